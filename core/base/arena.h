@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "core/base/bytes.h"
+
+namespace mrclean {
+
+// Padded memory that never moves. All that it hands out lives until clear(). One thread at a time.
+class Arena {
+ public:
+  // Where up to `count` bytes may be written. keep() then claims those that were.
+  char* room(size_t count) {
+    if (count >= static_cast<size_t>(end_ - next_)) next_block(count);
+    return next_;
+  }
+  std::string_view keep(char* end) {
+    const std::string_view text(next_, static_cast<size_t>(end - next_));
+    next_ = end;
+    return text;
+  }
+
+  std::string_view copy(std::string_view text) {
+    char* out = room(text.size());
+    return keep(out + text.copy(out, text.size()));
+  }
+
+  // `count` values that are not initialised.
+  template <typename T>
+  std::span<T> array(size_t count) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    char* start = room(count * sizeof(T) + alignof(T));
+    start += -reinterpret_cast<size_t>(start) % alignof(T);
+    next_ = start + count * sizeof(T);
+    return {reinterpret_cast<T*>(start), count};
+  }
+
+  // Keeps the ordinary blocks for the next use.
+  void clear();
+  // The bytes of the blocks in use.
+  size_t footprint() const { return footprint_; }
+
+ private:
+  void next_block(size_t least);
+
+  std::vector<Bytes> blocks_;
+  size_t used_blocks_ = 0;
+  size_t footprint_ = 0;
+  char* next_ = nullptr;
+  char* end_ = nullptr;
+};
+
+}  // namespace mrclean

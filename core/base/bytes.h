@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <string_view>
+#include <utility>
+
+namespace mrclean {
+
+// Text is "padded" when this many bytes after its end may be read, whatever they hold.
+// Bytes and Arena give padded text, so every chunk and every field is padded.
+inline constexpr size_t padding = 64;
+
+// Copies padded text in fixed moves and returns the end of the copy. May write `padding` more.
+inline char* copy_padded(char* out, std::string_view text) {
+  constexpr size_t move = 32;
+  std::memcpy(out, text.data(), move);
+  for (size_t done = move; done < text.size(); done += move) {
+    std::memcpy(out + done, text.data() + done, move);
+  }
+  return out + text.size();
+}
+
+template <typename T>
+T load(const char* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <typename T>
+char* store(char* out, const T& value) {
+  std::memcpy(out, &value, sizeof value);
+  return out + sizeof value;
+}
+
+// A growable, padded buffer that does not clear its memory. Growing ends all views into it.
+class Bytes {
+ public:
+  Bytes() = default;
+  explicit Bytes(std::string_view text) { append(text); }
+  Bytes(const Bytes& other) : Bytes(other.view()) {}
+  Bytes(Bytes&& other) noexcept { swap(other); }
+  Bytes& operator=(Bytes other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Bytes();
+
+  char* data() { return data_; }
+  const char* data() const { return data_; }
+  size_t size() const { return size_; }
+  size_t capacity() const { return capacity_; }
+  bool empty() const { return size_ == 0; }
+  std::string_view view() const { return {data_, size_}; }
+
+  void clear() { size_ = 0; }
+  void reserve(size_t capacity);
+  void resize(size_t size) {
+    if (size > size_) room(size - size_);
+    size_ = size;
+  }
+
+  // Where `count` more bytes, and padding, may be written. Follow with end_at().
+  char* room(size_t count) {
+    if (size_ + count >= capacity_) grow(size_ + count);
+    return data_ + size_;
+  }
+  void end_at(const char* end) { size_ = static_cast<size_t>(end - data_); }
+
+  void append(std::string_view text) {
+    char* out = room(text.size());
+    size_ += text.copy(out, text.size());
+  }
+  void push_back(char byte) {
+    *room(1) = byte;
+    ++size_;
+  }
+  template <typename T>
+  void append_value(const T& value) {
+    end_at(store(room(sizeof value), value));
+  }
+
+  void swap(Bytes& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+ private:
+  void grow(size_t least);
+
+  char* data_ = nullptr;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+};
+
+}  // namespace mrclean

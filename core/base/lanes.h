@@ -1,0 +1,71 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/bytes.h"
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+// Sixteen bytes at a time with the platform's baseline (SSE2, NEON), for work on single fields.
+// This header and scan.cpp hold all the vector code. All text here must be padded.
+namespace mrclean {
+
+using Lanes = unsigned char __attribute__((vector_size(16)));
+using LaneFlags = signed char __attribute__((vector_size(16)));
+inline constexpr size_t lane_count = sizeof(Lanes);
+
+// The scalar twin of lane_bits.
+inline uint32_t lane_bits_scalar(LaneFlags flags) {
+  uint32_t bits = 0;
+  for (size_t lane = 0; lane < lane_count; ++lane) bits |= (flags[lane] != 0 ? 1U : 0U) << lane;
+  return bits;
+}
+
+// Bit i says whether a comparison held in lane i.
+inline uint32_t lane_bits(LaneFlags flags) {
+#if defined(__SSE2__)
+  return static_cast<uint32_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(flags)));
+#elif defined(__aarch64__)
+  const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+  const uint8x16_t bits = vandq_u8(std::bit_cast<uint8x16_t>(flags), weights);
+  return vaddv_u8(vget_low_u8(bits)) | static_cast<uint32_t>(vaddv_u8(vget_high_u8(bits))) << 8;
+#else
+  return lane_bits_scalar(flags);
+#endif
+}
+
+// The offset of the first byte that `matches` (Lanes to LaneFlags), or at least text.size().
+template <typename Matches>
+size_t find_first(std::string_view text, Matches matches) {
+  for (size_t at = 0;; at += lane_count) {
+    const uint32_t bits = lane_bits(matches(load<Lanes>(text.data() + at)));
+    if (bits != 0 || at + lane_count >= text.size()) {
+      return at + static_cast<size_t>(std::countr_zero(bits | 1U << lane_count));
+    }
+  }
+}
+
+template <typename Matches>
+bool holds_any(std::string_view text, Matches matches) {
+  return find_first(text, matches) < text.size();
+}
+
+inline bool is_digits(std::string_view text) {
+  return !text.empty() && !holds_any(text, [](Lanes bytes) { return bytes - '0' > 9; });
+}
+
+inline bool equal_padded(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  size_t at = 0;
+  return !holds_any(a, [&](Lanes bytes) {
+    return bytes != load<Lanes>(b.data() + std::exchange(at, at + lane_count));
+  });
+}
+
+}  // namespace mrclean

@@ -1,0 +1,118 @@
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace mrclean {
+namespace {
+
+// The size of the character that begins `text`, or 0 if a terminal must not see it.
+size_t printable_size(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return (lead >= 0x20 && lead != 0x7F) || lead == '\n' ? 1 : 0;
+  const std::string_view character = text.substr(0, lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4);
+  if (!is_utf8(character)) return 0;
+  const bool c1_control = lead == 0xC2 && static_cast<unsigned char>(character[1]) < 0xA0;
+  return c1_control ? 0 : character.size();
+}
+
+// Insertions, deletions, replacements and swaps of neighbours, whatever the case.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> before(b.size() + 1);
+  std::vector<size_t> above(b.size() + 1);
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  const auto same = [&](size_t i, size_t j) { return to_lower(a[i - 1]) == to_lower(b[j - 1]); };
+  for (size_t i = 1; i <= a.size(); ++i) {
+    before.swap(above);
+    above.swap(row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(i, j) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
+        row[j] = std::min(row[j], before[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool is_utf8(std::string_view text) { return text.empty() || simdjson::validate_utf8(text); }
+
+std::string_view take_line(std::string_view& text) {
+  const auto size = static_cast<size_t>(std::ranges::find_if(text, is_line_end) - text.begin());
+  const std::string_view line = text.substr(0, size);
+  text.remove_prefix(size);
+  if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+  return line;
+}
+
+size_t count_line_ends(std::string_view text) {
+  size_t count = 0;
+  char previous = 0;
+  for (const char c : text) {
+    count += static_cast<size_t>(c == '\r' || (c == '\n' && previous != '\r'));
+    previous = c;
+  }
+  return count;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.emplace_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string joined;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) joined += separator;
+    joined += part;
+  }
+  return joined;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const size_t size = printable_size(text);
+    safe += size > 0 ? std::string(text.substr(0, size))
+                     : fmt::format("\\x{:02X}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<size_t>(size, 1));
+  }
+  return safe;
+}
+
+std::string quoted(std::string_view text) {
+  constexpr size_t longest = 60;
+  std::string shown;
+  while (!text.empty() && shown.size() < longest) {
+    const std::string_view character = text.substr(0, std::max<size_t>(printable_size(text), 1));
+    shown += character == "\n" ? "\\n" : character == "\t" ? "\\t" : printable(character);
+    text.remove_prefix(character.size());
+  }
+  return fmt::format("'{}{}'", shown, text.empty() ? "" : "...");
+}
+
+std::string nearest_name(std::string_view name, std::span<const std::string> candidates) {
+  std::string nearest;
+  size_t least = std::max<size_t>(name.size(), 2) / 2 + 1;
+  for (const std::string& candidate : candidates) {
+    if (candidate.size() > name.size() + least) continue;
+    if (const size_t distance = edit_distance(name, candidate); distance < least) {
+      least = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace mrclean

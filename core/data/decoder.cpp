@@ -1,0 +1,33 @@
+#include "core/data/decoder.h"
+
+#include <cstring>
+
+#include "core/base/text.h"
+
+namespace mrclean {
+
+size_t Decoder::whole_records(std::string_view text, bool /*first*/) const {
+  if (text.ends_with('\r')) text.remove_suffix(1);  // an LF may follow
+  const auto after_last = [&](char byte, size_t from) {
+    const void* found = memrchr(text.data() + from, byte, text.size() - from);
+    return found == nullptr ? from : static_cast<const char*>(found) - text.data() + size_t{1};
+  };
+  return after_last('\r', after_last('\n', 0));
+}
+
+size_t size_of_lines(std::string_view text, size_t count) {
+  std::string_view rest = text;
+  for (; count > 0 && !rest.empty(); --count) take_line(rest);
+  return text.size() - rest.size();
+}
+
+size_t size_of_first_rows(std::string_view text) {
+  std::string_view rest = text;
+  for (size_t rows = 0; rows < first_row_count;) {
+    if (rest.empty()) return std::string_view::npos;
+    if (!is_blank(take_line(rest))) ++rows;
+  }
+  return rest.empty() && !text.ends_with('\n') ? std::string_view::npos : text.size() - rest.size();
+}
+
+}  // namespace mrclean

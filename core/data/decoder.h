@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/data/batch.h"
+
+namespace mrclean {
+
+inline constexpr size_t record_limit = size_t{16} << 20;
+inline constexpr size_t first_row_count = 100;
+
+// Padded text that is made of whole records. Only an input's last chunk may lack a line end.
+struct Chunk {
+  std::string_view text;
+  bool first = true;  // the first after the preamble
+  bool last = true;   // may be empty
+};
+
+// What stands above an input's records, as offsets into its head. The engine drops and counts it.
+struct Preamble {
+  size_t titles_end = 0;  // before this, each line is a title or blank
+  size_t end = 0;         // from titles_end to here is the header, if anything
+};
+
+// Sends the batch's rows on their way and clears it.
+using Flush = std::function<void()>;
+
+// Bytes to rows, for one input. It does no I/O, and all workers call it at once.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  // The size of the longest start of `text` that is whole records whatever follows; perhaps 0.
+  // `text` is padded and begins at a record. The default takes each line for a record.
+  virtual size_t whole_records(std::string_view text, bool first) const;
+
+  // Gives each record to batch.add_row or batch.skip, calls `flush` whenever the batch has no
+  // room, and returns the number of lines. The caller flushes the last rows.
+  // Throws LineError where the job cannot go on.
+  virtual uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const = 0;
+
+  Preamble preamble;
+  std::vector<std::string> notes;  // for the summary: what was decided about this input
+};
+
+// The start of an input, after its byte-order mark. Padded, and alive only during Format::open.
+struct Head {
+  std::string_view name;
+  std::string_view text;  // may go on past the first rows and stop anywhere
+};
+
+// A kind of input. It settles each input's layout from its first rows, on any worker.
+class Format {
+ public:
+  virtual ~Format() = default;
+
+  // Whether `text` is enough for open(). If an input ends sooner, its head is all of it.
+  virtual bool has_first_rows(std::string_view text) const = 0;
+  // The result may depend only on the first rows, however much more the head holds.
+  virtual std::unique_ptr<Decoder> open(const Head& head) const = 0;
+};
+
+// The size of the first `count` lines of `text`, with their ends.
+size_t size_of_lines(std::string_view text, size_t count);
+// The size of the first rows of `text`, with their ends, or npos if it holds fewer whole ones.
+size_t size_of_first_rows(std::string_view text);
+
+}  // namespace mrclean

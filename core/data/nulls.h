@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mrclean {
+
+// The words that stand for "no value", in any case. An empty field always does.
+class Nulls {
+ public:
+  explicit Nulls(std::vector<std::string> words = {"NA", "N/A", "NULL"});
+
+  bool contains(std::string_view text) const {
+    // One load rules out nearly every field.
+    return text.empty() || ((sizes_by_lead_[lead(text)] & size_bit(text)) != 0 && is_word(text));
+  }
+
+ private:
+  static unsigned char lead(std::string_view text) { return static_cast<unsigned char>(text[0]); }
+  static uint32_t size_bit(std::string_view text) { return 1U << (text.size() % 32); }
+  bool is_word(std::string_view text) const;
+
+  std::vector<std::string> words_;
+  std::array<uint32_t, 256> sizes_by_lead_{};
+};
+
+}  // namespace mrclean

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace mrclean {
+
+// Why a record does not reach the output. Up to `filter` it is dropped; after that, rejected.
+enum class Reason : uint8_t {
+  none,
+  blank,
+  header,
+  title,
+  leading_space,
+  null,
+  quality,
+  filter,
+  field_count,
+  bad_quote,
+  bad_encoding,
+  bad_json,
+  bad_layout,
+  bad_time,
+  bad_number,
+  out_of_range,
+  check,
+  no_match,
+};
+
+inline constexpr auto reason_names = std::to_array<std::string_view>(
+    {"", "blank", "header", "title", "leading-space", "null", "quality", "filter", "field-count",
+     "bad-quote", "bad-encoding", "bad-json", "bad-layout", "bad-time", "bad-number",
+     "out-of-range", "check", "no-match"});
+inline constexpr size_t reason_count = reason_names.size();
+
+inline std::string_view name_of(Reason reason) { return reason_names[static_cast<size_t>(reason)]; }
+inline bool is_rejection(Reason reason) { return reason > Reason::filter; }
+inline std::string_view kind_of(Reason reason) {
+  return is_rejection(reason) ? "rejected" : "dropped";
+}
+
+// A column's place in a batch.
+using Slot = uint32_t;
+inline constexpr Slot no_slot = UINT32_MAX;
+
+// What a step decides about one row. The default keeps it.
+struct Verdict {
+  Reason reason = Reason::none;
+  Slot blamed = no_slot;
+};
+
+}  // namespace mrclean

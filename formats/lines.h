@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/scan.h"
+#include "core/data/decoder.h"
+#include "core/data/encoder.h"
+
+namespace mrclean {
+
+// Calls `visit(line, number)` for each line of padded text, and returns how many there were.
+template <typename Visit>
+uint32_t for_each_line(std::string_view text, Visit visit) {
+  constexpr size_t window_size = 8192;
+  std::array<uint64_t, window_size / mask_bytes> masks;
+  std::array<uint32_t, window_size + mask_bytes> ends;
+  const Scanner& scan = scanner();
+  const char* start = text.data();
+  uint32_t number = 0;
+  for (size_t at = 0; at < text.size(); at += window_size) {
+    const std::string_view window = text.substr(at, window_size);
+    scan.match(window, '\n', '\r', masks.data());
+    const size_t count = scan.offsets({masks.data(), mask_count(window.size())}, ends.data());
+    for (size_t i = 0; i < count; ++i) {
+      const char* end = window.data() + ends[i];
+      if (end < start) continue;  // the LF of a CRLF
+      visit(std::string_view(start, end), number++);
+      start = end + 1;
+      if (*end == '\r' && start != text.end() && *start == '\n') ++start;
+    }
+  }
+  if (start != text.end()) visit(std::string_view(start, text.end()), number++);
+  return number;
+}
+
+// Makes each line a row with no fields: steps read batch.record(row). Any bytes will do.
+class RawLinesFormat final : public Format {
+ public:
+  bool has_first_rows(std::string_view /*text*/) const override { return true; }
+  std::unique_ptr<Decoder> open(const Head& head) const override;
+};
+
+// Writes each row's record as it was read.
+class RawLinesEncoder final : public Encoder {
+ public:
+  void encode(const Batch& batch, Bytes& out, size_t* ends) const override;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,14 @@
+find_package(doctest REQUIRED)
+
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest mrclean_formats)
+
+# One test program for each folder of *_test.cpp files.
+function(add_suite name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp support/*.cpp)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_main)
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+add_suite(unit)

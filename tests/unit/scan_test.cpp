@@ -1,0 +1,46 @@
+#include "core/base/scan.h"
+
+#include <doctest/doctest.h>
+
+#include <random>
+#include <vector>
+
+#include "core/base/lanes.h"
+
+using namespace mrclean;
+
+TEST_CASE("every scanner agrees with the scalar one") {
+  std::mt19937 random(1);
+  for (int round = 0; round < 500; ++round) {
+    Bytes text;
+    const size_t size = random() % 400;
+    const size_t alphabet = 1 + random() % 40;
+    for (size_t i = 0; i < size + 64; ++i) text.push_back(static_cast<char>(random() % alphabet));
+    text.resize(size);
+    const auto offsets_by = [&](const Scanner& scan) {
+      std::vector<uint64_t> masks(mask_count(size));
+      std::vector<uint32_t> offsets(size + mask_bytes);
+      scan.match(text.view(), 0, 3, masks.data());
+      offsets.resize(scan.offsets(masks, offsets.data()));
+      return offsets;
+    };
+    for (const Scanner& scan : scanners().subspan(1)) {
+      INFO(std::string(scan.name));
+      REQUIRE(offsets_by(scan) == offsets_by(scanners().front()));
+    }
+  }
+}
+
+TEST_CASE("lane searches agree with plain loops") {
+  std::mt19937 random(2);
+  for (int round = 0; round < 2000; ++round) {
+    Bytes text;
+    for (int i = 0; i < 100; ++i) text.push_back(random() % 30 == 0 ? 'x' : '7');
+    const auto flags = load<Lanes>(text.data()) == 'x';
+    REQUIRE(lane_bits(flags) == lane_bits_scalar(flags));
+    const std::string_view a = text.view().substr(0, random() % 50);
+    const std::string_view b = text.view().substr(50, a.size());
+    REQUIRE(is_digits(a) == (!a.empty() && a.find('x') == a.npos));
+    REQUIRE(equal_padded(a, b) == (a == b));
+  }
+}
