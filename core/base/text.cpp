@@ -91,7 +91,7 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   constexpr size_t longest = 60;
   std::string shown;
   while (!text.empty() && shown.size() < longest) {

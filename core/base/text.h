@@ -36,7 +36,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 // For a terminal: control characters other than LF, and bytes that are not UTF-8, become \xHH.
 std::string printable(std::string_view text);
 // A user's value for a message: in single quotes, on one line, and cut if it is long.
-std::string quoted(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 // The candidate that `name` is likely a misspelling of, or an empty string.
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates);
