@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// What this process may use of the machine. Each call asks the system anew.
+namespace mrclean {
+
+// The cores that affinity and the cgroup's quota allow; at least 1.
+size_t usable_cores();
+// In bytes: the least of the machine's memory, the cgroup's limit and the process's own limits.
+uint64_t usable_memory();
+// How many descriptors may be open at once.
+size_t descriptor_limit();
+// The largest resident size so far, in bytes.
+uint64_t peak_memory();
+
+}  // namespace mrclean

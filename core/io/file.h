@@ -1,0 +1,56 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/base/error.h"
+
+namespace mrclean {
+
+// "cannot ACTION NAME: why; what to do", for an errno value.
+Error file_error(std::string_view action, std::string_view name, int code);
+
+// An open descriptor. Failures throw Error under `name`, the file as the user knows it.
+class File {
+ public:
+  File() = default;
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  File(File&& other) noexcept { swap(other); }
+  File& operator=(File other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~File();
+
+  // For reading, under its own path.
+  static File open(const std::string& path);
+  static File open(const std::string& path, int flags, std::string name);
+  // Another handle on a descriptor that the process was given, which stays open.
+  static File inherited(int descriptor, std::string name);
+  // A spill file. It has no name in `folder`, so nothing can be left behind.
+  static File temporary(const std::string& folder);
+
+  bool is_open() const { return descriptor_ >= 0; }
+  int descriptor() const { return descriptor_; }
+  const std::string& name() const { return name_; }
+  struct stat status() const;
+
+  // Thread-safe. Short only at the end of the file.
+  size_t read_at(char* out, size_t size, uint64_t offset) const;
+  void write(std::string_view bytes);
+  void sync();
+  // Some file systems report a failed write only here. The destructor closes without a word.
+  void close();
+
+ private:
+  void swap(File& other) noexcept;
+
+  int descriptor_ = -1;
+  std::string name_;
+};
+
+}  // namespace mrclean

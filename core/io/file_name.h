@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace mrclean {
+
+// The name of a key's file in a split output: visible, portable, and different for each key.
+std::string file_name_for(std::string_view key, std::string_view extension);
+
+}  // namespace mrclean

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/io/inputs.h"
+
+namespace mrclean {
+
+// Where bytes go. Destroying it without publish() leaves the target as it was, unless that is a
+// stream or a device. One thread at a time, though not always the same one.
+class Output {
+ public:
+  virtual ~Output() = default;
+
+  // Folder output only: closes the previous file and starts this key's. Each key comes once.
+  virtual void begin_part(std::string_view /*key*/) {}
+  // Does not buffer, so give it large blocks.
+  virtual void write(std::string_view bytes) = 0;
+  // Flushes, closes and syncs: all that can fail except the rename.
+  virtual void finish() = 0;
+  // After finish().
+  virtual void publish() = 0;
+};
+
+// Opening makes every refusal, so open before work starts. "" and "-" are standard output.
+std::unique_ptr<Output> open_output(const std::string& path, bool sync);
+// `extension` is such as ".txt".
+std::unique_ptr<Output> open_folder_output(const std::string& path, const std::string& extension,
+                                           bool sync);
+
+// Throws a usage error if the three targets are not distinct, or if one is, holds or lies inside
+// an input. An empty `output` is standard output; an empty `rejects` or `report` is none.
+void check_paths(std::span<const std::string> input_arguments, std::span<const Input> inputs,
+                 const std::string& output, const std::string& rejects, const std::string& report);
+
+}  // namespace mrclean
