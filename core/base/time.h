@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <compare>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "core/base/time_pattern.h"
+
+namespace mrclean {
+
+// What a calendar and a clock show, in years 0 to 9999. No time zone is ever applied.
+struct CivilTime {
+  uint16_t year = 1970;
+  uint8_t month = 1;
+  uint8_t day = 1;
+  uint8_t hour = 0;
+  uint8_t minute = 0;
+  uint8_t second = 0;
+  uint32_t nanosecond = 0;
+
+  auto operator<=>(const CivilTime&) const = default;
+
+  std::chrono::year_month_day date() const {
+    return {std::chrono::year(year), std::chrono::month(month), std::chrono::day(day)};
+  }
+  bool is_valid() const { return date().ok() && hour < 24 && minute < 60 && second < 60; }
+};
+
+// How a date with the year last can be read. `plain` is all else: the year is first, the day
+// equals the month, or it is no date.
+enum class DateOrder : uint8_t { plain, month_first_only, day_first_only, either };
+
+enum class TimeOfDay : uint8_t { required, optional };
+
+// Reads M/D/YYYY, YYYY-M-D, YYYY/M/D, YYYY.M.D or YYYY年M月D日, then a space or T, then
+// H:M[:S[.f]] and perhaps AM or PM. Sets `order` even when it returns false.
+bool parse_time(std::string_view padded, CivilTime& out, DateOrder& order,
+                TimeOfDay time_of_day = TimeOfDay::required);
+
+namespace general {
+
+// The plain twin of parse_time, which leaves all but the commonest spellings to it.
+bool parse_time(std::string_view text, CivilTime& out, DateOrder& order, TimeOfDay time_of_day);
+
+}  // namespace general
+
+// Reads times by a strptime pattern, in English. Any number of threads may share one.
+class TimeReader {
+ public:
+  // Throws a usage error for a bad pattern.
+  explicit TimeReader(std::string_view pattern);
+
+  // The whole text must match. What the pattern leaves out is as in 1970-01-01 00:00:00.
+  bool read(std::string_view text, CivilTime& out) const;
+
+ private:
+  std::vector<TimeDirective> directives_;
+};
+
+// Writes times by a strftime pattern, in English. Any number of threads may share one.
+class TimeWriter {
+ public:
+  // Throws a usage error for a bad pattern.
+  explicit TimeWriter(std::string_view pattern);
+
+  // The room that writing needs, which is a little more than any text takes.
+  size_t longest() const { return longest_; }
+
+  char* write(char* out, const CivilTime& time) const;
+  // The plain twin of write, which leaves it the patterns that are not a form.
+  char* write_directives(char* out, const CivilTime& time) const;
+
+ private:
+  // A pattern of fixed width, as text with a blank for each of century, year, month, day, hour,
+  // minute and second. Those that it does not want are written past its end.
+  struct Form {
+    std::array<char, 32> text{};
+    std::array<uint8_t, 7> blanks{};
+    uint8_t size = 0;  // 0 if the pattern is not of this kind
+  };
+
+  static Form form_of(const std::vector<TimeDirective>& directives);
+
+  std::vector<TimeDirective> directives_;
+  Form form_;
+  size_t longest_ = 0;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mrclean {
+
+inline constexpr auto month_names =
+    std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July",
+                                     "August", "September", "October", "November", "December"});
+inline constexpr auto weekday_names = std::to_array<std::string_view>(
+    {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"});
+
+// Literal text of a strftime pattern, and the conversion that follows it.
+struct TimeDirective {
+  std::string text;
+  char conversion = 0;  // 0 after the pattern's last text
+  char pad = 0;         // what fills `width`, or 0 for nothing
+  size_t width = 0;     // of %f, its number of digits
+  bool upper_case = false;
+};
+
+// Spells out shorthands such as %F, and gives conversions that differ only in their defaults one
+// letter: %e is %_d. Throws a usage error for an unknown conversion, or if there is none at all.
+std::vector<TimeDirective> parse_time_pattern(std::string_view pattern);
+
+}  // namespace mrclean
