@@ -12,3 +12,5 @@ function(add_suite name)
 endfunction()
 
 add_suite(unit)
+
+add_subdirectory(bench)

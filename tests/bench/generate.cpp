@@ -1,0 +1,215 @@
+// Writes one of the benchmark's inputs to standard output. The same arguments give the same bytes.
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace mrclean {
+namespace {
+
+// SplitMix64. Unlike the standard distributions, it draws the same numbers on every platform.
+// Draws are never siblings in one call, since compilers evaluate arguments in different orders.
+class Random {
+ public:
+  explicit Random(uint64_t seed) : state_(seed) {}
+
+  uint64_t next() {
+    uint64_t bits = state_ += 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+  }
+  int below(int limit) { return static_cast<int>((next() >> 32) * limit >> 32); }
+  int between(int least, int most) { return least + below(most - least + 1); }
+  int skewed(int limit) { return below(below(limit) + 1); }
+  bool percent(int chance) { return below(100) < chance; }
+  std::string_view pick(const auto& words) { return words[below(static_cast<int>(words.size()))]; }
+
+ private:
+  uint64_t state_;
+};
+
+// A different name of two or more Chinese characters for each index.
+std::string place_name(int index) {
+  constexpr std::array syllables = {"北", "京", "广", "州", "深", "海", "南", "宁", "春", "德",
+                                    "林", "阳", "庆", "昌", "城", "山", "江", "川", "安", "河"};
+  constexpr int base = syllables.size();
+  std::string name = syllables[index % base];
+  for (int rest = index / base; rest >= 0; rest = rest / base - 1) name += syllables[rest % base];
+  return name;
+}
+
+class Generator {
+ public:
+  using Row = void (Generator::*)();
+
+  Generator(uint64_t seed, int cities) : seed_(Random(seed).next()), cities_(cities) {}
+
+  void write(Row row, uint64_t bytes) {
+    for (uint64_t written = 0; written < bytes; written += text_.size()) {
+      text_.clear();
+      (this->*row)();
+      ++rows_;
+      if (std::fwrite(text_.data(), 1, text_.size(), stdout) != text_.size()) break;
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw std::runtime_error("cannot write");
+  }
+
+  void bike() {
+    constexpr std::array streets = {"Grand", "Broadway", "Lincoln Park", "Mission", "Union",
+                                    "Main",  "5th",      "Cedar",        "Market",  "Harbor View"};
+    const int null_station = random_.percent(3) ? random_.below(2) : -1;
+    const int month = random_.between(1, 12);
+    const int day = random_.between(1, 28);
+    const int start = random_.below(23 * 60);
+    put("{}", rows_ + 1);
+    for (int minute : {start, start + random_.between(2, 59)}) {
+      put("\t{}/{}/2017 {}:{:02}", month, day, minute / 60, minute % 60);
+    }
+    put("\t{}", random_.between(1, 200'000));
+    for (int station = 0; station < 2; ++station) {
+      if (station == null_station) {
+        put("\t{}", station == 0 ? "NA" : "");
+        continue;
+      }
+      put("\t{} St at ", random_.pick(streets));
+      put("{} ", random_.pick(streets));
+      put("{}", random_.between(1, 9));
+    }
+    const int city = random_.skewed(cities_);
+    put("\t{}", place_name(city));
+    const int longitude = 100'000'000 + city % 40 * 500'000 + random_.below(200'000);
+    const int latitude = 22'000'000 + city % 40 * 400'000 + random_.below(200'000);
+    for (int reach : {0, 40'000}) {
+      for (int origin : {longitude, latitude}) {
+        const int millionths = origin + random_.between(-reach, reach);
+        put("\t{}.{:06}", millionths / 1'000'000, millionths % 1'000'000);
+      }
+    }
+    put("\n");
+  }
+
+  void weather() {
+    constexpr std::array skies = {"晴", "阴", "霾", "多云", "小雨", "中雪", "雷阵雨", "多云转晴"};
+    constexpr std::array winds = {"无持续风向 3-4级", "北风 微风", "东北风 2级", "西南风 4-5级"};
+    // A record follows from its number, so any earlier one can be repeated.
+    const bool repeat = records_ > 0 && random_.percent(25);
+    Random record(seed_ + (repeat ? random_.next() % records_ : records_++));
+    put(R"({{"date":" {})", record.between(1991, 2020));
+    put(".{}", record.between(1, 12));
+    put(".{}", record.between(1, 28));
+    const int low = record.below(25);
+    put(R"(","temp":" {}-{})", low, low + record.below(12));
+    put(R"(","city":"{})", place_name(record.below(2000)));
+    put(R"(","weather":" {})", record.pick(skies));
+    put(R"(","wind":" {}"}})"
+        "\n",
+        record.pick(winds));
+  }
+
+  void lines() {
+    constexpr std::array names = {"zhangsan", "lisi", "wangwu", "zhaoliu", "BLU"};
+    constexpr std::array months = {"jan", "feb", "march", "april", "may"};
+    const int kind = random_.below(100);
+    if (kind >= 5) {
+      put("{}{} ", kind < 20 ? " " : "", random_.pick(names));
+      put("{} ", random_.below(3000));
+      put("{} ", random_.below(1000));
+      put("{}", random_.pick(months));
+    }
+    put("\n");
+  }
+
+  void ncdc() {
+    const int station = random_.below(500);
+    const int year = random_.between(1901, 2020);
+    put("0029{:06}99999{}", 10'000 + station * 1970, year);
+    put("{:02}", random_.between(1, 12));
+    put("{:02}", random_.between(1, 28));
+    put("{:02}004", random_.below(24));
+    put("+{:05}+{:06}FM-12+{:04}99999V020", 20'000 + station * 97, station * 311, station * 3);
+    put("{:02}01N", random_.below(36));
+    put("{:04}19999999N0000001N9", random_.below(200));
+    // Few readings come near the extremes, so that a lost row can change a maximum.
+    const int spread = random_.skewed(600);
+    const int tenths = 100 + random_.between(-spread, spread);
+    const int kind = random_.below(100);
+    put("{:+05}{}", kind < 3 ? 9999 : tenths, kind < 3 ? 9 : kind < 5 ? 2 : 1);
+    put("+99999{:05}1ADDGF108991999999999999999999\n", random_.between(9700, 10'400));
+  }
+
+  void phone() {
+    constexpr std::array carriers = {"移动", "联通", "电信"};
+    const int prefix = random_.between(130, 179);
+    const int city = random_.below(400);
+    put("{0}\t{0}{1:04}\t", prefix, random_.below(10'000));
+    put("{}\t{}\t{}\t", place_name(city % 31), place_name(city), carriers[prefix % 3]);
+    put("{:06}\t{:04}\t{}\n", 10'000 + city * 2000, 310 + city, 110'000 + city * 1000);
+  }
+
+  void orders() {
+    constexpr std::array categories = {"books", "garden", "toys",  "kitchen",
+                                       "audio", "sports", "tools", "office"};
+    constexpr std::array products = {"Starter kit", "Gift box",  "Spare part",
+                                     "Travel case", "Twin pack", R"("Refill, large")"};
+    constexpr std::array statuses = {"delivered", "delivered", "shipped", "paid", "cancelled"};
+    if (rows_ == 0) put("id,date,customer,city,category,product,status,quantity,price\n");
+    put("{},2024-{:02}", rows_ + 1, random_.between(1, 12));
+    put("-{:02}", random_.between(1, 28));
+    put(",C{:06}", random_.below(500'000));
+    put(",{}", place_name(random_.skewed(300)));
+    put(",{}", random_.pick(categories));
+    put(",{}", random_.pick(products));
+    put(",{}", random_.pick(statuses));
+    put(",{}", 1 + random_.skewed(12));
+    const int cents = 99 + random_.skewed(50'000);
+    put(",{}.{:02}\n", cents / 100, cents % 100);
+  }
+
+ private:
+  template <class... Args>
+  void put(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(fmt::appender(text_), format, std::forward<Args>(args)...);
+  }
+
+  uint64_t seed_;
+  int cities_;
+  Random random_{~seed_};
+  uint64_t rows_ = 0;
+  uint64_t records_ = 0;
+  fmt::memory_buffer text_;
+};
+
+Generator::Row row_of(std::string_view kind) {
+  if (kind == "bike") return &Generator::bike;
+  if (kind == "weather") return &Generator::weather;
+  if (kind == "lines") return &Generator::lines;
+  if (kind == "ncdc") return &Generator::ncdc;
+  if (kind == "phone") return &Generator::phone;
+  if (kind == "orders") return &Generator::orders;
+  throw std::invalid_argument("unknown kind of input");
+}
+
+}  // namespace
+}  // namespace mrclean
+
+int main(int argc, char** argv) try {
+  if (argc != 4 && argc != 5) throw std::invalid_argument("wrong number of arguments");
+  mrclean::Generator generator(std::stoull(argv[3]), argc == 5 ? std::stoi(argv[4]) : 40);
+  generator.write(mrclean::row_of(argv[1]), std::stoull(argv[2]));
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(
+      stderr,
+      "bench_generate: %s\n"
+      "usage: bench_generate bike|weather|lines|ncdc|phone|orders BYTES SEED [BIKE_CITIES]\n",
+      error.what());
+  return 1;
+}

@@ -1,0 +1,93 @@
+"""The benchmark's inputs, each made once and kept in the cache folder."""
+
+import gzip
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+
+def _quote_fields(separator: bytes) -> Callable[[bytes], bytes]:
+    def rewrite(lines: bytes) -> bytes:
+        inner = lines[:-1].replace(b"\t", b'"' + separator + b'"').replace(b"\n", b'"\n"')
+        return b'"' + inner + b'"\n'
+
+    return rewrite
+
+
+# Each takes whole lines of a plain input.
+REWRITES: dict[str, Callable[[bytes], bytes]] = {
+    "crlf": lambda lines: lines.replace(b"\n", b"\r\n"),
+    "quoted": _quote_fields(b"\t"),
+    "quoted-csv": _quote_fields(b","),
+    "bad-times": lambda lines: lines.replace(b"/2017 ", b"/20?7 "),
+    "stray-quotes": lambda lines: lines.replace(b" St at ", b'" St at '),
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    kind: str
+    size: int  # of the plain text, before any rewrite or compression
+    seed: int
+    cities: int = 0  # for bike; 0 leaves it to the generator
+    rewrite: str = ""
+    gzip_files: int = 0  # one is a file, more are a folder
+    lines: int = 0  # keep only this many
+
+    @property
+    def name(self) -> str:
+        size = f"{self.size // 10**6}M" if self.size % 10**6 == 0 else str(self.size)
+        counts = {"cities": self.cities, "gzip": self.gzip_files, "lines": self.lines}
+        parts = [self.kind, size, f"seed{self.seed}", self.rewrite]
+        parts += [f"{name}{count}" for name, count in counts.items() if count]
+        return "-".join(filter(None, parts))
+
+
+class Store:
+    def __init__(self, folder: Path, generator: Path) -> None:
+        self._folder = folder
+        self._generator = generator
+
+    def path(self, wanted: Input) -> Path:
+        path = self._folder / wanted.name
+        if not path.exists():
+            print(f"generating {path}", file=sys.stderr)
+            partial = self._folder / f".{wanted.name}"
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir(parents=True)
+            self._write(wanted, partial / "input")
+            (partial / "input").rename(path)
+            partial.rmdir()
+        return path
+
+    def _write(self, wanted: Input, path: Path) -> None:
+        if wanted.gzip_files > 1:
+            path.mkdir()
+            for number, lines in enumerate(self._blocks(wanted, wanted.gzip_files)):
+                (path / f"{number:05}.gz").write_bytes(gzip.compress(lines, 6, mtime=0))
+            return
+        with gzip.GzipFile(path, "wb", 6, mtime=0) if wanted.gzip_files else path.open("wb") as out:
+            for lines in self._blocks(wanted, 1 + wanted.size // 2**22):
+                out.write(lines)
+
+    def _blocks(self, wanted: Input, count: int) -> Iterator[bytes]:
+        """The text in `count` blocks of whole lines, or in fewer if the lines run out."""
+        command = [str(self._generator), wanted.kind, str(wanted.size), str(wanted.seed)]
+        if wanted.cities:
+            command.append(str(wanted.cities))
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as generator:
+            text = generator.stdout
+            assert text
+            done = 0
+            for block in range(1, count + 1):
+                lines = text.read(max(0, wanted.size * block // count - done - 1)) + text.readline()
+                done += len(lines)
+                if wanted.lines:
+                    lines = b"".join(lines.splitlines(keepends=True)[: wanted.lines])
+                if lines:
+                    yield REWRITES[wanted.rewrite](lines) if wanted.rewrite else lines
+        if generator.returncode != 0:
+            raise subprocess.CalledProcessError(generator.returncode, command)

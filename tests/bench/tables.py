@@ -1,0 +1,162 @@
+"""What is measured for each table, and the target that stands beside each figure."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from inputs import Input
+from jobs import JOBS, PEERS, mrclean
+from race import Command, Result, Track
+
+TASKS = ("bike", "weather", "lines", "ncdc", "phone")
+MB = 10**6
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Plan:
+    track: Track
+    size: int
+    seed: int
+    peers: bool
+    slow_peers: bool
+    large: bool
+
+    def input(self, kind: str) -> Input:
+        return Input(kind, self.size, self.seed)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Row
+    rows: Callable[[Plan, str], Iterator[Row]]  # for one job
+
+
+def _cost(result: Result) -> str:
+    return f"{result.seconds:.2f} s, {result.peak_bytes / MB:,.0f} MB"
+
+
+def _at_least(figure: float, target: float) -> Row:
+    return f"{figure:.2f}x", f"≥ {target:g}x", "ok" if figure >= target else "**MISS**"
+
+
+def _at_most(figure: float, target: float, unit: str = "x") -> Row:
+    shown = f"{figure:.2f}" if unit == "x" else f"{figure:.1f}"
+    return shown + unit, f"≤ {target:g}{unit}", "ok" if figure <= target else "**MISS**"
+
+
+def _peer_rows(plan: Plan, name: str) -> Iterator[Row]:
+    job = JOBS[name]
+    commands = {"mrclean": job.mrclean}
+    if plan.peers:
+        commands |= job.peers
+        commands |= job.slow_peers if plan.slow_peers else {}
+    source = replace(plan.input(job.kind), gzip_files=job.gzip_files)
+    results = plan.track.race(name, {tool: (command, source) for tool, command in commands.items()})
+    costs = [_cost(results[tool]) if tool in results else "" for tool in ("mrclean", *PEERS)]
+    ours = results.pop("mrclean")
+    verdict: Row = ("", "", "")
+    if results:
+        fastest = min(result.seconds for result in results.values())
+        verdict = _at_least(fastest / ours.seconds, job.least)
+    yield name, *costs, *verdict, f"{job.aim:g}x"
+
+
+def _against(name: str, result: Result, base: Result) -> Row:
+    return name, _cost(result), _cost(base)
+
+
+def _thread_rows(plan: Plan, name: str, task: str, source: Input) -> Iterator[Row]:
+    runners = {threads: (mrclean(f"{task} in {threads}"), source) for threads in ("-j1", "-j2")}
+    one, two = plan.track.race(name, runners).values()
+    speed_up = _at_least(one.seconds / two.seconds, 1.7)
+    yield *_against(f"{name}: speed of `-j2` over `-j1`", two, one), *speed_up
+
+
+def _spill_rows(plan: Plan, size: int, in_memory: Result) -> Iterator[Row]:
+    name = f"bike, {size / MB:,.0f} MB with `--memory 64M`"
+    runners = {"spilling": (mrclean("bike in --memory 64M"), Input("bike", size, plan.seed))}
+    if size == plan.size:
+        runners["in memory"] = (JOBS["bike"].mrclean, plan.input("bike"))
+    results = plan.track.race(name, runners)
+    spilling, base = results["spilling"], results.get("in memory", in_memory)
+    slowdown = spilling.seconds_per_byte / base.seconds_per_byte
+    yield *_against(f"{name}: time per byte over in memory", spilling, base), *_at_most(slowdown, 3)
+    yield f"{name}: peak", _cost(spilling), "", *_at_most(spilling.peak_bytes / MB, 96, " MB")
+
+
+def _self_rows(plan: Plan, task: str) -> Iterator[Row]:
+    if task not in TASKS:
+        return
+    plain, command = plan.input(task), JOBS[task].mrclean
+    runners = {
+        "file": (command, plain),
+        "pipe": (Command(f"cat in | {mrclean(task).text}"), plain),
+        "CRLF": (command, replace(plain, rewrite="crlf")),
+    }
+    if task in ("bike", "phone"):
+        runners["quoted TSV"] = (command, replace(plain, rewrite="quoted"))
+        runners["quoted CSV"] = (command, replace(plain, rewrite="quoted-csv"))
+    results = plan.track.race(task, runners)
+    base = results.pop("file")
+    for form, result in results.items():
+        slowdown = _at_most(result.seconds_per_byte / base.seconds_per_byte, 1.5)
+        yield *_against(f"{task}, {form}: time per byte over plain file", result, base), *slowdown
+
+    if task in ("bike", "weather"):
+        share = _at_most(base.peak_bytes / base.input_bytes, 1.2)
+        yield f"{task}: peak over input size", _cost(base), "", *share
+        yield from _thread_rows(plan, task, task, plain)
+    else:
+        yield f"{task}: peak", _cost(base), "", *_at_most(base.peak_bytes / MB, 32, " MB")
+    if task == "bike":
+        yield from _thread_rows(plan, "bike, one city", task, replace(plain, cities=1))
+        for size in (plan.size, 10 * plan.size) if plan.large else (plan.size,):
+            yield from _spill_rows(plan, size, base)
+
+    seconds = plan.track.seconds_to_start([task], replace(plain, size=10_000, lines=10))
+    yield f"{task}: ten lines", "", "", *_at_most(seconds * 1000, 10, " ms")
+
+
+def _linearity_rows(plan: Plan, task: str) -> Iterator[Row]:
+    bike, ncdc = plan.input("bike"), plan.input("ncdc")
+    all_bad = mrclean("bike in --rejects rejects --max-rejects 100%")
+    cases = {
+        "bike": {
+            "every row bad, with `--rejects`": (all_bad, replace(bike, rewrite="bad-times")),
+            "a quote on every line": (JOBS["bike"].mrclean, replace(bike, rewrite="stray-quotes")),
+            "one city": (JOBS["bike"].mrclean, replace(bike, cities=1)),
+            "100,000 cities": (JOBS["bike"].mrclean, replace(bike, cities=100_000)),
+        },
+        "ncdc": {"20,000 gzip files": (JOBS["ncdc"].mrclean, replace(ncdc, gzip_files=20_000))},
+    }
+    for name, (command, whole) in cases.get(task, {}).items():
+        tenth = replace(
+            whole,
+            size=whole.size // 10,
+            cities=max(whole.cities // 10, min(whole.cities, 1)),
+            gzip_files=whole.gzip_files // 10,
+        )
+        runners = {"1x": (command, tenth), "10x": (command, whole)}
+        small, large = plan.track.race(f"{task}, {name}", runners, same_output=False).values()
+        # Linear is 10x; the rest allows for sorting, and for caches that hold only the tenth.
+        time = _at_most(large.seconds / small.seconds, 15)
+        memory = _at_most(large.peak_bytes / small.peak_bytes, 15)
+        yield f"{task}, {name}", _cost(small), _cost(large), *time, *memory
+
+
+TABLES = {
+    "peers": Table(
+        "Against other tools",
+        ("job", "mrclean", *PEERS, "speed over the fastest", "target", "", "aim"),
+        _peer_rows,
+    ),
+    "self": Table(
+        "Against itself", ("measure", "run", "compared with", "figure", "target", ""), _self_rows
+    ),
+    "linearity": Table(
+        "Awkward input, at a tenth of the size and whole",
+        ("input", "1x", "10x", "time grows", "target", "", "memory grows", "target", ""),
+        _linearity_rows,
+    ),
+}
