@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 // What this process may use of the machine. Each call asks the system anew.
 namespace mrclean {
@@ -14,5 +15,10 @@ uint64_t usable_memory();
 size_t descriptor_limit();
 // The largest resident size so far, in bytes.
 uint64_t peak_memory();
+
+// The tightest limits of this process's cgroups (v1 or v2) and their ancestors, or UINT64_MAX.
+// `root` stands before /proc and /sys.
+uint64_t cgroup_cores(const std::string& root);
+uint64_t cgroup_memory(const std::string& root);
 
 }  // namespace mrclean

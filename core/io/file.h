@@ -2,10 +2,11 @@
 
 #include <sys/stat.h>
 
-#include <atomic>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "core/base/error.h"
 
@@ -13,6 +14,13 @@ namespace mrclean {
 
 // "cannot ACTION NAME: why; what to do", for an errno value.
 Error file_error(std::string_view action, std::string_view name, int code);
+
+// The names in a folder, in no order. Errors call it `name`.
+std::vector<std::string> list_folder(const std::string& path, std::string_view name);
+
+// Hexadecimal digits that make a new file's name unlike any other.
+inline constexpr size_t unique_suffix_size = 12;
+std::string unique_suffix();
 
 // An open descriptor. Failures throw Error under `name`, the file as the user knows it.
 class File {
@@ -41,8 +49,11 @@ class File {
 
   // Thread-safe. Short only at the end of the file.
   size_t read_at(char* out, size_t size, uint64_t offset) const;
+  // A closed pipe ends the process, by SIGPIPE.
   void write(std::string_view bytes);
   void sync();
+  // A hint, for a pipe: a larger buffer means fewer switches between its two processes.
+  void widen_pipe() const;
   // Some file systems report a failed write only here. The destructor closes without a word.
   void close();
 

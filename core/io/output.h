@@ -27,7 +27,7 @@ class Output {
 
 // Opening makes every refusal, so open before work starts. "" and "-" are standard output.
 std::unique_ptr<Output> open_output(const std::string& path, bool sync);
-// `extension` is such as ".txt".
+// `extension` is such as ".txt". A stream or a device takes all parts, one after another.
 std::unique_ptr<Output> open_folder_output(const std::string& path, const std::string& extension,
                                            bool sync);
 

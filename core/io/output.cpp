@@ -1,0 +1,138 @@
+#include "core/io/output.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+
+#include "core/io/compress.h"
+#include "core/io/file.h"
+#include "core/io/file_name.h"
+#include "core/io/permissions.h"
+#include "core/io/place.h"
+#include "core/io/renames.h"
+#include "core/io/stage.h"
+#include "core/io/staged_folder.h"
+
+namespace mrclean {
+namespace {
+
+File open_stream(const Place& target) {
+  if (!target.descriptor) return File::open(target.path, O_WRONLY | O_APPEND, target.name);
+  // Close-on-exec marks the process's own files, which /dev/fd/N must not reach by accident.
+  const bool given = fcntl(*target.descriptor, F_GETFD) == 0;
+  if (!given || (fcntl(*target.descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY) {
+    throw file_error("write", target.name, EBADF);
+  }
+  return File::inherited(*target.descriptor, target.name);
+}
+
+class StreamOutput final : public Output {
+ public:
+  StreamOutput(const Place& target, bool sync) : file_(open_stream(target)), sync_(sync) {
+    file_.widen_pipe();
+  }
+
+  void write(std::string_view bytes) override { file_.write(bytes); }
+
+  void finish() override {
+    if (sync_) file_.sync();
+    file_.close();
+  }
+
+  void publish() override {}
+
+ private:
+  File file_;
+  bool sync_;
+};
+
+class FileOutput final : public Output {
+ public:
+  FileOutput(Place target, bool sync) : target_(std::move(target)), sync_(sync) {
+    Stage::clear_abandoned(target_.parent(), target_.last_part());
+    const HoldSignals hold;
+    stage_ = std::make_unique<Stage>(target_.parent(), target_.last_part(), target_.name);
+    path_ = stage_->path() + "/new";
+    file_ = File::open(path_, O_WRONLY | O_CREAT | O_EXCL, target_.name);
+  }
+
+  void write(std::string_view bytes) override { file_.write(bytes); }
+
+  void finish() override {
+    keep_permissions(target_.path, file_);
+    if (sync_ || status_of(target_.path)) file_.sync();
+    file_.close();
+  }
+
+  void publish() override {
+    {
+      Renames renames(*stage_, target_.name);
+      renames.replace(path_, target_.path);
+      if (sync_) renames.sync(target_.parent());
+      renames.commit();
+    }
+    stage_.reset();
+  }
+
+ private:
+  Place target_;
+  bool sync_;
+  std::unique_ptr<Stage> stage_;
+  std::string path_;
+  File file_;
+};
+
+class FolderOutput final : public Output {
+ public:
+  FolderOutput(Place target, std::string extension, bool sync)
+      : folder_(std::move(target), sync), extension_(std::move(extension)) {}
+
+  void begin_part(std::string_view key) override {
+    part_.close();
+    part_ = folder_.create(file_name_for(key, extension_));
+  }
+
+  void write(std::string_view bytes) override { part_.write(bytes); }
+
+  void finish() override {
+    part_.close();
+    folder_.finish();
+  }
+
+  void publish() override { folder_.publish(); }
+
+ private:
+  StagedFolder folder_;
+  std::string extension_;
+  File part_;
+};
+
+std::unique_ptr<Output> open_plain_output(const Place& target, bool sync) {
+  if (target.kind == Place::Kind::folder || target.name.ends_with('/')) {
+    throw usage_error("{} names a folder, but this output is one file; give a file's name",
+                      target.name);
+  }
+  if (target.kind == Place::Kind::stream) return std::make_unique<StreamOutput>(target, sync);
+  if (is_mount_point(target.path)) {
+    throw usage_error(
+        "{} is mounted on its own, so it cannot be replaced; mount its folder instead, or "
+        "redirect standard output to it",
+        target.name);
+  }
+  return std::make_unique<FileOutput>(target, sync);
+}
+
+}  // namespace
+
+std::unique_ptr<Output> open_output(const std::string& path, bool sync) {
+  return compress_by_name(open_plain_output(find_place(path), sync), path);
+}
+
+std::unique_ptr<Output> open_folder_output(const std::string& path, const std::string& extension,
+                                           bool sync) {
+  Place target = find_place(path);
+  if (target.kind == Place::Kind::stream) return open_output(path, sync);
+  return std::make_unique<FolderOutput>(std::move(target), extension, sync);
+}
+
+}  // namespace mrclean

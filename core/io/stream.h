@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "core/base/bytes.h"
+
+// The layers of a Source. One thread at a time uses a whole stack of them.
+namespace mrclean {
+
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  // Gives as much as has arrived and fits. With `wait` it waits for the first byte, so that 0
+  // means the end.
+  virtual size_t read(char* out, size_t size, bool wait) = 0;
+};
+
+// A stream whose next bytes can be looked at before they are taken.
+class Lookahead final : public Stream {
+ public:
+  explicit Lookahead(std::unique_ptr<Stream> stream) : stream_(std::move(stream)) {}
+
+  // Gives what is buffered, then reads straight into `out`.
+  size_t read(char* out, size_t size, bool wait) override;
+
+  // Valid until the next call that reads.
+  std::string_view buffered() const { return buffer_.view().substr(taken_); }
+  void take(size_t count) { taken_ += count; }
+  // Buffers up to `most` more bytes, and returns whether any came.
+  bool fill(size_t most, bool wait);
+  // The next `size` bytes, but no more than the current line, so that a pipe which has sent a
+  // whole line is never waited for.
+  std::string_view peek(size_t size);
+
+ private:
+  std::unique_ptr<Stream> stream_;
+  Bytes buffer_;
+  size_t taken_ = 0;
+};
+
+// A stream that is converted from another.
+class Filter : public Stream {
+ public:
+  size_t read(char* out, size_t size, bool wait) final;
+
+ protected:
+  explicit Filter(Lookahead input) : input_(std::move(input)) {}
+
+  // Takes from input().buffered(), and writes to the start of `room`, which is not empty.
+  // Returns the size written. To neither take nor write is to ask for more input.
+  virtual size_t convert(std::span<char> room) = 0;
+  // No more input will come. Throws if it ended too soon. convert() is then called until it stops.
+  virtual void end_input() = 0;
+
+  Lookahead& input() { return input_; }
+
+ private:
+  Lookahead input_;
+  bool input_ended_ = false;
+};
+
+}  // namespace mrclean
