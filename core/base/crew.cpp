@@ -1,0 +1,62 @@
+#include "core/base/crew.h"
+
+#include <chrono>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace mrclean {
+
+void Crew::run(const std::function<void(size_t)>& work) {
+  const auto guarded = [&](size_t worker) {
+    try {
+      work(worker);
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+      changed_.notify_all();
+    }
+  };
+  std::vector<std::jthread> threads;
+  for (size_t worker = 1; worker < size_; ++worker) {
+    try {
+      threads.emplace_back(guarded, worker);
+    } catch (const std::system_error&) {
+      break;
+    }
+  }
+  guarded(0);
+  threads.clear();
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void Crew::for_each_worker(const std::function<void(size_t)>& work) {
+  std::atomic<size_t> next = 0;
+  run([&](size_t /*worker*/) {
+    for (size_t index = next++; index < size_; index = next++) work(index);
+  });
+}
+
+void Crew::wait_until(const std::function<bool()>& ready) {
+  const auto over = [&] { return failed_ || ready(); };
+  if (!over()) {
+    // Most waits are shorter than going to sleep and being woken.
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
+    while (!over() && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+  }
+  if (!over()) {
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    changed_.wait(lock, over);
+    --sleepers_;
+  }
+  if (failed_) throw Stopped();
+}
+
+void Crew::notify() {
+  if (sleepers_ == 0) return;
+  const std::lock_guard lock(mutex_);
+  changed_.notify_all();
+}
+
+}  // namespace mrclean

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+#include "core/base/bytes.h"
+#include "core/sort/record.h"
+
+namespace mrclean {
+
+// Gathers records and sorts them by key. It keeps its memory between uses. One thread at a time.
+class RadixSort {
+ public:
+  // The record must stay where it is until the sorted entries have been used.
+  void add(SortRecord record) { entries_.append_value(SortEntry{digest(record, 0), record}); }
+  size_t size() const { return entries_.size() / sizeof(SortEntry); }
+  void clear() { entries_.clear(); }
+
+  // Equal keys come in no set order. The entries live until the next add().
+  std::span<SortEntry> sort();
+
+  // Seven bytes of the key from `depth` on, then how many are left (at most 8): digests compare
+  // as keys do, and keys go on past equal digests only if the low byte is 8.
+  static uint64_t digest(SortRecord record, size_t depth) {
+    const std::string_view key = record.key();
+    const size_t left = key.size() - depth;
+    const uint64_t bytes = __builtin_bswap64(load<uint64_t>(key.data() + depth));
+    const size_t taken = left < 7 ? left : 7;
+    return (bytes & ~(UINT64_MAX >> 8 * taken)) | (left < 8 ? left : 8);
+  }
+
+ private:
+  Bytes entries_;
+  Bytes scratch_;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+
+namespace mrclean {
+
+// A view of what is sorted: two 32-bit sizes, a key that compares as bytes, and a value.
+// It has this form in a worker's buffer, in a run and in a spill file. It lies in padded text.
+class SortRecord {
+ public:
+  static constexpr size_t header_size = 2 * sizeof(uint32_t);
+
+  SortRecord() = default;
+  explicit SortRecord(const char* start) : start_(start) {}
+
+  // Completes the record at `start`, whose key was written from start + header_size on.
+  static void frame(char* start, const char* key_end, const char* value_end) {
+    store(store(start, static_cast<uint32_t>(key_end - start - header_size)),
+          static_cast<uint32_t>(value_end - key_end));
+  }
+  // Writes a record from padded texts, and returns its end.
+  static char* write(char* start, std::string_view key, std::string_view value) {
+    char* key_end = copy_padded(start + header_size, key);
+    char* end = value.empty() ? key_end : copy_padded(key_end, value);
+    frame(start, key_end, end);
+    return end;
+  }
+
+  std::string_view key() const { return {start_ + header_size, load<uint32_t>(start_)}; }
+  std::string_view value() const { return {key().end(), value_size()}; }
+  std::string_view bytes() const { return {start_, value().end()}; }
+  void prefetch() const {
+    __builtin_prefetch(start_);
+    __builtin_prefetch(start_ + 64);
+  }
+
+ private:
+  size_t value_size() const { return load<uint32_t>(start_ + sizeof(uint32_t)); }
+
+  const char* start_;
+};
+
+struct SortEntry {
+  uint64_t digest;  // some bytes of the key; the sort's own business
+  SortRecord record;
+};
+
+// The memory that sorting takes for each record, besides its bytes.
+inline constexpr size_t sort_overhead = 2 * sizeof(SortEntry);
+
+// Calls `visit` with each entry's record, having asked memory for it early.
+template <typename Visit>
+void for_each_record(std::span<const SortEntry> entries, Visit visit) {
+  constexpr size_t lead = 12;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (i + lead < entries.size()) entries[i + lead].record.prefetch();
+    visit(entries[i].record);
+  }
+}
+
+// Folds or cuts records after every sort, so that less is kept, spilled and merged. The final
+// result may not depend on which records met first. All workers call one reducer at once.
+class Reducer {
+ public:
+  virtual ~Reducer() = default;
+  // Moves the entries that stay to the front, in order, and returns how many. No two of them may
+  // have the same key. New records go in `arena`.
+  virtual size_t reduce(std::span<SortEntry> sorted, Arena& arena) const = 0;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,115 @@
+#include "core/sort/shard_cutter.h"
+
+#include <algorithm>
+
+namespace mrclean {
+namespace {
+
+constexpr size_t window_size = 2048;
+constexpr auto later = [](const auto* a, const auto* b) { return a->key() > b->key(); };
+
+bool begins_with_record(std::string_view text) {
+  return text.size() >= SortRecord::header_size &&
+         text.size() >= SortRecord(text.data()).bytes().size();
+}
+
+}  // namespace
+
+void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
+  size_t from_disk = 0;
+  for (const Slice& slice : slices) from_disk += slice.segment->in_memory() ? 0 : slice.size;
+  buffer.clear();
+  buffer.room(from_disk);  // once, so that no later slice moves an earlier one
+  for (const Slice& slice : slices) {
+    const std::string_view text = slice.segment->read(slice.start, slice.size, buffer);
+    const char* next = text.data();
+    while (next != text.end() && SortRecord(next).key() < low) next = SortRecord(next).bytes().end();
+    // Only the last block can pass the end of the range.
+    const char* sure = text.end() - std::min(text.size(), slice.segment->largest_block());
+    while (next != text.end() && (next < sure || !high || SortRecord(next).key() < *high)) {
+      __builtin_prefetch(next + 1024);
+      sort.add(SortRecord(next));
+      next = SortRecord(next).bytes().end();
+    }
+  }
+}
+
+bool ShardCutter::Cursor::advance() {
+  if (!window_.empty()) {
+    const size_t size = SortRecord(window_.data()).bytes().size();
+    window_.remove_prefix(size);
+    index_read_ += size;
+  }
+  while (!begins_with_record(window_)) {
+    if (segment_ == run_->size()) return false;
+    const Segment& segment = (*run_)[segment_];
+    const uint64_t start = segment.index_start() + index_read_;
+    if (start == segment.size()) {
+      ++segment_;
+      index_read_ = 0;
+      continue;
+    }
+    buffer_.clear();
+    const size_t size = std::max(window_size, 2 * window_.size());
+    window_ = segment.read(start, std::min<uint64_t>(size, segment.size() - start), buffer_);
+  }
+  return true;
+}
+
+Block ShardCutter::Cursor::take_block() {
+  const auto block = load<Block>(SortRecord(window_.data()).value().data());
+  const ShardPlan::Slice slice{&(*run_)[segment_], block.start, block.size};
+  if (!slices_.empty() && slices_.back().segment == slice.segment) {
+    slices_.back().size += slice.size;
+  } else {
+    slices_.push_back(slice);
+  }
+  open_block_ = block.records > 1 ? std::optional(slice) : std::nullopt;
+  return block;
+}
+
+void ShardCutter::Cursor::end_shard(std::vector<ShardPlan::Slice>& slices) {
+  slices.insert(slices.end(), slices_.begin(), slices_.end());
+  slices_.clear();
+  if (open_block_) slices_.push_back(*open_block_);
+}
+
+ShardCutter::ShardCutter(std::span<const Run> runs, size_t shard_weight)
+    : shard_weight_(shard_weight), cursors_(runs.begin(), runs.end()) {
+  for (Cursor& cursor : cursors_) {
+    if (cursor.advance()) heap_.push_back(&cursor);
+  }
+  std::ranges::make_heap(heap_, later);
+}
+
+bool ShardCutter::next(ShardPlan& plan) {
+  const std::lock_guard lock(mutex_);
+  if (heap_.empty()) return false;
+  plan.index = next_index_++;
+  plan.low = low_;
+  plan.size = 0;
+  size_t weight = 0;
+  // Blocks that begin with the same key go to one shard, so each taken block begins below `high`.
+  std::string last_key;
+  std::vector<Cursor*> heap = std::move(heap_);  // a failed read leaves nothing more to cut
+  while (!heap.empty() && (weight < shard_weight_ || heap.front()->key() == last_key)) {
+    std::ranges::pop_heap(heap, later);
+    last_key = heap.back()->key();
+    const Block block = heap.back()->take_block();
+    plan.size += block.size;
+    weight += block.weight();
+    if (heap.back()->advance()) {
+      std::ranges::push_heap(heap, later);
+    } else {
+      heap.pop_back();
+    }
+  }
+  heap_ = std::move(heap);
+  plan.high.reset();
+  if (!heap_.empty()) plan.high = low_ = heap_.front()->key();
+  plan.slices.clear();
+  for (Cursor& cursor : cursors_) cursor.end_shard(plan.slices);
+  return true;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/sort/radix_sort.h"
+#include "core/sort/run.h"
+
+namespace mrclean {
+
+// Where the records of one range of keys lie. The range is from `low` to just before `high`.
+struct ShardPlan {
+  struct Slice {
+    const Segment* segment;
+    uint64_t start;
+    size_t size;
+  };
+
+  uint64_t index = 0;
+  std::string low;
+  std::optional<std::string> high;
+  std::vector<Slice> slices;  // whole blocks, so each may go past both ends of the range
+  size_t size = 0;            // of the blocks that begin in the range
+
+  // Adds the range's records to `sort`. They live until `buffer` changes.
+  void load(Bytes& buffer, RadixSort& sort) const;
+};
+
+// Cuts runs into ranges of keys of about equal weight, from their indexes alone. Workers then load
+// and sort the ranges side by side, which is how runs are merged.
+class ShardCutter {
+ public:
+  ShardCutter(std::span<const Run> runs, size_t shard_weight);
+
+  // Plans the next range, or returns false after the last. Any thread may call it.
+  bool next(ShardPlan& plan);
+
+ private:
+  // Walks the index of one run through a small window.
+  class Cursor {
+   public:
+    explicit Cursor(const Run& run) : run_(&run) {}
+    // Moves to the next block, if there is one.
+    bool advance();
+    std::string_view key() const { return SortRecord(window_.data()).key(); }
+    // Adds the present block to this shard.
+    Block take_block();
+    // Hands over this shard's slices, and keeps a block that may reach into the next shard.
+    void end_shard(std::vector<ShardPlan::Slice>& slices);
+
+   private:
+    const Run* run_;
+    size_t segment_ = 0;
+    uint64_t index_read_ = 0;
+    std::string_view window_;
+    Bytes buffer_;
+    std::vector<ShardPlan::Slice> slices_;
+    std::optional<ShardPlan::Slice> open_block_;
+  };
+
+  std::mutex mutex_;
+  size_t shard_weight_;
+  std::vector<Cursor> cursors_;
+  std::vector<Cursor*> heap_;
+  uint64_t next_index_ = 0;
+  std::string low_;
+};
+
+}  // namespace mrclean

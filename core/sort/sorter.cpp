@@ -1,0 +1,186 @@
+#include "core/sort/sorter.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <mutex>
+
+#include "core/sort/shard_cutter.h"
+
+namespace mrclean {
+namespace {
+
+constexpr size_t mebibyte = size_t{1} << 20;
+// Runs in memory are small, so that they are sorted in cache.
+constexpr size_t cached_run_weight = 8 * mebibyte;
+constexpr size_t least_shard_weight = mebibyte;
+
+// Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.
+size_t work_area_of(size_t share) {
+  return std::clamp(share / 4, std::min(share - share / 8, 32 * mebibyte), 1024 * mebibyte);
+}
+
+size_t largest_block(const Run& run) {
+  size_t largest = 0;
+  for (const Segment& segment : run) largest = std::max(largest, segment.largest_block());
+  return largest;
+}
+
+size_t size_of(std::span<const SortEntry> entries) {
+  size_t size = 0;
+  for_each_record(entries, [&](SortRecord record) { size += record.bytes().size(); });
+  return size;
+}
+
+}  // namespace
+
+Sorter::Lane::Lane(Sorter& sorter, const std::string& spill_folder)
+    : sorter_(sorter), writer_(spill_folder) {}
+
+void Sorter::Lane::make_room(size_t size) {
+  if (sort_.size() > 0) close_run(true);
+  limit_ = spills_ ? sorter_.work_area_ : std::min(sorter_.work_area_, cached_run_weight);
+  // What close_run kept is in buffer_ but has no entries yet, since the buffer may move here.
+  buffer_.reserve(std::max(limit_, buffer_.size() + size));
+  for (const char* next = buffer_.data(); next != buffer_.view().end();) {
+    sort_.add(SortRecord(next));
+    next = SortRecord(next).bytes().end();
+  }
+}
+
+std::span<const SortEntry> Sorter::Lane::sort_and_reduce() {
+  reduced_.clear();
+  const std::span<SortEntry> sorted = sort_.sort();
+  sort_.clear();
+  if (sorter_.reducer_ == nullptr) return sorted;
+  const size_t kept = sorter_.reducer_->reduce(sorted, reduced_);
+  removed_ += sorted.size() - kept;
+  return sorted.first(kept);
+}
+
+void Sorter::Lane::close_run(bool more_follows) {
+  const size_t added = sort_.size();
+  const std::span<const SortEntry> sorted = sort_and_reduce();
+  const size_t size = sorted.size() == added ? buffer_.size() : size_of(sorted);
+  const size_t weight = size + sorted.size() * sort_overhead;
+  if (more_follows && sorted.size() < added && weight < limit_ / 8) {
+    // The reducer left so little that it can stay, and meet the records to come.
+    Bytes kept;
+    for (const SortEntry& entry : sorted) kept.append(entry.record.bytes());
+    buffer_.clear();
+    buffer_.append(kept.view());
+    return;
+  }
+  const size_t block_weight = sorter_.block_weight(weight);
+  const bool fits = sorter_.claim_memory(size + size / 16);
+  spills_ |= !fits;
+  runs_.emplace_back().push_back(fits ? writer_.keep(sorted, size, block_weight)
+                                      : writer_.spill(sorted, block_weight));
+  buffer_.clear();
+}
+
+Sorter::Sorter(Crew& crew, size_t memory, const std::string& spill_folder, const Reducer* reducer)
+    : crew_(crew),
+      reducer_(reducer),
+      work_area_(work_area_of(memory / crew.size())),
+      run_memory_(memory - crew.size() * work_area_) {
+  for (size_t worker = 0; worker < crew.size(); ++worker) lanes_.emplace_back(*this, spill_folder);
+}
+
+bool Sorter::claim_memory(size_t size) {
+  size_t left = run_memory_;
+  while (left >= size) {
+    if (run_memory_.compare_exchange_weak(left, left - size)) return true;
+  }
+  return false;
+}
+
+size_t Sorter::block_weight(size_t run_weight) const {
+  return std::max(run_weight / 2048, std::min<size_t>(2048, work_area_ / 64));
+}
+
+// A shard also holds up to a block of each run that lies outside it. That sets how many runs,
+// from the front, can be merged at once.
+size_t Sorter::fan_in(std::span<const Run> runs) const {
+  size_t count = 0;
+  for (size_t waste = 0; count < runs.size(); ++count) {
+    waste += largest_block(runs[count]);
+    if (count >= 2 && waste > work_area_ / 8) break;
+  }
+  return count;
+}
+
+void Sorter::visit_shards(std::span<const Run> runs, const Visit& visit) {
+  size_t waste = 0;
+  double total_size = 0;
+  for (const Run& run : runs) {
+    waste += largest_block(run);
+    for (const Segment& segment : run) total_size += static_cast<double>(segment.index_start());
+  }
+  const size_t wanted = std::max(least_shard_weight, 4 * waste);
+  ShardCutter cutter(runs, std::max<size_t>(1, std::min(wanted, work_area_ / 4)));
+  crew_.run([&](size_t worker) {
+    Lane& lane = lanes_[worker];
+    for (ShardPlan plan; !crew_.failed() && cutter.next(plan);) {
+      plan.load(lane.buffer_, lane.sort_);
+      visit(worker, {plan.index, lane.sort_and_reduce(), static_cast<double>(plan.size) / total_size});
+    }
+  });
+}
+
+Run Sorter::merge_to_disk(std::span<const Run> runs) {
+  std::mutex mutex;
+  std::map<uint64_t, Segment> segments;
+  visit_shards(runs, [&](size_t worker, const Shard& shard) {
+    Segment segment = lanes_[worker].writer_.spill(shard.entries, block_weight(work_area_));
+    const std::lock_guard lock(mutex);
+    segments.emplace(shard.index, std::move(segment));
+  });
+  Run merged;
+  for (auto& [index, segment] : segments) merged.push_back(std::move(segment));
+  return merged;
+}
+
+void Sorter::merge(const Visit& visit) {
+  const auto free_buffers = [](Lane& lane) {
+    lane.buffer_ = {};
+    lane.sort_ = {};
+  };
+  crew_.for_each_worker([&](size_t worker) {
+    Lane& lane = lanes_[worker];
+    if (lane.sort_.size() > 0) lane.close_run(false);
+    free_buffers(lane);
+  });
+  std::vector<Run> runs;
+  for (Lane& lane : lanes_) std::ranges::move(lane.runs_, std::back_inserter(runs));
+
+  for (merge_passes_ = 1; fan_in(runs) < runs.size(); ++merge_passes_) {
+    for (Lane& lane : lanes_) lane.writer_.change_file();
+    std::vector<Run> merged;
+    for (std::span<const Run> rest = runs; !rest.empty();) {
+      const size_t count = fan_in(rest);
+      merged.push_back(merge_to_disk(rest.first(count)));
+      rest = rest.subspan(count);
+    }
+    runs = std::move(merged);
+  }
+  visit_shards(runs, visit);
+  for (Lane& lane : lanes_) {
+    free_buffers(lane);
+    lane.writer_.change_file();
+  }
+}
+
+uint64_t Sorter::removed() const {
+  uint64_t total = 0;
+  for (const Lane& lane : lanes_) total += lane.removed_;
+  return total;
+}
+
+uint64_t Sorter::bytes_spilled() const {
+  uint64_t total = 0;
+  for (const Lane& lane : lanes_) total += lane.writer_.bytes_spilled();
+  return total;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/crew.h"
+#include "core/sort/radix_sort.h"
+#include "core/sort/run.h"
+
+namespace mrclean {
+
+// One range of keys, sorted and reduced. Its records live until the visit returns.
+struct Shard {
+  uint64_t index;  // 0, 1, 2... in key order
+  std::span<const SortEntry> entries;
+  double share;  // of all the shards' work
+};
+
+// Sorts any number of records in a given amount of memory, on all workers. Each worker sorts what
+// it was given into runs, which stay in memory while there is room and go to disk after that.
+class Sorter {
+ public:
+  // One worker's way in, and its memory.
+  class alignas(64) Lane {
+   public:
+    Lane(Sorter& sorter, const std::string& spill_folder);
+
+    // Where to write a key and then a value of at most `size` bytes together. Follow with add().
+    char* room(size_t size) {
+      size += SortRecord::header_size;
+      if (buffer_.size() + sort_.size() * sort_overhead + size >= limit_) make_room(size);
+      return buffer_.data() + buffer_.size() + SortRecord::header_size;
+    }
+    void add(const char* key_end, const char* value_end) {
+      char* start = buffer_.data() + buffer_.size();
+      SortRecord::frame(start, key_end, value_end);
+      buffer_.end_at(value_end);
+      sort_.add(SortRecord(start));
+    }
+    // From padded texts.
+    void add(std::string_view key, std::string_view value) {
+      char* key_end = copy_padded(room(key.size() + value.size()), key);
+      add(key_end, value.empty() ? key_end : copy_padded(key_end, value));
+    }
+
+   private:
+    friend class Sorter;
+
+    void make_room(size_t size);
+    void close_run(bool more_follows);
+    std::span<const SortEntry> sort_and_reduce();
+
+    Sorter& sorter_;
+    size_t limit_ = 0;
+    bool spills_ = false;
+    Bytes buffer_;
+    RadixSort sort_;
+    Arena reduced_;
+    SegmentWriter writer_;
+    std::vector<Run> runs_;
+    uint64_t removed_ = 0;
+  };
+
+  using Visit = std::function<void(size_t worker, const Shard&)>;
+
+  // Without a reducer, no two records may have the same key.
+  Sorter(Crew& crew, size_t memory, const std::string& spill_folder, const Reducer* reducer);
+
+  Lane& lane(size_t worker) { return lanes_[worker]; }
+  // Once all records are in: visits the shards side by side, started in order, and frees them.
+  void merge(const Visit& visit);
+
+  // How many records the reducer took away.
+  uint64_t removed() const;
+  uint64_t bytes_spilled() const;
+  size_t merge_passes() const { return merge_passes_; }
+
+ private:
+  bool claim_memory(size_t size);
+  size_t block_weight(size_t run_weight) const;
+  size_t fan_in(std::span<const Run> runs) const;
+  void visit_shards(std::span<const Run> runs, const Visit& visit);
+  Run merge_to_disk(std::span<const Run> runs);
+
+  Crew& crew_;
+  const Reducer* reducer_;
+  size_t work_area_;                 // what one worker may use to sort or merge
+  std::atomic<size_t> run_memory_;  // what is left for runs
+  std::deque<Lane> lanes_;
+  size_t merge_passes_ = 0;
+};
+
+}  // namespace mrclean
