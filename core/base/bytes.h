@@ -72,6 +72,7 @@ class Bytes {
     char* out = room(text.size());
     size_ += text.copy(out, text.size());
   }
+  void append_padded(std::string_view text) { end_at(copy_padded(room(text.size()), text)); }
   void push_back(char byte) {
     *room(1) = byte;
     ++size_;

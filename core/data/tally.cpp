@@ -26,7 +26,8 @@ void add(Tally& sum, const Tally& later, size_t input, uint64_t first_line) {
   add(sum.signs, later.signs, input, first_line);
   sum.lines += later.lines;
   sum.read += later.read;
-  sum.written += later.written;
+  sum.rows_out += later.rows_out;
+  sum.rows_of_nothing += later.rows_of_nothing;
   sum.merged += later.merged;
   sum.cut_by_top += later.cut_by_top;
   sum.saw_object |= later.saw_object;

@@ -40,7 +40,8 @@ struct Discard {
 struct Tally {
   uint64_t lines = 0;
   uint64_t read = 0;
-  uint64_t written = 0;
+  uint64_t rows_out = 0;
+  uint64_t rows_of_nothing = 0;  // output rows that stand for no record: the total of no rows
   uint64_t merged = 0;
   uint64_t cut_by_top = 0;  // dropped as `filter`, with no line to name
   std::array<Occurrence, reason_count> reasons;
@@ -56,6 +57,7 @@ struct Tally {
   const Occurrence& operator[](Sign sign) const { return signs[static_cast<size_t>(sign)]; }
 
   uint64_t count(Reason reason) const;
+  uint64_t written() const { return rows_out - rows_of_nothing; }
   uint64_t dropped() const;
   uint64_t rejected() const;
 

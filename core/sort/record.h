@@ -63,6 +63,19 @@ void for_each_record(std::span<const SortEntry> entries, Visit visit) {
   }
 }
 
+// Calls `visit` with each stretch of entries that have the same key.
+template <typename Visit>
+void for_each_key(std::span<SortEntry> sorted, Visit visit) {
+  for (size_t start = 0, end = 1; start < sorted.size(); start = end++) {
+    // Equal keys end a sort with equal digests.
+    while (end < sorted.size() && sorted[end].digest == sorted[start].digest &&
+           sorted[end].record.key() == sorted[start].record.key()) {
+      ++end;
+    }
+    visit(sorted.subspan(start, end - start));
+  }
+}
+
 // Folds or cuts records after every sort, so that less is kept, spilled and merged. The final
 // result may not depend on which records met first. All workers call one reducer at once.
 class Reducer {

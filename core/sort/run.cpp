@@ -60,7 +60,7 @@ Segment SegmentWriter::spill(std::span<const SortEntry> sorted, size_t block_wei
   segment.file_ = file_;
   segment.file_offset_ = file_size_;
   write(sorted, block_weight, segment, [&](std::string_view bytes) {
-    staging_.end_at(copy_padded(staging_.room(bytes.size()), bytes));
+    staging_.append_padded(bytes);
     if (staging_.size() < write_size) return;
     file_->write(staging_.view());
     staging_.clear();

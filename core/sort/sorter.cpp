@@ -112,10 +112,10 @@ size_t Sorter::fan_in(std::span<const Run> runs) const {
 
 void Sorter::visit_shards(std::span<const Run> runs, const Visit& visit) {
   size_t waste = 0;
-  double total_size = 0;
+  uint64_t total_size = 0;
   for (const Run& run : runs) {
     waste += largest_block(run);
-    for (const Segment& segment : run) total_size += static_cast<double>(segment.index_start());
+    for (const Segment& segment : run) total_size += segment.index_start();
   }
   const size_t wanted = std::max(least_shard_weight, 4 * waste);
   ShardCutter cutter(runs, std::max<size_t>(1, std::min(wanted, work_area_ / 4)));
@@ -123,7 +123,7 @@ void Sorter::visit_shards(std::span<const Run> runs, const Visit& visit) {
     Lane& lane = lanes_[worker];
     for (ShardPlan plan; !crew_.failed() && cutter.next(plan);) {
       plan.load(lane.buffer_, lane.sort_);
-      visit(worker, {plan.index, lane.sort_and_reduce(), static_cast<double>(plan.size) / total_size});
+      visit(worker, {plan.index, lane.sort_and_reduce(), plan.size, total_size});
     }
   });
 }

@@ -17,7 +17,8 @@ namespace mrclean {
 struct Shard {
   uint64_t index;  // 0, 1, 2... in key order
   std::span<const SortEntry> entries;
-  double share;  // of all the shards' work
+  uint64_t size;        // in bytes, before reducing
+  uint64_t total_size;  // of all the shards
 };
 
 // Sorts any number of records in a given amount of memory, on all workers. Each worker sorts what

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "core/collect/key_table.h"
+
+namespace mrclean {
+
+// Spares the sorter the rows that repeat a key which this worker saw at an earlier position.
+// It may let any repeat through, and stands aside for a while where it finds few.
+class alignas(64) RepeatFilter {
+ public:
+  explicit RepeatFilter(size_t memory) : memory_(memory) {}
+
+  // Whether to call sift() on this batch.
+  bool wants(const Batch& batch);
+  // Takes repeats out of the live rows, and counts them as merged. `keys` is indexed by Row.
+  void sift(Batch& batch, std::span<const HashedKey> keys);
+
+ private:
+  size_t memory_;
+  KeyTable table_;
+  uint64_t repeats_ = 0;
+  uint64_t rows_to_pass_ = 0;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,78 @@
+#include "core/collect/sort_key.h"
+
+#include <bit>
+
+#include "core/base/lanes.h"
+
+namespace mrclean {
+namespace {
+
+enum class NaturalClass : uint8_t { number, text, null };
+
+// A zero ends the text, so its own bytes 0 and 1 become 1 1 and 1 2.
+char* write_text(char* out, std::string_view text) {
+  if (holds_any(text, [](Lanes bytes) { return bytes <= 1; })) {
+    for (const char c : text) {
+      const bool low = c == 0 || c == 1;
+      if (low) *out++ = 1;
+      *out++ = low ? static_cast<char>(c + 1) : c;
+    }
+  } else {
+    out = copy_padded(out, text);
+  }
+  *out++ = 0;
+  return out;
+}
+
+// The first byte is the number's size in bytes, or a mark for a longer number or for text.
+char* write_identifier(char* out, std::string_view id) {
+  constexpr size_t digits_in_word = 19;
+  constexpr char long_number = 9;
+  constexpr char text = 10;
+  if (!is_digits(id)) return write_text(store(out, text), id);
+  while (id.size() > digits_in_word && id.front() == '0') id.remove_prefix(1);
+  if (id.size() > digits_in_word) {
+    out = store(store(out, long_number), __builtin_bswap32(static_cast<uint32_t>(id.size())));
+    return copy_padded(out, id);
+  }
+  uint64_t value = 0;
+  for (const char digit : id) value = value * 10 + static_cast<uint64_t>(digit - '0');
+  const auto size = static_cast<size_t>(std::bit_width(value | 1) + 7) / 8;
+  *out++ = static_cast<char>(size);
+  store(out, __builtin_bswap64(value << (64 - 8 * size)));
+  return out + size;
+}
+
+char* write_natural(char* out, const Field& field, const Dialect& dialect) {
+  if (dialect.nulls.contains(field.text())) return store(out, NaturalClass::null);
+  Decimal number;
+  if (dialect.read_number(field, number) == NumberStatus::ok) {
+    return write_decimal_key(store(out, NaturalClass::number), number);
+  }
+  return write_text(store(out, NaturalClass::text), field.text());
+}
+
+}  // namespace
+
+char* write_key(char* out, const Field& field, const SortKey& key, const Dialect& dialect) {
+  char* end = key.order == KeyOrder::text      ? write_text(out, field.text())
+              : key.order == KeyOrder::natural ? write_natural(out, field, dialect)
+                                               : write_identifier(out, field.text());
+  if (key.descending) {
+    if (key.order == KeyOrder::natural) ++out;  // the three classes keep their order
+    for (; out != end; ++out) *out = static_cast<char>(~*out);
+  }
+  return end;
+}
+
+std::string_view leading_text_key(std::string_view key) { return key.substr(0, key.find('\0') + 1); }
+
+std::string read_text_key(std::string_view key) {
+  std::string text;
+  for (size_t i = 0; key[i] != 0; ++i) {
+    text += key[i] == 1 ? static_cast<char>(key[++i] - 1) : key[i];
+  }
+  return text;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/base/crew.h"
+#include "core/data/parcel.h"
+#include "core/io/inputs.h"
+
+namespace mrclean {
+
+// Hands out the work of reading, and commits its results in input order. A worker takes the
+// earliest work that is free, so it moves on to later inputs while a stream keeps another busy.
+// Bounds on what may wait for its commit give back-pressure. All workers call it at once.
+class ChunkQueue {
+ public:
+  // Step 0 of an input is to open it, and step n to read its block n - 1.
+  struct Ticket {
+    size_t input;
+    uint64_t step;
+    std::unique_ptr<Parcel> parcel;
+  };
+  // Called in order, on one worker at a time.
+  using Commit = std::function<void(size_t input, Parcel& parcel, bool ends_input)>;
+
+  ChunkQueue(std::span<const Input> inputs, Crew& crew, Commit commit);
+
+  // Waits for work, and returns none once all is handed out. The worker has the input to itself
+  // until release(), unless the input's number of steps is known.
+  std::optional<Ticket> take();
+  void release(const Ticket& ticket, std::optional<uint64_t> step_count);
+  // After release(). Commits whatever is next in order, unless another worker is doing that.
+  void finish(Ticket ticket);
+
+ private:
+  struct OpenInput {
+    bool busy = false;
+    uint64_t issued = 0;
+    uint64_t committed = 0;
+    std::optional<uint64_t> step_count;
+    std::map<uint64_t, std::unique_ptr<Parcel>> finished;
+
+    bool has_more() const { return !step_count || issued < *step_count; }
+  };
+
+  std::optional<size_t> pick_input();
+  void announce();
+
+  std::span<const Input> inputs_;
+  Crew& crew_;
+  Commit commit_;
+  std::atomic<uint64_t> changes_ = 0;
+
+  std::mutex mutex_;  // guards the members below
+  size_t first_open_ = 0;
+  std::deque<OpenInput> open_;
+  std::vector<size_t> unfinished_;  // the open inputs that have more to hand out
+  size_t waiting_bytes_ = 0;
+  bool committing_ = false;
+  std::vector<std::unique_ptr<Parcel>> spare_parcels_;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,173 @@
+#include "core/engine/engine.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "core/base/error.h"
+
+namespace mrclean {
+namespace {
+
+// Steps find discards out of order, and the chunk that they point into is about to be reused.
+void settle_discards(Parcel& parcel) {
+  std::ranges::sort(parcel.discards, {}, [](const Discard& each) { return each.raw.data(); });
+  size_t size = 0;
+  for (const Discard& discard : parcel.discards) size += discard.raw.size();
+  char* next = parcel.discarded_text.room(size);
+  for (Discard& discard : parcel.discards) {
+    discard.raw = {next, discard.raw.copy(next, discard.raw.size())};
+    next += discard.raw.size();
+  }
+}
+
+[[noreturn]] void throw_at(const std::exception_ptr& failure, const Input& input, uint64_t line) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const LineError& error) {
+    throw Error(error.status(),
+                fmt::format("{}:{}: {}", input.name, line + error.line() + 1, error.what()));
+  }
+}
+
+// The input's number, then an offset in it.
+uint64_t first_position(size_t input, size_t input_count) {
+  return input == 0 ? 0 : uint64_t{input} << std::countl_zero(uint64_t{input_count - 1});
+}
+
+double total_size(std::span<const Input> inputs) {
+  if (!std::ranges::all_of(inputs, &Input::regular)) return 0;
+  double size = 0;
+  for (const Input& input : inputs) size += static_cast<double>(input.size);
+  return size;
+}
+
+}  // namespace
+
+Engine::Engine(Job& job, const Workspace& space, Progress& progress)
+    : job_(job), crew_(space.crew), progress_(progress) {
+  for (size_t i = 0; i < crew_.size(); ++i) workers_.push_back({Batch(job.slot_names.size()), {}});
+  // At most two collectors hold records at once: one being emptied and one being filled.
+  Workspace share = space;
+  if (job.collectors.size() > 1) share.memory /= 2;
+  for (const auto& collector : job.collectors) collector->start(share);
+}
+
+// Takes the worker's batch to a collector or, past the last, to the encoder.
+void Engine::send(size_t worker, size_t collector, Parcel& parcel) {
+  Batch& batch = workers_[worker].batch;
+  if (collector < job_.collectors.size()) {
+    job_.collectors[collector]->add(worker, batch);
+  } else if (!batch.rows().empty()) {
+    std::array<size_t, Batch::most_rows> ends;
+    job_.encoder->encode(batch, parcel.text, ends.data());
+    parcel.tally.rows_out += batch.rows().size();
+  }
+  batch.clear();
+}
+
+void Engine::end_rows(size_t collector) {
+  if (collector >= job_.collectors.size()) return;
+  crew_.for_each_worker([&](size_t worker) { job_.collectors[collector]->end_rows(worker); });
+}
+
+void Engine::read_chunk(size_t worker, InputSet& inputs, ChunkQueue& queue,
+                        ChunkQueue::Ticket& ticket, bool keep_discards) {
+  Batch& batch = workers_[worker].batch;
+  Bytes& buffer = workers_[worker].buffer;
+  Parcel& parcel = *ticket.parcel;
+  batch.clear();
+  batch.count_into(parcel.tally, keep_discards ? &parcel.discards : nullptr);
+  InputReader& reader = inputs.reader(ticket.input);
+  if (ticket.step == 0) {
+    reader.start(*job_.format, buffer, batch);
+    const std::optional<uint64_t> blocks = reader.block_count();
+    return queue.release(ticket, blocks ? std::optional(*blocks + 1) : std::nullopt);
+  }
+  const InputReader::Piece piece = reader.read(ticket.step - 1, buffer);
+  parcel.input_consumed = reader.bytes_consumed();
+  queue.release(ticket, piece.chunk.last ? std::optional(ticket.step + 1) : std::nullopt);
+  if (piece.chunk.text.empty() && !piece.chunk.last) return;
+
+  uint64_t position = first_position(ticket.input, inputs.list().size()) + piece.offset;
+  const Flush flush = [&] {
+    parcel.tally.read += batch.size();
+    batch.seal(position);
+    position += batch.size();
+    for (const auto& step : job_.steps) step->apply(batch);
+    send(worker, 0, parcel);
+  };
+  parcel.tally.lines = reader.decoder().decode(piece.chunk, batch, flush);
+  flush();
+}
+
+void Engine::read(InputSet& inputs, ParcelWriter& writer, ReadObserver& observer) {
+  const double size = total_size(inputs.list());
+  uint64_t earlier_inputs = 0;
+  Tally so_far;
+  ChunkQueue queue(inputs.list(), crew_, [&](size_t input, Parcel& parcel, bool ends_input) {
+    if (parcel.failure) throw_at(parcel.failure, inputs.list()[input], so_far.lines);
+    observer.on_discards(input, so_far.lines, parcel.discards);
+    writer.write(parcel);
+    so_far.append(parcel.tally);
+    progress_.bytes = earlier_inputs + parcel.input_consumed;
+    if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
+    if (!ends_input) return;
+    observer.on_input(input, so_far, inputs.reader(input).decoder().notes);
+    tally_.add_input(std::exchange(so_far, {}), input);
+    earlier_inputs = progress_.bytes;
+    inputs.close(input);
+  });
+  crew_.run([&](size_t worker) {
+    while (std::optional<ChunkQueue::Ticket> ticket = queue.take()) {
+      try {
+        read_chunk(worker, inputs, queue, *ticket, observer.wants_discards());
+        settle_discards(*ticket->parcel);
+      } catch (const Error&) {
+        ticket->parcel->failure = std::current_exception();
+        queue.release(*ticket, ticket->step + 1);
+      }
+      queue.finish(std::move(*ticket));
+    }
+    workers_[worker].buffer = {};
+  });
+  end_rows(0);
+}
+
+void Engine::drain(size_t collector, ParcelWriter& writer) {
+  progress_.done = 0;
+  progress_.bytes = 0;
+  progress_.phase = collector + 1;
+  Collector& source = *job_.collectors[collector];
+  std::vector<Parcel> parcels(crew_.size());
+  Turnstile turnstile(crew_);
+  uint64_t shards = 0;
+  const auto pass_on = [&](size_t worker, uint64_t turn, const auto& emit) {
+    Parcel& parcel = parcels[worker];
+    Batch& batch = workers_[worker].batch;
+    batch.count_into(parcel.tally);
+    const Flush flush = [&] {
+      batch.seal(0);
+      send(worker, collector + 1, parcel);
+    };
+    Outlet outlet{batch, flush, parcel};
+    emit(outlet);
+    flush();
+    turnstile.in_turn(turn, [&] {
+      writer.write(parcel);
+      tally_.append(parcel.tally);
+      ++shards;
+    });
+    parcel.clear();
+  };
+  source.sorter().merge([&](size_t worker, const Shard& shard) {
+    pass_on(worker, shard.index, [&](Outlet& outlet) { source.emit(shard, outlet); });
+    progress_.bytes += shard.size;
+    progress_.done = static_cast<double>(progress_.bytes) / static_cast<double>(shard.total_size);
+  });
+  source.count_removed(source.sorter().removed(), tally_);
+  if (shards == 0) pass_on(0, 0, [&](Outlet& outlet) { source.emit_without_rows(outlet); });
+  end_rows(collector + 1);
+}
+
+}  // namespace mrclean

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/data/parcel.h"
+#include "core/io/output.h"
+
+namespace mrclean {
+
+// Writes parcels to an output, with the header at the top of each file. One thread at a time.
+class ParcelWriter {
+ public:
+  // Without `in_parts`, all parts go to the one file.
+  ParcelWriter(Output& output, std::string header, bool in_parts)
+      : output_(output), header_(std::move(header)), in_parts_(in_parts) {}
+
+  void write(const Parcel& parcel);
+  // Gives a file of no rows its header.
+  void finish();
+
+ private:
+  void write_rows(std::string_view rows);
+  void write_header();
+
+  Output& output_;
+  std::string header_;
+  bool in_parts_;
+  bool header_due_ = true;
+  std::optional<std::string> part_;
+};
+
+}  // namespace mrclean
