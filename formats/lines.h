@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/base/scan.h"
+#include "core/base/text.h"
 #include "core/data/decoder.h"
 #include "core/data/encoder.h"
 
@@ -33,6 +34,21 @@ uint32_t for_each_line(std::string_view text, Visit visit) {
   }
   if (start != text.end()) visit(std::string_view(start, text.end()), number++);
   return number;
+}
+
+// Decodes a format of one record a line. `parse(line, number)` is given the lines that are UTF-8
+// and not blank. It writes row batch.size(), or returns why it cannot.
+template <typename Parse>
+uint32_t decode_lines(const Chunk& chunk, Batch& batch, const Flush& flush, Parse parse) {
+  const bool all_utf8 = is_utf8(chunk.text);
+  return for_each_line(chunk.text, [&](std::string_view line, uint32_t number) {
+    const Reason reason = is_blank(line)                 ? Reason::blank
+                          : all_utf8 || is_utf8(line) ? parse(line, number)
+                                                         : Reason::bad_encoding;
+    if (reason != Reason::none) return batch.skip(line, number, reason);
+    batch.add_row(line, number);
+    if (batch.room() == 0) flush();
+  });
 }
 
 // Makes each line a row with no fields: steps read batch.record(row). Any bytes will do.

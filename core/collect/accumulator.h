@@ -30,7 +30,7 @@ class Accumulator {
 };
 
 // The arguments must outlive it.
-std::unique_ptr<Accumulator> make_accumulator(const Aggregation& aggregation, const Dialect& dialect);
+std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec, const Dialect& dialect);
 // For a key column, whose rows agree in text: its result has the kind that is true of them all.
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key);
 

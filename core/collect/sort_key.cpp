@@ -46,7 +46,7 @@ char* write_identifier(char* out, std::string_view id) {
 char* write_natural(char* out, const Field& field, const Dialect& dialect) {
   if (dialect.nulls.contains(field.text())) return store(out, NaturalClass::null);
   Decimal number;
-  if (dialect.read_number(field, number) == NumberStatus::ok) {
+  if (parse_decimal(field.text(), dialect.point_of(field), number) == NumberStatus::ok) {
     return write_decimal_key(store(out, NaturalClass::number), number);
   }
   return write_text(store(out, NaturalClass::text), field.text());

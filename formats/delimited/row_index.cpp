@@ -1,0 +1,98 @@
+#include "formats/delimited/row_index.h"
+
+#include <span>
+
+namespace mrclean {
+namespace {
+
+// Each bit moved to the next byte's place, across masks. `carry` is the bit that moves in.
+uint64_t one_later(uint64_t mask, uint64_t& carry) {
+  return mask << 1 | std::exchange(carry, mask >> 63);
+}
+
+// Sets the bits from each odd set bit up to the next set bit.
+uint64_t between_pairs(uint64_t mask) {
+#pragma GCC unroll 6
+  for (unsigned shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
+  return mask;
+}
+
+bool any_set(std::span<const uint64_t> masks) {
+  uint64_t all = 0;
+  for (const uint64_t mask : masks) all |= mask;
+  return all != 0;
+}
+
+}  // namespace
+
+// Returns how many masks hold lines that may be read.
+size_t RowIndex::mask_quoted_fields(const Masks& quotes, size_t count) {
+  uint64_t open = 0;
+  uint64_t stop_carry = 1;
+  uint64_t closer_carry = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t inside = between_pairs(quotes[i]) ^ open;
+    open = -(inside >> 63);
+    const uint64_t odd = (ends_[i] & inside) |
+                         (quotes[i] & inside & ~one_later(stops_[i], stop_carry)) |
+                         (one_later(quotes[i] & ~inside, closer_carry) & ~stops_[i]);
+    stops_[i] &= ~inside;
+    if (odd != 0) {
+      ends_[i] &= (odd & -odd) - 1;
+      stopped_early_ = true;
+      return i + 1;
+    }
+  }
+  return count;
+}
+
+bool RowIndex::touches_a_stop(const Masks& masks, size_t count) const {
+  uint64_t stop_carry = 1;
+  uint64_t carry = 0;
+  uint64_t touching = 0;
+  for (size_t i = 0; i < count; ++i) {
+    touching |= masks[i] & one_later(stops_[i], stop_carry);
+    touching |= stops_[i] & one_later(masks[i], carry);
+  }
+  return touching != 0;
+}
+
+void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_for_spaces) {
+  const Scanner& scan = scanner();
+  const char separator = syntax.separator.front();
+  size_t count = mask_count(window.size());
+  Masks found;
+  scan.match(window, separator, separator, stops_.data());
+  scan.match(window, '\n', '\r', ends_.data());
+  for (size_t i = 0; i < count; ++i) stops_[i] |= ends_[i];
+
+  is_bare_ = true;
+  stopped_early_ = false;
+  // One pass rules out both quotes and CRs, as it does in most files.
+  scan.match(window, '"', '\r', found.data());
+  const bool has_either = any_set(std::span(found).first(count));
+  if (has_either && syntax.quoting != Quoting::none) {
+    scan.match(window, '"', '"', found.data());
+    is_bare_ = !any_set(std::span(found).first(count));
+    if (!is_bare_) count = mask_quoted_fields(found, count);
+  }
+  if (is_bare_ && look_for_spaces) {
+    scan.match(window, ' ', syntax.is_tab() ? ' ' : '\t', found.data());
+    is_bare_ = !touches_a_stop(found, count);
+  }
+  if (has_either) {
+    Masks feeds;
+    scan.match(window, '\r', '\r', found.data());
+    scan.match(window, '\n', '\n', feeds.data());
+    uint64_t carry = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const uint64_t second_of_pair = feeds[i] & one_later(found[i], carry);
+      stops_[i] &= ~second_of_pair;
+      ends_[i] &= ~second_of_pair;
+    }
+  }
+  field_count_ = scan.offsets(std::span(stops_).first(count), field_ends());
+  line_count_ = scan.offsets(std::span(ends_).first(count), line_ends_.data());
+}
+
+}  // namespace mrclean

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/scan.h"
+#include "formats/delimited/syntax.h"
+
+namespace mrclean {
+
+// The vector path of split_record: where the fields end in the lines at the start of a window.
+// It stops before the first line with a quote that does anything but wrap a field of that line.
+class RowIndex {
+ public:
+  static constexpr size_t widest_window = 16384;
+
+  static bool can_read(const Syntax& syntax) {
+    return syntax.separator.size() == 1 && !syntax.is_spaces();
+  }
+
+  // `window` is padded and begins at a record.
+  void build(std::string_view window, const Syntax& syntax, bool look_for_spaces);
+
+  size_t line_count() const { return line_count_; }
+  // The offset at which a line ends. That of a CRLF is its CR.
+  uint32_t line_end(size_t line) const { return line_ends_[line]; }
+  // The offsets of all separators and line ends. The entry before the first may be written.
+  uint32_t* field_ends() { return &field_ends_[1]; }
+  const uint32_t* field_ends_limit() const { return &field_ends_[1 + field_count_]; }
+
+  bool stopped_early() const { return stopped_early_; }
+  // Whether no field has quotes or, if they were looked for, spaces around it.
+  bool is_bare() const { return is_bare_; }
+
+ private:
+  using Masks = std::array<uint64_t, widest_window / mask_bytes>;
+
+  size_t mask_quoted_fields(const Masks& quotes, size_t count);
+  bool touches_a_stop(const Masks& masks, size_t count) const;
+
+  Masks stops_;
+  Masks ends_;
+  std::array<uint32_t, 1 + widest_window + mask_bytes> field_ends_;
+  std::array<uint32_t, widest_window + mask_bytes> line_ends_;
+  size_t line_count_ = 0;
+  size_t field_count_ = 0;
+  bool stopped_early_ = false;
+  bool is_bare_ = false;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/data/decoder.h"
+#include "formats/delimited/syntax.h"
+
+namespace mrclean {
+
+// What the user said about delimited input.
+struct SyntaxOptions {
+  std::string separator;  // empty to choose by the first rows
+  bool no_quotes = false;
+};
+
+// An input's first rows, as one syntax splits them. Its views live as long as it and the head do.
+class Sample {
+ public:
+  struct Record {
+    std::vector<std::string_view> fields;  // padded
+    size_t start;                          // in the head
+    size_t end;
+    size_t line;  // from 0
+
+    // Without the blank fields at its end.
+    size_t filled_width() const;
+  };
+
+  Sample(std::string_view head, Syntax syntax);
+
+  const Syntax& syntax() const { return syntax_; }
+  // No blank line is among them.
+  std::span<const Record> records() const { return records_; }
+
+ private:
+  Syntax syntax_;
+  Arena arena_;
+  std::vector<Record> records_;
+};
+
+// The value that most records have, and of those the largest; 0 without records.
+size_t commonest(std::span<const Sample::Record> records,
+                 const std::function<size_t(const Sample::Record&)>& value);
+
+}  // namespace mrclean

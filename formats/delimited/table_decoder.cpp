@@ -1,0 +1,206 @@
+#include "formats/delimited/table_decoder.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "formats/delimited/repeated_header.h"
+#include "formats/delimited/row_index.h"
+
+namespace mrclean {
+namespace {
+
+using Extra = TableLayout::Extra;
+
+// The reading of one chunk. The index takes the lines that are plainly rows, and split_record all
+// the others.
+class ChunkReading {
+ public:
+  ChunkReading(const TableLayout& layout, const RepeatedHeader& header, std::string_view text,
+               Batch& batch, const Flush& flush)
+      : layout_(layout), header_(header), rest_(text), batch_(batch), flush_(flush) {
+    for (const auto& pick : layout.picks) targets_.push_back({pick.column, batch.column(pick.slot)});
+  }
+
+  uint32_t read_all() {
+    constexpr size_t narrowest_window = 256;
+    all_utf8_ = is_utf8(rest_);
+    const bool indexed = all_utf8_ && !layout_.scalar_only && RowIndex::can_read(layout_.syntax);
+    RowIndex index;
+    for (size_t window = RowIndex::widest_window; !rest_.empty();) {
+      if (indexed) {
+        index.build(rest_.substr(0, window), layout_.syntax, layout_.trim);
+        index.is_bare() ? read_indexed<true>(index) : read_indexed<false>(index);
+        // Among odd lines, a narrow window wastes less.
+        window = index.stopped_early() ? narrowest_window
+                                       : std::min(2 * window, RowIndex::widest_window);
+        if (rest_.empty() || (index.line_count() > 0 && !index.stopped_early())) continue;
+      }
+      read_record();
+    }
+    return line_;
+  }
+
+ private:
+  struct Target {
+    size_t column;
+    Field* fields;
+  };
+
+  template <bool bare>
+  std::string_view indexed_field(const char* base, const uint32_t* end) const {
+    const uint32_t start = end[-1] + 1;
+    std::string_view field(base + start, *end - start);
+    if (bare) return field;
+    if (*field.data() == '"' && layout_.syntax.quoting != Quoting::none) {
+      field = {field.data() + 1, field.size() - 2};
+    }
+    return layout_.trim ? trim(field) : field;
+  }
+
+  bool has_only_spare_fields(const uint32_t* ends, size_t count) const {
+    const size_t width = layout_.width;
+    if (count < width || layout_.extra == Extra::remainder) return false;
+    return layout_.extra == Extra::ignored || ends[count - 1] - ends[width - 1] == count - width;
+  }
+
+  template <bool bare>
+  void read_indexed(RowIndex& index) {
+    const std::string_view text = rest_;
+    const char* base = text.data();
+    const size_t width = layout_.width;
+    const std::span<const Target> targets = targets_;
+    uint32_t* ends = index.field_ends();
+    uint32_t start = 0;
+    for (size_t i = 0; i < index.line_count(); ++i) {
+      const uint32_t end = index.line_end(i);
+      size_t count = width;
+      if (width > static_cast<size_t>(index.field_ends_limit() - ends) || ends[width - 1] != end) {
+        for (count = 1; ends[count - 1] != end;) ++count;
+      }
+      ends[-1] = start - 1;
+      const std::string_view first = indexed_field<bare>(base, ends);
+      if ((count == width || has_only_spare_fields(ends, count)) && is_plain_start(first, ends, base)) {
+        const size_t row = batch_.size();
+        for (const Target& target : targets) {
+          target.fields[row] = Field(indexed_field<bare>(base, ends + target.column));
+        }
+        add_row({base + start, end - start}, line_++);
+      } else {
+        rest_ = text.substr(start);
+        read_record();
+      }
+      ends += count;
+      start = end + 1;
+      if (base[end] == '\r' && start < text.size() && base[start] == '\n') ++start;
+    }
+    rest_ = text.substr(start);
+  }
+
+  // Whether a row can be neither blank nor a header, by its first field or else its second.
+  bool is_plain_start(std::string_view first, const uint32_t* ends, const char* base) const {
+    if (first.empty() && layout_.width > 1) first = indexed_field<false>(base, ends + 1);
+    return !first.empty() && !is_space(first.front()) && !is_space(first.back()) &&
+           !header_.may_begin_with(first);
+  }
+
+  void add_row(std::string_view raw, uint32_t line) {
+    batch_.add_row(raw, line);
+    if (batch_.room() == 0) flush_();
+  }
+
+  Reason judge_record(uint32_t line) const {
+    const auto are_blank = [](std::span<const SplitRecord::Cell> cells) {
+      return std::ranges::all_of(cells, is_blank, &SplitRecord::Cell::text);
+    };
+    const size_t width = layout_.width;
+    const bool is_row_of_tabs = layout_.syntax.is_tab() && width > 1 && record_.size() >= width;
+    if (layout_.drop_bare_separators ? are_blank(record_.cells)
+                                     : is_blank(record_.raw) && !is_row_of_tabs) {
+      return Reason::blank;
+    }
+    if (!all_utf8_ && !is_utf8(record_.raw)) return Reason::bad_encoding;
+    const bool has_remainder = layout_.extra == Extra::remainder && record_.size() >= width;
+    if (record_.bad_quote && !has_remainder) return Reason::bad_quote;
+    switch (header_.match(record_)) {
+      case RepeatedHeader::Match::none: break;
+      case RepeatedHeader::Match::same: return Reason::header;
+      case RepeatedHeader::Match::other_order:
+        throw LineError(line, wrong_input("the header comes again with its columns in another "
+                                          "order; give the files one by one, not joined"));
+    }
+    const bool fits = record_.size() >= width && (layout_.extra != Extra::must_be_empty ||
+                                                  are_blank(std::span(record_.cells).subspan(width)));
+    return fits ? Reason::none : Reason::field_count;
+  }
+
+  void read_record() {
+    split_record(rest_, layout_.syntax, batch_.arena(), record_);
+    const uint32_t line = std::exchange(line_, line_ + 1 + record_.line_breaks);
+    if (record_.line_breaks > 0) batch_.tally()[Sign::spans_lines].note(line);
+    if (const Reason reason = judge_record(line); reason != Reason::none) {
+      return batch_.skip(record_.raw, line, reason);
+    }
+    if (layout_.extra == Extra::remainder && record_.size() > layout_.width) {
+      SplitRecord::Cell& last = record_.cells[layout_.width - 1];
+      last.text = {last.start, record_.raw.end()};
+    }
+    for (const Target& target : targets_) {
+      const std::string_view text = record_[target.column];
+      target.fields[batch_.size()] = Field(layout_.trim ? trim(text) : text);
+    }
+    add_row(record_.raw, line);
+  }
+
+  const TableLayout& layout_;
+  const RepeatedHeader& header_;
+  std::string_view rest_;
+  Batch& batch_;
+  const Flush& flush_;
+  std::vector<Target> targets_;
+  SplitRecord record_;
+  uint32_t line_ = 0;
+  bool all_utf8_ = false;
+};
+
+class TableDecoder final : public Decoder {
+ public:
+  explicit TableDecoder(TableLayout layout) : layout_(std::move(layout)), header_(layout_.header) {
+    for (const auto& constant : layout_.constants) constants_.emplace_back(constant.text);
+  }
+
+  size_t whole_records(std::string_view text, bool first) const override {
+    return size_of_whole_records(text.substr(0, Decoder::whole_records(text, first)), layout_.syntax);
+  }
+
+  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
+    const auto fill_constants = [&] {
+      for (size_t i = 0; i < constants_.size(); ++i) {
+        const Bytes& text = constants_[i];
+        std::fill_n(batch.column(layout_.constants[i].slot), batch.size(),
+                    text.empty() ? Field(FieldKind::absent) : Field(text.view()));
+      }
+    };
+    const Flush complete_and_flush = [&] {
+      fill_constants();
+      flush();
+    };
+    const uint32_t lines =
+        ChunkReading(layout_, header_, chunk.text, batch, complete_and_flush).read_all();
+    fill_constants();
+    return lines;
+  }
+
+ private:
+  TableLayout layout_;
+  RepeatedHeader header_;
+  std::vector<Bytes> constants_;
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> make_table_decoder(TableLayout layout) {
+  return std::make_unique<TableDecoder>(std::move(layout));
+}
+
+}  // namespace mrclean

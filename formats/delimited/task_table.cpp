@@ -1,0 +1,70 @@
+#include "formats/delimited/task_table.h"
+
+#include <algorithm>
+
+namespace mrclean {
+namespace {
+
+using Record = Sample::Record;
+
+// The separator under which most rows look right; among equals, the one that splits more rows.
+Sample choose_sample(std::string_view head, const SyntaxOptions& options,
+                     const TaskTable::Test& looks_right) {
+  const auto sample_by = [&](const std::string& separator) {
+    const Quoting quoting = options.no_quotes    ? Quoting::none
+                            : separator == "\t" ? Quoting::within_line
+                                                : Quoting::across_lines;
+    return Sample(head, {separator, quoting});
+  };
+  const auto score = [&](const Sample& sample) {
+    const bool spaces = sample.syntax().is_spaces();  // nearly any text has them
+    const auto splits = [&](const Record& record) { return !spaces && record.fields.size() > 1; };
+    return std::pair(std::ranges::count_if(sample.records(), looks_right),
+                     std::ranges::count_if(sample.records(), splits));
+  };
+  if (!options.separator.empty()) return sample_by(options.separator);
+  Sample best = sample_by("\t");
+  auto best_score = score(best);
+  for (const char* separator : {",", ";", "|", " "}) {
+    // Most rows settle it: runs of spaces would also take in tabs, and the spaces within fields.
+    if (best_score.first * 2 > std::ssize(best.records())) break;
+    Sample other = sample_by(separator);
+    if (const auto other_score = score(other); other_score > best_score) {
+      best = std::move(other);
+      best_score = other_score;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+TaskTable::TaskTable(std::string_view head, const SyntaxOptions& options, const Test& is_header,
+                     const Test& is_data)
+    : sample_(choose_sample(head, options, [&](const Record& record) {
+        return is_data(record) || is_header(record);
+      })),
+      rows_(sample_.records()) {
+  const auto header = std::ranges::find_if(
+      rows_, [&](const Record& record) { return !is_data(record) && is_header(record); });
+  if (header == rows_.end()) return;
+  header_ = &*header;
+  // Rows of data above a header are no titles: a file with a header was joined to one without.
+  titled_ = std::none_of(rows_.begin(), header, is_data);
+  if (titled_) rows_ = {header + 1, rows_.end()};
+}
+
+std::unique_ptr<Decoder> TaskTable::make_decoder(TableLayout layout) const {
+  layout.syntax = syntax();
+  layout.trim = true;
+  layout.drop_bare_separators = true;
+  if (header_ != nullptr) {
+    const auto names = std::span(header_->fields).first(header_->filled_width());
+    layout.header.assign(names.begin(), names.end());
+  }
+  std::unique_ptr<Decoder> decoder = make_table_decoder(std::move(layout));
+  if (titled_) decoder->preamble = {header_->start, header_->end};
+  return decoder;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,119 @@
+#include "formats/json/object_parser.h"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include "core/base/text.h"
+#include "formats/json/value_writer.h"
+
+namespace mrclean {
+namespace {
+
+// Gathers the members of the outermost object, and writes what is nested in them as compact text.
+class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, MemberHandler> {
+ public:
+  MemberHandler(Arena& arena, Members& members, Bytes& nested)
+      : arena_(arena), members_(members), nested_(nested) {}
+
+  bool Null() { return value("null", FieldKind::null); }
+  bool Bool(bool truth) { return value(truth ? "true" : "false", FieldKind::literal); }
+  bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
+    return value({text, size}, FieldKind::literal);
+  }
+  bool String(const char* text, unsigned size, bool /*copy*/) {
+    return is_whole({text, size}) && value({text, size}, FieldKind::text);
+  }
+  bool Key(const char* text, unsigned size, bool /*copy*/) {
+    if (depth_ == 1) {
+      members_.push_back({arena_.copy({text, size}), {}});
+    } else {
+      append_json_string(nested_, {text, size});
+      nested_.push_back(':');
+    }
+    return is_whole({text, size});
+  }
+  bool StartObject() { return open('{'); }
+  bool StartArray() { return depth_ > 0 && open('['); }
+  bool EndObject(unsigned count) { return close('}', count); }
+  bool EndArray(unsigned count) { return close(']', count); }
+
+ private:
+  // RapidJSON lets a lone low surrogate through, as three bytes that begin with ED.
+  static bool is_whole(std::string_view text) {
+    return text.find('\xED') == std::string_view::npos || is_utf8(text);
+  }
+
+  bool value(std::string_view text, FieldKind kind) {
+    if (depth_ == 1) {
+      members_.back().value = kind == FieldKind::null ? Field(kind) : Field(arena_.copy(text), kind);
+    } else if (depth_ > 1) {
+      append_json_value(nested_, Field(text, kind));
+      nested_.push_back(',');
+    }
+    return depth_ > 0;
+  }
+
+  bool open(char bracket) {
+    if (depth_ == 1) nested_.clear();
+    if (depth_ > 0) nested_.push_back(bracket);
+    return ++depth_ <= ObjectParser::deepest;
+  }
+
+  bool close(char bracket, unsigned count) {
+    if (--depth_ == 0) return true;
+    if (count > 0) nested_.resize(nested_.size() - 1);  // the last comma
+    nested_.push_back(bracket);
+    if (depth_ == 1) return value(nested_.view(), FieldKind::literal);
+    nested_.push_back(',');
+    return true;
+  }
+
+  Arena& arena_;
+  Members& members_;
+  Bytes& nested_;
+  size_t depth_ = 0;
+};
+
+}  // namespace
+
+struct ObjectParser::State {
+  rapidjson::Reader reader;
+  rapidjson::ParseResult outcome;
+  Bytes nested;
+};
+
+ObjectParser::ObjectParser() : state_(std::make_unique<State>()) {}
+ObjectParser::~ObjectParser() = default;
+
+ObjectParser::Result ObjectParser::parse(std::string_view text, Arena& arena, Members& members) {
+  using namespace rapidjson;
+  members.clear();
+  MemberHandler handler(arena, members, state_->nested);
+  MemoryStream stream(text.data(), text.size());
+  ParseResult& outcome = state_->outcome;
+  outcome = state_->reader.Parse<kParseIterativeFlag | kParseNumbersAsStringsFlag>(stream, handler);
+  // A NUL byte passes for the end of the text.
+  if (outcome && stream.Tell() != text.size()) {
+    outcome.Set(kParseErrorDocumentRootNotSingular, stream.Tell());
+  }
+  switch (outcome.Code()) {
+    case kParseErrorNone: return Result::ok;
+    case kParseErrorTermination:
+    case kParseErrorNumberTooBig:
+    case kParseErrorStringUnicodeSurrogateInvalid: return Result::refused;
+    default: return Result::broken;
+  }
+}
+
+std::string ObjectParser::fault() const {
+  switch (state_->outcome.Code()) {
+    case rapidjson::kParseErrorDocumentEmpty: return "An element is missing.";
+    case rapidjson::kParseErrorDocumentRootNotSingular: return "A comma is missing.";
+    default: return rapidjson::GetParseError_En(state_->outcome.Code());
+  }
+}
+
+size_t ObjectParser::fault_offset() const { return state_->outcome.Offset(); }
+
+}  // namespace mrclean

@@ -1,0 +1,118 @@
+#include "formats/json/object_reader.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "formats/json/value_writer.h"
+
+namespace mrclean {
+
+ObjectReader::ObjectReader(const JsonLayout& layout, Batch& batch)
+    : layout_(layout), batch_(batch), found_(layout.columns.size()) {
+  for (size_t i = 0; i < layout.columns.size(); ++i) {
+    column_by_name_.emplace(layout.columns[i].name, i);
+    unfound_ += layout.columns[i].slot != no_slot ? 1 : 0;
+  }
+}
+
+ObjectParser::Result ObjectReader::read(std::string_view text, uint32_t line) {
+  if (!layout_.general_only && scanner_.scan(text)) {
+    if (scanner_.take_keys_changed()) plan(scanner_.members(), line, scanned_route_);
+    fill(scanner_.members(), scanned_route_);
+    return ObjectParser::Result::ok;
+  }
+  const ObjectParser::Result result = parser_.parse(text, batch_.arena(), parsed_);
+  if (result != ObjectParser::Result::ok) return result;
+  if (parsed_.empty() || !std::ranges::equal(parsed_, parsed_keys_, {}, &Member::key)) {
+    plan(parsed_, line, parsed_route_);
+    parsed_keys_.clear();
+    for (const Member& member : parsed_) parsed_keys_.emplace_back(member.key);
+  }
+  fill(parsed_, parsed_route_);
+  return result;
+}
+
+void ObjectReader::note_found(size_t column) {
+  if (found_[column]) return;
+  found_[column] = true;
+  --unfound_;
+  batch_.tally().keys_found.insert(layout_.columns[column].name);
+}
+
+void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
+  route.fills.clear();
+  route.others.clear();
+  route.missing.clear();
+  std::vector<bool> filled(layout_.columns.size());
+  for (size_t i = 0; i < members.size(); ++i) {
+    const auto named = column_by_name_.find(members[i].key);
+    if (named == column_by_name_.end()) {
+      route.others.push_back(i);
+    } else if (const Slot slot = layout_.columns[named->second].slot; slot != no_slot) {
+      route.fills.emplace_back(i, batch_.column(slot));
+      filled[named->second] = true;
+      note_found(named->second);
+    }
+  }
+  for (size_t i = 0; i < filled.size(); ++i) {
+    if (!filled[i] && layout_.columns[i].slot != no_slot) route.missing.push_back(i);
+  }
+  if (layout_.refuse_other_keys && !route.others.empty()) {
+    throw LineError(line, usage_error("the key {} is not among those of the first rows, and would "
+                                      "be lost; name the columns with --columns or --select, or "
+                                      "write --to jsonl",
+                                      in_quotes(members[route.others.front()].key)));
+  }
+  batch_.tally().saw_object = true;
+  // The names are only wanted for the message about a key that no object has.
+  if (unfound_ == 0) return;
+  for (const Member& member : members) batch_.tally().see_key(member.key);
+}
+
+Field ObjectReader::tidy(Field value) const {
+  return layout_.trim ? Field(trim(value.text()), value.kind) : value;
+}
+
+void ObjectReader::fill(const Members& members, const Route& route) {
+  const size_t row = batch_.size();
+  for (const auto& [member, column] : route.fills) column[row] = tidy(members[member].value);
+  for (const size_t index : route.missing) {
+    const Column& column = layout_.columns[index];
+    const Field value = find_nested(members, column.name);
+    if (value.kind != FieldKind::absent) note_found(index);
+    batch_.column(column.slot)[row] = tidy(value);
+  }
+  if (layout_.other_members != no_slot) fill_others(members, route);
+}
+
+void ObjectReader::fill_others(const Members& members, const Route& route) {
+  others_.clear();
+  for (const size_t index : route.others) {
+    append_json_string(others_, members[index].key);
+    others_.push_back(':');
+    append_json_value(others_, tidy(members[index].value));
+    others_.push_back(',');
+  }
+  batch_.column(layout_.other_members)[batch_.size()] = Field(batch_.arena().copy(others_.view()));
+}
+
+// The value at a dotted path. A key that itself has dots comes before a nested one.
+Field ObjectReader::find_nested(const Members& members, std::string_view path) {
+  const auto value_of = [&](std::string_view key) {
+    const auto last = std::ranges::find(members.rbegin(), members.rend(), key, &Member::key);
+    return last == members.rend() ? Field(FieldKind::absent) : last->value;
+  };
+  Field value = value_of(path);
+  for (size_t dot = path.find('.'); dot != path.npos && value.kind == FieldKind::absent;
+       dot = path.find('.', dot + 1)) {
+    const Field outer = value_of(path.substr(0, dot));
+    if (outer.kind != FieldKind::literal || !outer.text().starts_with('{')) continue;
+    Members inner;
+    parser_.parse(outer.text(), batch_.arena(), inner);
+    value = find_nested(inner, path.substr(dot + 1));
+  }
+  return value;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/data/batch.h"
+#include "core/data/encoder.h"
+#include "formats/json/flat_scanner.h"
+#include "formats/json/object_parser.h"
+
+namespace mrclean {
+
+// Which keys a job wants of its objects.
+struct JsonLayout {
+  std::vector<Column> columns;     // `a.b` is also key b within key a; no_slot passes a key over
+  Slot other_members = no_slot;    // gets the other members as JSON text, each followed by a comma
+  bool refuse_other_keys = false;  // rather than lose them
+  bool trim = false;
+  bool general_only = false;  // for comparing the two paths
+};
+
+// Puts the objects of one chunk into a batch.
+class ObjectReader {
+ public:
+  ObjectReader(const JsonLayout& layout, Batch& batch);
+
+  // Writes row batch.size() from padded UTF-8 text.
+  ObjectParser::Result read(std::string_view text, uint32_t line);
+  const ObjectParser& parser() const { return parser_; }
+
+ private:
+  // Where each member goes, for objects with the same keys.
+  struct Route {
+    std::vector<std::pair<size_t, Field*>> fills;  // by member, so that the last of a key counts
+    std::vector<size_t> others;
+    std::vector<size_t> missing;  // columns
+  };
+
+  void plan(const Members& members, uint32_t line, Route& route);
+  void fill(const Members& members, const Route& route);
+  void fill_others(const Members& members, const Route& route);
+  Field find_nested(const Members& members, std::string_view path);
+  void note_found(size_t column);
+  Field tidy(Field value) const;
+
+  const JsonLayout& layout_;
+  Batch& batch_;
+  std::map<std::string_view, size_t> column_by_name_;
+  std::vector<bool> found_;
+  size_t unfound_ = 0;
+  FlatScanner scanner_;
+  Route scanned_route_;
+  ObjectParser parser_;
+  Members parsed_;
+  std::vector<std::string> parsed_keys_;
+  Route parsed_route_;
+  Bytes others_;
+};
+
+}  // namespace mrclean

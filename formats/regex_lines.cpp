@@ -1,0 +1,65 @@
+#include "formats/regex_lines.h"
+
+#include <re2/re2.h>
+
+#include "core/base/error.h"
+#include "formats/lines.h"
+
+namespace mrclean {
+namespace {
+
+struct Pick {
+  size_t group;
+  Slot slot;
+};
+
+class RegexDecoder final : public Decoder {
+ public:
+  RegexDecoder(std::shared_ptr<const RE2> pattern, std::vector<Pick> picks, bool trim)
+      : pattern_(std::move(pattern)), picks_(std::move(picks)), trim_(trim) {}
+
+  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
+    std::vector<re2::StringPiece> groups(picks_.empty() ? 0 : picks_.back().group + 1);
+    return decode_lines(chunk, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
+      if (!pattern_->Match(line, 0, line.size(), RE2::UNANCHORED, groups.data(),
+                           static_cast<int>(groups.size()))) {
+        return Reason::no_match;
+      }
+      for (const Pick& pick : picks_) {
+        const std::string_view text(groups[pick.group].data(), groups[pick.group].size());
+        batch.column(pick.slot)[batch.size()] =
+            text.empty() ? Field() : Field(trim_ ? trim(text) : text);
+      }
+      return Reason::none;
+    });
+  }
+
+ private:
+  std::shared_ptr<const RE2> pattern_;
+  std::vector<Pick> picks_;  // by ascending group
+  bool trim_;
+};
+
+}  // namespace
+
+RegexLines::RegexLines(const std::string& pattern)
+    : pattern_(std::make_shared<RE2>(pattern, RE2::Quiet)) {
+  constexpr const char* example = "name each column as in (?P<ip>\\S+)";
+  if (!pattern_->ok()) {
+    throw usage_error("--pattern: {}; the syntax is RE2's: {}", pattern_->error(), example);
+  }
+  for (const auto& [group, name] : pattern_->CapturingGroupNames()) {
+    groups_.push_back(static_cast<size_t>(group));
+    names_.push_back(name);
+  }
+  if (names_.empty()) throw usage_error("--pattern has no named group; {}", example);
+}
+
+std::unique_ptr<Decoder> RegexLines::make_decoder(const std::vector<Column>& used, bool trim) const {
+  std::vector<Pick> picks;
+  picks.reserve(used.size());
+  for (const Column& column : used) picks.push_back({groups_[column.slot], column.slot});
+  return std::make_unique<RegexDecoder>(pattern_, std::move(picks), trim);
+}
+
+}  // namespace mrclean

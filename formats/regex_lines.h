@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/data/decoder.h"
+#include "core/data/encoder.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace mrclean {
+
+// Lines that match a pattern, with a column for each named group.
+class RegexLines {
+ public:
+  // Throws a usage error for a bad pattern, or one with no named group.
+  explicit RegexLines(const std::string& pattern);
+
+  const std::vector<std::string>& names() const { return names_; }
+  // Slot i is names()[i], and only the `used` ones are filled.
+  std::unique_ptr<Decoder> make_decoder(const std::vector<Column>& used, bool trim) const;
+
+ private:
+  std::shared_ptr<const re2::RE2> pattern_;
+  std::vector<std::string> names_;
+  std::vector<size_t> groups_;
+};
+
+}  // namespace mrclean
