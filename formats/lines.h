@@ -42,9 +42,9 @@ template <typename Parse>
 uint32_t decode_lines(const Chunk& chunk, Batch& batch, const Flush& flush, Parse parse) {
   const bool all_utf8 = is_utf8(chunk.text);
   return for_each_line(chunk.text, [&](std::string_view line, uint32_t number) {
-    const Reason reason = is_blank(line)                 ? Reason::blank
+    const Reason reason = is_blank(line)              ? Reason::blank
                           : all_utf8 || is_utf8(line) ? parse(line, number)
-                                                         : Reason::bad_encoding;
+                                                      : Reason::bad_encoding;
     if (reason != Reason::none) return batch.skip(line, number, reason);
     batch.add_row(line, number);
     if (batch.room() == 0) flush();

@@ -55,7 +55,8 @@ RegexLines::RegexLines(const std::string& pattern)
   if (names_.empty()) throw usage_error("--pattern has no named group; {}", example);
 }
 
-std::unique_ptr<Decoder> RegexLines::make_decoder(const std::vector<Column>& used, bool trim) const {
+std::unique_ptr<Decoder> RegexLines::make_decoder(const std::vector<Column>& used,
+                                                  bool trim) const {
   std::vector<Pick> picks;
   picks.reserve(used.size());
   for (const Column& column : used) picks.push_back({groups_[column.slot], column.slot});

@@ -22,9 +22,11 @@ std::unique_ptr<Collector> make_distinct(std::shared_ptr<const Encoder> encoder)
 
 // The earliest row of each key. Rows keep their positions, but come in no useful order.
 std::unique_ptr<Collector> make_dedupe(std::vector<Slot> keys, std::vector<Slot> carried);
-// The first `limit` rows, in the order of `keys`, of each value of `per`. Rows keep their positions.
-std::unique_ptr<Collector> make_top(uint64_t limit, std::vector<Slot> per, std::vector<SortKey> keys,
-                                    std::vector<Slot> carried, const Dialect& dialect);
+// The first `limit` rows, in the order of `keys`, of each value of `per`. Rows keep their
+// positions.
+std::unique_ptr<Collector> make_top(uint64_t limit, std::vector<Slot> per,
+                                    std::vector<SortKey> keys, std::vector<Slot> carried,
+                                    const Dialect& dialect);
 
 struct Grouping {
   std::vector<Slot> keys;

@@ -34,9 +34,8 @@ class Sort final : public Collector {
     Parcel& parcel = outlet.parcel;
     for (std::span<const SortEntry> rest = shard.entries; !rest.empty();) {
       const size_t count = split_ ? begin_part(rest, parcel) : rest.size();
-      for_each_record(rest.first(count), [&](SortRecord record) {
-        parcel.text.append_padded(record.value());
-      });
+      for_each_record(rest.first(count),
+                      [&](SortRecord record) { parcel.text.append_padded(record.value()); });
       rest = rest.subspan(count);
     }
     parcel.tally.rows_out += shard.entries.size();

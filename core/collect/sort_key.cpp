@@ -65,7 +65,9 @@ char* write_key(char* out, const Field& field, const SortKey& key, const Dialect
   return end;
 }
 
-std::string_view leading_text_key(std::string_view key) { return key.substr(0, key.find('\0') + 1); }
+std::string_view leading_text_key(std::string_view key) {
+  return key.substr(0, key.find('\0') + 1);
+}
 
 std::string read_text_key(std::string_view key) {
   std::string text;

@@ -23,7 +23,9 @@ struct SortKey {
   bool descending = false;
 };
 
-inline size_t longest_key(const Field& field) { return 2 * size_t{field.size} + Decimal::longest_key + 8; }
+inline size_t longest_key(const Field& field) {
+  return 2 * size_t{field.size} + Decimal::longest_key + 8;
+}
 char* write_key(char* out, const Field& field, const SortKey& key, const Dialect& dialect);
 
 // Of an ascending text key at the start of `key`: its bytes, and the text that it was made from.

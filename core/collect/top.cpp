@@ -59,7 +59,8 @@ class Top final : public Collector, private Reducer {
       last_group_rows_ += kept;
       if (continuing == shard.entries.size()) return;
       last_group_ = group_of(shard.entries.back());
-      last_group_rows_ = static_cast<uint64_t>(std::ranges::count(shard.entries, last_group_, group_of));
+      last_group_rows_ =
+          static_cast<uint64_t>(std::ranges::count(shard.entries, last_group_, group_of));
     });
     outlet.parcel.tally.cut_by_top += continuing - kept;
     for (const auto rows : {shard.entries.first(kept), shard.entries.subspan(continuing)}) {
@@ -97,8 +98,9 @@ class Top final : public Collector, private Reducer {
 
 }  // namespace
 
-std::unique_ptr<Collector> make_top(uint64_t limit, std::vector<Slot> per, std::vector<SortKey> keys,
-                                    std::vector<Slot> carried, const Dialect& dialect) {
+std::unique_ptr<Collector> make_top(uint64_t limit, std::vector<Slot> per,
+                                    std::vector<SortKey> keys, std::vector<Slot> carried,
+                                    const Dialect& dialect) {
   return std::make_unique<Top>(limit, std::move(per), std::move(keys), std::move(carried), dialect);
 }
 

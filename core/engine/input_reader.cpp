@@ -113,7 +113,8 @@ void InputReader::check_record_limit(std::string_view text, bool last) const {
   if (text.size() <= record_limit) return;
   const size_t with_line_end = record_limit + (text[record_limit] == '\r' ? 2 : 1);
   if (text.size() < with_line_end || (last && text.substr(record_limit) == "\r")) return;
-  if (decoder_->whole_records(text.substr(0, with_line_end), carry_offset_ == records_start_) == 0) {
+  if (decoder_->whole_records(text.substr(0, with_line_end), carry_offset_ == records_start_) ==
+      0) {
     throw LineError(0, record_too_long());
   }
 }

@@ -23,7 +23,8 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
   for (const Slice& slice : slices) {
     const std::string_view text = slice.segment->read(slice.start, slice.size, buffer);
     const char* next = text.data();
-    while (next != text.end() && SortRecord(next).key() < low) next = SortRecord(next).bytes().end();
+    while (next != text.end() && SortRecord(next).key() < low)
+      next = SortRecord(next).bytes().end();
     // Only the last block can pass the end of the range.
     const char* sure = text.end() - std::min(text.size(), slice.segment->largest_block());
     while (next != text.end() && (next < sure || !high || SortRecord(next).key() < *high)) {

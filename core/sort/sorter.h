@@ -89,7 +89,7 @@ class Sorter {
 
   Crew& crew_;
   const Reducer* reducer_;
-  size_t work_area_;                 // what one worker may use to sort or merge
+  size_t work_area_;                // what one worker may use to sort or merge
   std::atomic<size_t> run_memory_;  // what is left for runs
   std::deque<Lane> lanes_;
   size_t merge_passes_ = 0;

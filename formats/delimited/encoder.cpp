@@ -67,7 +67,8 @@ class TableEncoder final : public Encoder {
     if (style != TableStyle::lines && columns.size() == 1 && is_blank(columns[0][row].text())) {
       return out.end_at(store(write_quoted(next, columns[0][row].text()), '\n'));
     }
-    for (const Field* column : columns) next = store(write_field(next, column[row].text()), separator);
+    for (const Field* column : columns)
+      next = store(write_field(next, column[row].text()), separator);
     next[-1] = '\n';
     out.end_at(next);
   }
@@ -93,7 +94,8 @@ std::unique_ptr<Encoder> make_table_encoder(TableStyle style, std::vector<Column
   using enum TableStyle;
   switch (style) {
     case csv: return std::make_unique<TableEncoder<csv>>(std::move(columns), with_header);
-    case excel_csv: return std::make_unique<TableEncoder<excel_csv>>(std::move(columns), with_header);
+    case excel_csv:
+      return std::make_unique<TableEncoder<excel_csv>>(std::move(columns), with_header);
     case lines: return std::make_unique<TableEncoder<lines>>(std::move(columns), with_header);
     case tsv: break;
   }

@@ -23,7 +23,8 @@ std::string_view bare_name(std::string_view cell) {
 RepeatedHeader::RepeatedHeader(std::span<const std::string> names) {
   for (const std::string& name : names) {
     const std::string& bare = names_.emplace_back(trim(name));
-    if (!bare.empty()) sizes_by_lead_[static_cast<unsigned char>(bare[0])] |= 1U << bare.size() % 32;
+    if (!bare.empty())
+      sizes_by_lead_[static_cast<unsigned char>(bare[0])] |= 1U << bare.size() % 32;
   }
   if (!names.empty()) sizes_by_lead_[static_cast<unsigned char>(utf8_mark[0])] = UINT32_MAX;
 }

@@ -20,7 +20,8 @@ class RepeatedHeader {
 
   // One load rules out nearly every row by its first field, which is padded.
   bool may_begin_with(std::string_view field) const {
-    return (sizes_by_lead_[static_cast<unsigned char>(*field.data())] >> field.size() % 32 & 1) != 0;
+    return (sizes_by_lead_[static_cast<unsigned char>(*field.data())] >> field.size() % 32 & 1) !=
+           0;
   }
   Match match(const SplitRecord& record) const;
 

@@ -19,7 +19,8 @@ class ChunkReading {
   ChunkReading(const TableLayout& layout, const RepeatedHeader& header, std::string_view text,
                Batch& batch, const Flush& flush)
       : layout_(layout), header_(header), rest_(text), batch_(batch), flush_(flush) {
-    for (const auto& pick : layout.picks) targets_.push_back({pick.column, batch.column(pick.slot)});
+    for (const auto& pick : layout.picks)
+      targets_.push_back({pick.column, batch.column(pick.slot)});
   }
 
   uint32_t read_all() {
@@ -80,7 +81,8 @@ class ChunkReading {
       }
       ends[-1] = start - 1;
       const std::string_view first = indexed_field<bare>(base, ends);
-      if ((count == width || has_only_spare_fields(ends, count)) && is_plain_start(first, ends, base)) {
+      if ((count == width || has_only_spare_fields(ends, count)) &&
+          is_plain_start(first, ends, base)) {
         const size_t row = batch_.size();
         for (const Target& target : targets) {
           target.fields[row] = Field(indexed_field<bare>(base, ends + target.column));
@@ -129,8 +131,9 @@ class ChunkReading {
         throw LineError(line, wrong_input("the header comes again with its columns in another "
                                           "order; give the files one by one, not joined"));
     }
-    const bool fits = record_.size() >= width && (layout_.extra != Extra::must_be_empty ||
-                                                  are_blank(std::span(record_.cells).subspan(width)));
+    const bool fits =
+        record_.size() >= width && (layout_.extra != Extra::must_be_empty ||
+                                    are_blank(std::span(record_.cells).subspan(width)));
     return fits ? Reason::none : Reason::field_count;
   }
 
@@ -170,7 +173,8 @@ class TableDecoder final : public Decoder {
   }
 
   size_t whole_records(std::string_view text, bool first) const override {
-    return size_of_whole_records(text.substr(0, Decoder::whole_records(text, first)), layout_.syntax);
+    return size_of_whole_records(text.substr(0, Decoder::whole_records(text, first)),
+                                 layout_.syntax);
   }
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {

@@ -11,7 +11,7 @@ using Record = Sample::Record;
 Sample choose_sample(std::string_view head, const SyntaxOptions& options,
                      const TaskTable::Test& looks_right) {
   const auto sample_by = [&](const std::string& separator) {
-    const Quoting quoting = options.no_quotes    ? Quoting::none
+    const Quoting quoting = options.no_quotes   ? Quoting::none
                             : separator == "\t" ? Quoting::within_line
                                                 : Quoting::across_lines;
     return Sample(head, {separator, quoting});
@@ -41,9 +41,9 @@ Sample choose_sample(std::string_view head, const SyntaxOptions& options,
 
 TaskTable::TaskTable(std::string_view head, const SyntaxOptions& options, const Test& is_header,
                      const Test& is_data)
-    : sample_(choose_sample(head, options, [&](const Record& record) {
-        return is_data(record) || is_header(record);
-      })),
+    : sample_(choose_sample(
+          head, options,
+          [&](const Record& record) { return is_data(record) || is_header(record); })),
       rows_(sample_.records()) {
   const auto header = std::ranges::find_if(
       rows_, [&](const Record& record) { return !is_data(record) && is_header(record); });

@@ -52,7 +52,8 @@ class ArrayDecoder final : public Decoder {
     const char* counted = chunk.text.data();
     uint32_t lines = 0;
     const auto line_at = [&](const char* place) {
-      return lines += static_cast<uint32_t>(count_line_ends({std::exchange(counted, place), place}));
+      return lines +=
+             static_cast<uint32_t>(count_line_ends({std::exchange(counted, place), place}));
     };
     const auto broken = [&](const char* place, std::string_view fault) {
       return LineError(line_at(place),

@@ -20,7 +20,8 @@ class JsonEncoder final : public Encoder {
     for (const Row row : batch.rows()) {
       out.push_back('{');
       const size_t start = out.size();
-      for (const Member& member : members_) write_member(member, batch.column(member.slot)[row], out);
+      for (const Member& member : members_)
+        write_member(member, batch.column(member.slot)[row], out);
       if (other_members_ != no_slot) out.append_padded(batch.column(other_members_)[row].text());
       if (out.size() > start) out.resize(out.size() - 1);  // the last comma
       out.append("}\n");

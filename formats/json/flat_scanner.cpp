@@ -18,8 +18,8 @@ bool take(std::string_view& rest, std::string_view word) {
 
 bool take_string(std::string_view& rest, std::string_view& inside) {
   if (!take(rest, "\"")) return false;
-  const size_t size =
-      find_first(rest, [](Lanes bytes) { return (bytes == '"') | (bytes == '\\') | (bytes < ' '); });
+  const size_t size = find_first(
+      rest, [](Lanes bytes) { return (bytes == '"') | (bytes == '\\') | (bytes < ' '); });
   if (size >= rest.size() || rest[size] != '"') return false;
   inside = {rest.data(), size};
   rest.remove_prefix(size + 1);

@@ -46,7 +46,8 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
 
   bool value(std::string_view text, FieldKind kind) {
     if (depth_ == 1) {
-      members_.back().value = kind == FieldKind::null ? Field(kind) : Field(arena_.copy(text), kind);
+      members_.back().value =
+          kind == FieldKind::null ? Field(kind) : Field(arena_.copy(text), kind);
     } else if (depth_ > 1) {
       append_json_value(nested_, Field(text, kind));
       nested_.push_back(',');

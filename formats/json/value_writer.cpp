@@ -20,7 +20,8 @@ struct BytesStream {
 void append_json_string(Bytes& out, std::string_view text) {
   char* start = out.room(text.size() + 2);
   const std::string_view copy(start + 1, text.copy(start + 1, text.size()));
-  if (!holds_any(copy, [](Lanes bytes) { return (bytes == '"') | (bytes == '\\') | (bytes < ' '); })) {
+  if (!holds_any(copy,
+                 [](Lanes bytes) { return (bytes == '"') | (bytes == '\\') | (bytes < ' '); })) {
     start[0] = start[text.size() + 1] = '"';
     return out.end_at(copy.end() + 1);
   }
