@@ -109,6 +109,16 @@ inline bool operator==(const Decimal& a, const Decimal& b) { return std::is_eq(a
 inline Decimal operator-(const Decimal& number) { return {-number.mantissa, number.scale}; }
 inline Decimal abs(const Decimal& number) { return number.mantissa < 0 ? -number : number; }
 
+// Whether the number is from -limit to limit. Cheaper than two comparisons.
+inline bool is_within(const Decimal& number, uint32_t limit) {
+  const auto scale = static_cast<uint32_t>(number.scale);
+  if (!fits_word(number) || scale > 9) [[unlikely]] {
+    return abs(number) <= Decimal(limit);
+  }
+  const auto bound = static_cast<uint64_t>(limit * power_of_ten(scale));
+  return static_cast<uint64_t>(number.mantissa) + bound <= 2 * bound;
+}
+
 // Arithmetic returns false if the result does not fit, or the divisor is zero. `out` may be an
 // operand.
 inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {

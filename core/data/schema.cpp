@@ -1,6 +1,7 @@
 #include "core/data/schema.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -29,12 +30,16 @@ Slot Schema::find(std::string_view name) {
 
 std::vector<Column> Schema::find_columns(std::string_view list) {
   std::vector<Column> found;
+  std::set<std::pair<Slot, std::string>> seen;
+  const auto add = [&](const Column& column) {
+    use(column.slot);
+    if (seen.emplace(column.slot, column.name).second) found.push_back(column);
+  };
   for (const std::string_view part : split_list(list)) {
     if (part == "*") {
-      for (const Column& column : columns_) use(found.emplace_back(column).slot);
+      std::ranges::for_each(columns_, add);
     } else {
-      const std::string name = plain_name(part);
-      found.push_back({name, find(name)});
+      add({plain_name(part), find(plain_name(part))});
     }
   }
   return found;

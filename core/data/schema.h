@@ -26,7 +26,7 @@ class Schema {
   // Marks the column as used, or throws a usage error. In JSON input, `a.b` is a hidden input
   // column if `a` is a visible one.
   Slot find(std::string_view name);
-  // The same for a list such as "a,`b c`", in which * is all columns.
+  // The same for a list such as "a,`b c`", in which * is all columns. Repeats are left out.
   std::vector<Column> find_columns(std::string_view list);
   std::vector<Slot> find_all(std::string_view list);
 

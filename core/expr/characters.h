@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/arena.h"
+
+// UTF-8 text by code points. Other bytes give some answer and do no harm.
+namespace mrclean::expr {
+
+size_t count_characters(std::string_view text);
+// All of `text` if it has no more than `count`.
+std::string_view first_characters(std::string_view text, size_t count);
+
+enum class LetterCase : uint8_t { lower, upper };
+
+// By Unicode's one-to-one mappings, whatever the user's locale.
+std::string_view in_case(LetterCase wanted, std::string_view text, Arena& arena);
+
+}  // namespace mrclean::expr

@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <array>
+
+#include "core/expr/mistake.h"
+#include "core/expr/operations.h"
+#include "core/expr/text_index.h"
+
+namespace mrclean::expr {
+namespace {
+
+// The outcomes that a comparison holds for, as bits.
+enum Outcomes : unsigned { less = 1, equal = 2, greater = 4 };
+
+bool holds(unsigned outcomes, std::strong_ordering order) {
+  return (outcomes >> (std::is_gteq(order) + std::is_gt(order)) & 1) != 0;
+}
+
+bool any_is(ValueType type, Operands operands) {
+  return std::ranges::find(operands, type, &Term::type) != operands.end();
+}
+
+void refuse_null(Operands operands) {
+  for (const Term& term : operands) {
+    if (term.type != ValueType::null) continue;
+    throw Mistake(term.at, "nothing compares with null; write is_null(x) or not is_null(x)");
+  }
+}
+
+// What == and `in` compare.
+ValueType equality_type(Operands operands) {
+  refuse_null(operands);
+  // A computed null is an empty field, so x == "" finds it.
+  const bool seeks_empty =
+      operands.size() == 2 && (operands[0].literal == "" || operands[1].literal == "");
+  if (seeks_empty) return ValueType::text;
+  if (any_is(ValueType::time, operands)) return ValueType::time;
+  return any_is(ValueType::number, operands) ? ValueType::number : ValueType::text;
+}
+
+template <typename T>
+Term compare_values(unsigned outcomes, Operands operands) {
+  NodePtr<T> left = as<T>(operands[0]);
+  const auto compare = [outcomes](Place, const T& a, const T& b) {
+    return !a.null && !b.null && holds(outcomes, a.value <=> b.value);
+  };
+  return term_of(per_row(compare, std::move(left), as<T>(operands[1])));
+}
+
+Term equality(unsigned outcomes, Operands operands) {
+  const ValueType type = equality_type(operands);
+  if (type == ValueType::time) return compare_values<Time>(outcomes, operands);
+  if (type == ValueType::number) return compare_values<Number>(outcomes, operands);
+  const auto compare = [wanted = outcomes == equal](Place, const Field& a, const Field& b) {
+    return equal_padded(a.text(), b.text()) == wanted;
+  };
+  return term_of(per_row(compare, as_text(operands[0]), as_text(operands[1])));
+}
+
+Term ordering(unsigned outcomes, Operands operands) {
+  refuse_null(operands);
+  if (any_is(ValueType::time, operands)) return compare_values<Time>(outcomes, operands);
+  if (!any_is(ValueType::text, operands)) return compare_values<Number>(outcomes, operands);
+  // A constant is meant as it is written, even if it is a word for null.
+  const auto compare = [outcomes, a_varies = !operands[0].literal, b_varies = !operands[1].literal](
+                           Place place, const Field& a, const Field& b) {
+    return !(a_varies && is_null(place, a)) && !(b_varies && is_null(place, b)) &&
+           holds(outcomes, a.text() <=> b.text());
+  };
+  return term_of(per_row(compare, as_text(operands[0]), as_text(operands[1])));
+}
+
+bool are_equal(const Field& a, const Field& b) { return equal_padded(a.text(), b.text()); }
+
+template <typename T>
+bool are_equal(const Nullable<T>& a, const Nullable<T>& b) {
+  return !a.null && !b.null && a.value == b.value;
+}
+
+// `in`, for a list that is not all constants.
+template <typename T>
+class AnyEqual final : public Node<bool> {
+ public:
+  explicit AnyEqual(Operands operands) : sought_(as<T>(operands[0])) {
+    for (Term& member : operands.subspan(1)) members_.push_back(as<T>(member));
+  }
+
+  Values<bool> evaluate(Evaluation& pass, Rows rows) const override {
+    const Values<T> sought = sought_->evaluate(pass, rows);
+    bool* found = pass.scratch<bool>();
+    for (const Row row : rows) found[row] = false;
+    for (const NodePtr<T>& member : members_) {
+      const Values<T> values = member->evaluate(pass, rows);
+      for (const Row row : rows) found[row] |= are_equal(sought[row], values[row]);
+    }
+    return Values<bool>::by_row(found);
+  }
+
+ private:
+  NodePtr<T> sought_;
+  std::vector<NodePtr<T>> members_;
+};
+
+NodePtr<bool> in_numbers(NodePtr<Number> sought, Operands members) {
+  std::vector<Decimal> numbers;
+  for (const Term& member : members) {
+    if (const auto number = number_constant(member)) numbers.push_back(*number);
+  }
+  std::ranges::sort(numbers);
+  auto search = [sorted = std::move(numbers)](Place, const Number& number) {
+    return !number.null && std::ranges::binary_search(sorted, number.value);
+  };
+  return per_row(std::move(search), std::move(sought));
+}
+
+// Codes of one byte need neither a hash nor a branch.
+NodePtr<bool> in_bytes(NodePtr<Field> sought, Operands members) {
+  std::array<bool, 256> is_member{};
+  for (const Term& member : members) is_member[static_cast<uint8_t>(member.literal->at(0))] = true;
+  const auto search = [is_member](Place, const Field& field) -> bool {
+    return (field.size == 1) & is_member[static_cast<uint8_t>(*field.data)];
+  };
+  return per_row(search, std::move(sought));
+}
+
+NodePtr<bool> in_texts(NodePtr<Field> sought, Operands members) {
+  if (std::ranges::all_of(members, [](const Term& term) { return term.literal->size() == 1; })) {
+    return in_bytes(std::move(sought), members);
+  }
+  TextIndex texts(members.size());
+  for (const Term& member : members) texts.add(*member.literal);
+  auto search = [index = std::move(texts)](Place, const Field& field) {
+    return index.find(field.text()) != TextIndex::absent;
+  };
+  return per_row(std::move(search), std::move(sought));
+}
+
+}  // namespace
+
+Term make_equal(Operands operands) { return equality(equal, operands); }
+Term make_unequal(Operands operands) { return equality(less | greater, operands); }
+Term make_less(Operands operands) { return ordering(less, operands); }
+Term make_at_most(Operands operands) { return ordering(less | equal, operands); }
+Term make_greater(Operands operands) { return ordering(greater, operands); }
+Term make_at_least(Operands operands) { return ordering(greater | equal, operands); }
+
+Term make_in(Operands operands) {
+  const Operands members = operands.subspan(1);
+  const bool constants =
+      std::ranges::all_of(members, [](const Term& term) { return term.literal.has_value(); });
+  const ValueType type = equality_type(operands);
+  if (type == ValueType::time) return term_of(std::make_unique<AnyEqual<Time>>(operands));
+  if (type == ValueType::number) {
+    return term_of(constants ? in_numbers(as_number(operands[0]), members)
+                             : std::make_unique<AnyEqual<Number>>(operands));
+  }
+  return term_of(constants ? in_texts(as_text(operands[0]), members)
+                           : std::make_unique<AnyEqual<Field>>(operands));
+}
+
+}  // namespace mrclean::expr

@@ -1,0 +1,143 @@
+#include "core/expr/lexer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/text.h"
+#include "core/expr/mistake.h"
+
+namespace mrclean::expr {
+namespace {
+
+// A symbol stands before those that it begins with.
+constexpr auto symbols = std::to_array<std::string_view>(
+    {"==", "!=", "<=", ">=", "<", ">", "=", "~", "+", "-", "*", "/", "%", "(", ")", ","});
+
+struct ForeignSymbol {
+  std::string_view spelling;
+  std::string_view ours;
+};
+
+constexpr auto foreign_symbols = std::to_array<ForeignSymbol>({
+    {"&&", "and"},
+    {"||", "or"},
+    {"<>", "!="},
+    {"=~", "~"},
+    {"!~", "not (x ~ ...)"},
+    {"（", "("},
+    {"）", ")"},
+    {"，", ","},
+    {"“", "\""},
+    {"”", "\""},
+});
+
+bool is_word_byte(char c) {
+  return is_letter(c) || is_digit(c) || c == '_' || c == '.' || (c & 0x80) != 0;
+}
+
+class Lexer {
+ public:
+  Lexer(std::string_view source, size_t from) : source_(source), at_(from) {}
+
+  Token next() {
+    while (is_space(peek()) || is_line_end(peek())) ++at_;
+    const size_t start = at_;
+    if (at_ >= source_.size()) return {Token::Kind::end, {}, start};
+    if (const ForeignSymbol* foreign = foreign_symbol()) {
+      throw Mistake(at_, "unexpected '{}'; write '{}'", foreign->spelling, foreign->ours);
+    }
+    const char c = peek();
+    if (c == '"' || c == '\'') return {Token::Kind::text, take_text(), start};
+    if (c == '`') return {Token::Kind::quoted_name, take_quoted_name(), start};
+    if (is_digit(c) || (c == '.' && is_digit(peek(1)))) {
+      return {Token::Kind::number, take_number(), start};
+    }
+    if (is_word_byte(c)) return {Token::Kind::word, take_word(), start};
+    return {Token::Kind::symbol, take_symbol(), start};
+  }
+
+ private:
+  std::string_view rest() const { return source_.substr(at_); }
+  char peek(size_t ahead = 0) const { return ahead < rest().size() ? rest()[ahead] : '\0'; }
+
+  const ForeignSymbol* foreign_symbol() const {
+    const auto* found = std::ranges::find_if(foreign_symbols, [&](const ForeignSymbol& symbol) {
+      return rest().starts_with(symbol.spelling);
+    });
+    return found == foreign_symbols.end() ? nullptr : found;
+  }
+
+  std::string take_word() {
+    std::string word;
+    while (is_word_byte(peek()) && foreign_symbol() == nullptr) word += source_[at_++];
+    return word;
+  }
+
+  // With any letters that stick to it, so that `2nd` is one mistake and not two tokens.
+  std::string take_number() {
+    std::string number = take_word();
+    if (to_lower(number.back()) == 'e' && (peek() == '+' || peek() == '-')) {
+      number += source_[at_++];
+      number += take_word();
+    }
+    return number;
+  }
+
+  // Any other backslash stays, so that a regular expression is written as usual.
+  std::string take_text() {
+    constexpr std::string_view escapes = "\\\"'tnr";
+    constexpr std::string_view meanings = "\\\"'\t\n\r";
+    const size_t start = at_;
+    std::string text;
+    for (++at_; at_ < source_.size() && peek() != source_[start]; ++at_) {
+      const size_t escape = peek() == '\\' ? escapes.find(peek(1)) : std::string_view::npos;
+      text += escape == std::string_view::npos ? peek() : meanings[escape];
+      at_ += escape != std::string_view::npos;
+    }
+    if (at_++ == source_.size()) {
+      throw Mistake(start, "this text never ends; close it with {}", source_[start]);
+    }
+    return text;
+  }
+
+  std::string take_quoted_name() {
+    const size_t start = at_;
+    std::string name;
+    for (++at_; at_ < source_.size() && (peek() != '`' || peek(1) == '`'); ++at_) {
+      name += peek();
+      at_ += peek() == '`';
+    }
+    if (at_++ == source_.size()) throw Mistake(start, "this name never ends; close it with `");
+    return name;
+  }
+
+  std::string take_symbol() {
+    for (const std::string_view symbol : symbols) {
+      if (!rest().starts_with(symbol)) continue;
+      at_ += symbol.size();
+      return std::string(symbol);
+    }
+    if (peek() == '!') throw Mistake(at_, "unexpected '!'; write 'not'");
+    throw Mistake(at_, "unexpected {}; put text in \"quotes\" and an unusual name in `backquotes`",
+                  in_quotes(rest().substr(0, 1)));
+  }
+
+  std::string_view source_;
+  size_t at_;
+};
+
+}  // namespace
+
+bool Token::is(std::string_view spelling) const {
+  return (kind == Kind::symbol || kind == Kind::word) &&
+         std::ranges::equal(value, spelling, {}, to_lower);
+}
+
+std::vector<Token> tokenize(std::string_view source, size_t from) {
+  Lexer lexer(source, from);
+  std::vector<Token> tokens = {lexer.next()};
+  while (tokens.back().kind != Token::Kind::end) tokens.push_back(lexer.next());
+  return tokens;
+}
+
+}  // namespace mrclean::expr

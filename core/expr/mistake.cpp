@@ -1,0 +1,51 @@
+#include "core/expr/mistake.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+
+#include "core/base/text.h"
+#include "core/expr/characters.h"
+
+namespace mrclean::expr {
+namespace {
+
+// Characters shown on each side of the place, so that the line does not wrap away from its caret.
+constexpr size_t most_before = 50;
+constexpr size_t most_after = 20;
+
+std::string on_one_line(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](char c) { return c == '\t' || is_line_end(c); }, ' ');
+  return printable(line);
+}
+
+// fmt pads by the columns that a terminal gives each character.
+size_t columns_of(const std::string& text) {
+  const size_t ample = 2 * text.size();
+  return ample - (fmt::formatted_size("{:{}}", text, ample) - text.size());
+}
+
+}  // namespace
+
+Error Mistake::shown_in(std::string_view text) const {
+  const std::string_view before = text.substr(0, at_);
+  const std::string_view after = text.substr(before.size());
+  const size_t count = count_characters(before);
+  const size_t hidden = first_characters(before, count - std::min(count, most_before)).size();
+  const std::string left = (hidden > 0 ? "..." : "") + on_one_line(before.substr(hidden));
+  const std::string_view right =
+      first_characters(after, most_before + most_after - std::min(count, most_before));
+  return usage_error("{}\n  {}{}{}\n  {}^", what(), left, on_one_line(right),
+                     right.size() < after.size() ? "..." : "", std::string(columns_of(left), ' '));
+}
+
+Mistake unknown_function(size_t at, std::string_view name, std::span<const std::string> known) {
+  const std::string nearest = nearest_name(name, known);
+  return {at, "unknown function {}{} The functions here are {}", in_quotes(name),
+          nearest.empty() ? "." : fmt::format("; did you mean '{}'?", nearest), join(known, ", ")};
+}
+
+}  // namespace mrclean::expr

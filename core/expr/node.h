@@ -1,0 +1,143 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "core/base/decimal.h"
+#include "core/base/time.h"
+#include "core/data/batch.h"
+#include "core/data/dialect.h"
+
+// A compiled expression is a tree of nodes. Each gives a Field, a Number, a Time or a bool for
+// every row that it is asked about.
+namespace mrclean::expr {
+
+template <typename T>
+struct Nullable {
+  [[no_unique_address]] T value{};
+  bool null = true;
+};
+using Number = Nullable<Decimal>;
+using Time = Nullable<CivilTime>;
+
+using Rows = std::span<const Row>;
+
+// One expression's pass over one batch.
+class Evaluation {
+ public:
+  Evaluation(Batch& of_batch, const Dialect& in_dialect)
+      : batch(of_batch), dialect(in_dialect), verdicts_(scratch<Verdict>()) {
+    std::fill_n(verdicts_, batch.size(), Verdict{});
+  }
+
+  // Room for a value of each row.
+  template <typename T>
+  T* scratch() {
+    return batch.arena().array<T>(batch.size()).data();
+  }
+
+  // A row's first rejection counts. The row goes on with a null, until the step discards it.
+  void reject(Row row, Verdict verdict) {
+    if (verdicts_[row].reason == Reason::none) verdicts_[row] = verdict;
+    any_rejected_ = true;
+  }
+  const Verdict* verdicts() const { return verdicts_; }
+  void discard_rejected() {
+    if (any_rejected_) batch.sift([&](Row row) { return verdicts_[row]; });
+  }
+
+  Batch& batch;
+  const Dialect& dialect;
+
+ private:
+  Verdict* verdicts_;
+  bool any_rejected_ = false;
+};
+
+// A value for each row that was asked about, or one for all. Lives until the batch is cleared.
+template <typename T>
+class Values {
+ public:
+  static Values by_row(const T* values) { return {values, ~Row{0}}; }
+  static Values all(const T& value) { return {&value, 0}; }
+  const T& operator[](Row row) const { return values_[row & mask_]; }
+
+ private:
+  Values(const T* values, Row mask) : values_(values), mask_(mask) {}
+
+  const T* values_;
+  Row mask_;
+};
+
+// All workers evaluate one node at once.
+template <typename T>
+class Node {
+ public:
+  virtual ~Node() = default;
+  virtual Values<T> evaluate(Evaluation& pass, Rows rows) const = 0;
+};
+
+template <typename T>
+using NodePtr = std::unique_ptr<const Node<T>>;
+
+template <typename T>
+class Constant final : public Node<T> {
+ public:
+  explicit Constant(const T& value) : value_(value) {}
+  Values<T> evaluate(Evaluation& /*pass*/, Rows /*rows*/) const override {
+    return Values<T>::all(value_);
+  }
+
+ private:
+  T value_;
+};
+
+template <typename T>
+NodePtr<T> constant(const T& value) {
+  return std::make_unique<Constant<T>>(value);
+}
+
+// The row that a function is working on.
+struct Place {
+  Evaluation& pass;
+  Row row;
+
+  Arena& arena() const { return pass.batch.arena(); }
+  void reject(Reason reason, Slot blamed = no_slot) const { pass.reject(row, {reason, blamed}); }
+};
+
+template <typename Out, typename Function, typename... In>
+class PerRow final : public Node<Out> {
+ public:
+  explicit PerRow(Function function, NodePtr<In>... inputs)
+      : function_(std::move(function)), inputs_(std::move(inputs)...) {}
+
+  Values<Out> evaluate(Evaluation& pass, Rows rows) const override {
+    const auto evaluate_inputs = [&](const NodePtr<In>&... inputs) {
+      return std::tuple{inputs->evaluate(pass, rows)...};  // braces go from left to right
+    };
+    const auto compute = [&](Values<In>... values) {
+      Out* out = pass.scratch<Out>();
+      for (const Row row : rows) new (out + row) Out(function_(Place{pass, row}, values[row]...));
+      return Values<Out>::by_row(out);
+    };
+    return std::apply(compute, std::apply(evaluate_inputs, inputs_));
+  }
+
+ private:
+  Function function_;
+  std::tuple<NodePtr<In>...> inputs_;
+};
+
+// The node that calls `function` with the Place and the inputs' values of each row.
+template <typename Function, typename... In>
+auto per_row(Function function, NodePtr<In>... inputs) {
+  using Out = std::invoke_result_t<const Function&, Place, const In&...>;
+  return NodePtr<Out>(
+      std::make_unique<PerRow<Out, Function, In...>>(std::move(function), std::move(inputs)...));
+}
+
+}  // namespace mrclean::expr

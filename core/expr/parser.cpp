@@ -1,0 +1,214 @@
+#include "core/expr/parser.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/text.h"
+#include "core/expr/functions.h"
+#include "core/expr/mistake.h"
+
+namespace mrclean::expr {
+namespace {
+
+void check_nesting(size_t depth, size_t at) {
+  if (depth <= nesting_limit) return;
+  throw Mistake(at, "the expression nests more than {} deep; compute a part of it with --set",
+                nesting_limit);
+}
+
+// `at` is where the result begins.
+Term apply(Operation make, Operands operands, size_t at) {
+  size_t depth = 0;
+  std::vector<Slot> sources;
+  for (const Term& operand : operands) {
+    depth = std::max(depth, operand.depth + 1);
+    check_nesting(depth, operands.back().at);
+    sources.insert(sources.end(), operand.sources.begin(), operand.sources.end());
+  }
+  Term term = make(operands);
+  term.at = at;
+  term.depth = depth;
+  term.sources = std::move(sources);
+  return term;
+}
+
+Term make_not_in(Operands operands) {
+  Term found = make_in(operands);
+  return make_not({&found, 1});
+}
+
+Term number_in(const Token& token) {
+  Decimal number;
+  const NumberStatus status = general::parse_decimal(token.value, '.', number);
+  if (status == NumberStatus::malformed) {
+    throw Mistake(token.at, "{} is not a number; put a column of that name in `backquotes`",
+                  in_quotes(token.value));
+  }
+  if (status == NumberStatus::too_large) {
+    throw Mistake(token.at, "a number can have {} digits and an exponent of {}; is this \"text\"?",
+                  Decimal::most_digits, Decimal::most_scale);
+  }
+  return number_term(number);
+}
+
+}  // namespace
+
+struct Parser::Operator {
+  std::string_view spelling;
+  Level level;
+  Operation make;
+  bool takes_list = false;
+};
+
+const Token& Parser::peek(size_t ahead) const {
+  return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+}
+
+const Token& Parser::take() {
+  const Token& token = peek();
+  ++next_;
+  return token;
+}
+
+bool Parser::take_if(std::string_view spelling) {
+  const bool found = peek().is(spelling);
+  next_ += found;
+  return found;
+}
+
+void Parser::expect(std::string_view symbol) {
+  if (!take_if(symbol)) fail_expecting(in_quotes(symbol));
+}
+
+void Parser::expect_end() const {
+  if (peek().kind != Token::Kind::end) fail_expecting("an operator or the end");
+}
+
+void Parser::fail_expecting(std::string_view wanted) const {
+  const Token& found = peek();
+  if (found.kind == Token::Kind::end) throw Mistake(found.at, "expected {} at the end", wanted);
+  const bool two_words =
+      found.kind == Token::Kind::word && next_ > 0 && tokens_[next_ - 1].kind == Token::Kind::word;
+  throw Mistake(found.at, "expected {}, not {}{}", wanted, in_quotes(found.value),
+                found.is("=") ? "; to compare, write =="
+                : two_words   ? "; put a name with spaces in `backquotes`"
+                              : "");
+}
+
+Term Parser::expression() { return operators_from(Level::any); }
+
+const Parser::Operator* Parser::next_operator() const {
+  static constexpr auto operators = std::to_array<Operator>({
+      {"or", Level::any, make_or},
+      {"and", Level::both, make_and},
+      {"==", Level::comparison, make_equal},
+      {"!=", Level::comparison, make_unequal},
+      {"<", Level::comparison, make_less},
+      {"<=", Level::comparison, make_at_most},
+      {">", Level::comparison, make_greater},
+      {">=", Level::comparison, make_at_least},
+      {"~", Level::comparison, make_match},
+      {"in", Level::comparison, make_in, true},
+      {"not", Level::comparison, make_not_in, true},
+      {"+", Level::sum, make_sum},
+      {"-", Level::sum, make_difference},
+      {"*", Level::product, make_product},
+      {"/", Level::product, make_quotient},
+      {"%", Level::product, make_remainder},
+  });
+  const auto* found =
+      std::ranges::find_if(operators, [&](const Operator& op) { return peek().is(op.spelling); });
+  return found == operators.end() ? nullptr : found;
+}
+
+// An operand, and all the operators after it that bind at least as tightly as `least`.
+Term Parser::operators_from(Level least) {
+  Term left = operand(least);
+  bool compared = false;
+  while (const Operator* op = next_operator()) {
+    if (op->level < least) break;
+    if (op->level == Level::comparison && std::exchange(compared, true)) {
+      throw Mistake(peek().at, "comparisons do not chain; write a < b and b < c");
+    }
+    if (take().is("not")) expect("in");
+    std::vector<Term> operands;
+    operands.push_back(std::move(left));
+    if (op->takes_list) {
+      append_list(operands);
+    } else {
+      operands.push_back(operators_from(static_cast<Level>(static_cast<int>(op->level) + 1)));
+    }
+    left = apply(op->make, operands, operands[0].at);
+  }
+  // Said here, before the type of what stands to its left is found wanting.
+  if (peek().is("=")) fail_expecting("an operator");
+  return left;
+}
+
+Term Parser::operand(Level least) {
+  const Token& first = peek();
+  check_nesting(nesting_++, first.at);
+  Term term;
+  if (least <= Level::negation && take_if("not")) {
+    term = operators_from(Level::negation);
+    term = apply(make_not, {&term, 1}, first.at);
+  } else if (take_if("-") || take_if("+")) {
+    term = operand(Level::sign);
+    term = apply(first.is("-") ? make_negative : make_num, {&term, 1}, first.at);
+  } else {
+    term = primary();
+    term.at = first.at;
+  }
+  --nesting_;
+  return term;
+}
+
+Term Parser::primary() {
+  if (take_if("(")) {
+    Term inner = expression();
+    expect(")");
+    return inner;
+  }
+  switch (peek().kind) {
+    case Token::Kind::number: return number_in(take());
+    case Token::Kind::text: return literal_term(ValueType::text, take().value);
+    case Token::Kind::quoted_name: return named(take());
+    case Token::Kind::word:
+      if (peek().is("not")) break;
+      return peek(1).is("(") ? call(take()) : named(take());
+    default: break;
+  }
+  fail_expecting("a column, a number or \"text\"");
+}
+
+Term Parser::call(const Token& name) {
+  const Function& function = find_function(name);
+  std::vector<Term> operands;
+  if (!peek(1).is(")")) append_list(operands);
+  if (operands.size() < function.least_operands || operands.size() > function.most_operands) {
+    throw Mistake(name.at, "wrong number of arguments; write {}({})", function.name,
+                  function.parameters);
+  }
+  return apply(function.make, operands, name.at);
+}
+
+Term Parser::named(const Token& name) {
+  if (!schema_.has(name.value)) {
+    if (name.is("null")) return literal_term(ValueType::null, "");
+    for (const char* truth : {"true", "false"}) {
+      if (name.is(truth)) return literal_term(ValueType::boolean, truth);
+    }
+  }
+  const Slot slot = at_offset(name.at, [&] { return schema_.find(name.value); });
+  return column_term(slot, schema_.type_of(slot));
+}
+
+void Parser::append_list(std::vector<Term>& terms) {
+  expect("(");
+  do {
+    terms.push_back(expression());
+  } while (take_if(","));
+  if (!take_if(")")) fail_expecting("',' or ')'");
+}
+
+}  // namespace mrclean::expr

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/data/schema.h"
+#include "core/expr/node.h"
+
+namespace mrclean::expr {
+
+// A part of an expression, compiled. A column's or constant's node gives text whatever its type.
+struct Term {
+  ValueType type = ValueType::null;
+  std::variant<NodePtr<Field>, NodePtr<Number>, NodePtr<Time>, NodePtr<bool>> node;
+  std::optional<std::string> literal{};  // its text, if it is a constant
+  Slot slot = no_slot;                   // if it is a column
+  size_t at = 0;                         // where it begins in the source
+  size_t depth = 0;
+  std::vector<Slot> sources{};  // the columns that it reads, for blame
+};
+
+Term column_term(Slot slot, ValueType type);
+Term literal_term(ValueType type, const std::string& text);
+Term number_term(const Decimal& number);
+
+inline Term term_of(NodePtr<Field> node) { return {ValueType::text, std::move(node)}; }
+inline Term term_of(NodePtr<Number> node) { return {ValueType::number, std::move(node)}; }
+inline Term term_of(NodePtr<Time> node) { return {ValueType::time, std::move(node)}; }
+inline Term term_of(NodePtr<bool> node) { return {ValueType::boolean, std::move(node)}; }
+
+// Each takes the term's node and makes it give the wanted kind of value. It throws a Mistake if
+// that can never work, and rejects the rows for which it does not.
+NodePtr<Field> as_text(Term& term);
+NodePtr<Number> as_number(Term& term);
+NodePtr<Time> as_time(Term& term);
+NodePtr<Time> as_time(Term& term, TimeReader reader);
+NodePtr<bool> as_condition(Term& term);
+
+template <typename T>
+NodePtr<T> as(Term& term) {
+  if constexpr (std::is_same_v<T, Field>) return as_text(term);
+  if constexpr (std::is_same_v<T, Number>) return as_number(term);
+  if constexpr (std::is_same_v<T, Time>) return as_time(term);
+  if constexpr (std::is_same_v<T, bool>) return as_condition(term);
+}
+
+// The value of a constant. `what` it is for goes into the Mistake if the term is none.
+const std::string& text_constant(const Term& term, std::string_view what);
+// Nothing if the term is no constant, or is null.
+std::optional<Decimal> number_constant(const Term& term);
+
+inline bool is_null(Place place, const Field& field) {
+  return place.pass.dialect.nulls.contains(field.text());
+}
+template <typename T>
+bool is_null(Place /*place*/, const Nullable<T>& value) {
+  return value.null;
+}
+
+}  // namespace mrclean::expr
