@@ -1,7 +1,8 @@
 """Times mrclean beside other tools and against itself, and prints Markdown tables.
 
 A cell holds the median wall time and the peak memory of the largest process. A missed target is
-marked. The exit status is 1 only if a command fails or two outputs disagree.
+marked. The exit status is 1 only if a command fails or two outputs disagree. Inputs are generated
+once, into $XDG_CACHE_HOME/mrclean/bench (by default under ~/.cache), which is safe to delete.
 """
 
 import argparse
@@ -49,12 +50,8 @@ def parse_options() -> argparse.Namespace:
     add("--no-peers", action="store_true", help="run only mrclean")
     add("--slow-peers", action="store_true", help="also run Unix tools on bike and weather")
     add("--large", action="store_true", help="also run bike --memory 64M at ten times the size")
-    add(
-        "--cache",
-        type=Path,
-        required=True,
-        help="for inputs and outputs; default: the user's cache",
-    )
+    # ./dev supplies these two.
+    add("--cache", type=Path, required=True, help=argparse.SUPPRESS)
     add("--build", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
     if unknown := [job for job in options.jobs if job not in JOBS]:
