@@ -18,6 +18,9 @@ Field text_from(const Field& source, std::string_view text) {
   return null ? Field(FieldKind::null) : Field(text);
 }
 
+// Not copy_padded: the text may lie just before `out` in the arena.
+char* append(char* out, std::string_view text) { return out + text.copy(out, text.size()); }
+
 // Text may grow to the size of a record. Past that, the row is rejected.
 bool has_room_for(Place place, size_t size) {
   if (size > record_limit) place.reject(Reason::out_of_range);
@@ -58,10 +61,10 @@ Field replaced(Place place, const Field& field, const Field& old, const Field& f
   char* out = place.arena().room(size);
   for (; count > 0; --count) {
     const size_t at = rest.find(old.text());
-    out = copy_padded(copy_padded(out, rest.substr(0, at)), fresh.text());
+    out = append(append(out, rest.substr(0, at)), fresh.text());
     rest.remove_prefix(at + old.size);
   }
-  return Field(place.arena().keep(copy_padded(out, rest)));
+  return Field(place.arena().keep(append(out, rest)));
 }
 
 Field part(Place /*place*/, const Field& field, const Field& separator, const Integer& position) {
@@ -106,7 +109,7 @@ class Concat final : public Node<Field> {
     for (const Values<Field>& values : parts) size += values[place.row].size;
     if (!has_room_for(place, size)) return Field(FieldKind::null);
     char* out = place.arena().room(size);
-    for (const Values<Field>& values : parts) out = copy_padded(out, values[place.row].text());
+    for (const Values<Field>& values : parts) out = append(out, values[place.row].text());
     return Field(place.arena().keep(out));
   }
 

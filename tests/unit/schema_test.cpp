@@ -1,0 +1,58 @@
+#include "core/data/schema.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+using namespace mrclean;
+
+namespace {
+
+std::string listed(const std::vector<Column>& columns) {
+  std::string list;
+  for (const Column& column : columns) list += fmt::format("{}@{} ", column.name, column.slot);
+  return list;
+}
+
+}  // namespace
+
+TEST_CASE("a schema knows which input columns are used") {
+  Schema schema({"a", "b, c", "d`", "e"}, false);
+  CHECK(listed(schema.used_inputs()).empty());
+  CHECK(schema.find_all(" e ,`b, c`,`d```,e") == std::vector<Slot>{3, 1, 2});
+  CHECK(listed(schema.used_inputs()) == "b, c@1 d`@2 e@3 ");
+  CHECK(schema.find_all("*") == std::vector<Slot>{0, 1, 2, 3});
+}
+
+TEST_CASE("setting a column gives it a new slot, and selecting moves only names") {
+  Schema schema({"a", "b"}, false);
+  CHECK(schema.set("a", ValueType::number) == 2);
+  CHECK(schema.set("c") == 3);
+  CHECK(listed(schema.columns()) == "a@2 b@1 c@3 ");
+  schema.select("c, `x=y`=a, a=b");
+  CHECK(listed(schema.columns()) == "c@3 x=y@2 a@1 ");
+  CHECK(schema.type_of(schema.find("x=y")) == ValueType::number);
+  CHECK(listed(schema.used_inputs()) == "b@1 ");
+  CHECK(schema.slot_count() == 4);
+}
+
+TEST_CASE("a nested JSON key becomes a hidden input column") {
+  Schema schema({"u", "a.b"}, true);
+  CHECK(schema.find("a.b") == 1);
+  CHECK(schema.find("u.n") == 2);
+  schema.select("user=u");
+  CHECK(schema.find("user.n") == 2);
+  CHECK(listed(schema.columns()) == "user@0 ");
+  CHECK(listed(schema.used_inputs()) == "u@0 a.b@1 u.n@2 ");
+  CHECK_THROWS(Schema({"u"}, false).find("u.n"));
+}
+
+TEST_CASE("a wrong column name is explained") {
+  Schema schema({"city", "score", "x", "x"}, false);
+  CHECK_THROWS_WITH(schema.find("scroe"),
+                    "unknown column 'scroe'; did you mean 'score'? The columns are 'city', "
+                    "'score', 'x', 'x'");
+  CHECK_THROWS_WITH(schema.find("x"),
+                    "several columns are named 'x'; rename them with --header --columns");
+  CHECK_THROWS_WITH(schema.select("city,city=score"),
+                    "the column 'city' is selected twice; rename one, as in new=old");
+}
