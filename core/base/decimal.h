@@ -44,27 +44,29 @@ char* write_decimal_key(char* out, const Decimal& number);
 
 }  // namespace general
 
-// Reads up to 8 digits on each side of the point, or 16 without one, with no branch on their
-// number or on the sign. False means only that the text is not of that kind.
+// Reads up to 16 bytes, at most 8 on each side of a point, with no branch on the
+// sign or the widths. False means only that the text is not of that kind.
 [[gnu::always_inline]] inline bool parse_short_decimal(std::string_view padded, char point,
                                                        Decimal& out) {
-  const char lead = *padded.data();
-  const int64_t negative = lead == '-';
-  const size_t sign_size = ((lead - '+') & ~2) == 0;  // '+' or '-'
-  const char* text = padded.data() + sign_size;
-  const size_t size = padded.size() - sign_size;
-  if (size > 17) return false;
+  const char* text = padded.data();
+  const size_t size = padded.size();
+  if (size > lane_count) return false;
+  const int64_t negative = *text == '-';
+  const uint32_t sign_size = ((*text - '+') & ~2) == 0;  // '+' or '-'
 
+  // The head is the digits before the point, or else the first eight. The tail is the rest.
   const uint32_t end = 1U << size;
-  const uint32_t points = lane_bits(load<Lanes>(text) == static_cast<unsigned char>(point));
-  const auto head_size = static_cast<size_t>(std::countr_zero(points | end | 1U << 8));
-  const size_t point_size = (points & (end - 1)) >> head_size & 1;
-  const size_t tail_size = size - head_size - point_size;
-  if (tail_size > 8 || size == point_size) return false;
+  const uint32_t others = lane_bits(load<Lanes>(text) - '0' > 9) & (end - 1 - sign_size);
+  const size_t head_end = static_cast<uint32_t>(__builtin_ctz(others | end | 256U << sign_size));
+  const size_t point_size = others != 0;
+  const size_t tail_size = size - head_end - point_size;
+  if (others != uint32_t{text[head_end] == point} << head_end || tail_size > 8 ||
+      size <= sign_size + point_size) {
+    return false;
+  }
 
-  const uint64_t head = leading_digits(load<uint64_t>(text), head_size);
-  const uint64_t tail = leading_digits(load<uint64_t>(text + size - tail_size), tail_size);
-  if ((non_digits(head) | non_digits(tail)) != 0) return false;
+  const uint64_t head = leading_digits(load<uint64_t>(text + sign_size), head_end - sign_size);
+  const uint64_t tail = leading_digits(load<uint64_t>(text + head_end + point_size), tail_size);
   const int64_t magnitude = static_cast<int64_t>(value_of_digits(head)) * power_of_ten(tail_size) +
                             static_cast<int64_t>(value_of_digits(tail));
   out.mantissa = (magnitude ^ -negative) + negative;
@@ -86,7 +88,7 @@ inline bool fits_word(const Decimal& number) {
 }
 
 // Whether at_scale() can bring both to the larger of their scales, with room for their sum.
-inline bool are_near(const Decimal& a, const Decimal& b) {
+[[gnu::always_inline]] inline bool are_near(const Decimal& a, const Decimal& b) {
   return fits_word(a) && fits_word(b) && static_cast<uint32_t>(a.scale - b.scale + 16) <= 32;
 }
 
@@ -121,7 +123,7 @@ inline bool is_within(const Decimal& number, uint32_t limit) {
 
 // Arithmetic returns false if the result does not fit, or the divisor is zero. `out` may be an
 // operand.
-inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
+[[gnu::always_inline]] inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
   if (!are_near(a, b)) [[unlikely]] {
     return general::add(a, b, out);
   }
@@ -130,9 +132,11 @@ inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
   return true;
 }
 
-inline bool subtract(const Decimal& a, const Decimal& b, Decimal& out) { return add(a, -b, out); }
+[[gnu::always_inline]] inline bool subtract(const Decimal& a, const Decimal& b, Decimal& out) {
+  return add(a, -b, out);
+}
 
-inline bool multiply(const Decimal& a, const Decimal& b, Decimal& out) {
+[[gnu::always_inline]] inline bool multiply(const Decimal& a, const Decimal& b, Decimal& out) {
   const int32_t scale = a.scale + b.scale;
   int64_t product = 0;
   if (__builtin_mul_overflow(static_cast<int64_t>(a.mantissa), static_cast<int64_t>(b.mantissa),

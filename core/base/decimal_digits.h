@@ -27,33 +27,30 @@ constexpr uint64_t in_each_byte(uint8_t byte) { return 0x0101010101010101 * uint
 
 // The first `count` characters of `text`, at most 8, as digits behind leading zeros.
 inline uint64_t leading_digits(uint64_t text, size_t count) {
-  const size_t half = 32 - 4 * count;  // one shift could not clear the word
-  return (text ^ in_each_byte('0')) << half << half;
+  static constexpr auto shifts = [] {
+    std::array<uint64_t, 9> factors{};  // a shift could not clear the word
+    for (size_t kept = 1; kept <= 8; ++kept) factors[kept] = uint64_t{1} << (64 - 8 * kept);
+    return factors;
+  }();
+  return (text & in_each_byte(0xF)) * shifts[count];
 }
 
-// Not zero if some byte is above 9.
-inline uint64_t non_digits(uint64_t digits) {
-  return ((digits + in_each_byte(0x76)) | digits) & in_each_byte(0x80);
+// Each two digits as one number under 100, in 16 bits.
+inline uint64_t pairs_of_digits(uint64_t digits) {
+  return (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
 }
 
 inline uint64_t value_of_digits(uint64_t digits) {
-  const uint64_t pairs = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+  const uint64_t pairs = pairs_of_digits(digits);
   const uint64_t fours = (pairs * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
   return fours * (uint64_t{10000} << 32 | 1) >> 32;
 }
 
-// A value under 10^8 as four numbers under 100, in 16 bits each.
-inline uint64_t digit_pairs_of(uint32_t value) {
-  const uint64_t fours = value / 10000 | uint64_t{value % 10000} << 32;
-  const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
-  return hundreds | (fours - hundreds * 100) << 16;
-}
+extern const std::array<uint32_t, 10000> four_digits;
 
 // The digits of a value under 10^8.
 inline uint64_t digits_of(uint32_t value) {
-  const uint64_t pairs = digit_pairs_of(value);
-  const uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
-  return tens | (pairs - tens * 10) << 8;
+  return four_digits[value / 10000] | uint64_t{four_digits[value % 10000]} << 32;
 }
 
 }  // namespace mrclean

@@ -73,12 +73,18 @@ char* write_key_exponent(char* out, int exponent) {
 
 // The four pairs of digits of a value under 10^8, in a byte each.
 uint64_t pair_bytes_of(uint64_t value) {
-  const uint64_t pairs = digit_pairs_of(static_cast<uint32_t>(value));
+  const uint64_t pairs = pairs_of_digits(digits_of(static_cast<uint32_t>(value)));
   const uint64_t halves = (pairs | pairs >> 8) & 0x0000FFFF0000FFFF;
   return (halves | halves >> 16) & 0xFFFFFFFF;
 }
 
 }  // namespace
+
+constinit const std::array<uint32_t, 10000> four_digits = [] {
+  std::array<uint32_t, 10000> digits{};
+  for (uint32_t i = 1; i < digits.size(); ++i) digits[i] = digits[i / 10] >> 8 | i % 10 << 24;
+  return digits;
+}();
 
 NumberStatus general::parse_decimal(std::string_view text, char point, Decimal& out) {
   text = trim(text);

@@ -50,92 +50,76 @@ bool take_time_of_day(TimeCursor& text, CivilTime& out) {
   return !text.take_half_day(half_day) || place_in_half_day(out.hour, half_day);
 }
 
-// Walks the runs of digits in a short text with no branch on their widths, which are random.
-// Mismatches are gathered, and looked at once in the end.
-class DigitRuns {
+// The first sixteen bytes of a text, with 0 for all that is no digit. So the same two loads read a
+// number of one digit or of two, and its width, which is random, needs no branch.
+class Digits {
  public:
-  static constexpr size_t longest_text = 19;
-
-  // The text must begin with a digit.
-  explicit DigitRuns(std::string_view padded) : text_(padded.data()) {
-    const auto others = [&](size_t at) { return lane_bits(load<Lanes>(text_ + at) - '0' > 9); };
-    ends_ = others(0) | others(lane_count) << lane_count | ~uint64_t{0} << padded.size();
+  explicit Digits(const char* padded) {
+    const Lanes values = load<Lanes>(padded) - '0';
+    others_ = lane_bits(values > 9);
+    store(values_.data() + 1, values & std::bit_cast<Lanes>(values <= 9));
   }
 
-  size_t next_width() const { return next_end() - start_; }
-  // Where the last run ended.
-  size_t end() const { return start_ - 1; }
-  char separator() const { return text_[end()]; }
-
-  void expect(bool condition) { mismatches_ |= !condition; }
-  void expect_separator(char wanted) { mismatches_ |= static_cast<uint8_t>(separator() ^ wanted); }
-  bool matched() const { return mismatches_ == 0; }
-
-  uint8_t take_one_or_two() {
-    const size_t has_tens = next_width() - 1;
-    mismatches_ |= has_tens >> 1;
-    const size_t tens = text_[start_] & 0xF & -has_tens;
-    advance();
-    return static_cast<uint8_t>(tens * 10 + (text_[end() - 1] & 0xF));
+  // A bit for each byte that is no digit.
+  uint32_t others() const { return others_; }
+  uint8_t two_before(size_t end) const {
+    return static_cast<uint8_t>(values_[end - 1] * 10 + values_[end]);
   }
-
-  uint16_t take_four() {
-    mismatches_ |= next_width() ^ 4;
-    const uint32_t digits = load<uint32_t>(text_ + start_) & 0x0F0F0F0F;
-    const uint32_t pairs = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF;
-    advance();
-    return static_cast<uint16_t>(pairs * (100 << 16 | 1) >> 16);
+  uint16_t four_before(size_t end) const {
+    return static_cast<uint16_t>(two_before(end - 2) * 100 + two_before(end));
   }
 
  private:
-  size_t next_end() const { return static_cast<size_t>(__builtin_ctzll(ends_)); }
-  void advance() {
-    start_ = next_end() + 1;
-    ends_ &= ends_ - 1;
-  }
-
-  const char* text_;
-  uint64_t ends_;
-  size_t start_ = 0;
-  size_t mismatches_ = 0;
+  std::array<char, 1 + lane_count> values_{};  // behind a 0
+  uint32_t others_;
 };
 
 // Numbers only, with no fraction and not 29 February. False means only that it is not that kind.
 bool parse_common_time(std::string_view padded, CivilTime& out, DateOrder& order) {
-  static constexpr std::array<uint8_t, 256> month_sizes = {0,  31, 28, 31, 30, 31, 30,
+  static constexpr std::array<uint8_t, 100> month_sizes = {0,  31, 28, 31, 30, 31, 30,
                                                            31, 31, 30, 31, 30, 31};
-  if (padded.size() - 1 >= DigitRuns::longest_text || !is_digit(padded[0])) return false;
-  DigitRuns runs(padded);
-  CivilTime time;
-  if (runs.next_width() == 4) {
-    time.year = runs.take_four();
-    const char separator = runs.separator();
-    runs.expect(separator >= '-' && separator <= '/');  // '.' lies between
-    time.month = runs.take_one_or_two();
-    runs.expect_separator(separator);
-    time.day = runs.take_one_or_two();
-    order = DateOrder::plain;
+  static constexpr std::array orders = {DateOrder::either, DateOrder::month_first_only,
+                                        DateOrder::plain, DateOrder::plain};
+  constexpr size_t shortest = std::string_view("7/1/2017 0:45").size();
+  const char* text = padded.data();
+  size_t size = padded.size();
+  if (size < shortest) return false;
+  uint8_t second = 0;
+  if (text[size - 6] == ':') {
+    size -= 3;
+    if (text[size] != ':' || !is_digit(text[size + 1]) || !is_digit(text[size + 2])) return false;
+    second = static_cast<uint8_t>((text[size + 1] - '0') * 10 + (text[size + 2] - '0'));
+  }
+
+  // Where each part ends.
+  size_t year = 4;
+  size_t month = 0;
+  size_t day = 0;
+  size_t date = 0;
+  const Digits digits(text);
+  const bool year_first = (digits.others() & 0xF) == 0;
+  if (year_first) {
+    month = 6 + is_digit(text[6]);
+    date = day = month + 2 + is_digit(text[month + 2]);
+    const bool known_separator = text[year] >= '-' && text[year] <= '/';  // '.' lies between
+    if (!known_separator || text[month] != text[year]) return false;
   } else {
-    time.month = runs.take_one_or_two();
-    runs.expect_separator('/');
-    time.day = runs.take_one_or_two();
-    runs.expect_separator('/');
-    time.year = runs.take_four();
-    static constexpr std::array orders = {DateOrder::either, DateOrder::month_first_only,
-                                          DateOrder::plain, DateOrder::plain};
-    order = orders[(time.day > 12) + 2U * (time.day == time.month)];
+    month = 1 + is_digit(text[1]);
+    day = month + 2 + is_digit(text[month + 2]);
+    date = year = day + 5;
+    if (text[month] != '/' || text[day] != '/') return false;
   }
-  runs.expect(runs.separator() == ' ' || runs.separator() == 'T');
-  time.hour = runs.take_one_or_two();
-  runs.expect_separator(':');
-  time.minute = runs.take_one_or_two();
-  if (runs.end() != padded.size()) {
-    runs.expect_separator(':');
-    time.second = runs.take_one_or_two();
+  const size_t hour = size - 3;
+  if (hour - date - 2 > 1 || text[hour] != ':' || (text[date] != ' ' && text[date] != 'T') ||
+      (digits.others() & ((1U << size) - 1)) !=
+          (1U << year | 1U << month | 1U << day | 1U << hour)) {
+    return false;
   }
-  out = time;
-  return runs.matched() && runs.end() == padded.size() && time.day - 1U < month_sizes[time.month] &&
-         time.hour < 24 && time.minute < 60 && time.second < 60;
+
+  out = {digits.four_before(year), digits.two_before(month), digits.two_before(day),
+         digits.two_before(hour),  digits.two_before(size),  second};
+  order = year_first ? DateOrder::plain : orders[(out.day > 12) + 2U * (out.day == out.month)];
+  return out.day - 1U < month_sizes[out.month] && out.hour < 24 && out.minute < 60 && second < 60;
 }
 
 }  // namespace

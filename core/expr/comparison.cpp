@@ -46,10 +46,52 @@ Term compare_values(unsigned outcomes, Operands operands) {
   return term_of(per_row(compare, std::move(left), as<T>(operands[1])));
 }
 
+// A constant in the units of each usual scale, so that comparing with it takes one subtraction.
+class Threshold {
+ public:
+  explicit Threshold(const Decimal& value) : value_(value) {
+    const Decimal plain = normalized(value);
+    for (int32_t scale = 0; scale < scale_count; ++scale) {
+      // Doubled, so that an odd number can stand for anything between two whole units.
+      Decimal units;
+      int64_t whole = 0;
+      if (!round({plain.mantissa, plain.scale - scale}, 0, units) || !to_integer(units, whole))
+        break;
+      const auto side = Decimal(plain.mantissa, plain.scale - scale) <=> units;
+      doubled_[usable_scales_++] = Int128{whole} * 2 + std::is_gt(side) - std::is_lt(side);
+    }
+  }
+
+  bool holds_for(unsigned outcomes, const Decimal& number) const {
+    const auto scale = static_cast<uint32_t>(number.scale);
+    if (scale >= usable_scales_) [[unlikely]] {
+      return holds(outcomes, number <=> value_);
+    }
+    const Int128 doubled = number.mantissa * 2;
+    return (outcomes >> ((doubled >= doubled_[scale]) + (doubled > doubled_[scale])) & 1) != 0;
+  }
+
+ private:
+  static constexpr int32_t scale_count = 9;
+
+  Decimal value_;
+  std::array<Int128, scale_count> doubled_{};
+  uint32_t usable_scales_ = 0;
+};
+
+Term compare_numbers(unsigned outcomes, Operands operands) {
+  const std::optional<Decimal> right = number_constant(operands[1]);
+  if (!right) return compare_values<Number>(outcomes, operands);
+  const auto compare = [outcomes, threshold = Threshold(*right)](Place, const Number& a) {
+    return !a.null && threshold.holds_for(outcomes, a.value);
+  };
+  return term_of(per_row(compare, as_number(operands[0])));
+}
+
 Term equality(unsigned outcomes, Operands operands) {
   const ValueType type = equality_type(operands);
   if (type == ValueType::time) return compare_values<Time>(outcomes, operands);
-  if (type == ValueType::number) return compare_values<Number>(outcomes, operands);
+  if (type == ValueType::number) return compare_numbers(outcomes, operands);
   const auto compare = [wanted = outcomes == equal](Place, const Field& a, const Field& b) {
     return equal_padded(a.text(), b.text()) == wanted;
   };
@@ -59,7 +101,7 @@ Term equality(unsigned outcomes, Operands operands) {
 Term ordering(unsigned outcomes, Operands operands) {
   refuse_null(operands);
   if (any_is(ValueType::time, operands)) return compare_values<Time>(outcomes, operands);
-  if (!any_is(ValueType::text, operands)) return compare_values<Number>(outcomes, operands);
+  if (!any_is(ValueType::text, operands)) return compare_numbers(outcomes, operands);
   // A constant is meant as it is written, even if it is a word for null.
   const auto compare = [outcomes, a_varies = !operands[0].literal, b_varies = !operands[1].literal](
                            Place place, const Field& a, const Field& b) {

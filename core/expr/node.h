@@ -28,10 +28,7 @@ using Rows = std::span<const Row>;
 // One expression's pass over one batch.
 class Evaluation {
  public:
-  Evaluation(Batch& of_batch, const Dialect& in_dialect)
-      : batch(of_batch), dialect(in_dialect), verdicts_(scratch<Verdict>()) {
-    std::fill_n(verdicts_, batch.size(), Verdict{});
-  }
+  Evaluation(Batch& of_batch, const Dialect& in_dialect) : batch(of_batch), dialect(in_dialect) {}
 
   // Room for a value of each row.
   template <typename T>
@@ -40,21 +37,28 @@ class Evaluation {
   }
 
   // A row's first rejection counts. The row goes on with a null, until the step discards it.
-  void reject(Row row, Verdict verdict) {
+  [[gnu::noinline]] void reject(Row row, Verdict verdict) {
+    if (verdicts_ == nullptr) std::fill_n(verdicts_ = scratch<Verdict>(), batch.size(), Verdict{});
     if (verdicts_[row].reason == Reason::none) verdicts_[row] = verdict;
-    any_rejected_ = true;
   }
-  const Verdict* verdicts() const { return verdicts_; }
+
+  // Discards the rejected rows, and those of the others that `judge` gives a reason for.
+  template <typename Judge>
+  void sift(Judge judge) {
+    if (verdicts_ == nullptr) return batch.sift(judge);
+    batch.sift([&](Row row) {
+      return verdicts_[row].reason == Reason::none ? judge(row) : verdicts_[row];
+    });
+  }
   void discard_rejected() {
-    if (any_rejected_) batch.sift([&](Row row) { return verdicts_[row]; });
+    if (verdicts_ != nullptr) batch.sift([&](Row row) { return verdicts_[row]; });
   }
 
   Batch& batch;
   const Dialect& dialect;
 
  private:
-  Verdict* verdicts_;
-  bool any_rejected_ = false;
+  Verdict* verdicts_ = nullptr;  // until a row is rejected
 };
 
 // A value for each row that was asked about, or one for all. Lives until the batch is cleared.
@@ -115,7 +119,7 @@ class PerRow final : public Node<Out> {
   explicit PerRow(Function function, NodePtr<In>... inputs)
       : function_(std::move(function)), inputs_(std::move(inputs)...) {}
 
-  Values<Out> evaluate(Evaluation& pass, Rows rows) const override {
+  [[gnu::flatten]] Values<Out> evaluate(Evaluation& pass, Rows rows) const override {
     const auto evaluate_inputs = [&](const NodePtr<In>&... inputs) {
       return std::tuple{inputs->evaluate(pass, rows)...};  // braces go from left to right
     };
@@ -138,6 +142,13 @@ auto per_row(Function function, NodePtr<In>... inputs) {
   using Out = std::invoke_result_t<const Function&, Place, const In&...>;
   return NodePtr<Out>(
       std::make_unique<PerRow<Out, Function, In...>>(std::move(function), std::move(inputs)...));
+}
+
+// The same for a named function, which is so called directly.
+template <auto function, typename... In>
+auto per_row(NodePtr<In>... inputs) {
+  return per_row([](Place place, const In&... values) { return function(place, values...); },
+                 std::move(inputs)...);
 }
 
 }  // namespace mrclean::expr

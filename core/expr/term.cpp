@@ -74,8 +74,8 @@ NodePtr<Field> text_of_times(NodePtr<Time> times) {
 }
 
 Field text_of_truth(Place /*place*/, bool truth) {
-  static constexpr std::array<char, padding + 9> words = {"truefalse"};
-  return Field({words.data() + (truth ? 0 : 4), truth ? 4U : 5U}, FieldKind::literal);
+  static constexpr std::array<char, padding + 9> words = {"falsetrue"};
+  return Field({words.data() + size_t{5} * truth, size_t{5} - truth}, FieldKind::literal);
 }
 
 // So that the job can tell when day and month may have been swapped.
@@ -124,12 +124,9 @@ Term number_term(const Decimal& number) {
 }
 
 NodePtr<Field> as_text(Term& term) {
-  if (gives<Number>(term)) {
-    return per_row([](Place place, const Number& number) { return text_of_number(place, number); },
-                   take<Number>(term));
-  }
+  if (gives<Number>(term)) return per_row<text_of_number>(take<Number>(term));
   if (gives<Time>(term)) return text_of_times(take<Time>(term));
-  if (gives<bool>(term)) return per_row(text_of_truth, take<bool>(term));
+  if (gives<bool>(term)) return per_row<text_of_truth>(take<bool>(term));
   return take<Field>(term);
 }
 

@@ -132,7 +132,7 @@ Term make_substr(Operands operands) {
                                : as_integer(
                                      operands[2], [](int64_t n) { return n >= 0; },
                                      "the number of characters must be whole, and not negative");
-  return term_of(per_row(substring, as_text(operands[0]), std::move(from), std::move(count)));
+  return term_of(per_row<substring>(as_text(operands[0]), std::move(from), std::move(count)));
 }
 
 Term make_trim(Operands operands) {
@@ -150,7 +150,7 @@ Term make_replace(Operands operands) {
     throw Mistake(operands[1].at, "there is no text to replace; coalesce(x, y) replaces a null");
   }
   return term_of(
-      per_row(replaced, as_text(operands[0]), as_text(operands[1]), as_text(operands[2])));
+      per_row<replaced>(as_text(operands[0]), as_text(operands[1]), as_text(operands[2])));
 }
 
 Term make_split(Operands operands) {
@@ -158,7 +158,7 @@ Term make_split(Operands operands) {
     throw Mistake(operands[1].at, "the separator is empty; substr(s, n, 1) gives one character");
   }
   return term_of(
-      per_row(part, as_text(operands[0]), as_text(operands[1]), as_position(operands[2])));
+      per_row<part>(as_text(operands[0]), as_text(operands[1]), as_position(operands[2])));
 }
 
 }  // namespace mrclean::expr

@@ -49,9 +49,7 @@ std::unique_ptr<Step> make_filter(Reason otherwise, std::string_view argument, S
                           one_source && is_rejection(otherwise) ? term.sources[0] : no_slot};
   const auto sift = [failed](expr::Evaluation& pass, expr::Values<bool> holds) {
     const std::array<Verdict, 2> by_truth = {failed, Verdict{}};
-    pass.batch.sift([&by_truth, holds, verdicts = pass.verdicts()](Row row) {
-      return verdicts[row].reason == Reason::none ? by_truth[holds[row]] : verdicts[row];
-    });
+    pass.sift([&by_truth, holds](Row row) { return by_truth[holds[row]]; });
   };
   return step_of(as_condition(term), dialect, sift);
 } catch (const expr::Mistake& mistake) {

@@ -63,6 +63,33 @@ TEST_CASE("the operands' types decide how they are compared") {
   CHECK(values("time(a) == b", "7/1/2017|2017.7.1;7/1/2017|x") == "#true;bad-time:b");
 }
 
+TEST_CASE("comparing with a constant agrees with comparing with a column") {
+  const std::vector<std::string> numbers = {"0",
+                                            "1",
+                                            "-1",
+                                            "1.5",
+                                            "1.50",
+                                            "-1.5",
+                                            "2",
+                                            "-2",
+                                            "1.49999999",
+                                            "1.500000001",
+                                            "0.000000004",
+                                            "-0.000000004",
+                                            "1e-300",
+                                            "1e300",
+                                            "-1e300",
+                                            "92233720368.54775807",
+                                            "9223372036854775808"};
+  for (const char* op : {"==", "!=", "<", "<=", ">", ">="}) {
+    for (const std::string& constant : numbers) {
+      const std::string rows = join(numbers, "|" + constant + ";") + "|" + constant;
+      CHECK(values(fmt::format("a {} {}", op, constant), rows) ==
+            values(fmt::format("a {} num(b)", op), rows));
+    }
+  }
+}
+
 TEST_CASE("in tests against constants and against columns") {
   CHECK(values("a in (\"0\", \"5\")", "5;1;50;") == "#true;#false;#false;#false");
   CHECK(values("a in (\"北京\", \"x\", \"\")", "北京;北;x;") == "#true;#false;#true;#true");
