@@ -1,1 +1,74 @@
-int main() { return 2; }
+#include <malloc.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <new>
+
+#include "cmd/cli/command_line.h"
+#include "cmd/cli/help.h"
+#include "cmd/session/session.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/output.h"
+#include "core/io/signals.h"
+
+namespace mrclean {
+namespace {
+
+void print(std::string_view text) {
+  const auto output = open_output("", false);
+  output->write(text);
+  output->finish();
+}
+
+ExitStatus dispatch(std::vector<std::string> words) {
+  if (words.empty()) {
+    spdlog::info("{}", overview());
+    return ExitStatus::usage;
+  }
+  if (words.size() > 1 && words[0] == "help") words = {words[1], "--help"};
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print(overview());
+  } else if (words[0] == "--version") {
+    print("mrclean " MRCLEAN_VERSION "\n");
+  } else {
+    const CommandEntry& entry = find_command(words[0]);
+    CommandLine line(entry);
+    line.parse(std::span(words).subspan(1));
+    if (line.settings().quiet) spdlog::set_level(spdlog::level::warn);
+    if (line.settings().verbose) spdlog::set_level(spdlog::level::debug);
+    line.wants_help() ? print(command_help(entry, line.options()))
+                      : run_session(line.command(), line.settings());
+  }
+  return ExitStatus::done;
+}
+
+ExitStatus report(ExitStatus status, std::string_view message) {
+  spdlog::error("mrclean: {}", printable(message));
+  return status;
+}
+
+ExitStatus run_program(std::vector<std::string> words) {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("mrclean"));
+  spdlog::set_pattern("%v");
+  try {
+    handle_signals();
+    return dispatch(std::move(words));
+  } catch (const Error& error) {
+    return report(error.status(), error.what());
+  } catch (const std::bad_alloc&) {
+    return report(ExitStatus::failure, "out of memory; give a lower --memory, or fewer --threads");
+  } catch (const std::exception& error) {
+    return report(ExitStatus::failure, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace mrclean
+
+int main(int argc, char** argv) {
+  // Left to itself, glibc comes to keep large freed buffers, which --memory does not allow for.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  return static_cast<int>(mrclean::run_program({argv + 1, argv + argc}));
+}

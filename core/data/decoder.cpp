@@ -15,6 +15,10 @@ size_t Decoder::whole_records(std::string_view text, bool /*first*/) const {
   return after_last('\r', after_last('\n', 0));
 }
 
+bool Format::has_first_rows(std::string_view text) const {
+  return size_of_first_rows(text) != std::string_view::npos;
+}
+
 size_t size_of_lines(std::string_view text, size_t count) {
   std::string_view rest = text;
   for (; count > 0 && !rest.empty(); --count) take_line(rest);

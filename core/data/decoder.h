@@ -59,7 +59,7 @@ class Format {
   virtual ~Format() = default;
 
   // Whether `text` is enough for open(). If an input ends sooner, its head is all of it.
-  virtual bool has_first_rows(std::string_view text) const = 0;
+  virtual bool has_first_rows(std::string_view text) const;
   // The result may depend only on the first rows, however much more the head holds.
   virtual std::unique_ptr<Decoder> open(const Head& head) const = 0;
 };

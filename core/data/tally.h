@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/time.h"
 #include "core/data/reason.h"
 
 namespace mrclean {
@@ -61,6 +62,12 @@ struct Tally {
   uint64_t dropped() const;
   uint64_t rejected() const;
 
+  // No branch on the order, which is unpredictable, except to keep the first day-first date.
+  void note_date(DateOrder order, uint64_t line, std::string_view text, Slot slot) {
+    if (order == DateOrder::day_first_only) return (*this)[Sign::day_first].note(line, text, slot);
+    (*this)[Sign::month_first].count += order == DateOrder::month_first_only;
+    (*this)[Sign::either_first].count += order == DateOrder::either;
+  }
   void see_key(std::string_view key);
   // Adds the counts of the text that follows in the same input.
   void append(const Tally& later);

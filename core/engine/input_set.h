@@ -18,6 +18,8 @@ class InputSet {
         readers_(inputs_.size()) {}
 
   const std::vector<Input>& list() const { return inputs_; }
+  // May be changed until the first input is opened.
+  ReadSettings& settings() { return settings_; }
 
   // Opening and closing one input need that input to themselves.
   InputReader& reader(size_t index) {

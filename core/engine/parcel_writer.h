@@ -8,6 +8,14 @@
 
 namespace mrclean {
 
+// For a job whose rows are not wanted.
+class NoOutput final : public Output {
+ public:
+  void write(std::string_view /*bytes*/) override {}
+  void finish() override {}
+  void publish() override {}
+};
+
 // Writes parcels to an output, with the header at the top of each file. One thread at a time.
 class ParcelWriter {
  public:

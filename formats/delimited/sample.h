@@ -25,6 +25,7 @@ class Sample {
     size_t start;                          // in the head
     size_t end;
     size_t line;  // from 0
+    bool bad_quote;
 
     // Without the blank fields at its end.
     size_t filled_width() const;

@@ -1,6 +1,9 @@
 #include "formats/delimited/task_table.h"
 
 #include <algorithm>
+#include <array>
+
+#include "core/base/text.h"
 
 namespace mrclean {
 namespace {
@@ -65,6 +68,20 @@ std::unique_ptr<Decoder> TaskTable::make_decoder(TableLayout layout) const {
   std::unique_ptr<Decoder> decoder = make_table_decoder(std::move(layout));
   if (titled_) decoder->preamble = {header_->start, header_->end};
   return decoder;
+}
+
+std::string name_key(std::string_view name) {
+  constexpr auto wide_marks = std::to_array<std::string_view>(
+      {"\u3000", "（", "）", "：", "，", "、", "【", "】", "－", "＿", "°", "\u00A0", utf8_mark});
+  std::string key;
+  while (!name.empty()) {
+    const char c = name.front();
+    const auto mark = std::ranges::find_if(wide_marks, [&](auto each) { return name.starts_with(each); });
+    const bool is_mark = mark != wide_marks.end();
+    if (!is_mark && (is_letter(c) || is_digit(c) || (c & 0x80) != 0)) key += to_lower(c);
+    name.remove_prefix(is_mark ? mark->size() : 1);
+  }
+  return key;
 }
 
 }  // namespace mrclean

@@ -34,4 +34,7 @@ class TaskTable {
   std::span<const Sample::Record> rows_;
 };
 
+// A header's name as it is looked up: in lower case, without spaces and punctuation.
+std::string name_key(std::string_view name);
+
 }  // namespace mrclean

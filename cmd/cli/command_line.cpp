@@ -1,0 +1,78 @@
+#include "cmd/cli/command_line.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <map>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace mrclean {
+
+CommandLine::CommandLine(const CommandEntry& entry) : command_(entry.make()) {
+  command_->add_options(options_);
+  settings_.add_options(options_);
+  options_.add("h,help", "show this help", wants_help_);
+}
+
+void CommandLine::take_operands(std::span<const std::string> words) {
+  bool after_options = false;
+  for (const std::string& word : words) {
+    if (after_options || word.size() < 2 || word[0] != '-') {
+      settings_.inputs.push_back(word);
+    } else if (word == "--") {
+      after_options = true;
+    } else if (word[1] == '-') {
+      options_.find(word.substr(2, word.find('=') - 2));
+    } else {
+      throw usage_error("unknown option {}; see --help", in_quotes(word));
+    }
+  }
+}
+
+// CLI11 only splits the words. Its own conversions would read 010 as 8, and unwrap [0-9].
+void CommandLine::parse(std::span<const std::string> words) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::map<const CLI::Option*, const Option*> ours;
+  for (const Option& option : options_.all()) {
+    const std::string names =
+        option.letter != 0 ? fmt::format("-{},--{}", option.letter, option.name) : "--" + option.name;
+    CLI::Option* added = option.value.empty() ? app.add_flag(names)->disable_flag_override()
+                                              : app.add_option(names)->allow_extra_args(false);
+    ours.emplace(added->take_all(), &option);
+  }
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    throw usage_error("{}; see --help", error.what());
+  }
+  if (app.count("--help") > 0) return options_.apply("help", {});
+  take_operands(app.remaining());
+
+  // Wherever a recipe stands, the other options come after it.
+  std::vector<CLI::Option*> order = app.parse_order();
+  std::ranges::stable_partition(order, [&](auto* each) { return ours.at(each)->name == "recipe"; });
+  std::map<const CLI::Option*, size_t> taken;
+  for (const CLI::Option* each : order) {
+    const Option& option = *ours.at(each);
+    options_.apply(option.name, {option.value.empty() ? "" : each->results().at(taken[each]++), ""});
+  }
+}
+
+const CommandEntry& find_command(const std::string& name) {
+  std::vector<std::string> names;
+  for (const CommandEntry* entry : commands) {
+    if (entry->name == name) return *entry;
+    names.emplace_back(entry->name);
+  }
+  const std::string nearest = nearest_name(name, names);
+  throw usage_error("unknown command {}; {}", in_quotes(name),
+                    nearest.empty() ? "begin with one of " + join(names, ", ")
+                                    : fmt::format("did you mean {}?", nearest));
+}
+
+}  // namespace mrclean

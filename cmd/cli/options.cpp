@@ -1,0 +1,108 @@
+#include "cmd/cli/options.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace mrclean {
+
+std::string Option::synopsis() const {
+  return fmt::format("{}--{}{}{}", letter != 0 ? fmt::format("-{}, ", letter) : "", name,
+                     value.empty() ? "" : " ", value);
+}
+
+std::vector<std::string> Option::choices() const {
+  const bool listed = !value.empty() && value[0] >= 'a' && value.find('|') != std::string::npos;
+  return listed ? split(value, '|') : std::vector<std::string>();
+}
+
+void Options::add(std::string_view usage, std::string help,
+                  std::function<void(const Argument&)> take) {
+  const char letter = usage[1] == ',' ? usage[0] : '\0';
+  if (letter != 0) usage.remove_prefix(2);
+  const size_t space = std::min(usage.find(' '), usage.size());
+  options_.push_back({std::string(usage.substr(0, space)), letter,
+                      std::string(trim(usage.substr(space))), std::move(help), group_,
+                      std::move(take)});
+}
+
+void Options::add(std::string_view usage, std::string help, bool& flag) {
+  add(usage, std::move(help), [&flag](const Argument& /*argument*/) { flag = true; });
+}
+
+void Options::add(std::string_view usage, std::string help, std::string& text) {
+  add(usage, std::move(help), [&text](const Argument& argument) {
+    if (argument.text.empty()) throw usage_error("its value is empty");
+    text = argument.text;
+  });
+}
+
+void Options::add(std::string_view usage, std::string help, std::vector<std::string>& each_text) {
+  add(usage, std::move(help),
+      [&each_text](const Argument& argument) { each_text.push_back(argument.text); });
+}
+
+const Option& Options::find(std::string_view name) const {
+  const auto found = std::ranges::find(options_, name, &Option::name);
+  if (found != options_.end()) return *found;
+  std::vector<std::string> names;
+  names.reserve(options_.size());
+  for (const Option& option : options_) names.push_back(option.name);
+  std::string nearest = nearest_name(name, names);
+  const auto longer = std::ranges::find_if(names, [&](auto& each) { return each.starts_with(name); });
+  if (nearest.empty() && name.size() > 2 && longer != names.end()) nearest = *longer;
+  throw usage_error("unknown option {}; {}", in_quotes(fmt::format("--{}", name)),
+                    nearest.empty() ? "see --help" : fmt::format("did you mean --{}?", nearest));
+}
+
+void Options::apply(std::string_view name, const Argument& argument) const {
+  blaming(name, argument, [&] { find(name).take(argument); });
+}
+
+void blaming(std::string_view option, const Argument& argument,
+             const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::usage) throw;
+    throw usage_error("{}{}: {}", argument.origin.empty() ? "--" : argument.origin + ": ", option,
+                      error.what());
+  }
+}
+
+uint64_t parse_count(std::string_view text, uint64_t least) {
+  uint64_t count = 0;
+  const auto [end, fault] = std::from_chars(text.begin(), text.end(), count);
+  if (fault != std::errc() || end != text.end() || count < least) {
+    throw usage_error("{} is not a whole number of at least {}", in_quotes(text), least);
+  }
+  return count;
+}
+
+uint64_t parse_size(std::string_view text) {
+  double size = 0;
+  const auto [end, fault] = std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
+  std::string unit(end, text.end());
+  std::ranges::transform(unit, unit.begin(), to_lower);
+  if (const size_t power = unit.empty() ? unit.npos : std::string_view("kmgt").find(unit[0]);
+      power != unit.npos) {
+    size *= static_cast<double>(uint64_t{1024} << 10 * power);
+    unit.erase(0, unit.ends_with("ib") ? 2 : 1);
+  }
+  if (fault != std::errc() || !(unit.empty() || unit == "b") || !(size >= 0 && size < 1e18)) {
+    throw usage_error("{} is not a size such as 64M or 1.5G", in_quotes(text));
+  }
+  return static_cast<uint64_t>(size);
+}
+
+size_t parse_choice(std::string_view text, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, text);
+  if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
+  const std::string nearest = nearest_name(text, choices);
+  throw usage_error("{} is not one of {}{}", in_quotes(text), join(choices, ", "),
+                    nearest.empty() ? "" : fmt::format("; did you mean {}?", nearest));
+}
+
+}  // namespace mrclean

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace mrclean {
+
+struct Argument {
+  std::string text;    // empty for a flag
+  std::string origin;  // "file:line" in a recipe; empty on the command line
+};
+
+// One option, as the parser, the recipes, --help, the manual page and the completions all see it.
+struct Option {
+  std::string name;  // without the dashes
+  char letter = 0;
+  std::string value;  // what to call its value, such as FILE; empty for a flag
+  std::string help;
+  std::string group;
+  std::function<void(const Argument&)> take;  // throws a usage error for a bad value
+
+  // "-o, --output PATH"
+  std::string synopsis() const;
+  // Of a value written as "a|b|c".
+  std::vector<std::string> choices() const;
+};
+
+// The options of one command. The targets that they fill must outlive it.
+class Options {
+ public:
+  void begin_group(std::string title) { group_ = std::move(title); }
+
+  // `usage` is "name", "name VALUE" or "n,name VALUE".
+  void add(std::string_view usage, std::string help, std::function<void(const Argument&)> take);
+  void add(std::string_view usage, std::string help, bool& flag);
+  void add(std::string_view usage, std::string help, std::string& text);
+  void add(std::string_view usage, std::string help, std::vector<std::string>& each_text);
+
+  const std::vector<Option>& all() const { return options_; }
+  // Throws a usage error with the nearest name.
+  const Option& find(std::string_view name) const;
+  // Errors name the option, and the argument's origin.
+  void apply(std::string_view name, const Argument& argument) const;
+
+ private:
+  std::string group_;
+  std::vector<Option> options_;
+};
+
+// Runs `action`, and says in any usage error which option's argument it was about.
+void blaming(std::string_view option, const Argument& argument, const std::function<void()>& action);
+
+// These throw a usage error for anything else.
+uint64_t parse_count(std::string_view text, uint64_t least);
+uint64_t parse_size(std::string_view text);
+size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);
+
+}  // namespace mrclean

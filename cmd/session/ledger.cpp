@@ -1,0 +1,163 @@
+#include "cmd/session/ledger.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "formats/json/account.h"
+
+namespace mrclean {
+namespace {
+
+Reason commonest_rejection(const Tally& tally) {
+  const auto rejections = std::span(tally.reasons).subspan(static_cast<size_t>(Reason::filter) + 1);
+  const auto most = std::ranges::max_element(rejections, {}, &Occurrence::count);
+  return static_cast<Reason>(&*most - tally.reasons.data());
+}
+
+bool is_number(const std::string& text, char point) {
+  Decimal number;
+  return parse_decimal(Bytes(text).view(), point, number) == NumberStatus::ok;
+}
+
+// What the rejected text itself gives away comes before what the command advises.
+std::string advice_on(Reason reason, const std::string& sample, const Plan& plan) {
+  if (sample.find('\0') != std::string::npos) {
+    return "The text has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.";
+  }
+  if (reason == Reason::bad_encoding) {
+    return "The text is not UTF-8. Name its encoding, such as --encoding gb18030 or windows-1252.";
+  }
+  if (reason == Reason::bad_quote) {
+    return "Give --no-quotes if quotes are plain text here, or --delimiter if the separator is "
+           "misread.";
+  }
+  if (reason == Reason::bad_json) {
+    return "JSON input must be one object a line, or one array of objects; `jq -c .` makes it so.";
+  }
+  if (reason == Reason::bad_number && is_number(sample, ',') != is_number(sample, '.')) {
+    return is_number(sample, ',')
+               ? "If the comma is a decimal point, give --decimal-comma."
+               : "The number has a decimal point; leave out --decimal-comma.";
+  }
+  const auto advice = plan.advice.find(reason);
+  return advice == plan.advice.end() ? "Is it the right file?" : advice->second;
+}
+
+}  // namespace
+
+void Ledger::on_discards(size_t input, uint64_t first_line, std::span<const Discard> all) {
+  if (all.empty()) return;
+  const std::string& name = inputs_[input].name;
+  const std::string file = is_utf8(name) ? name : printable(name);
+  lines_.clear();
+  for (const Discard& discard : all) {
+    const Slot blamed = discard.verdict.blamed;
+    append_discard_json(lines_, file, first_line + discard.line + 1, discard,
+                        blamed == no_slot ? nullptr : &plan_.job.slot_names[blamed]);
+  }
+  rejects_->write(lines_.view());
+}
+
+void Ledger::add_note(const std::string& text, size_t input) {
+  constexpr size_t most_notes = 10;
+  const auto same = std::ranges::find(notes_, text, &Note::text);
+  if (same != notes_.end()) {
+    ++same->inputs;
+  } else if (notes_.size() < most_notes) {
+    notes_.push_back({text, input, 1});
+  }
+}
+
+void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::string> notes) {
+  for (const std::string& note : notes) add_note(note, input);
+  const uint64_t day_first = tally[Sign::day_first].count;
+  const uint64_t month_first = tally[Sign::month_first].count;
+  if (tally[Sign::either_first].count > 0 && month_first == 0) {
+    add_note("every date fits both ways, so month-first was assumed. " + plan_.day_first_advice,
+             input);
+  }
+  if (wrong_input_) return;
+  Tally named;
+  named.add_input(tally, input);
+  if (day_first > month_first) {
+    wrong_input_ = wrong_input("dates seem to be day-first: {} fit only that way ({}) and {} only "
+                               "month-first, so the rest would be swapped.\n{}",
+                               day_first, first_of(named[Sign::day_first]), month_first,
+                               plan_.day_first_advice);
+  } else if (!settings_.max_rejects && tally.rejected() > 10 && tally.rejected() * 2 > tally.read) {
+    wrong_input_ = wrong_input("{}: {} of its {} lines were rejected, {}", inputs_[input].name,
+                               tally.rejected(), tally.read, diagnosis(named));
+  }
+}
+
+std::string Ledger::first_of(const Occurrence& occurrence) const {
+  std::string text = fmt::format("first at {}:{}", inputs_[occurrence.input].name, occurrence.line + 1);
+  if (occurrence.blamed == no_slot) return text;
+  return fmt::format("{}, where {} is {}", text, plan_.job.slot_names[occurrence.blamed],
+                     occurrence.sample.empty() ? "empty" : in_quotes(occurrence.sample));
+}
+
+std::string Ledger::diagnosis(const Tally& tally) const {
+  const Reason reason = commonest_rejection(tally);
+  const Occurrence& most = tally[reason];
+  return fmt::format("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
+                     most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
+                     advice_on(reason, most.sample, plan_),
+                     settings_.max_rejects ? "" : "\n--max-rejects 100% accepts any amount of dirt.");
+}
+
+std::optional<Error> Ledger::refusal(const Tally& total) const {
+  const uint64_t rejected = total.rejected();
+  if (wrong_input_ || rejected == 0) return wrong_input_;
+  if (settings_.max_rejects) {
+    if (!settings_.max_rejects->is_passed(rejected, total.read)) return std::nullopt;
+    return wrong_input("{} of {} lines were rejected, which is past --max-rejects {}; {}", rejected,
+                       total.read, settings_.max_rejects->text, diagnosis(total));
+  }
+  const uint64_t no_data =
+      total.count(Reason::blank) + total.count(Reason::title) + total.count(Reason::header);
+  if (rejected + no_data < total.read) return std::nullopt;
+  return wrong_input("every line of data was rejected, {}", diagnosis(total));
+}
+
+std::string Ledger::summary(const Tally& total) const {
+  std::string text = fmt::format("read {} = written {} + merged {} + dropped {} + rejected {}",
+                                 total.read, total.written(), total.merged, total.dropped(),
+                                 total.rejected());
+  const size_t width = std::to_string(std::max(total.dropped(), total.rejected())).size();
+  for (size_t i = 0; i < reason_count; ++i) {
+    const auto reason = static_cast<Reason>(i);
+    if (total.count(reason) == 0) continue;
+    text += fmt::format("\n  {:8} {:>{}} {:13} ", kind_of(reason), total.count(reason), width,
+                        name_of(reason));
+    text += total[reason].count > 0 ? first_of(total[reason]) : "cut by --top";
+  }
+  if (const Occurrence& spanning = total[Sign::spans_lines]; spanning.count > 0) {
+    text += fmt::format("\n  note: {} lines within quotes, {}",
+                        spanning.count == 1 ? "1 record spans"
+                                            : fmt::format("{} records span", spanning.count),
+                        first_of(spanning));
+  }
+  if (const Occurrence& bad = total[Reason::bad_encoding]; bad.count > 0) {
+    text += "\n  note: if some input is not UTF-8, name its encoding with --encoding";
+  }
+  for (const Note& note : notes_) {
+    text += fmt::format("\n  note: {}{}: {}", inputs_[note.first_input].name,
+                        note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "", note.text);
+  }
+  return text;
+}
+
+std::string Ledger::warning(const Tally& total) const {
+  const Reason reason = commonest_rejection(total);
+  return fmt::format("rejected {} of {} lines, {} as {}, {}", total.rejected(), total.read,
+                     total[reason].count, name_of(reason), first_of(total[reason]));
+}
+
+void check_balance(const Tally& total) {
+  if (total.read == total.written() + total.merged + total.dropped() + total.rejected()) return;
+  throw failure("the account does not balance, which is a fault in mrclean; please report it: {}",
+                report_json(total));
+}
+
+}  // namespace mrclean

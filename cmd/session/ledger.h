@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cmd/command.h"
+#include "cmd/session/settings.h"
+#include "core/base/error.h"
+#include "core/engine/engine.h"
+
+namespace mrclean {
+
+// Keeps the account as inputs are read: writes --rejects, and tells a wrong file from a dirty one.
+class Ledger final : public ReadObserver {
+ public:
+  // `rejects` may be null. All the arguments must outlive it.
+  Ledger(const Settings& settings, const Plan& plan, std::span<const Input> inputs, Output* rejects)
+      : settings_(settings), plan_(plan), inputs_(inputs), rejects_(rejects) {}
+
+  bool wants_discards() const override { return rejects_ != nullptr; }
+  void on_discards(size_t input, uint64_t first_line, std::span<const Discard> all) override;
+  void on_input(size_t input, const Tally& tally, std::span<const std::string> notes) override;
+
+  // Once all is read: why no output may be published, if that is so.
+  std::optional<Error> refusal(const Tally& total) const;
+  std::string summary(const Tally& total) const;
+  // One line on the rejected lines.
+  std::string warning(const Tally& total) const;
+
+ private:
+  struct Note {
+    std::string text;
+    size_t first_input;
+    size_t inputs;
+  };
+
+  void add_note(const std::string& text, size_t input);
+  std::string first_of(const Occurrence& occurrence) const;
+  std::string diagnosis(const Tally& tally) const;
+
+  const Settings& settings_;
+  const Plan& plan_;
+  std::span<const Input> inputs_;
+  Output* rejects_;
+  Bytes lines_;
+  std::vector<Note> notes_;
+  std::optional<Error> wrong_input_;
+};
+
+// Throws unless read = written + merged + dropped + rejected.
+void check_balance(const Tally& total);
+
+}  // namespace mrclean

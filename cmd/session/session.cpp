@@ -1,0 +1,113 @@
+#include "cmd/session/session.h"
+
+#include <spdlog/spdlog.h>
+#include <spdlog/stopwatch.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cmd/session/ledger.h"
+#include "cmd/session/progress_bar.h"
+#include "core/base/machine.h"
+#include "core/base/text.h"
+#include "formats/json/account.h"
+
+namespace mrclean {
+namespace {
+
+bool reads_standard_input(std::span<const Input> inputs) {
+  return std::ranges::count(inputs, "-", &Input::name) > 0;
+}
+
+void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs) {
+  std::vector<std::string> arguments = settings.inputs;
+  if (arguments.empty()) arguments.emplace_back("-");
+  for (const std::string& path : command.side_inputs()) {
+    arguments.push_back(path);
+    std::ranges::copy(list_inputs({&path, 1}), std::back_inserter(inputs));
+  }
+  check_paths(arguments, inputs, settings.output, settings.rejects, settings.report);
+}
+
+std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
+  return path.empty() ? nullptr : open_output(path, sync);
+}
+
+// Publishes nothing until all is safely written, and the main output last.
+void publish(std::vector<Output*> outputs) {
+  std::erase(outputs, nullptr);
+  for (Output* output : outputs) output->finish();
+  for (Output* output : outputs) output->publish();
+}
+
+// Takes the job through the engine. Rows reach `output` only if the ledger has no objection.
+Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settings& settings,
+              Ledger& ledger, Output& output) {
+  Job& job = plan.job;
+  const bool to_standard = settings.output.empty() || settings.output == "-";
+  std::vector<std::string> timings;
+  Progress progress;
+  std::optional<ProgressBar> bar;
+  if (!settings.quiet && ProgressBar::has_terminal(to_standard, reads_standard_input(inputs.list()))) {
+    bar.emplace(progress, 1 + job.collectors.size());
+  }
+  Engine engine(job, space, progress);
+  ParcelWriter writer(output, job.encoder->header(), job.part_extension.has_value());
+  spdlog::stopwatch watch;
+  engine.read(inputs, writer, ledger);
+  timings.push_back(fmt::format("read   {:.3f} s on {} threads", watch, space.crew.size()));
+  if (plan.check) plan.check(engine.tally());
+
+  // A refused job still runs to its end, for the sake of its counts.
+  NoOutput nowhere;
+  ParcelWriter idle_writer(nowhere, "", false);
+  ParcelWriter& target = ledger.refusal(engine.tally()) ? idle_writer : writer;
+  for (size_t i = 0; i < job.collectors.size(); ++i) {
+    watch.reset();
+    engine.drain(i, target);
+    const Sorter& sorter = job.collectors[i]->sorter();
+    timings.push_back(fmt::format("merge  {:.3f} s, passes {}, spilled {} MB", watch,
+                                  sorter.merge_passes(), sorter.bytes_spilled() / 1'000'000));
+  }
+  target.finish();
+  bar.reset();
+  for (const std::string& timing : timings) spdlog::debug("{}", timing);
+  return engine.tally();
+}
+
+}  // namespace
+
+void run_session(Command& command, const Settings& settings) {
+  const spdlog::stopwatch watch;
+  std::vector<Input> listed = list_inputs(settings.inputs);
+  check_targets(command, settings, listed);
+  if (reads_standard_input(listed) && isatty(STDIN_FILENO) != 0) {
+    spdlog::info("mrclean: waiting for standard input; end it with Ctrl-D, or name a file");
+  }
+  const Resources resources(settings, listed);
+  Crew crew(resources.threads);
+  InputSet inputs(std::move(listed), {settings.encoding}, crew);
+  Plan plan = command.plan(inputs, settings);
+
+  const std::optional<std::string>& extension = plan.job.part_extension;
+  const auto output = extension ? open_folder_output(settings.output, *extension, settings.sync)
+                                : open_output(settings.output, settings.sync);
+  const auto rejects = open_if_named(settings.rejects, settings.sync);
+  const auto report = open_if_named(settings.report, settings.sync);
+  Ledger ledger(settings, plan, inputs.list(), rejects.get());
+  const Tally total = run_job(plan, inputs, {crew, resources.memory, resources.spill_folder},
+                              settings, ledger, *output);
+  check_balance(total);
+
+  const std::optional<Error> refusal = ledger.refusal(total);
+  if (report) report->write(report_json(total));
+  publish({rejects.get(), report.get(), refusal ? nullptr : output.get()});
+  spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
+  spdlog::info("{}", printable(ledger.summary(total)));
+  if (refusal) throw Error(*refusal);
+  if (settings.quiet && total.rejected() > 0) {
+    spdlog::warn("mrclean: {}", printable(ledger.warning(total)));
+  }
+}
+
+}  // namespace mrclean

@@ -1,0 +1,89 @@
+#include "cmd/session/settings.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/base/error.h"
+#include "core/base/machine.h"
+#include "core/base/text.h"
+#include "core/io/source.h"
+
+namespace mrclean {
+namespace {
+
+constexpr uint64_t least_memory = uint64_t{8} << 20;
+
+RejectLimit parse_reject_limit(const std::string& text) {
+  RejectLimit limit{text, {}, text.ends_with('%')};
+  const Bytes number(std::string_view(text).substr(0, text.size() - (limit.is_percent ? 1 : 0)));
+  int64_t whole = 0;
+  if (number.empty() || parse_decimal(number.view(), '.', limit.amount) != NumberStatus::ok ||
+      limit.amount < Decimal(0) ||
+      (limit.is_percent ? limit.amount > Decimal(100) : !to_integer(limit.amount, whole))) {
+    throw usage_error("{} is neither a number of lines nor a share such as 0.5%", in_quotes(text));
+  }
+  return limit;
+}
+
+// More threads than there are chunks would only be started and stopped.
+size_t threads_worth_starting(std::span<const Input> inputs) {
+  constexpr uint64_t bytes_per_thread = 32 << 10;
+  if (!std::ranges::all_of(inputs, &Input::regular)) return SIZE_MAX;
+  uint64_t size = 0;
+  for (const Input& input : inputs) size += input.size;
+  return 1 + size / bytes_per_thread;
+}
+
+}  // namespace
+
+bool RejectLimit::is_passed(uint64_t rejected, uint64_t read) const {
+  Decimal allowed = amount;
+  if (is_percent) multiply(amount, Decimal(read, 2), allowed);
+  return Decimal(rejected, 0) > allowed;
+}
+
+void Settings::add_options(Options& options) {
+  options.begin_group("Files");
+  options.add("o,output PATH", "a file, or a folder if output is split (default: stdout)", output);
+  options.add("encoding NAME", "of the input, such as gb18030 or utf-16 (default: UTF-8)",
+              [this](const Argument& name) { check_encoding(encoding = name.text); });
+  options.add("sync", "flush new output to disk before exiting", sync);
+
+  options.begin_group("The account");
+  options.add("rejects FILE", "write each dropped or rejected line, as JSON lines", rejects);
+  options.add("report FILE", "write the counts, as JSON", report);
+  options.add("max-rejects N|P%", "fail with status 3 past this many rejected lines",
+              [this](const Argument& limit) { max_rejects = parse_reject_limit(limit.text); });
+  options.add("q,quiet", "say nothing unless lines were rejected", quiet);
+  options.add("v,verbose", "add timings and peak memory", verbose);
+
+  options.begin_group("The machine");
+  options.add("j,threads N", "(default: the cores that may be used)",
+              [this](const Argument& count) { threads = parse_count(count.text, 1); });
+  options.add("memory SIZE", "spill to disk past this, such as 64M (default: half)",
+              [this](const Argument& size) {
+                memory = parse_size(size.text);
+                if (*memory < least_memory) throw usage_error("the least is 8M");
+              });
+  options.add("tmp-dir DIR", "where to spill (default: $TMPDIR)", spill_folder);
+}
+
+Resources::Resources(const Settings& settings, std::span<const Input> inputs)
+    : memory(settings.memory ? *settings.memory : std::max(usable_memory() / 2, least_memory)),
+      spill_folder(settings.spill_folder) {
+  constexpr size_t memory_per_thread = size_t{2} << 20;
+  // A thread may hold two spill files for each of two collectors, or inputs in their place.
+  constexpr size_t descriptors_per_thread = 5;
+  constexpr size_t other_descriptors = 16;
+  constexpr size_t most_threads = 1024;
+  const size_t descriptors = std::max(descriptor_limit(), other_descriptors) - other_descriptors;
+  threads = std::max<size_t>(
+      1, std::min({settings.threads ? *settings.threads : usable_cores(), most_threads,
+                   memory / memory_per_thread, descriptors / descriptors_per_thread,
+                   threads_worth_starting(inputs)}));
+  if (!spill_folder.empty()) return;
+  const char* folder = std::getenv("TMPDIR");
+  spill_folder = folder != nullptr && *folder != 0 ? folder : "/tmp";
+}
+
+}  // namespace mrclean

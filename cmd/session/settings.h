@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cmd/cli/options.h"
+#include "core/base/decimal.h"
+#include "core/io/inputs.h"
+
+namespace mrclean {
+
+struct RejectLimit {
+  std::string text;  // as the user wrote it
+  Decimal amount;
+  bool is_percent = false;
+
+  bool is_passed(uint64_t rejected, uint64_t read) const;
+};
+
+// What every command takes.
+struct Settings {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::string rejects;
+  std::string report;
+  std::optional<RejectLimit> max_rejects;
+  std::string encoding;
+  std::optional<size_t> threads;
+  std::optional<uint64_t> memory;
+  std::string spill_folder;
+  bool sync = false;
+  bool quiet = false;
+  bool verbose = false;
+
+  void add_options(Options& options);
+};
+
+// What a job gets of the machine.
+struct Resources {
+  Resources(const Settings& settings, std::span<const Input> inputs);
+
+  size_t memory;
+  size_t threads;
+  std::string spill_folder;
+};
+
+}  // namespace mrclean

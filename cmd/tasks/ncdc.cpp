@@ -1,0 +1,114 @@
+#include "cmd/command.h"
+#include "core/base/lanes.h"
+#include "core/collect/collectors.h"
+#include "formats/delimited/encoder.h"
+#include "formats/lines.h"
+
+namespace mrclean {
+namespace {
+
+enum : Slot { year, month, day, station, temperature, quality };
+const std::vector<std::string> key_names{"year", "month", "day", "station"};
+const std::vector<std::string> stat_names{"max", "min", "mean", "count"};
+constexpr std::array stats{Aggregate::max, Aggregate::min, Aggregate::mean, Aggregate::count_rows};
+
+// Where the temperature begins in the short layout or in NOAA's ISD; 0 in any other line.
+size_t temperature_offset(std::string_view line) {
+  const auto has_sign = [&](size_t at) { return at < line.size() && ((line[at] - '+') & ~2) == 0; };
+  if (has_sign(45)) return line.size() >= 51 ? 45 : 0;
+  return has_sign(87) && line.size() >= 105 ? 87 : 0;
+}
+
+class ReadObservation final : public Step {
+ public:
+  ReadObservation(std::vector<Slot> keys, std::string_view good_codes) : keys_(std::move(keys)) {
+    for (const char code : good_codes) is_good_[static_cast<unsigned char>(code)] = true;
+  }
+
+  void apply(Batch& batch) const override {
+    batch.sift([&](Row row) -> Verdict {
+      const std::string_view line = batch.record(row).raw();
+      const size_t at = temperature_offset(line);
+      if (at == 0) return {is_blank(line) ? Reason::blank : Reason::bad_layout};
+      for (const Slot key : keys_) {
+        const Field field = batch.column(key)[row] = key_field(line.data(), key, batch.arena());
+        if (key != station && !is_digits(field.text())) return {Reason::bad_layout, key};
+      }
+      batch.column(temperature)[row] = Field({&line[at], 5});
+      batch.column(quality)[row] = Field({&line[at + 5], 1});
+      const std::string_view digits(&line[at + 1], 4);
+      if (!is_digits(digits)) return {Reason::bad_number, temperature};
+      if (digits == "9999") return {Reason::null, temperature};
+      if (!is_good_[static_cast<unsigned char>(line[at + 5])]) return {Reason::quality, quality};
+      return {};
+    });
+  }
+
+ private:
+  static Field key_field(const char* line, Slot key, Arena& arena) {
+    if (key == year) return Field({line + 15, 4});
+    if (key != station) return Field({line + (key == month ? 19 : 21), 2});
+    char* out = copy_padded(arena.room(12), {line + 4, 6});
+    return Field(arena.keep(copy_padded(store(out, '-'), {line + 10, 5})));
+  }
+
+  std::vector<Slot> keys_;
+  std::array<bool, 256> is_good_{};
+};
+
+std::vector<Slot> parse_choices(const Argument& list, const std::vector<std::string>& choices) {
+  std::vector<Slot> chosen;
+  for (const std::string& name : split(list.text, ',')) {
+    chosen.push_back(static_cast<Slot>(parse_choice(trim(name), choices)));
+  }
+  return chosen;
+}
+
+class Ncdc final : public Command {
+ public:
+  void add_options(Options& options) override {
+    options.begin_group("The job");
+    options.add("by KEYS", "of year,month,day,station (default: year)",
+                [this](const Argument& list) { keys_ = parse_choices(list, key_names); });
+    options.add("stat FIGURES", "of max,min,mean,count (default: max)",
+                [this](const Argument& list) { stats_ = parse_choices(list, stat_names); });
+    options.add("quality CODES", "the quality codes to keep (default: 01459)", good_codes_);
+  }
+
+  Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
+    Plan plan;
+    std::vector<std::string>& names = plan.job.slot_names = key_names;
+    names.insert(names.end(), {"temperature", "quality"});
+    Grouping grouping{keys_, {}, {}, KeyOrder::text};
+    std::vector<Column> written;
+    for (const Slot key : keys_) written.push_back({names[key], key});
+    for (const Slot stat : stats_) {
+      grouping.aggregations.push_back({stat_names[stat], stats[stat], temperature, true});
+      grouping.results.push_back(static_cast<Slot>(names.size()));
+      written.push_back({names.emplace_back(stat_names[stat]), grouping.results.back()});
+    }
+    plan.job.format = std::make_unique<RawLinesFormat>();
+    plan.job.steps.push_back(std::make_unique<ReadObservation>(keys_, good_codes_));
+    plan.job.collectors.push_back(make_group(std::move(grouping), {}));
+    plan.job.encoder = make_table_encoder(TableStyle::tsv, std::move(written), false);
+    plan.advice[Reason::bad_layout] = plan.advice[Reason::bad_number] =
+        "A line must be NOAA's ISD or the short layout. For NOAA's other forms, use "
+        "`mrclean run -f isd-lite` or `mrclean run -f isd-csv`.";
+    return plan;
+  }
+
+ private:
+  std::vector<Slot> keys_{year};
+  std::vector<Slot> stats_{0};
+  std::string good_codes_ = "01459";
+};
+
+}  // namespace
+
+const CommandEntry ncdc_command{
+    "ncdc", "the highest temperature of each year",
+    "mrclean ncdc noaa/\nmrclean ncdc noaa/ --by station,year --stat min,mean,max",
+    "Reads NOAA's ISD records, or the short layout. Temperatures are tenths of a degree Celsius.",
+    make_command<Ncdc>};
+
+}  // namespace mrclean
