@@ -4,3 +4,10 @@ set_target_properties(mrclean PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 target_link_libraries(mrclean PRIVATE mrclean_formats CLI11::CLI11 spdlog::spdlog)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
                             MRCLEAN_VERSION="${PROJECT_VERSION}")
+
+# The program finds its data beside itself in the build tree, and under its prefix once installed.
+file(GLOB recipes CONFIGURE_DEPENDS run/recipes/*.recipe)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/mrclean/recipes)
+foreach(recipe IN LISTS recipes)
+  configure_file(${recipe} ${PROJECT_BINARY_DIR}/share/mrclean/recipes/ COPYONLY)
+endforeach()

@@ -39,8 +39,9 @@ void CommandLine::parse(std::span<const std::string> words) {
   app.allow_extras();
   std::map<const CLI::Option*, const Option*> ours;
   for (const Option& option : options_.all()) {
-    const std::string names =
-        option.letter != 0 ? fmt::format("-{},--{}", option.letter, option.name) : "--" + option.name;
+    const std::string names = option.letter != 0
+                                  ? fmt::format("-{},--{}", option.letter, option.name)
+                                  : "--" + option.name;
     CLI::Option* added = option.value.empty() ? app.add_flag(names)->disable_flag_override()
                                               : app.add_option(names)->allow_extra_args(false);
     ours.emplace(added->take_all(), &option);
@@ -59,7 +60,8 @@ void CommandLine::parse(std::span<const std::string> words) {
   std::map<const CLI::Option*, size_t> taken;
   for (const CLI::Option* each : order) {
     const Option& option = *ours.at(each);
-    options_.apply(option.name, {option.value.empty() ? "" : each->results().at(taken[each]++), ""});
+    options_.apply(option.name,
+                   {option.value.empty() ? "" : each->results().at(taken[each]++), ""});
   }
 }
 

@@ -51,7 +51,8 @@ const Option& Options::find(std::string_view name) const {
   names.reserve(options_.size());
   for (const Option& option : options_) names.push_back(option.name);
   std::string nearest = nearest_name(name, names);
-  const auto longer = std::ranges::find_if(names, [&](auto& each) { return each.starts_with(name); });
+  const auto longer =
+      std::ranges::find_if(names, [&](auto& each) { return each.starts_with(name); });
   if (nearest.empty() && name.size() > 2 && longer != names.end()) nearest = *longer;
   throw usage_error("unknown option {}; {}", in_quotes(fmt::format("--{}", name)),
                     nearest.empty() ? "see --help" : fmt::format("did you mean --{}?", nearest));
@@ -83,7 +84,8 @@ uint64_t parse_count(std::string_view text, uint64_t least) {
 
 uint64_t parse_size(std::string_view text) {
   double size = 0;
-  const auto [end, fault] = std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
+  const auto [end, fault] =
+      std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
   std::string unit(end, text.end());
   std::ranges::transform(unit, unit.begin(), to_lower);
   if (const size_t power = unit.empty() ? unit.npos : std::string_view("kmgt").find(unit[0]);

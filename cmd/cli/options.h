@@ -52,7 +52,8 @@ class Options {
 };
 
 // Runs `action`, and says in any usage error which option's argument it was about.
-void blaming(std::string_view option, const Argument& argument, const std::function<void()>& action);
+void blaming(std::string_view option, const Argument& argument,
+             const std::function<void()>& action);
 
 // These throw a usage error for anything else.
 uint64_t parse_count(std::string_view text, uint64_t least);

@@ -40,11 +40,14 @@ std::vector<std::string> align_columns(std::string_view input, const std::vector
     }
     const auto respelled = std::ranges::find(others, name_key(column.name), name_key);
     if (respelled != others.end()) {
-      throw usage_error("{}: it has {} where the first input has {}. Name the columns by position "
-                        "with --header --columns.", input, in_quotes(*respelled), in_quotes(column.name));
+      throw usage_error(
+          "{}: it has {} where the first input has {}. Name the columns by position "
+          "with --header --columns.",
+          input, in_quotes(*respelled), in_quotes(column.name));
     }
     layout.constants.push_back({column.slot, ""});
-    notes.push_back(fmt::format("it has no column {}, which was left empty", in_quotes(column.name)));
+    notes.push_back(
+        fmt::format("it has no column {}, which was left empty", in_quotes(column.name)));
   }
   return notes;
 }

@@ -55,7 +55,8 @@ void Arrangement::add_options(Options& options) {
   options.add("group KEYS", "make one row of each key", once(group_));
   options.add("agg n=f(EXPR),...", "f is count, sum, min, max, mean, first or last",
               [this](const Argument& list) { aggregations_.push_back(list); });
-  options.add("sort a,b:desc,c:text", "stable; numbers by value, then text, then nulls", once(sort_));
+  options.add("sort a,b:desc,c:text", "stable; numbers by value, then text, then nulls",
+              once(sort_));
   options.add("top N", "keep the first N rows",
               [this](const Argument& count) { top_ = parse_count(count.text, 1); });
   options.add("per KEYS", "count --top for each key", once(per_));
@@ -72,7 +73,9 @@ void Arrangement::find_grouping(Schema& schema, const Dialect& dialect, Job& job
     blaming("agg", list, [&] {
       for (const Aggregation& each : plan_aggregations(list.text, schema, dialect, job.steps)) {
         if (std::ranges::count(columns, each.name, &Column::name) > 0) {
-          throw usage_error("two columns would be named {}; give this one another, as in name=count()", in_quotes(each.name));
+          throw usage_error(
+              "two columns would be named {}; give this one another, as in name=count()",
+              in_quotes(each.name));
         }
         grouping_.aggregations.push_back(each);
         grouping_.results.push_back(schema.add_slot(each.name));
@@ -87,18 +90,21 @@ void Arrangement::find_order(Schema& schema) {
   if (per_ && !top_) throw usage_error("--per needs --top N");
   if (sort_) {
     blaming("sort", *sort_, [&] {
-      for (const std::string_view item : split_list(sort_->text)) add_sort_keys(item, schema, sort_keys_);
+      for (const std::string_view item : split_list(sort_->text))
+        add_sort_keys(item, schema, sort_keys_);
     });
   }
   per_keys_ = find_slots("per", per_, schema);
   const std::vector<Slot> split_keys = find_slots("split-by", split_by_, schema);
   if (split_keys.size() > 1) {
-    throw usage_error("--split-by takes one column; join several with --set 'key=concat(a, \"-\", b)'");
+    throw usage_error(
+        "--split-by takes one column; join several with --set 'key=concat(a, \"-\", b)'");
   }
   if (!split_keys.empty()) split_key_ = split_keys.front();
 }
 
-void Arrangement::find_columns(Schema& schema, const Dialect& dialect, Slot other_members, Job& job) {
+void Arrangement::find_columns(Schema& schema, const Dialect& dialect, Slot other_members,
+                               Job& job) {
   dedupe_keys_ = find_slots("dedupe", dedupe_, schema);
   if (dedupes_whole_rows() && other_members != no_slot) dedupe_keys_.push_back(other_members);
   if (groups()) find_grouping(schema, dialect, job);

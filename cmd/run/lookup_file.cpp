@@ -17,7 +17,8 @@ class RowKeeper final : public Encoder, public ReadObserver {
   void encode(const Batch& batch, Bytes& /*out*/, size_t* /*ends*/) const override {
     for (const Row row : batch.rows()) {
       std::vector<std::string>& kept = table_.rows.emplace_back();
-      for (Slot slot = 0; slot < table_.names.size(); ++slot) kept.emplace_back(batch.column(slot)[row].text());
+      for (Slot slot = 0; slot < table_.names.size(); ++slot)
+        kept.emplace_back(batch.column(slot)[row].text());
     }
   }
 
@@ -26,10 +27,12 @@ class RowKeeper final : public Encoder, public ReadObserver {
     for (const Discard& discard : all) {
       if (!is_rejection(discard.verdict.reason)) continue;
       throw usage_error("{}:{}: {} in the table; mend the line {}", table_.file,
-                        first_line + discard.line + 1, name_of(discard.verdict.reason), in_quotes(discard.raw));
+                        first_line + discard.line + 1, name_of(discard.verdict.reason),
+                        in_quotes(discard.raw));
     }
   }
-  void on_input(size_t /*input*/, const Tally& /*tally*/, std::span<const std::string> /*notes*/) override {}
+  void on_input(size_t /*input*/, const Tally& /*tally*/,
+                std::span<const std::string> /*notes*/) override {}
 
  private:
   LookupTable& table_;
@@ -38,7 +41,8 @@ class RowKeeper final : public Encoder, public ReadObserver {
 }  // namespace
 
 LookupTable parse_lookup(const std::string& argument) {
-  const size_t colon = argument.rfind(':', argument.ends_with('`') ? argument.find('`') : argument.npos);
+  const size_t colon =
+      argument.rfind(':', argument.ends_with('`') ? argument.find('`') : argument.npos);
   if (colon == std::string::npos || colon == 0 || colon + 1 == argument.size()) {
     throw usage_error("write it as FILE:KEY, such as goods.csv:id");
   }

@@ -49,7 +49,8 @@ void ReadingOptions::settle() {
     throw usage_error("--from fixed needs --columns, such as year@16-19,quality@93");
   }
   if (kind == InputKind::regex && !columns.empty()) {
-    throw usage_error("--from regex takes its columns from the pattern's named groups, not --columns");
+    throw usage_error(
+        "--from regex takes its columns from the pattern's named groups, not --columns");
   }
   if (kind == InputKind::lines && columns.size() > 1) {
     throw usage_error("--from lines has one column, but --columns names {}", columns.size());
@@ -65,8 +66,10 @@ void ReadingOptions::settle() {
 void add_reading_advice(Plan& plan) {
   plan.advice[Reason::field_count] =
       "Rows do not have the table's columns. Give --skip N if the table begins lower down, "
-      "--delimiter if the separator is misread, or --columns (a last `rest...` takes what is left).";
-  plan.advice[Reason::bad_layout] = "A column cuts a character in two; --columns counts bytes of UTF-8.";
+      "--delimiter if the separator is misread, or --columns (a last `rest...` takes what is "
+      "left).";
+  plan.advice[Reason::bad_layout] =
+      "A column cuts a character in two; --columns counts bytes of UTF-8.";
   plan.advice[Reason::no_match] = "Mend --pattern, or give --skip N if the lines begin lower down.";
 }
 
@@ -78,7 +81,8 @@ std::optional<InputKind> kind_by_extension(std::string_view path) {
   const std::string extension = name.extension();
   if (extension == ".csv") return InputKind::csv;
   if (extension == ".tsv" || extension == ".tab") return InputKind::tsv;
-  if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") return InputKind::jsonl;
+  if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json")
+    return InputKind::jsonl;
   return std::nullopt;
 }
 

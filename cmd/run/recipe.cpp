@@ -33,7 +33,8 @@ void apply_line(std::string_view line, const std::string& origin, const Options&
     if (name == "recipe" || name == "help") throw usage_error("it cannot stand in a recipe");
     const Option& option = options.find(name);
     if (option.value.empty() != argument.text.empty()) {
-      throw usage_error("write it as: {} {}", name, option.value.empty() ? "(with no value)" : option.value);
+      throw usage_error("write it as: {} {}", name,
+                        option.value.empty() ? "(with no value)" : option.value);
     }
     option.take(argument);
   });

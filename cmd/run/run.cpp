@@ -17,13 +17,14 @@ struct RowStep {
   Argument argument;
 };
 
-class Run final : public Command {
+class UserJob final : public Command {
  public:
   void add_options(Options& options) override {
     options.begin_group("Row steps, repeatable, in the order written");
     const auto add_step = [&](const std::string& name, const std::string& value, std::string help) {
-      options.add(name + " " + value, std::move(help),
-                  [this, name](const Argument& argument) { steps_.push_back({name, argument}); });
+      options.add(name + " " + value, std::move(help), [this, name](const Argument& argument) {
+        steps_.push_back({name, argument});
+      });
     };
     add_step("require", "a,b", "drop rows where one is null; '*' is all");
     add_step("fill", "a=VALUE", "replace a null");
@@ -46,7 +47,8 @@ class Run final : public Command {
     std::vector<std::string> paths = recipes_;
     for (const RowStep& step : steps_) {
       if (step.option != "lookup") continue;
-      blaming("lookup", step.argument, [&] { paths.push_back(parse_lookup(step.argument.text).file); });
+      blaming("lookup", step.argument,
+              [&] { paths.push_back(parse_lookup(step.argument.text).file); });
     }
     return paths;
   }
@@ -77,7 +79,8 @@ class Run final : public Command {
   }
 
  private:
-  std::unique_ptr<Step> make_step(const RowStep& step, Schema& schema, const Settings& settings) const {
+  std::unique_ptr<Step> make_step(const RowStep& step, Schema& schema,
+                                  const Settings& settings) const {
     const std::string& text = step.argument.text;
     if (step.option == "select") {
       schema.select(text);
@@ -148,6 +151,6 @@ const CommandEntry run_command{
     "== != < <= > >=, and, or, not, x in (...), x ~ \"regex\", and the functions if coalesce\n"
     "is_null len substr trim upper lower concat replace extract split num round abs time\n"
     "format_time.",
-    make_command<Run>};
+    make_command<UserJob>};
 
 }  // namespace mrclean

@@ -32,7 +32,8 @@ UserFormat::UserFormat(ReadingOptions options, InputSet& inputs) : options_(std:
   if (kind_ == InputKind::regex) names_ = regex_.emplace(options_.pattern).names();
   if (kind_ == InputKind::lines) fixed_columns_ = {{names_.front()}};
   if (kind_ == InputKind::fixed) {
-    for (std::string& name : names_) name = fixed_columns_.emplace_back(parse_fixed_column(name)).name;
+    for (std::string& name : names_)
+      name = fixed_columns_.emplace_back(parse_fixed_column(name)).name;
   }
   if (kind_ > InputKind::jsonl) return;
 
@@ -54,7 +55,8 @@ bool UserFormat::learn_columns(const Head& head) {
   names_ = names_in(table);
   const std::string& separator = table.syntax.separator;
   const bool like_csv = separator == "," || separator == ";" || separator == "|";
-  if (kind_ != InputKind::csv || table.syntax.is_tab()) kind_ = like_csv ? InputKind::csv : InputKind::tsv;
+  if (kind_ != InputKind::csv || table.syntax.is_tab())
+    kind_ = like_csv ? InputKind::csv : InputKind::tsv;
   return true;
 }
 
@@ -63,16 +65,15 @@ InputKind UserFormat::kind_of(const Head& head) const {
   if (options_.kind) return *options_.kind;
   const std::optional<InputKind> named = kind_by_extension(head.name);
   if (named && (is_table(*named) || options_.syntax.separator.empty())) return *named;
-  return options_.syntax.separator.empty() && JsonFormat::recognises(head.text) ? InputKind::jsonl : InputKind::ws;
+  return options_.syntax.separator.empty() && JsonFormat::recognises(head.text) ? InputKind::jsonl
+                                                                                : InputKind::ws;
 }
 
 TableHints UserFormat::hints_for(InputKind kind) const {
-  return {options_.syntax,
-          kind == InputKind::csv ? "," : kind == InputKind::tsv ? "\t" : "",
-          options_.has_header(),
-          options_.columns.size(),
-          options_.has_remainder(),
-          options_.skip};
+  return {
+      options_.syntax,          kind == InputKind::csv ? "," : kind == InputKind::tsv ? "\t" : "",
+      options_.has_header(),    options_.columns.size(),
+      options_.has_remainder(), options_.skip};
 }
 
 std::vector<std::string> UserFormat::names_in(const UserTable& table) const {
@@ -86,10 +87,13 @@ std::vector<std::string> UserFormat::names_in(const UserTable& table) const {
 void UserFormat::use(const Schema& schema, LateColumns late, Slot other_members) {
   used_ = schema.used_inputs();
   late_ = late;
-  json_ = {used_, other_members, late == LateColumns::refused && other_members == no_slot && options_.columns.empty(), options_.trim};
+  json_ = {used_, other_members,
+           late == LateColumns::refused && other_members == no_slot && options_.columns.empty(),
+           options_.trim};
   // Keys that the job has replaced are neither late nor lost.
   const auto pass_over = [&](const std::string& name) {
-    if (std::ranges::count(json_.columns, name, &Column::name) == 0) json_.columns.push_back({name, no_slot});
+    if (std::ranges::count(json_.columns, name, &Column::name) == 0)
+      json_.columns.push_back({name, no_slot});
   };
   for (const std::string& name : names_) pass_over(name);
   for (const Column& column : schema.columns()) pass_over(column.name);
@@ -120,7 +124,8 @@ std::unique_ptr<Decoder> UserFormat::open_table(const Head& head, InputKind kind
   layout.trim = options_.trim;
   layout.header = table.header;
   std::vector<std::string> notes;
-  if (table.width > 0) notes = align_columns(head.name, names_in(table), names_, used_, late_, layout);
+  if (table.width > 0)
+    notes = align_columns(head.name, names_in(table), names_, used_, late_, layout);
   if (json_.other_members != no_slot) layout.constants.push_back({json_.other_members, ""});
   auto decoder = make_table_decoder(std::move(layout));
   decoder->preamble = table.preamble;

@@ -18,7 +18,8 @@ void WritingOptions::add_options(Options& options) {
   options.add("no-out-header", "write none", [this](const Argument& /*flag*/) { header = false; });
 }
 
-OutputKind WritingOptions::kind_for(const std::string& output, InputKind input, size_t columns) const {
+OutputKind WritingOptions::kind_for(const std::string& output, InputKind input,
+                                    size_t columns) const {
   if (kind) return *kind;
   switch (kind_by_extension(output).value_or(input)) {
     case InputKind::csv: return OutputKind::csv;
@@ -36,7 +37,8 @@ std::string extension_for(OutputKind kind) {
 std::unique_ptr<Encoder> make_encoder(OutputKind kind, const std::vector<Column>& columns,
                                       bool with_header, Slot other_members) {
   // Only JSON has a way to write a row of no columns.
-  if (kind == OutputKind::jsonl || columns.empty()) return make_json_encoder(columns, other_members);
+  if (kind == OutputKind::jsonl || columns.empty())
+    return make_json_encoder(columns, other_members);
   const TableStyle style = kind == OutputKind::tsv     ? TableStyle::tsv
                            : kind == OutputKind::csv   ? TableStyle::csv
                            : kind == OutputKind::lines ? TableStyle::lines

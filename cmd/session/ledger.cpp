@@ -35,9 +35,8 @@ std::string advice_on(Reason reason, const std::string& sample, const Plan& plan
     return "JSON input must be one object a line, or one array of objects; `jq -c .` makes it so.";
   }
   if (reason == Reason::bad_number && is_number(sample, ',') != is_number(sample, '.')) {
-    return is_number(sample, ',')
-               ? "If the comma is a decimal point, give --decimal-comma."
-               : "The number has a decimal point; leave out --decimal-comma.";
+    return is_number(sample, ',') ? "If the comma is a decimal point, give --decimal-comma."
+                                  : "The number has a decimal point; leave out --decimal-comma.";
   }
   const auto advice = plan.advice.find(reason);
   return advice == plan.advice.end() ? "Is it the right file?" : advice->second;
@@ -80,10 +79,10 @@ void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::str
   Tally named;
   named.add_input(tally, input);
   if (day_first > month_first) {
-    wrong_input_ = wrong_input("dates seem to be day-first: {} fit only that way ({}) and {} only "
-                               "month-first, so the rest would be swapped.\n{}",
-                               day_first, first_of(named[Sign::day_first]), month_first,
-                               plan_.day_first_advice);
+    wrong_input_ = wrong_input(
+        "dates seem to be day-first: {} fit only that way ({}) and {} only "
+        "month-first, so the rest would be swapped.\n{}",
+        day_first, first_of(named[Sign::day_first]), month_first, plan_.day_first_advice);
   } else if (!settings_.max_rejects && tally.rejected() > 10 && tally.rejected() * 2 > tally.read) {
     wrong_input_ = wrong_input("{}: {} of its {} lines were rejected, {}", inputs_[input].name,
                                tally.rejected(), tally.read, diagnosis(named));
@@ -91,7 +90,8 @@ void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::str
 }
 
 std::string Ledger::first_of(const Occurrence& occurrence) const {
-  std::string text = fmt::format("first at {}:{}", inputs_[occurrence.input].name, occurrence.line + 1);
+  std::string text =
+      fmt::format("first at {}:{}", inputs_[occurrence.input].name, occurrence.line + 1);
   if (occurrence.blamed == no_slot) return text;
   return fmt::format("{}, where {} is {}", text, plan_.job.slot_names[occurrence.blamed],
                      occurrence.sample.empty() ? "empty" : in_quotes(occurrence.sample));
@@ -100,10 +100,11 @@ std::string Ledger::first_of(const Occurrence& occurrence) const {
 std::string Ledger::diagnosis(const Tally& tally) const {
   const Reason reason = commonest_rejection(tally);
   const Occurrence& most = tally[reason];
-  return fmt::format("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
-                     most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
-                     advice_on(reason, most.sample, plan_),
-                     settings_.max_rejects ? "" : "\n--max-rejects 100% accepts any amount of dirt.");
+  return fmt::format(
+      "{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
+      most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
+      advice_on(reason, most.sample, plan_),
+      settings_.max_rejects ? "" : "\n--max-rejects 100% accepts any amount of dirt.");
 }
 
 std::optional<Error> Ledger::refusal(const Tally& total) const {
@@ -121,9 +122,9 @@ std::optional<Error> Ledger::refusal(const Tally& total) const {
 }
 
 std::string Ledger::summary(const Tally& total) const {
-  std::string text = fmt::format("read {} = written {} + merged {} + dropped {} + rejected {}",
-                                 total.read, total.written(), total.merged, total.dropped(),
-                                 total.rejected());
+  std::string text =
+      fmt::format("read {} = written {} + merged {} + dropped {} + rejected {}", total.read,
+                  total.written(), total.merged, total.dropped(), total.rejected());
   const size_t width = std::to_string(std::max(total.dropped(), total.rejected())).size();
   for (size_t i = 0; i < reason_count; ++i) {
     const auto reason = static_cast<Reason>(i);
@@ -133,17 +134,18 @@ std::string Ledger::summary(const Tally& total) const {
     text += total[reason].count > 0 ? first_of(total[reason]) : "cut by --top";
   }
   if (const Occurrence& spanning = total[Sign::spans_lines]; spanning.count > 0) {
-    text += fmt::format("\n  note: {} lines within quotes, {}",
-                        spanning.count == 1 ? "1 record spans"
-                                            : fmt::format("{} records span", spanning.count),
-                        first_of(spanning));
+    text += fmt::format(
+        "\n  note: {} lines within quotes, {}",
+        spanning.count == 1 ? "1 record spans" : fmt::format("{} records span", spanning.count),
+        first_of(spanning));
   }
   if (const Occurrence& bad = total[Reason::bad_encoding]; bad.count > 0) {
     text += "\n  note: if some input is not UTF-8, name its encoding with --encoding";
   }
   for (const Note& note : notes_) {
-    text += fmt::format("\n  note: {}{}: {}", inputs_[note.first_input].name,
-                        note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "", note.text);
+    text +=
+        fmt::format("\n  note: {}{}: {}", inputs_[note.first_input].name,
+                    note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "", note.text);
   }
   return text;
 }

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 namespace mrclean {
 namespace {
@@ -21,7 +22,8 @@ size_t terminal_width() {
 }
 
 std::string size_text(double bytes) {
-  return bytes < 1e9 ? fmt::format("{:.0f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
+  return bytes < 1e9 ? fmt::format("{:.0f} MB", bytes / 1e6)
+                     : fmt::format("{:.1f} GB", bytes / 1e9);
 }
 
 }  // namespace
@@ -32,9 +34,9 @@ bool ProgressBar::has_terminal(bool output_is_standard, bool input_is_standard) 
     return false;
   }
   // Whatever reads our pipe may well print to the same terminal.
-  struct stat out{};
-  const bool to_file = fstat(STDOUT_FILENO, &out) == 0 && !S_ISFIFO(out.st_mode) &&
-                       isatty(STDOUT_FILENO) == 0;
+  struct stat out {};
+  const bool to_file =
+      fstat(STDOUT_FILENO, &out) == 0 && !S_ISFIFO(out.st_mode) && isatty(STDOUT_FILENO) == 0;
   return (!output_is_standard || to_file) && !(input_is_standard && isatty(STDIN_FILENO) != 0);
 }
 

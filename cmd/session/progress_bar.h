@@ -10,7 +10,8 @@
 
 namespace mrclean {
 
-// Shows a long job's progress on standard error, from a thread of its own, and erases it at the end.
+// Shows a long job's progress on standard error, from a thread of its own, and erases it at the
+// end.
 class ProgressBar {
  public:
   // Whether a bar could be seen, and would get in the way of no other text.

@@ -37,6 +37,7 @@ std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
 void publish(std::vector<Output*> outputs) {
   std::erase(outputs, nullptr);
   for (Output* output : outputs) output->finish();
+  const HoldSignals hold;
   for (Output* output : outputs) output->publish();
 }
 
@@ -48,7 +49,8 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
   std::vector<std::string> timings;
   Progress progress;
   std::optional<ProgressBar> bar;
-  if (!settings.quiet && ProgressBar::has_terminal(to_standard, reads_standard_input(inputs.list()))) {
+  if (!settings.quiet &&
+      ProgressBar::has_terminal(to_standard, reads_standard_input(inputs.list()))) {
     bar.emplace(progress, 1 + job.collectors.size());
   }
   Engine engine(job, space, progress);

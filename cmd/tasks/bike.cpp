@@ -2,6 +2,7 @@
 #include "cmd/command.h"
 #include "cmd/tasks/bike_format.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/base/time.h"
 #include "core/collect/collectors.h"
 #include "formats/delimited/encoder.h"
@@ -33,7 +34,9 @@ class CleanTrip final : public Step {
     rewrite_time(batch, start, start_text);
     rewrite_time(batch, end, end_text);
     const Field* ids = batch.column(bike);
-    batch.sift([&](Row row) { return is_id(ids[row].text()) ? Verdict{} : Verdict{Reason::bad_number, bike}; });
+    batch.sift([&](Row row) {
+      return is_id(ids[row].text()) ? Verdict{} : Verdict{Reason::bad_number, bike};
+    });
     write_change(batch, start_lon, end_lon, 180, lon_change);
     write_change(batch, start_lat, end_lat, 90, lat_change);
   }
@@ -82,7 +85,8 @@ class CleanTrip final : public Step {
   void write_change(Batch& batch, Slot first, Slot last, int64_t degrees, Slot target) const {
     Field* written = batch.column(target);
     Arena& arena = batch.arena();
-    const auto read = [&, point = spelling_.dialect.decimal_point](Slot slot, Row row, Decimal& number) {
+    const auto read = [&, point = spelling_.dialect.decimal_point](Slot slot, Row row,
+                                                                   Decimal& number) {
       const NumberStatus status = parse_decimal(batch.column(slot)[row].text(), point, number);
       if (status == NumberStatus::malformed) return Reason::bad_number;
       const bool fits = status == NumberStatus::ok && abs(number) <= Decimal(degrees);
@@ -91,7 +95,8 @@ class CleanTrip final : public Step {
     batch.sift([&](Row row) -> Verdict {
       Decimal before;
       Decimal after;
-      if (const Reason fault = read(first, row, before); fault != Reason::none) return {fault, first};
+      if (const Reason fault = read(first, row, before); fault != Reason::none)
+        return {fault, first};
       if (const Reason fault = read(last, row, after); fault != Reason::none) return {fault, last};
       if (!subtract(after, before, after)) return {Reason::out_of_range, last};
       written[row] = Field(arena.keep(write_decimal(arena.room(Decimal::longest_text), after)));
@@ -113,7 +118,8 @@ class Bike final : public Command {
                 [this](const Argument& pattern) { spelling_.time_reader.emplace(pattern.text); });
     options.add("time-format PATTERN", "write times by a strftime pattern, or zh",
                 [this](const Argument& pattern) {
-                  spelling_.time_writer = TimeWriter(pattern.text == "zh" ? "%Y年%-m月%-d日 %H:%M" : pattern.text);
+                  spelling_.time_writer =
+                      TimeWriter(pattern.text == "zh" ? "%Y年%-m月%-d日 %H:%M" : pattern.text);
                 });
     add_syntax_options(options, format_.syntax);
     add_dialect_options(options, spelling_.dialect);
@@ -126,19 +132,22 @@ class Bike final : public Command {
     job.slot_names = column_names;
     job.slot_names.insert(job.slot_names.end(), {"start", "end", "lon_change", "lat_change"});
     std::vector<Column> written;
-    for (const Slot slot : std::initializer_list<Slot>{start_text, end_text, bike, from, to, city, lon_change, lat_change}) {
+    for (const Slot slot : std::initializer_list<Slot>{start_text, end_text, bike, from, to, city,
+                                                       lon_change, lat_change}) {
       written.push_back({job.slot_names[slot], slot});
     }
     job.format = std::make_unique<BikeFormat>(format_, spelling_.dialect.decimal_point);
     job.steps.push_back(std::make_unique<CleanTrip>(spelling_));
     job.encoder = make_table_encoder(TableStyle::tsv, std::move(written), false);
-    job.collectors.push_back(make_sort({{city, KeyOrder::text}, {bike, KeyOrder::identifier}}, true, {}, job.encoder));
+    job.collectors.push_back(
+        make_sort({{city, KeyOrder::text}, {bike, KeyOrder::identifier}}, true, {}, job.encoder));
     job.part_extension = ".txt";
 
     plan.day_first_advice = "If the day comes first, give --time-input '%d/%m/%Y %H:%M'.";
     plan.advice[Reason::field_count] = fmt::format(
         "A row needs the columns {}. Name others with --columns, a missing city with --city, and "
-        "the separator with --delimiter.", join(column_names, " "));
+        "the separator with --delimiter.",
+        join(column_names, " "));
     plan.advice[Reason::bad_time] =
         "Say how times are written, such as --time-input '%m/%d/%y %H:%M', or where they stand, "
         "with --columns.";

@@ -66,7 +66,8 @@ std::vector<Slot> usual_columns(const TaskTable& table, bool city_is_given, char
                                const std::vector<std::string>& missing) {
   std::string advice = "Name the columns by position with --columns";
   if (std::ranges::count(missing, "city") > 0) {
-    advice = missing.size() == 1 ? "Give the city with --city NAME" : advice + ", and the city with --city";
+    advice = missing.size() == 1 ? "Give the city with --city NAME"
+                                 : advice + ", and the city with --city";
   }
   if (header == nullptr) throw usage_error("--columns lacks {}. {}.", join(missing, ", "), advice);
   std::vector<std::string> seen;
@@ -80,7 +81,8 @@ std::vector<Slot> usual_columns(const TaskTable& table, bool city_is_given, char
 std::vector<Slot> parse_columns(std::string_view list) {
   std::vector<Slot> columns;
   for (const std::string& name : split(list, ',')) {
-    const Slot slot = trim(name) == "_" ? no_slot : static_cast<Slot>(parse_choice(trim(name), column_names));
+    const Slot slot =
+        trim(name) == "_" ? no_slot : static_cast<Slot>(parse_choice(trim(name), column_names));
     if (slot != no_slot && std::ranges::count(columns, slot) > 0) {
       throw usage_error("{} is named twice", in_quotes(name));
     }
@@ -96,7 +98,8 @@ std::unique_ptr<Decoder> BikeFormat::open(const Head& head) const {
   std::vector<std::string> notes;
   std::vector<Slot> columns = options_.columns;
   if (by_name) columns = match_header(std::span(header->fields).first(header->filled_width()));
-  if (columns.empty()) columns = usual_columns(table, !options_.city.empty(), decimal_point_, notes);
+  if (columns.empty())
+    columns = usual_columns(table, !options_.city.empty(), decimal_point_, notes);
 
   TableLayout layout;
   layout.width = std::max(columns.size(), header != nullptr ? header->filled_width() : 0);

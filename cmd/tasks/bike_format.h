@@ -9,8 +9,9 @@
 namespace mrclean::bike {
 
 enum : Slot { trip, start, end, bike, from, to, city, start_lon, start_lat, end_lon, end_lat };
-inline const std::vector<std::string> column_names{"trip", "start", "end", "bike", "from", "to", "city",
-                                                   "start_lon", "start_lat", "end_lon", "end_lat"};
+inline const std::vector<std::string> column_names{"trip",      "start",   "end",    "bike",
+                                                   "from",      "to",      "city",   "start_lon",
+                                                   "start_lat", "end_lon", "end_lat"};
 
 struct FormatOptions {
   SyntaxOptions syntax;

@@ -48,7 +48,8 @@ Vocabulary make_vocabulary() {
       "*lat *latitude *stationlatitude *stationlat *locationlatitude *locationy "
       "*纬度 *地纬度 *站纬度 *站点纬度 *位置纬度";
   Vocabulary vocabulary;
-  teach(vocabulary, trip, "tripid trip rideid rentalid orderid 骑行id 行程id 订单id 订单号 订单编号 骑行编号");
+  teach(vocabulary, trip,
+        "tripid trip rideid rentalid orderid 骑行id 行程id 订单id 订单号 订单编号 骑行编号");
   teach(vocabulary, start, std::string(times) + " start started", starts);
   teach(vocabulary, end, std::string(times) + " end ended stop", ends);
   teach(vocabulary, bike,

@@ -11,7 +11,8 @@ class DropIndented final : public Step {
   void apply(Batch& batch) const override {
     batch.sift([&](Row row) {
       const std::string_view line = batch.record(row).raw();
-      const bool blank = !holds_any(line, [](Lanes bytes) { return (bytes != ' ') & (bytes != '\t'); });
+      const bool blank =
+          !holds_any(line, [](Lanes bytes) { return (bytes != ' ') & (bytes != '\t'); });
       // A table, not branches: which lines go is unpredictable.
       static constexpr std::array reasons{Reason::none, Reason::leading_space, Reason::blank,
                                           Reason::blank};

@@ -45,7 +45,8 @@ class Phone final : public Command {
  public:
   void add_options(Options& options) override {
     options.begin_group("The job");
-    options.add("first-carrier", "keep only the first carrier of each prefix and city", first_carrier_);
+    options.add("first-carrier", "keep only the first carrier of each prefix and city",
+                first_carrier_);
     add_syntax_options(options, syntax_);
   }
 

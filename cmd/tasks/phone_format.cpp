@@ -15,18 +15,23 @@ std::string_view field_of(const Record& record, size_t column) {
 }
 
 bool is_data(const Record& record) {
-  return record.fields.size() > 1 && (is_segment(field_of(record, 0)) || is_segment(field_of(record, 1)));
+  return record.fields.size() > 1 &&
+         (is_segment(field_of(record, 0)) || is_segment(field_of(record, 1)));
 }
 
 bool is_header(const Record& record) {
   static const std::set<std::string> known{
-      "prefix", "pref", "phone", "mobile", "number", "phonenumber", "mobilenumber", "segment",
-      "province", "mobilearea", "area", "region", "location", "place", "city", "isp", "carrier",
-      "operator", "corp", "mobiletype", "postcode", "zip", "zipcode", "postalcode", "citycode",
-      "areacode", "前缀", "号码前缀", "手机前缀", "手机号前缀", "号段", "手机号段", "号码段", "手机段",
-      "号码", "手机号", "手机号码", "省", "省份", "市", "城市", "地市", "地区", "归属地", "运营商",
-      "服务商", "卡类型", "邮编", "邮政编码", "区号", "区划代码", "行政区划代码"};
-  return std::ranges::count_if(record.fields, [](auto name) { return known.contains(name_key(name)); }) >= 2;
+      "prefix",       "pref",       "phone",    "mobile",      "number",   "phonenumber",
+      "mobilenumber", "segment",    "province", "mobilearea",  "area",     "region",
+      "location",     "place",      "city",     "isp",         "carrier",  "operator",
+      "corp",         "mobiletype", "postcode", "zip",         "zipcode",  "postalcode",
+      "citycode",     "areacode",   "前缀",     "号码前缀",    "手机前缀", "手机号前缀",
+      "号段",         "手机号段",   "号码段",   "手机段",      "号码",     "手机号",
+      "手机号码",     "省",         "省份",     "市",          "城市",     "地市",
+      "地区",         "归属地",     "运营商",   "服务商",      "卡类型",   "邮编",
+      "邮政编码",     "区号",       "区划代码", "行政区划代码"};
+  return std::ranges::count_if(record.fields,
+                               [](auto name) { return known.contains(name_key(name)); }) >= 2;
 }
 
 // How many names follow the segment. Empty fields and nulls after the last do not count.

@@ -62,7 +62,8 @@ class Weather final : public Command {
     plan.job.steps.push_back(std::make_unique<RequireSomeKey>(keys.size()));
     plan.job.encoder = make_table_encoder(TableStyle::csv, std::move(written), false);
     plan.job.collectors.push_back(make_distinct(plan.job.encoder));
-    plan.advice[Reason::bad_layout] = "The objects have none of the keys; choose others with --fields.";
+    plan.advice[Reason::bad_layout] =
+        "The objects have none of the keys; choose others with --fields.";
     plan.check = [keys](const Tally& tally) { check_keys(keys, tally); };
     return plan;
   }

@@ -11,7 +11,8 @@ namespace mrclean {
 // The words that stand for "no value", in any case. An empty field always does.
 class Nulls {
  public:
-  explicit Nulls(std::vector<std::string> words = {"NA", "N/A", "NULL"});
+  Nulls() : Nulls(std::vector<std::string>{"NA", "N/A", "NULL"}) {}
+  explicit Nulls(std::vector<std::string> words);
 
   bool contains(std::string_view text) const {
     // One load rules out nearly every field.

@@ -59,6 +59,13 @@ std::vector<Column> Schema::used_inputs() const {
   return inputs;
 }
 
+std::vector<std::string> Schema::slot_names() const {
+  std::vector<std::string> names;
+  names.reserve(slots_.size());
+  for (const SlotFacts& slot : slots_) names.push_back(slot.name);
+  return names;
+}
+
 Slot Schema::add_slot(std::string name, ValueType type) {
   slots_.push_back({std::move(name), type});
   return static_cast<Slot>(slots_.size() - 1);

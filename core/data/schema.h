@@ -45,6 +45,7 @@ class Schema {
   void replace_columns(std::vector<Column> columns) { columns_ = std::move(columns); }
 
   size_t slot_count() const { return slots_.size(); }
+  std::vector<std::string> slot_names() const;
   bool is_input(Slot slot) const { return slots_[slot].is_input; }
   const std::string& name_of(Slot slot) const { return slots_[slot].name; }
   ValueType type_of(Slot slot) const { return slots_[slot].type; }

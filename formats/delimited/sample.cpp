@@ -21,7 +21,8 @@ Sample::Sample(std::string_view head, Syntax syntax) : syntax_(std::move(syntax)
     const size_t start = offset_of(rest);
     split_record(rest, syntax_, arena_, split);
     if (is_blank(split.raw)) continue;
-    Record& record = records_.emplace_back(Record{{}, start, offset_of(rest), line, split.bad_quote});
+    Record& record =
+        records_.emplace_back(Record{{}, start, offset_of(rest), line, split.bad_quote});
     record.fields.reserve(split.size());
     for (const SplitRecord::Cell& cell : split.cells) record.fields.push_back(cell.text);
   }

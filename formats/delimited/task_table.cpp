@@ -76,7 +76,8 @@ std::string name_key(std::string_view name) {
   std::string key;
   while (!name.empty()) {
     const char c = name.front();
-    const auto mark = std::ranges::find_if(wide_marks, [&](auto each) { return name.starts_with(each); });
+    const auto mark =
+        std::ranges::find_if(wide_marks, [&](auto each) { return name.starts_with(each); });
     const bool is_mark = mark != wide_marks.end();
     if (!is_mark && (is_letter(c) || is_digit(c) || (c & 0x80) != 0)) key += to_lower(c);
     name.remove_prefix(is_mark ? mark->size() : 1);

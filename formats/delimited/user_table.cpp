@@ -60,11 +60,13 @@ Sample choose_sample(std::string_view head, const TableHints& hints) {
     const Syntax& syntax = sample.syntax();
     const size_t rows = fitting_rows(sample, hints);
     const bool fits_most = rows * 2 > sample.records().size();
-    if (rows == 0 || (syntax.is_spaces() && !fits_most)) return std::tuple(false, false, size_t{0}, 0, size_t{0});
+    if (rows == 0 || (syntax.is_spaces() && !fits_most))
+      return std::tuple(false, false, size_t{0}, 0, size_t{0});
     const bool likely = syntax.separator == hints.likely_separator;
     const int favour = syntax.separator == "," && decimal ? -1 : likely ? 1 : 0;
     return std::tuple(!syntax.is_spaces() && (fits_most || hints.has_header),
-                      syntax.is_tab() && fits_most, rows, favour, width_of(sample.records().front()));
+                      syntax.is_tab() && fits_most, rows, favour,
+                      width_of(sample.records().front()));
   };
   std::vector<Sample> samples;
   for (const std::string& separator : candidates(hints)) {
@@ -78,13 +80,15 @@ void refuse_title(const Head& head, const TableHints& hints) {
   for (const std::string& separator : candidates(hints)) {
     const Sample sample = sample_by(head.text, separator, hints);
     const auto records = sample.records();
-    if (sample.syntax().is_spaces() || records.size() < 3 || filled_count(records.front()) > 1) continue;
+    if (sample.syntax().is_spaces() || records.size() < 3 || filled_count(records.front()) > 1)
+      continue;
     const size_t width = commonest(records.subspan(1), width_of);
     const auto is_wide = [&](const Record& record) {
       return width_of(record) == width && filled_count(record) > 1;
     };
     const bool names_last_column = records.front().filled_width() == width;
-    if (names_last_column || std::ranges::count_if(records, is_wide) * 2 <= std::ssize(records)) continue;
+    if (names_last_column || std::ranges::count_if(records, is_wide) * 2 <= std::ssize(records))
+      continue;
     const size_t line = hints.skipped_lines + std::ranges::find_if(records, is_wide)->line;
     throw wrong_input(
         "{}:{}: the first row has one field, but most rows have {}, separated by {}.\nIf the table "
@@ -98,13 +102,21 @@ void check_header_text(const Head& head, const Record& header, const TableHints&
   const std::string_view text = head.text.substr(header.start, header.end - header.start);
   const std::string place = fmt::format("{}:{}", head.name, hints.skipped_lines + header.line + 1);
   if (text.find('\0') != text.npos) {
-    throw wrong_input("{}: the header has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.", place);
+    throw wrong_input(
+        "{}: the header has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.",
+        place);
   }
   if (!is_utf8(text)) {
-    throw wrong_input("{}: the header is not UTF-8. Name its encoding, such as --encoding gb18030 or windows-1252.", place);
+    throw wrong_input(
+        "{}: the header is not UTF-8. Name its encoding, such as --encoding gb18030 or "
+        "windows-1252.",
+        place);
   }
   if (header.bad_quote) {
-    throw wrong_input("{}: a quote in the header does not close. Give --no-quotes if quotes are plain text here, or --skip N if this is a title.", place);
+    throw wrong_input(
+        "{}: a quote in the header does not close. Give --no-quotes if quotes are plain text here, "
+        "or --skip N if this is a title.",
+        place);
   }
 }
 
@@ -120,7 +132,8 @@ UserTable::UserTable(const Head& head, const TableHints& hints) {
   const Record& first = records.front();
   if (hints.has_header) {
     check_header_text(head, first, hints);
-    if (hints.width != 1 && (filled_count(first) <= 1 || syntax.is_spaces())) refuse_title(head, hints);
+    if (hints.width != 1 && (filled_count(first) <= 1 || syntax.is_spaces()))
+      refuse_title(head, hints);
     header.assign(first.fields.begin(), first.fields.end());
     preamble = {first.start, first.end};
   }
