@@ -15,6 +15,11 @@ size_t Decoder::whole_records(std::string_view text, bool /*first*/) const {
   return after_last('\r', after_last('\n', 0));
 }
 
+size_t Decoder::sure_record_start(std::string_view text) const {
+  const size_t size = Decoder::whole_records(text, false);
+  return size > 0 ? size : std::string_view::npos;
+}
+
 bool Format::has_first_rows(std::string_view text) const {
   return size_of_first_rows(text) != std::string_view::npos;
 }

@@ -38,6 +38,10 @@ class Decoder {
   // `text` is padded and begins at a record. The default takes each line for a record.
   virtual size_t whole_records(std::string_view text, bool first) const;
 
+  // Of padded text cut from anywhere among the records: a late offset at which one surely begins,
+  // or npos if that cannot be told. 2 MiB of text is seldom in doubt.
+  virtual size_t sure_record_start(std::string_view text) const;
+
   // Gives each record to batch.add_row or batch.skip, calls `flush` whenever the batch has no
   // room, and returns the number of lines. The caller flushes the last rows.
   // Throws LineError where the job cannot go on.

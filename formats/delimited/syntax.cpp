@@ -143,6 +143,14 @@ void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, Sp
   take_line(text);
 }
 
+size_t find_record_start(std::string_view lines, const Syntax& syntax) {
+  if (lines.empty()) return npos;
+  if (syntax.quoting != Quoting::across_lines) return lines.size();
+  // A field that opened before the text, or in its first character, has closed or failed by then.
+  const size_t sure = last_sure_record_start(lines, syntax);
+  return sure > quoted_field_limit + 8 ? sure : npos;
+}
+
 size_t size_of_whole_records(std::string_view lines, const Syntax& syntax) {
   if (syntax.quoting != Quoting::across_lines) return lines.size();
   size_t record_start = last_sure_record_start(lines, syntax);

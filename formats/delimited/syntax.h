@@ -44,5 +44,8 @@ void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, Sp
 // Of padded text that begins at a record and ends at a line end: the size of the records that no
 // later text can change.
 size_t size_of_whole_records(std::string_view lines, const Syntax& syntax);
+// Of padded text that begins anywhere and ends at a line end: a late offset at which a record
+// surely begins, or npos.
+size_t find_record_start(std::string_view lines, const Syntax& syntax);
 
 }  // namespace mrclean

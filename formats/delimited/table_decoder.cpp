@@ -177,6 +177,10 @@ class TableDecoder final : public Decoder {
                                  layout_.syntax);
   }
 
+  size_t sure_record_start(std::string_view text) const override {
+    return find_record_start(text.substr(0, Decoder::whole_records(text, false)), layout_.syntax);
+  }
+
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     const auto fill_constants = [&] {
       for (size_t i = 0; i < constants_.size(); ++i) {

@@ -47,6 +47,8 @@ class ArrayDecoder final : public Decoder {
     return size == 0 ? 0 : start + size;
   }
 
+  size_t sure_record_start(std::string_view /*text*/) const override { return npos; }
+
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     const bool all_utf8 = is_utf8(chunk.text);
     const char* counted = chunk.text.data();
