@@ -1,7 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(mrclean ${sources})
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(mrclean_cmd STATIC ${sources})
+target_link_libraries(mrclean_cmd PUBLIC mrclean_formats CLI11::CLI11 spdlog::spdlog)
+
+add_executable(mrclean main.cpp)
 set_target_properties(mrclean PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(mrclean PRIVATE mrclean_formats CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(mrclean PRIVATE mrclean_cmd)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
                             MRCLEAN_VERSION="${PROJECT_VERSION}")
 
