@@ -13,4 +13,8 @@ endfunction()
 
 add_suite(unit)
 
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/docs_test.py
+                           $<TARGET_FILE:mrclean>)
+
 add_subdirectory(bench)
