@@ -1,17 +1,20 @@
 find_package(doctest REQUIRED)
 
-add_library(test_main OBJECT main.cpp)
-target_link_libraries(test_main PUBLIC doctest::doctest mrclean_formats)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC main.cpp ${support})
+target_link_libraries(test_support PUBLIC doctest::doctest mrclean_formats)
+target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
-# One test program for each folder of *_test.cpp files.
+# One test program for each folder of *_test.cpp files. Further arguments are libraries.
 function(add_suite name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp support/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
-  target_link_libraries(${name}_tests PRIVATE test_main)
+  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
 add_suite(unit)
+add_suite(model mrclean_cmd)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/docs_test.py

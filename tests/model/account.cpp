@@ -1,0 +1,65 @@
+#include "tests/model/account.h"
+
+#include <fmt/core.h>
+
+#include <bitset>
+#include <set>
+
+namespace naive {
+namespace {
+
+bool is_drop(const std::string& reason) {
+  static const std::set<std::string> drops{"blank", "header",  "title", "leading-space",
+                                           "null",  "quality", "filter"};
+  return drops.contains(reason);
+}
+
+std::string base64(const std::string& bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bits;
+  for (const char byte : bytes) bits += std::bitset<8>(byte).to_string();
+  while (bits.size() % 6 != 0) bits += '0';
+  std::string text;
+  for (size_t i = 0; i < bits.size(); i += 6) text += digits[std::bitset<6>(bits, i, 6).to_ulong()];
+  while (text.size() % 4 != 0) text += '=';
+  return text;
+}
+
+}  // namespace
+
+bool Account::admits(const std::string& file, const Record& record, const Fate& fate) {
+  ++read_;
+  if (fate.reason.empty()) return true;
+  ++reasons_[fate.reason];
+  rejects_ += fmt::format(R"({{"file":{},"line":{},"kind":"{}","reason":"{}")", json_string(file),
+                          record.line, is_drop(fate.reason) ? "dropped" : "rejected", fate.reason);
+  if (!fate.column.empty()) rejects_ += R"(,"column":)" + json_string(fate.column);
+  rejects_ += is_utf8(record.raw) ? R"(,"raw":)" + json_string(record.raw)
+                                  : R"(,"raw_base64":)" + json_string(base64(record.raw));
+  rejects_ += "}\n";
+  return false;
+}
+
+std::string Account::counts() const {
+  size_t dropped = 0;
+  size_t rejected = 0;
+  std::string reasons;
+  for (const auto& [reason, count] : reasons_) {
+    (is_drop(reason) ? dropped : rejected) += count;
+    reasons += fmt::format(", {} {}", reason, count);
+  }
+  return fmt::format("read {}, written {}, merged {}, dropped {}, rejected {}{}", read_,
+                     read_ - merged_ - dropped - rejected, merged_, dropped, rejected, reasons);
+}
+
+Fate read_object(const Record& record, Object& object) {
+  if (trim(record.raw).empty()) return {"blank"};
+  if (!is_utf8(record.raw)) return {"bad-encoding"};
+  const std::optional<Object> parsed = parse_object(record.raw);
+  if (!parsed) return {"bad-json"};
+  object = *parsed;
+  return {};
+}
+
+}  // namespace naive

@@ -1,0 +1,165 @@
+#include "tests/model/naive_text.h"
+
+#include <re2/re2.h>
+
+namespace naive {
+namespace {
+
+constexpr size_t npos = std::string::npos;
+
+size_t start_of_text(const std::string& bytes) { return bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+
+size_t line_end_size(const std::string& bytes, size_t at) {
+  if (at >= bytes.size()) return 0;
+  if (bytes[at] == '\r') return bytes[at + 1] == '\n' ? 2 : 1;
+  return bytes[at] == '\n' ? 1 : 0;
+}
+
+struct Splitter {
+  const std::string& bytes;
+  char separator;
+  bool quotes_span_lines;
+  size_t at = start_of_text(bytes);
+
+  bool ends_line(size_t i) const { return i == bytes.size() || line_end_size(bytes, i) > 0; }
+  bool separates(size_t i) const {
+    return bytes[i] == separator || (separator == ' ' && bytes[i] == '\t');
+  }
+
+  std::optional<std::string> quoted_field() {
+    std::string field;
+    for (size_t i = at + 1; i < bytes.size() && (quotes_span_lines || !ends_line(i)); ++i) {
+      if (bytes[i] == '"' && bytes[++i] != '"') {
+        if (!ends_line(i) && !separates(i)) break;
+        at = i;
+        return field;
+      }
+      field += bytes[i];
+    }
+    return std::nullopt;
+  }
+
+  std::string field(bool& bad_quote) {
+    if (bytes[at] == '"') {
+      if (const auto quoted = quoted_field()) return *quoted;
+      bad_quote = separator != '\t';
+    }
+    std::string field;
+    while (!ends_line(at) && (bad_quote || !separates(at))) field += bytes[at++];
+    return field;
+  }
+
+  Record record(size_t line) {
+    const size_t start = at;
+    const auto skip_spaces = [&] {
+      while (separator == ' ' && separates(at)) ++at;
+    };
+    Record record{line, {}};
+    for (skip_spaces();; at += separator == ' ' ? 0 : 1) {
+      record.fields.push_back(field(record.bad_quote));
+      skip_spaces();
+      if (ends_line(at)) break;
+    }
+    record.raw = bytes.substr(start, at - start);
+    at += line_end_size(bytes, at);
+    return record;
+  }
+};
+
+}  // namespace
+
+bool is_utf8(const std::string& text) {
+  static const RE2 pattern(
+      R"((?:[\x00-\x7F]|[\xC2-\xDF][\x80-\xBF]|)"
+      R"((?:\xE0[\xA0-\xBF]|\xED[\x80-\x9F]|[\xE1-\xEC\xEE\xEF][\x80-\xBF])[\x80-\xBF]|)"
+      R"((?:\xF0[\x90-\xBF]|\xF4[\x80-\x8F]|[\xF1-\xF3][\x80-\xBF])[\x80-\xBF]{2})*)",
+      RE2::Latin1);
+  return RE2::FullMatch(text, pattern);
+}
+
+bool is_digits(const std::string& text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == npos;
+}
+
+bool is_null(const std::string& text) {
+  static const RE2 pattern("(?i)|na|n/a|null");
+  return text.size() <= 4 && RE2::FullMatch(text, pattern);
+}
+
+std::string trim(const std::string& text) {
+  const size_t start = text.find_first_not_of(" \t");
+  return start == npos ? "" : text.substr(start, text.find_last_not_of(" \t") + 1 - start);
+}
+
+std::string join(const Texts& parts, const std::string& separator) {
+  std::string text;
+  for (size_t i = 0; i < parts.size(); ++i) text += (i > 0 ? separator : "") + parts[i];
+  return text;
+}
+
+std::optional<Number> to_number(const std::string& text) {
+  static const RE2 pattern(R"(([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?)");
+  std::string sign, whole, fraction, exponent;
+  if (!RE2::FullMatch(trim(text), pattern, &sign, &whole, &fraction, &exponent) ||
+      (whole.empty() && fraction.empty())) {
+    return std::nullopt;
+  }
+  Number number = 0;
+  for (const char digit : whole + fraction) number = number * 10 + (digit - '0');
+  const int zeros = 12 + (exponent.empty() ? 0 : std::stoi(exponent)) - std::ssize(fraction);
+  for (int i = 0; i < zeros; ++i) number *= 10;
+  return sign == "-" ? -number : number;
+}
+
+std::string to_text(Number number) {
+  if (number < 0) return '-' + to_text(-number);
+  std::string text;
+  for (; number > 0 || text.size() < 14; number /= 10) {
+    if (text.size() == 12) text += '.';
+    text += static_cast<char>('0' + number % 10);
+  }
+  text.erase(0, text.find_first_not_of('0'));
+  return {text.rbegin(), text.rend() - (text.front() == '.' ? 1 : 0)};
+}
+
+Number mean(Number sum, Number count) {
+  if (sum < 0) return -mean(-sum, count);
+  const Number twice_rest = sum % count * 2;
+  const Number quotient = sum / count;
+  return quotient + (twice_rest > count || (twice_rest == count && quotient % 2 == 1) ? 1 : 0);
+}
+
+std::vector<Record> lines_of(const std::string& bytes) {
+  std::vector<Record> lines;
+  for (size_t at = start_of_text(bytes); at < bytes.size(); at += line_end_size(bytes, at)) {
+    const size_t start = at;
+    while (at < bytes.size() && line_end_size(bytes, at) == 0) ++at;
+    lines.push_back({lines.size() + 1, bytes.substr(start, at - start)});
+  }
+  return lines;
+}
+
+std::vector<Record> records_of(const std::string& bytes, char separator, bool quotes_span_lines) {
+  std::vector<Record> records;
+  Splitter splitter{bytes, separator, quotes_span_lines};
+  for (size_t line = 1; splitter.at < bytes.size();) {
+    records.push_back(splitter.record(line));
+    line += lines_of(records.back().raw + '.').size();
+  }
+  return records;
+}
+
+std::string delimited(const Texts& fields, char separator) {
+  static const RE2 quote("\"", RE2::Latin1);
+  Texts written;
+  for (std::string field : fields) {
+    const bool needs_quotes = field.find_first_of({separator, '\r', '\n'}) != npos ||
+                              (separator == ',' ? field.find('"') != npos : field[0] == '"') ||
+                              (fields.size() == 1 && trim(field).empty());
+    if (needs_quotes) RE2::GlobalReplace(&field, quote, "\"\"");
+    written.push_back(needs_quotes ? '"' + field + '"' : field);
+  }
+  return join(written, {separator});
+}
+
+}  // namespace naive

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+// The documented rules of reading and writing, as plainly as they can be put. Nothing here may
+// use mrclean's own code.
+namespace naive {
+
+using Texts = std::vector<std::string>;
+
+bool is_utf8(const std::string& text);
+bool is_digits(const std::string& text);
+bool is_null(const std::string& text);
+std::string trim(const std::string& text);
+std::string join(const Texts& parts, const std::string& separator);
+
+// In units of 1e-12, which is enough for every number that the tests make.
+using Number = __int128;
+inline constexpr Number one = 1'000'000'000'000;
+std::optional<Number> to_number(const std::string& text);
+std::string to_text(Number number);
+Number mean(Number sum, Number count);
+
+struct Record {
+  size_t line;
+  std::string raw;
+  Texts fields = {};
+  bool bad_quote = false;
+};
+std::vector<Record> lines_of(const std::string& bytes);
+// A space stands for runs of spaces and tabs.
+std::vector<Record> records_of(const std::string& bytes, char separator, bool quotes_span_lines);
+// With no line end.
+std::string delimited(const Texts& fields, char separator);
+
+struct Value {
+  enum Kind { string, literal, null, absent };
+  std::string text;
+  Kind kind = absent;
+};
+using Object = std::map<std::string, Value>;
+std::optional<Object> parse_object(const std::string& line);
+std::string json_string(const std::string& text);
+
+}  // namespace naive

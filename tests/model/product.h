@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace mrclean {
+
+// What must not change a job's result.
+struct Conditions {
+  size_t chunk_size;
+  size_t threads;
+  size_t memory;
+  std::string spill_folder;
+};
+
+// The bytes of each file by its key. Output that is not split has the empty key.
+using Parts = std::map<std::string, std::string>;
+
+struct Outcome {
+  Parts parts;
+  std::string counts;
+  std::string rejects;
+  size_t merge_passes = 0;  // the most of any sort
+};
+
+// Runs a command line in this process, under conditions that the command line would not allow.
+Outcome run_product(const std::vector<std::string>& words, const Conditions& conditions);
+
+}  // namespace mrclean
