@@ -11,16 +11,6 @@ namespace mrclean {
 // Bytes and Arena give padded text, so every chunk and every field is padded.
 inline constexpr size_t padding = 64;
 
-// Copies padded text in fixed moves and returns the end of the copy. May write `padding` more.
-inline char* copy_padded(char* out, std::string_view text) {
-  constexpr size_t move = 32;
-  std::memcpy(out, text.data(), move);
-  for (size_t done = move; done < text.size(); done += move) {
-    std::memcpy(out + done, text.data() + done, move);
-  }
-  return out + text.size();
-}
-
 template <typename T>
 T load(const char* from) {
   T value;
@@ -32,6 +22,18 @@ template <typename T>
 char* store(char* out, const T& value) {
   std::memcpy(out, &value, sizeof value);
   return out + sizeof value;
+}
+
+// Copies padded text in fixed moves and returns the end of the copy. May write `padding` more.
+inline char* copy_padded(char* out, std::string_view text) {
+  using Half = char __attribute__((vector_size(16)));
+  size_t done = 0;
+  do {
+    const auto first = load<Half>(text.data() + done);
+    const auto second = load<Half>(text.data() + done + sizeof(Half));
+    store(store(out + done, first), second);
+  } while ((done += 2 * sizeof(Half)) < text.size());
+  return out + text.size();
 }
 
 // A growable, padded buffer that does not clear its memory. Growing ends all views into it.
