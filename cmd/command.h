@@ -50,9 +50,10 @@ std::unique_ptr<Command> make_command() {
 }
 
 extern const CommandEntry bike_command, weather_command, lines_command, ncdc_command, phone_command,
-    run_command;
+    run_command, profile_command;
 
-inline constexpr std::array commands{&run_command,   &bike_command, &weather_command,
-                                     &lines_command, &ncdc_command, &phone_command};
+inline constexpr std::array commands{&run_command,     &profile_command, &bike_command,
+                                     &weather_command, &lines_command,   &ncdc_command,
+                                     &phone_command};
 
 }  // namespace mrclean

@@ -24,6 +24,9 @@ void add(std::span<Occurrence> sums, std::span<const Occurrence> later, size_t i
 void add(Tally& sum, const Tally& later, size_t input, uint64_t first_line) {
   add(sum.reasons, later.reasons, input, first_line);
   add(sum.signs, later.signs, input, first_line);
+  for (const auto& [number, first] : later.firsts) {
+    add({&sum.firsts[number], 1}, {&first, 1}, input, first_line);
+  }
   sum.lines += later.lines;
   sum.read += later.read;
   sum.rows_out += later.rows_out;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -47,6 +48,8 @@ struct Tally {
   uint64_t cut_by_top = 0;  // dropped as `filter`, with no line to name
   std::array<Occurrence, reason_count> reasons;
   std::array<Occurrence, sign_count> signs;
+  // What a collector wants true line numbers for, by numbers of its own.
+  std::map<size_t, Occurrence> firsts;
   // Of JSON input: the wanted keys that some object had, and the first names among all keys.
   bool saw_object = false;
   std::set<std::string, std::less<>> keys_found;

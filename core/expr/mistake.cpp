@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <string>
 
+#include "core/base/characters.h"
 #include "core/base/text.h"
-#include "core/expr/characters.h"
 
 namespace mrclean::expr {
 namespace {
@@ -22,12 +22,6 @@ std::string on_one_line(std::string_view text) {
   return printable(line);
 }
 
-// fmt pads by the columns that a terminal gives each character.
-size_t columns_of(const std::string& text) {
-  const size_t ample = 2 * text.size();
-  return ample - (fmt::formatted_size("{:{}}", text, ample) - text.size());
-}
-
 }  // namespace
 
 Error Mistake::shown_in(std::string_view text) const {
@@ -39,7 +33,8 @@ Error Mistake::shown_in(std::string_view text) const {
   const std::string_view right =
       first_characters(after, most_before + most_after - std::min(count, most_before));
   return usage_error("{}\n  {}{}{}\n  {}^", what(), left, on_one_line(right),
-                     right.size() < after.size() ? "..." : "", std::string(columns_of(left), ' '));
+                     right.size() < after.size() ? "..." : "",
+                     std::string(display_width(left), ' '));
 }
 
 Mistake unknown_function(size_t at, std::string_view name, std::span<const std::string> known) {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/base/characters.h"
 #include "core/base/text.h"
 #include "core/data/decoder.h"
-#include "core/expr/characters.h"
 #include "core/expr/mistake.h"
 #include "core/expr/operations.h"
 

@@ -1,22 +1,23 @@
-#include "core/expr/characters.h"
+#include "core/base/characters.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <clocale>
+#include <cwchar>
 #include <cwctype>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-namespace mrclean::expr {
+namespace mrclean {
 namespace {
 
 bool begins_character(char c) { return (c & 0xC0) != 0x80; }
 
 locale_t unicode_locale() {
   static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  if (locale == nullptr) throw failure("upper and lower need the locale C.UTF-8; install it");
+  if (locale == nullptr) throw failure("the locale C.UTF-8 is missing; install it");
   return locale;
 }
 
@@ -46,6 +47,24 @@ std::string_view first_characters(std::string_view text, size_t count) {
   return {text.begin(), std::find_if(text.begin(), text.end(), is_past)};
 }
 
+std::string_view whole_characters(std::string_view text) {
+  return text.empty() || is_utf8(text) ? text : first_characters(text, count_characters(text) - 1);
+}
+
+size_t display_width(std::string_view text) {
+  const locale_t outer = uselocale(unicode_locale());
+  size_t width = 0;
+  while (!text.empty()) {
+    const std::string_view character = first_characters(text, 1);
+    text.remove_prefix(character.size());
+    const bool is_known = character.size() > 1 && character.size() <= 4;
+    const int columns = is_known ? wcwidth(static_cast<wchar_t>(decode(character))) : 1;
+    width += columns < 0 ? 1 : static_cast<size_t>(columns);
+  }
+  uselocale(outer);
+  return width;
+}
+
 std::string_view in_case(LetterCase wanted, std::string_view text, Arena& arena) {
   const bool upper = wanted == LetterCase::upper;
   char* out = arena.room(2 * text.size());  // a letter's other case may take a byte more
@@ -66,4 +85,4 @@ std::string_view in_case(LetterCase wanted, std::string_view text, Arena& arena)
   return arena.keep(out);
 }
 
-}  // namespace mrclean::expr
+}  // namespace mrclean

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text laid out for a terminal of some width.
+namespace mrclean {
+
+struct Screen {
+  size_t width = 100;
+  bool colour = false;
+
+  // As above, unless `output` leads to a terminal.
+  static Screen of(const std::string& output);
+};
+
+enum class Ink : uint8_t { plain, bold, faint, red, yellow, cyan };
+
+struct Cell {
+  std::string text;  // as visible() leaves it
+  Ink ink = Ink::plain;
+};
+
+struct TableColumn {
+  enum class Fit : uint8_t { whole, figure, may_be_cut };
+
+  Fit fit;
+  std::vector<Cell> cells;  // the first is the heading
+
+  size_t width() const;
+};
+
+inline constexpr size_t column_gap = 2;
+
+// On one line, with an escape for each character that would be unseen or would steer a terminal.
+std::string visible(std::string_view text);
+// Ends in an ellipsis if it was wider.
+std::string cut_to(size_t width, std::string_view text);
+// 1,234,567
+std::string with_commas(uint64_t count);
+// "1 row" or "1,234 rows"
+std::string counted(uint64_t count, std::string_view one, std::string_view many);
+
+class Page {
+ public:
+  explicit Page(Screen screen) : screen_(screen) {}
+
+  void add_table(std::span<const TableColumn> table);
+  // Wraps at spaces. Lines after the first are indented by two more.
+  void add_paragraph(std::string_view text, size_t indent = 0, Ink ink = Ink::plain);
+  void add_blank_line() { text_ += '\n'; }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string inked(std::string_view text, Ink ink) const;
+
+  Screen screen_;
+  std::string text_;
+};
+
+}  // namespace mrclean

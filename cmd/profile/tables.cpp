@@ -1,0 +1,208 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cmd/profile/report.h"
+#include "core/base/characters.h"
+#include "core/base/text.h"
+
+namespace mrclean {
+namespace {
+
+using Fit = TableColumn::Fit;
+using Columns = std::span<const ColumnProfile>;
+
+template <typename MakeCell>
+TableColumn tabulate(std::string heading, Fit fit, Columns columns, MakeCell make_cell) {
+  TableColumn made{fit, {{std::move(heading), Ink::bold}}};
+  for (const ColumnProfile& column : columns) made.cells.push_back(make_cell(column));
+  return made;
+}
+
+std::string sample_text(std::string_view text) {
+  constexpr size_t widest = 40;
+  return fmt::format("'{}'", cut_to(widest, visible(text)));
+}
+
+// Quotes show where spaces begin and end.
+std::string value_text(std::string_view text) {
+  return trim(text) == text ? visible(text) : sample_text(text);
+}
+
+std::string name_text(const ColumnProfile& column) {
+  return column.name.empty() ? "''" : value_text(column.name);
+}
+
+Cell fault_count(uint64_t count, Ink ink) {
+  return {with_commas(count), count > 0 ? ink : Ink::faint};
+}
+
+// Leaves out the seconds, or the whole clock, where both ends have only zeros there.
+std::string end_of_range(const ColumnProfile& column, std::string_view end) {
+  for (const std::string_view zeros : {" 00:00:00", ":00"}) {
+    if (column.type == ColumnType::time && column.least.ends_with(zeros) &&
+        column.greatest.ends_with(zeros)) {
+      return std::string(end.substr(0, end.size() - zeros.size()));
+    }
+  }
+  return value_text(end);
+}
+
+// Only an empty bin is a dot, so that one stray value shows.
+Cell histogram_of(const ColumnProfile& column, size_t bins_per_bar) {
+  constexpr std::array bars{"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇"};
+  const std::vector<uint64_t> bins = column.histogram.counts();
+  if (bins.empty()) return {};
+  std::vector<uint64_t> counts((bins.size() + bins_per_bar - 1) / bins_per_bar);
+  for (size_t i = 0; i < bins.size(); ++i) counts[i / bins_per_bar] += bins[i];
+  const uint64_t most = std::ranges::max(counts);
+  std::string text;
+  for (const uint64_t count : counts) text += bars[(count * (bars.size() - 1) + most - 1) / most];
+  return {text, column.type == ColumnType::text ? Ink::faint : Ink::cyan};
+}
+
+Cell length_of(const ColumnProfile& column) {
+  if (column.type != ColumnType::text || column.values == 0) return {};
+  const auto least = static_cast<uint64_t>(column.histogram.low());
+  const auto most = static_cast<uint64_t>(column.histogram.high());
+  return {least == most ? std::to_string(most) : fmt::format("{}-{}", least, most), Ink::faint};
+}
+
+std::string share_of(uint64_t count, uint64_t rows) {
+  if (count * 100 < rows) return with_commas(count) + "×";
+  const uint64_t percent = (count * 100 + rows / 2) / rows;
+  return fmt::format("{}%", count < rows ? std::min<uint64_t>(percent, 99) : 100);
+}
+
+// As many as fit in `width`.
+Cell commonest_of(const ColumnProfile& column, uint64_t rows, size_t width) {
+  if (column.values == 0) return {};
+  if (column.commonest.empty()) return {"none stands out", Ink::faint};
+  if (column.values > 1 && column.commonest.front().count == 1) return {"all differ", Ink::faint};
+  std::string text;
+  for (const auto& [value, count] : column.commonest) {
+    const std::string share =
+        fmt::format(" ({}{})", column.estimated ? "~" : "", share_of(count, rows));
+    if (text.empty()) {
+      const size_t room = width - std::min(width - 1, display_width(share));
+      text = cut_to(room, value_text(value)) + share;
+      continue;
+    }
+    const std::string longer = fmt::format("{}  {}{}", text, value_text(value), share);
+    if (count == 1 || display_width(longer) > width) break;
+    text = longer;
+  }
+  return {text};
+}
+
+size_t width_of(std::span<const TableColumn> table) {
+  size_t width = 0;
+  for (const TableColumn& column : table) width += column.width() + column_gap;
+  return width;
+}
+
+TableColumn names_of(Columns columns, size_t width) {
+  return tabulate("column", Fit::may_be_cut, columns,
+                  [&](auto& column) { return Cell{cut_to(width, name_text(column))}; });
+}
+
+std::vector<TableColumn> counts_of(Columns columns) {
+  return {
+      tabulate("type", Fit::whole, columns,
+               [](auto& column) { return Cell{std::string(name_of(column.type))}; }),
+      tabulate("nulls", Fit::figure, columns,
+               [](auto& column) { return fault_count(column[Trait::null].count, Ink::yellow); }),
+      tabulate("misfits", Fit::figure, columns,
+               [](auto& column) { return fault_count(column.misfits.count, Ink::red); }),
+      tabulate("distinct", Fit::figure, columns, [](auto& column) {
+        return Cell{(column.estimated ? "~" : "") + with_commas(column.distinct)};
+      })};
+}
+
+std::vector<TableColumn> ranges_of(Columns columns, size_t screen_width) {
+  constexpr size_t widest_end = 24;
+  const bool is_narrow = screen_width < 90;
+  const auto ends = [&](std::string heading, std::string ColumnProfile::*end) {
+    return tabulate(std::move(heading), Fit::may_be_cut, columns, [&](auto& column) {
+      return Cell{cut_to(widest_end, end_of_range(column, column.*end))};
+    });
+  };
+  std::vector<TableColumn> table{
+      ends("least", &ColumnProfile::least), ends("greatest", &ColumnProfile::greatest),
+      tabulate("histogram", Fit::whole, columns,
+               [&](auto& column) { return histogram_of(column, is_narrow ? 2 : 1); })};
+  const bool has_text = std::ranges::count(columns, ColumnType::text, &ColumnProfile::type) > 0;
+  if (has_text && screen_width >= 80) {
+    table.push_back(tabulate("length", Fit::whole, columns, length_of));
+  }
+  return table;
+}
+
+// One table if all fits side by side, and otherwise two.
+void add_tables(const Profile& profile, size_t width, Page& page) {
+  constexpr size_t least_for_commonest = 12;
+  constexpr size_t ample_for_commonest = 24;
+  const TableColumn names = names_of(profile.columns, std::max<size_t>(width * 3 / 10, 6));
+  std::vector<TableColumn> first = counts_of(profile.columns);
+  std::vector<TableColumn> second = ranges_of(profile.columns, width);
+  first.insert(first.begin(), names);
+  if (width_of(first) + width_of(second) + ample_for_commonest <= width) {
+    first.insert(first.end(), second.begin(), second.end());
+    second.clear();
+  }
+  const auto commonest = [&](size_t room) {
+    return tabulate("commonest", Fit::whole, profile.columns,
+                    [&](auto& column) { return commonest_of(column, profile.rows, room); });
+  };
+  const bool has_room = width_of(first) + least_for_commonest <= width;
+  if (has_room) first.push_back(commonest(width - width_of(first)));
+  page.add_table(first);
+  if (!has_room) {
+    page.add_blank_line();
+    const size_t taken = std::min(names.width() + column_gap, width - 1);
+    page.add_table(std::array{names, commonest(width - taken)});
+  }
+  if (second.empty()) return;
+  second.insert(second.begin(), names);
+  page.add_blank_line();
+  page.add_table(second);
+}
+
+void add_finding(const Finding& finding, std::span<const Input> inputs, Page& page) {
+  std::string text = finding.column != nullptr ? name_text(*finding.column) + ": " : "";
+  text += finding.what;
+  if (const Occurrence& where = finding.where; where.count > 0) {
+    text += fmt::format(", {}at {}{}: {}", where.count > 1 ? "first " : "",
+                        inputs.size() > 1 ? visible(inputs[where.input].name) + ":" : "line ",
+                        where.line + 1, sample_text(where.sample));
+  }
+  page.add_paragraph(text, 2);
+  page.add_paragraph(finding.advice, 4, Ink::cyan);
+}
+
+}  // namespace
+
+std::string as_tables(const Report& report, Screen screen) {
+  const Profile& profile = report.profile;
+  Page page(screen);
+  page.add_paragraph(counted(profile.rows, "row", "rows") + ", " +
+                         counted(profile.columns.size(), "column", "columns"),
+                     0, Ink::bold);
+  if (!profile.columns.empty()) {
+    page.add_blank_line();
+    add_tables(profile, screen.width, page);
+  }
+  if (std::ranges::any_of(profile.columns, &ColumnProfile::estimated)) {
+    page.add_blank_line();
+    page.add_paragraph("~ marks an estimate.", 0, Ink::faint);
+  }
+  if (!report.findings.empty()) {
+    page.add_blank_line();
+    page.add_paragraph("To look at", 0, Ink::bold);
+  }
+  for (const Finding& finding : report.findings) add_finding(finding, report.inputs, page);
+  return page.text();
+}
+
+}  // namespace mrclean

@@ -1,0 +1,26 @@
+#include "core/profile/profile.h"
+
+#include <tuple>
+
+#include "core/base/characters.h"
+
+namespace mrclean {
+
+std::string shown_text(std::string_view kept) {
+  if (kept.size() < kept_size) return std::string(kept);
+  return std::string(whole_characters(kept.substr(0, kept_size - 1))) + "…";
+}
+
+Occurrence ColumnProfile::any_of(std::initializer_list<Trait> wanted) const {
+  Occurrence any;
+  for (const Trait trait : wanted) {
+    const Occurrence& each = (*this)[trait];
+    const uint64_t count = any.count + each.count;
+    const bool is_earlier = std::tie(each.input, each.line) < std::tie(any.input, any.line);
+    if (each.count > 0 && (any.count == 0 || is_earlier)) any = each;
+    any.count = count;
+  }
+  return any;
+}
+
+}  // namespace mrclean

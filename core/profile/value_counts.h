@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/profile/profile.h"
+#include "core/profile/sketch.h"
+
+namespace mrclean {
+
+// Counts the first `limit` different values of a column, and leaves the rest to a sketch. Which
+// those are is settled by their positions, so it does not matter who was given which rows.
+// A value is known by its 64-bit hash.
+class ValueCounts {
+ public:
+  struct Entry {
+    uint64_t hash;
+    uint64_t first_position;
+    uint64_t count;
+    uint64_t alike;  // for the caller to count in
+    uint32_t offset;
+    uint32_t size;
+  };
+
+  // `limit` is a power of two up to 16384.
+  explicit ValueCounts(size_t limit) : limit_(limit), cells_(4 * limit) {}
+
+  // Positions must ascend. Null if the value came too late; the entry lives until the next call.
+  Entry* add(std::string_view text, uint64_t hash, uint64_t position) {
+    uint16_t& cell = cell_of(hash);
+    if (cell == 0) {
+      if (entries_.size() == limit_) {
+        sketch().add(hash, 1);
+        return nullptr;
+      }
+      insert(cell, text, hash, position);
+    }
+    Entry& entry = entries_[cell - 1];
+    ++entry.count;
+    return &entry;
+  }
+  void merge(const ValueCounts& other);
+
+  std::span<const Entry> entries() const { return entries_; }
+  // At most kept_size bytes of it.
+  std::string_view text_of(const Entry& entry) const {
+    return std::string_view(texts_).substr(entry.offset, entry.size);
+  }
+
+  // Fills in the distinct and commonest values. Nothing may be added afterwards.
+  void finish(ColumnProfile& profile);
+
+ private:
+  uint16_t& cell_of(uint64_t hash) {
+    for (size_t at = hash;; ++at) {
+      uint16_t& cell = cells_[at & (cells_.size() - 1)];
+      if (cell == 0 || entries_[cell - 1].hash == hash) return cell;
+    }
+  }
+  Sketch& sketch() {
+    return sketch_ ? *sketch_ : sketch_.emplace(std::max<size_t>(limit_ / 4, 32));
+  }
+  void insert(uint16_t& cell, std::string_view text, uint64_t hash, uint64_t position);
+  void absorb(const Entry& entry, std::string_view text);
+  void keep_earliest();
+  void estimate(ColumnProfile& profile);
+
+  size_t limit_;
+  std::vector<uint16_t> cells_;  // an entry's number from 1, or 0
+  std::vector<Entry> entries_;
+  std::string texts_;
+  std::optional<Sketch> sketch_;  // of what the entries do not count
+};
+
+}  // namespace mrclean
