@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+file(GLOB programs CONFIGURE_DEPENDS main.cpp manual/*.cpp)
+list(REMOVE_ITEM sources ${programs})
 add_library(mrclean_cmd STATIC ${sources})
 target_link_libraries(mrclean_cmd PUBLIC mrclean_formats CLI11::CLI11 spdlog::spdlog)
 
@@ -15,3 +16,5 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/mrclean/recipes)
 foreach(recipe IN LISTS recipes)
   configure_file(${recipe} ${PROJECT_BINARY_DIR}/share/mrclean/recipes/ COPYONLY)
 endforeach()
+
+include(install.cmake)

@@ -17,7 +17,15 @@ add_suite(unit)
 add_suite(model mrclean_cmd)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/docs/docs_test.py
-                           $<TARGET_FILE:mrclean>)
+function(add_script name argument)
+  add_test(NAME ${name} COMMAND Python3::Interpreter
+                                ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}_test.py ${argument})
+endfunction()
+
+add_script(docs $<TARGET_FILE:mrclean>)
+add_script(profile $<TARGET_FILE:mrclean>)
+if(NOT MRCLEAN_SANITIZE)
+  add_script(install ${PROJECT_BINARY_DIR})
+endif()
 
 add_subdirectory(bench)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cmd/cli/options.h"
+#include "cmd/command.h"
+
+// The manual page and the shells' completions, made from the options that the program parses.
+namespace mrclean {
+
+struct Manual {
+  struct Chapter {
+    const CommandEntry& entry;
+    std::span<const Option> options;
+  };
+
+  std::string version;
+  std::vector<Chapter> chapters;
+  std::vector<std::string> recipes;
+};
+
+// What a shell can offer for an option's value.
+enum class Offer : uint8_t { nothing, choices, recipes, files, folders };
+
+inline Offer offer_for(const Option& option) {
+  if (option.name == "recipe") return Offer::recipes;
+  if (!option.choices().empty()) return Offer::choices;
+  if (option.value == "PATH" || option.value.starts_with("FILE")) return Offer::files;
+  return option.value == "DIR" ? Offer::folders : Offer::nothing;
+}
+
+std::string man_page(const Manual& manual);
+std::string bash_completion(const Manual& manual);
+std::string zsh_completion(const Manual& manual);
+
+}  // namespace mrclean
