@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view page = R"roff(.\" -*- coding: utf-8 -*-
 .TH MRCLEAN 1 "" "mrclean {version}" "User Commands"
+.nr HY 0
 .nh
 .ad l
 .SH NAME
