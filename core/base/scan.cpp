@@ -28,6 +28,14 @@ size_t offsets_scalar(std::span<const uint64_t> masks, uint32_t* out) {
   return count;
 }
 
+void ranks_scalar(std::span<const uint64_t> numbers, uint64_t* out) {
+  for (const uint64_t number : numbers) {
+    uint64_t rank = 0;
+    for (const uint64_t other : numbers) rank += other < number ? 1 : 0;
+    *out++ = rank;
+  }
+}
+
 void clear_past_end(size_t size, uint64_t* masks) {
   if (size % mask_bytes != 0) masks[size / mask_bytes] &= (uint64_t{1} << size % mask_bytes) - 1;
 }
@@ -89,6 +97,21 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
   return offsets_baseline(masks, out);
 }
 
+[[gnu::target("avx2")]] void ranks_avx2(std::span<const uint64_t> numbers, uint64_t* out) {
+  using Four = uint64_t __attribute__((vector_size(32), aligned(8), may_alias));
+  for (size_t i = 0; i < numbers.size(); i += 8) {
+    const auto* eight = reinterpret_cast<const Four*>(&numbers[i]);
+    Four low{};
+    Four high{};
+    for (const uint64_t other : numbers) {
+      low -= other < eight[0];  // a comparison that holds gives -1
+      high -= other < eight[1];
+    }
+    reinterpret_cast<Four*>(out + i)[0] = low;
+    reinterpret_cast<Four*>(out + i)[1] = high;
+  }
+}
+
 [[gnu::target("avx512bw")]] void match_avx512(std::string_view text, char a, char b,
                                               uint64_t* masks) {
   const __m512i first = _mm512_set1_epi8(a);
@@ -125,14 +148,14 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 #endif
 
 std::vector<Scanner> detect_scanners() {
-  std::vector<Scanner> found{{"scalar", match_scalar, offsets_scalar},
-                             {"baseline", match_baseline, offsets_baseline}};
+  std::vector<Scanner> found{{"scalar", match_scalar, offsets_scalar, ranks_scalar},
+                             {"baseline", match_baseline, offsets_baseline, ranks_scalar}};
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
-    found.push_back({"avx2", match_avx2, offsets_bmi});
+    found.push_back({"avx2", match_avx2, offsets_bmi, ranks_avx2});
   }
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")) {
-    found.push_back({"avx512", match_avx512, offsets_avx512});
+    found.push_back({"avx512", match_avx512, offsets_avx512, ranks_avx2});
   }
 #endif
   return found;

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-// Scanning of whole windows of text, 64 bytes at a time, with the best instructions at hand.
+// The loops that gain most from wide vectors, with the best instructions at hand.
 namespace mrclean {
 
 inline constexpr size_t mask_bytes = 64;
@@ -18,6 +18,8 @@ struct Scanner {
   void (*match)(std::string_view text, char a, char b, uint64_t* masks);
   // Writes the offset of each set bit, and returns how many. May write 64 entries more.
   size_t (*offsets)(std::span<const uint64_t> masks, uint32_t* out);
+  // Writes for each of a few numbers how many are less. May read and write 8 entries more.
+  void (*ranks)(std::span<const uint64_t> numbers, uint64_t* out);
 };
 
 // Those that this processor can run: first the scalar twin, last the fastest.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <vector>
+
+#include "core/base/lanes.h"
+#include "core/base/scan.h"
 
 namespace mrclean {
 namespace {
@@ -11,95 +13,122 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr size_t digest_bytes = 7;
-constexpr size_t few = 24;
-constexpr unsigned widest_digit = 11;
+constexpr size_t few = 64;
+constexpr size_t widest_digit = 11;
 
-// Most significant digit first. A list of open ranges stands in for recursion, which keys with
-// long common starts would take too deep.
+// Entries whose keys are equal before `depth`, with digests from there.
+struct Range {
+  uint32_t start;
+  uint32_t size;
+  uint32_t depth;
+};
+
+// How far all the keys agree, looking at one vector's worth from `depth` on.
+uint32_t common_depth(std::span<const SortEntry> entries, uint32_t depth) {
+  const auto first = load<Lanes>(entries.front().record.key().data() + depth);
+  Lanes differences{};
+  size_t shortest = SIZE_MAX;
+  for (const SortEntry& entry : entries) {
+    const std::string_view key = entry.record.key();
+    differences |= first ^ load<Lanes>(key.data() + depth);
+    shortest = std::min(shortest, key.size());
+  }
+  const auto agreeing = static_cast<size_t>(std::countr_one(lane_bits(differences == 0)));
+  return static_cast<uint32_t>(std::min(shortest, depth + agreeing));
+}
+
+// Most significant digit first, with hardly a branch that depends on the keys. A stack of open
+// ranges stands in for recursion, which keys with long common starts would take too deep.
 class Sorting {
  public:
-  explicit Sorting(SortEntry* scratch) : scratch_(scratch) {}
+  // `open` has room for a range of every two entries, and one more.
+  Sorting(SortEntry* entries, SortEntry* scratch, Range* open)
+      : entries_(entries), scratch_(scratch), bottom_(open), top_(open) {}
 
-  void sort(std::span<SortEntry> entries) {
-    refine(entries, 0);
-    while (!open_.empty()) {
-      const Range range = open_.back();
-      open_.pop_back();
-      if (range.entries.size() <= few) {
-        sort_few(range.entries, range.depth);
-      } else {
-        distribute(range.entries, range.depth);
-      }
+  void sort(uint32_t size) {
+    for (top_ = push(top_, {0, size, 0}); top_ != bottom_;) {
+      Range range = *--top_;
+      const std::span entries(entries_ + range.start, range.size);
+      const uint64_t varying = find_varying_bits(entries, range.depth);
+      if (varying == 0) continue;
+      std::ranges::copy(entries, scratch_);
+      range.size <= few ? place_by_rank(range) : place_by_digit(range, varying);
     }
   }
 
  private:
-  // Entries whose keys are equal before `depth`, with digests from there.
-  struct Range {
-    std::span<SortEntry> entries;
-    size_t depth;
-  };
-
-  void refine(std::span<SortEntry> entries, size_t depth) {
-    if (entries.size() > 1) open_.push_back({entries, depth});
+  static Range* push(Range* top, Range range) {
+    *top = range;
+    return top + (range.size > 1 ? 1 : 0);
   }
 
-  void break_tie(std::span<SortEntry> entries, size_t depth) {
-    if ((entries.front().digest & 0xFF) <= digest_bytes) return;
-    depth += digest_bytes;
-    for (SortEntry& entry : entries) entry.digest = RadixSort::digest(entry.record, depth);
-    refine(entries, depth);
-  }
-
-  void sort_few(std::span<SortEntry> entries, size_t depth) {
-    for (size_t i = 1; i < entries.size(); ++i) {
-      const SortEntry entry = entries[i];
-      size_t place = i;
-      for (; place > 0 && entries[place - 1].digest > entry.digest; --place) {
-        entries[place] = entries[place - 1];
-      }
-      entries[place] = entry;
-    }
-    for (size_t start = 0, end = 1; end < entries.size(); start = end++) {
-      while (end < entries.size() && entries[end].digest == entries[start].digest) ++end;
-      if (end - start > 1) break_tie(entries.subspan(start, end - start), depth);
-    }
-  }
-
-  // Sorts by the highest bits in which the digests differ.
-  void distribute(std::span<SortEntry> entries, size_t depth) {
+  // Takes new digests from deeper in the keys until they differ. Returns 0 if the keys are equal.
+  static uint64_t find_varying_bits(std::span<SortEntry> entries, uint32_t& depth) {
     uint64_t varying = 0;
     for (const SortEntry& entry : entries) varying |= entry.digest ^ entries.front().digest;
-    if (varying == 0) return break_tie(entries, depth);
-
-    const auto top = static_cast<unsigned>(std::bit_width(varying));
-    const auto bits = std::min({top, widest_digit, unsigned(std::bit_width(entries.size()))});
-    const size_t digits = size_t{1} << bits;
-    const auto digit = [shift = top - bits, digits](const SortEntry& entry) {
-      return entry.digest >> shift & (digits - 1);
-    };
-    std::fill_n(places_.begin(), digits, 0);
-    for (const SortEntry& entry : entries) ++places_[digit(entry)];
-    uint32_t start = 0;
-    for (uint32_t& place : std::span(places_).first(digits)) {
-      const uint32_t count = std::exchange(place, start);
-      refine(entries.subspan(start, count), depth);
-      start += count;
+    while (varying == 0 && (entries.front().digest & 0xFF) > digest_bytes) {
+      depth = common_depth(entries, depth + digest_bytes);
+      const uint64_t first = RadixSort::digest(entries.front().record, depth);
+      for (SortEntry& entry : entries) {
+        entry.digest = RadixSort::digest(entry.record, depth);
+        varying |= entry.digest ^ first;
+      }
     }
-    for (const SortEntry& entry : entries) scratch_[places_[digit(entry)]++] = entry;
-    std::copy_n(scratch_, entries.size(), entries.begin());
+    return varying;
   }
 
+  // These two move a range back from the scratch, and open the stretches that still tie.
+
+  void place_by_rank(Range range) {
+    const std::span from(scratch_, range.size);
+    std::ranges::transform(from, digests_.begin(), &SortEntry::digest);
+    scan_.ranks(std::span(digests_).first(range.size), ranks_.data());
+    std::array<uint8_t, few> ties{};
+    SortEntry* to = entries_ + range.start;
+    for (size_t i = 0; i < from.size(); ++i) to[ranks_[i] + ties[ranks_[i]]++] = from[i];
+    Range* top = top_;
+    for (uint32_t i = 0; i < range.size; ++i) top = push(top, {range.start + i, ties[i], range.depth});
+    top_ = top;
+  }
+
+  void place_by_digit(Range range, uint64_t varying) {
+    const std::span from(scratch_, range.size);
+    const size_t highest = std::bit_width(varying);
+    const size_t bits = std::min<size_t>({highest, widest_digit, std::bit_width(from.size())});
+    const std::span places(places_.data(), size_t{1} << bits);
+    const auto place_of = [places, shift = highest - bits](const SortEntry& entry) -> uint32_t& {
+      return places[entry.digest >> shift & (places.size() - 1)];
+    };
+    std::ranges::fill(places, 0);
+    for (const SortEntry& entry : from) ++place_of(entry);
+    Range* top = top_;
+    uint32_t start = range.start;
+    for (uint32_t& place : places) {
+      top = push(top, {start, place, range.depth});
+      start += std::exchange(place, start);
+    }
+    top_ = top;
+    SortEntry* to = entries_;
+    for (const SortEntry& entry : from) to[place_of(entry)++] = entry;
+  }
+
+  const Scanner& scan_ = scanner();
+  SortEntry* entries_;
   SortEntry* scratch_;
-  std::vector<Range> open_;
+  Range* bottom_;
+  Range* top_;
   std::array<uint32_t, size_t{1} << widest_digit> places_{};
+  std::array<uint64_t, few + 8> digests_{};
+  std::array<uint64_t, few + 8> ranks_{};
 };
 
 }  // namespace
 
 std::span<SortEntry> RadixSort::sort() {
   const std::span entries(reinterpret_cast<SortEntry*>(entries_.data()), size());
-  Sorting(reinterpret_cast<SortEntry*>(scratch_.room(entries_.size()))).sort(entries);
+  auto* scratch = reinterpret_cast<SortEntry*>(scratch_.room(entries.size_bytes()));
+  auto* open = reinterpret_cast<Range*>(open_.room((entries.size() / 2 + 1) * sizeof(Range)));
+  Sorting(entries.data(), scratch, open).sort(static_cast<uint32_t>(entries.size()));
   return entries;
 }
 

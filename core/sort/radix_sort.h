@@ -31,6 +31,7 @@ class RadixSort {
  private:
   Bytes entries_;
   Bytes scratch_;
+  Bytes open_;
 };
 
 }  // namespace mrclean

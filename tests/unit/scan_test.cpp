@@ -31,6 +31,21 @@ TEST_CASE("every scanner agrees with the scalar one") {
   }
 }
 
+TEST_CASE("every scanner ranks numbers as the scalar one does") {
+  std::mt19937_64 random(3);
+  for (size_t count = 0; count <= 64; ++count) {
+    std::vector<uint64_t> numbers(count + 8);
+    for (uint64_t& number : numbers) number = random() & 0xC000000100000003;
+    const auto ranks_by = [&](const Scanner& scan) {
+      std::vector<uint64_t> ranks(numbers.size());
+      scan.ranks(std::span(numbers).first(count), ranks.data());
+      ranks.resize(count);
+      return ranks;
+    };
+    for (const Scanner& scan : scanners()) REQUIRE(ranks_by(scan) == ranks_by(scanners().front()));
+  }
+}
+
 TEST_CASE("lane searches agree with plain loops") {
   std::mt19937 random(2);
   for (int round = 0; round < 2000; ++round) {
