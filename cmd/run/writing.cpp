@@ -43,7 +43,13 @@ std::unique_ptr<Encoder> make_encoder(OutputKind kind, const std::vector<Column>
                            : kind == OutputKind::csv   ? TableStyle::csv
                            : kind == OutputKind::lines ? TableStyle::lines
                                                        : TableStyle::excel_csv;
-  return make_table_encoder(style, columns, with_header);
+  std::vector<Slot> slots;
+  std::vector<std::string> header;
+  for (const Column& column : columns) {
+    slots.push_back(column.slot);
+    if (with_header) header.push_back(column.name);
+  }
+  return make_table_encoder(style, std::move(slots), std::move(header));
 }
 
 }  // namespace mrclean

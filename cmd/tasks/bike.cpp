@@ -29,7 +29,7 @@ class CleanTrip final : public Step {
  public:
   explicit CleanTrip(Spelling spelling) : spelling_(std::move(spelling)) {}
 
-  void apply(Batch& batch) const override {
+  [[gnu::flatten]] void apply(Batch& batch) const override {
     drop_nulls(batch);
     rewrite_time(batch, start, start_text);
     rewrite_time(batch, end, end_text);
@@ -82,14 +82,14 @@ class CleanTrip final : public Step {
     });
   }
 
-  void write_change(Batch& batch, Slot first, Slot last, int64_t degrees, Slot target) const {
+  void write_change(Batch& batch, Slot first, Slot last, uint32_t degrees, Slot target) const {
     Field* written = batch.column(target);
     Arena& arena = batch.arena();
     const auto read = [&, point = spelling_.dialect.decimal_point](Slot slot, Row row,
                                                                    Decimal& number) {
       const NumberStatus status = parse_decimal(batch.column(slot)[row].text(), point, number);
       if (status == NumberStatus::malformed) return Reason::bad_number;
-      const bool fits = status == NumberStatus::ok && abs(number) <= Decimal(degrees);
+      const bool fits = status == NumberStatus::ok && is_within(number, degrees);
       return fits ? Reason::none : Reason::out_of_range;
     };
     batch.sift([&](Row row) -> Verdict {
@@ -131,14 +131,9 @@ class Bike final : public Command {
     Job& job = plan.job;
     job.slot_names = column_names;
     job.slot_names.insert(job.slot_names.end(), {"start", "end", "lon_change", "lat_change"});
-    std::vector<Column> written;
-    for (const Slot slot : std::initializer_list<Slot>{start_text, end_text, bike, from, to, city,
-                                                       lon_change, lat_change}) {
-      written.push_back({job.slot_names[slot], slot});
-    }
     job.format = std::make_unique<BikeFormat>(format_, spelling_.dialect.decimal_point);
     job.steps.push_back(std::make_unique<CleanTrip>(spelling_));
-    job.encoder = make_table_encoder(TableStyle::tsv, std::move(written), false);
+    job.encoder = make_table_encoder(TableStyle::tsv, {start_text, end_text, bike, from, to, city, lon_change, lat_change});
     job.collectors.push_back(
         make_sort({{city, KeyOrder::text}, {bike, KeyOrder::identifier}}, true, {}, job.encoder));
     job.part_extension = ".txt";

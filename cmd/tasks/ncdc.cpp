@@ -80,17 +80,17 @@ class Ncdc final : public Command {
     std::vector<std::string>& names = plan.job.slot_names = key_names;
     names.insert(names.end(), {"temperature", "quality"});
     Grouping grouping{keys_, {}, {}, KeyOrder::text};
-    std::vector<Column> written;
-    for (const Slot key : keys_) written.push_back({names[key], key});
+    std::vector<Slot> written = keys_;
     for (const Slot stat : stats_) {
       grouping.aggregations.push_back({stat_names[stat], stats[stat], temperature, true});
       grouping.results.push_back(static_cast<Slot>(names.size()));
-      written.push_back({names.emplace_back(stat_names[stat]), grouping.results.back()});
+      written.push_back(grouping.results.back());
+      names.push_back(stat_names[stat]);
     }
     plan.job.format = std::make_unique<RawLinesFormat>();
     plan.job.steps.push_back(std::make_unique<ReadObservation>(keys_, good_codes_));
     plan.job.collectors.push_back(make_group(std::move(grouping), {}));
-    plan.job.encoder = make_table_encoder(TableStyle::tsv, std::move(written), false);
+    plan.job.encoder = make_table_encoder(TableStyle::tsv, std::move(written));
     plan.advice[Reason::bad_layout] = plan.advice[Reason::bad_number] =
         "A line must be NOAA's ISD or the short layout. For NOAA's other forms, use "
         "`mrclean run -f isd-lite` or `mrclean run -f isd-csv`.";

@@ -8,34 +8,22 @@ namespace mrclean {
 namespace phone {
 namespace {
 
-// `place` is the start of `line`, up to the carrier.
-enum : Slot { line = input_slots, place };
+enum : Slot { prefix = input_slots };
 
-// Rows of two and of four fields may meet in one output, so the step renders them itself.
-class RenderLine final : public Step {
+class CheckSegment final : public Step {
  public:
   void apply(Batch& batch) const override {
-    Arena& arena = batch.arena();
     const Field* segments = batch.column(segment);
     const Field* followers = batch.column(follower);
-    const std::array columns{batch.column(province), batch.column(city), batch.column(carrier)};
-    Field* lines = batch.column(line);
-    Field* places = batch.column(place);
+    const std::array names{batch.column(province), batch.column(city), batch.column(carrier)};
+    Field* prefixes = batch.column(prefix);
     batch.sift([&](Row row) -> Verdict {
       if (!is_segment(segments[row].text())) return {Reason::bad_number, segment};
       if (is_further_name(followers[row].text())) return {Reason::bad_layout};
-      char* start = arena.room(2 * size_t{batch.record(row).size} + 16);
-      char* out = copy_padded(start, {segments[row].data, 3});
-      char* last_name = out;
-      const size_t names = columns[1][row].kind == FieldKind::absent ? 1 : 3;
-      for (size_t i = 0; i < names; ++i) {
-        const std::string_view name = columns[i][row].text();
-        if (is_number(name)) return {Reason::bad_layout, static_cast<Slot>(province + i)};
-        last_name = out;
-        out = write_delimited<'\t'>(store(out, '\t'), name);
+      for (Slot i = 0; i < names.size(); ++i) {
+        if (is_number(names[i][row].text())) return {Reason::bad_layout, province + i};
       }
-      places[row] = Field({start, names == 1 ? out : last_name});
-      lines[row] = Field(arena.keep(out));
+      prefixes[row] = Field({segments[row].data, 3});
       return {};
     });
   }
@@ -53,11 +41,12 @@ class Phone final : public Command {
   Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
     Plan plan;
     Job& job = plan.job;
-    job.slot_names = {"segment", "province", "city", "carrier", "follower", "line", "place"};
+    job.slot_names = {"segment", "province", "city", "carrier", "follower", "prefix"};
+    const std::vector<Slot> written{prefix, province, city, carrier};
     job.format = std::make_unique<PhoneFormat>(syntax_);
-    job.steps.push_back(std::make_unique<RenderLine>());
-    job.encoder = make_table_encoder(TableStyle::lines, {{"line", line}}, false);
-    if (first_carrier_) job.collectors.push_back(make_dedupe({place}, {line}));
+    job.steps.push_back(std::make_unique<CheckSegment>());
+    job.encoder = make_table_encoder(TableStyle::ragged_tsv, written);
+    if (first_carrier_) job.collectors.push_back(make_dedupe({prefix, province, city}, written));
     job.collectors.push_back(make_distinct(job.encoder));
     for (const Reason reason : {Reason::field_count, Reason::bad_number, Reason::bad_layout}) {
       plan.advice[reason] =

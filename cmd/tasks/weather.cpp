@@ -50,17 +50,17 @@ class Weather final : public Command {
     std::vector<std::string>& keys = plan.job.slot_names;
     JsonLayout layout;
     layout.trim = trim_;
-    std::vector<Column> written;
+    std::vector<Slot> written;
     for (const std::string_view field : split_list(fields_)) {
       const std::string key = plain_name(field);
-      written.push_back({key, static_cast<Slot>(std::ranges::find(keys, key) - keys.begin())});
-      if (written.back().slot < keys.size()) continue;
+      written.push_back(static_cast<Slot>(std::ranges::find(keys, key) - keys.begin()));
+      if (written.back() < keys.size()) continue;
       keys.push_back(key);
-      layout.columns.push_back(written.back());
+      layout.columns.push_back({key, written.back()});
     }
     plan.job.format = std::make_unique<JsonFormat>(std::move(layout));
     plan.job.steps.push_back(std::make_unique<RequireSomeKey>(keys.size()));
-    plan.job.encoder = make_table_encoder(TableStyle::csv, std::move(written), false);
+    plan.job.encoder = make_table_encoder(TableStyle::csv, std::move(written));
     plan.job.collectors.push_back(make_distinct(plan.job.encoder));
     plan.advice[Reason::bad_layout] =
         "The objects have none of the keys; choose others with --fields.";

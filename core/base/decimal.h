@@ -66,9 +66,11 @@ char* write_decimal_key(char* out, const Decimal& number);
   }
 
   const uint64_t head = leading_digits(load<uint64_t>(text + sign_size), head_end - sign_size);
-  const uint64_t tail = leading_digits(load<uint64_t>(text + head_end + point_size), tail_size);
-  const int64_t magnitude = static_cast<int64_t>(value_of_digits(head)) * power_of_ten(tail_size) +
-                            static_cast<int64_t>(value_of_digits(tail));
+  auto magnitude = static_cast<int64_t>(value_of_digits(head));
+  if (tail_size > 0) {  // a column seldom mixes whole numbers and fractions evenly
+    const uint64_t tail = leading_digits(load<uint64_t>(text + head_end + point_size), tail_size);
+    magnitude = magnitude * power_of_ten(tail_size) + static_cast<int64_t>(value_of_digits(tail));
+  }
   out.mantissa = (magnitude ^ -negative) + negative;
   out.scale = static_cast<int32_t>(tail_size & -point_size);
   return true;

@@ -1,6 +1,7 @@
 #include "core/base/scan.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
@@ -25,6 +26,12 @@ size_t offsets_scalar(std::span<const uint64_t> masks, uint32_t* out) {
   for (uint32_t i = 0; i < masks.size() * mask_bytes; ++i) {
     if ((masks[i / mask_bytes] >> i % mask_bytes & 1) != 0) out[count++] = i;
   }
+  return count;
+}
+
+[[gnu::always_inline]] inline size_t count_scalar(std::span<const uint64_t> masks) {
+  size_t count = 0;
+  for (const uint64_t mask : masks) count += static_cast<size_t>(std::popcount(mask));
   return count;
 }
 
@@ -97,6 +104,10 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
   return offsets_baseline(masks, out);
 }
 
+[[gnu::target("popcnt")]] size_t count_popcnt(std::span<const uint64_t> masks) {
+  return count_scalar(masks);
+}
+
 [[gnu::target("avx2")]] void ranks_avx2(std::span<const uint64_t> numbers, uint64_t* out) {
   using Four = uint64_t __attribute__((vector_size(32), aligned(8), may_alias));
   for (size_t i = 0; i < numbers.size(); i += 8) {
@@ -148,14 +159,14 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 #endif
 
 std::vector<Scanner> detect_scanners() {
-  std::vector<Scanner> found{{"scalar", match_scalar, offsets_scalar, ranks_scalar},
-                             {"baseline", match_baseline, offsets_baseline, ranks_scalar}};
+  std::vector<Scanner> found{{"scalar", match_scalar, offsets_scalar, count_scalar, ranks_scalar},
+                             {"baseline", match_baseline, offsets_baseline, count_scalar, ranks_scalar}};
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
-    found.push_back({"avx2", match_avx2, offsets_bmi, ranks_avx2});
+    found.push_back({"avx2", match_avx2, offsets_bmi, count_popcnt, ranks_avx2});
   }
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")) {
-    found.push_back({"avx512", match_avx512, offsets_avx512, ranks_avx2});
+    found.push_back({"avx512", match_avx512, offsets_avx512, count_popcnt, ranks_avx2});
   }
 #endif
   return found;
@@ -166,6 +177,19 @@ std::vector<Scanner> detect_scanners() {
 std::span<const Scanner> scanners() {
   static const std::vector<Scanner> found = detect_scanners();
   return found;
+}
+
+size_t count_bytes(std::string_view text, char a, char b) {
+  constexpr size_t window_size = 16384;
+  std::array<uint64_t, window_size / mask_bytes> masks;
+  const Scanner& scan = scanner();
+  size_t count = 0;
+  for (size_t at = 0; at < text.size(); at += window_size) {
+    const std::string_view window = text.substr(at, window_size);
+    scan.match(window, a, b, masks.data());
+    count += scan.count(std::span(masks).first(mask_count(window.size())));
+  }
+  return count;
 }
 
 }  // namespace mrclean

@@ -18,6 +18,8 @@ struct Scanner {
   void (*match)(std::string_view text, char a, char b, uint64_t* masks);
   // Writes the offset of each set bit, and returns how many. May write 64 entries more.
   size_t (*offsets)(std::span<const uint64_t> masks, uint32_t* out);
+  // The number of set bits.
+  size_t (*count)(std::span<const uint64_t> masks);
   // Writes for each of a few numbers how many are less. May read and write 8 entries more.
   void (*ranks)(std::span<const uint64_t> numbers, uint64_t* out);
 };
@@ -25,5 +27,8 @@ struct Scanner {
 // Those that this processor can run: first the scalar twin, last the fastest.
 std::span<const Scanner> scanners();
 inline const Scanner& scanner() { return scanners().back(); }
+
+// How often padded text holds `a` or `b`.
+size_t count_bytes(std::string_view text, char a, char b);
 
 }  // namespace mrclean

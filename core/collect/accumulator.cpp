@@ -1,5 +1,6 @@
 #include "core/collect/accumulator.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -165,12 +166,26 @@ class Picker final : public Accumulator {
     FieldKind kind;
   };
 
+  // Numbers by value come before other text by bytes, as in a sort.
+  std::strong_ordering compare(const Field& a, const Field& b) const {
+    const auto number_in = [&](const Field& field) {
+      Decimal number;
+      const auto status = general::parse_decimal(field.text(), dialect_.point_of(field), number);
+      return status == NumberStatus::ok ? std::optional(number) : std::nullopt;
+    };
+    const std::optional<Decimal> first = number_in(a);
+    const std::optional<Decimal> second = number_in(b);
+    if (first && second) return *first <=> *second;
+    return first || second ? !first <=> !second : a.text() <=> b.text();
+  }
+
   bool beats(const Field& field, uint64_t position, const Pick& pick) const {
     if (spec_.function == Aggregate::last) return position > pick.position;
-    if (spec_.function == Aggregate::first || field.text() == pick.text) {
-      return position < pick.position;
+    if (spec_.function != Aggregate::first) {
+      const std::strong_ordering order = compare(field, Field(pick.text, pick.kind));
+      if (std::is_neq(order)) return std::is_lt(order) == (spec_.function == Aggregate::min);
     }
-    return (field.text() < pick.text) == (spec_.function == Aggregate::min);
+    return position < pick.position;
   }
 
   void offer(Pick& pick, const Field& field, uint64_t position) {

@@ -33,10 +33,7 @@ class Dedupe final : public Collector, private Reducer {
   }
 
   void emit(const Shard& shard, Outlet& outlet) override {
-    for_each_record(shard.entries, [&](SortRecord record) {
-      unpack_row(record.value().data() + sizeof(uint64_t), carried_, outlet.batch);
-      outlet.add_row(load<uint64_t>(record.value().data()));
-    });
+    emit_packed_rows(shard.entries, carried_, outlet);
   }
 
  private:

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "core/collect/collector.h"
 #include "core/data/batch.h"
 
 // Fields in a row, as they travel in a record: a byte of kind and size, four more bytes for a
@@ -63,9 +63,15 @@ class Packer {
   std::span<Field*> columns_;
 };
 
-// Writes the fields at `in` to the row that the batch will add next.
-inline void unpack_row(const char* in, std::span<const Slot> slots, Batch& batch) {
-  for (const Slot slot : slots) batch.column(slot)[batch.size()] = unpack_field(in);
+// Gives the outlet the rows of records whose value is a position and then the packed `slots`.
+inline void emit_packed_rows(std::span<const SortEntry> entries, std::span<const Slot> slots,
+                             Outlet& outlet) {
+  Batch& batch = outlet.batch;
+  for_each_record(entries, [&](SortRecord record) {
+    const char* next = record.value().data() + sizeof(uint64_t);
+    for (const Slot slot : slots) batch.column(slot)[batch.size()] = unpack_field(next);
+    outlet.add_row(load<uint64_t>(record.value().data()));
+  });
 }
 
 }  // namespace mrclean

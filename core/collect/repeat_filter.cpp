@@ -21,14 +21,21 @@ void RepeatFilter::sift(Batch& batch, std::span<const HashedKey> keys) {
   });
   batch.tally().merged += before - batch.rows().size();
   repeats_ += before - batch.rows().size();
+  if (table_.footprint() >= std::min(review_size_, memory_)) review();
+}
 
-  constexpr size_t trial_size = size_t{4} << 20;
-  if (table_.footprint() < std::min(trial_size, memory_)) return;
-  const bool pays = repeats_ * 16 > table_.size();
-  if (pays && table_.footprint() < memory_) return;
-  if (!pays) rows_to_pass_ = 32 * table_.size();
-  table_.clear();
-  repeats_ = 0;
+// The table may double while repeats outnumber its keys, or are clearly catching up with them.
+void RepeatFilter::review() {
+  const double yield = static_cast<double>(repeats_) / static_cast<double>(table_.size());
+  const bool pays = yield > 0.5;
+  if ((pays || yield > 1.5 * last_yield_ + 0.005) && review_size_ < memory_) {
+    review_size_ *= 2;
+    last_yield_ = yield;
+    return;
+  }
+  const uint64_t rest = pays ? 0 : 64 * table_.size();
+  *this = RepeatFilter(memory_);
+  rows_to_pass_ = rest;
 }
 
 }  // namespace mrclean

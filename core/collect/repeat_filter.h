@@ -18,9 +18,13 @@ class alignas(64) RepeatFilter {
   void sift(Batch& batch, std::span<const HashedKey> keys);
 
  private:
+  void review();
+
   size_t memory_;
   KeyTable table_;
   uint64_t repeats_ = 0;
+  size_t review_size_ = size_t{2} << 20;
+  double last_yield_ = 0;
   uint64_t rows_to_pass_ = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "core/collect/sort_key.h"
 
-#include <bit>
-
 #include "core/base/lanes.h"
 
 namespace mrclean {
@@ -35,12 +33,13 @@ char* write_identifier(char* out, std::string_view id) {
     out = store(store(out, long_number), __builtin_bswap32(static_cast<uint32_t>(id.size())));
     return copy_padded(out, id);
   }
-  uint64_t value = 0;
-  for (const char digit : id) value = value * 10 + static_cast<uint64_t>(digit - '0');
-  const auto size = static_cast<size_t>(std::bit_width(value | 1) + 7) / 8;
-  *out++ = static_cast<char>(size);
-  store(out, __builtin_bswap64(value << (64 - 8 * size)));
-  return out + size;
+  // The digits that do not fill a word come first, so most ids take no loop.
+  size_t done = (id.size() - 1) % 8 + 1;
+  uint64_t value = value_of_digits(leading_digits(load<uint64_t>(id.data()), done));
+  for (; done < id.size(); done += 8) {
+    value = value * 100'000'000 + value_of_digits(leading_digits(load<uint64_t>(&id[done]), 8));
+  }
+  return write_count_key(out, value);
 }
 
 char* write_natural(char* out, const Field& field, const Dialect& dialect) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -32,12 +33,15 @@ char* write_key(char* out, const Field& field, const SortKey& key, const Dialect
 std::string_view leading_text_key(std::string_view key);
 std::string read_text_key(std::string_view key);
 
-// A row's position ends its key, which makes the sort stable and every key different.
-inline char* write_position(char* out, uint64_t position) {
-  return store(out, __builtin_bswap64(position));
-}
-inline uint64_t position_in(std::string_view key) {
-  return __builtin_bswap64(load<uint64_t>(key.end() - sizeof(uint64_t)));
+inline constexpr size_t longest_count_key = 1 + sizeof(uint64_t);
+
+// Its size in bytes, and those bytes. A row's position, written so, ends its key: that makes the
+// sort stable and every key different.
+inline char* write_count_key(char* out, uint64_t count) {
+  const auto size = static_cast<size_t>(std::bit_width(count | 1) + 7) / 8;
+  *out++ = static_cast<char>(size);
+  store(out, __builtin_bswap64(count << (64 - 8 * size)));
+  return out + size;
 }
 
 inline size_t longest_keys(const Batch& batch, Row row, std::span<const SortKey> keys) {

@@ -38,14 +38,14 @@ class Top final : public Collector, private Reducer {
     const Packer packer(batch, carried_);
     Sorter::Lane& lane = sorter().lane(worker);
     for (const Row row : batch.rows()) {
-      char* start = lane.room(sizeof(uint32_t) + group.longest(row) + sizeof(uint64_t) +
+      char* start = lane.room(sizeof(uint32_t) + group.longest(row) + 2 * longest_count_key +
                               longest_keys(batch, row, keys_) + packer.longest(row));
       char* name = start + sizeof(uint32_t);
       char* key_end = group.pack_text(name, row);
       store(start, static_cast<uint32_t>(key_end - name));
       key_end = write_keys(key_end, batch, row, keys_, dialect_);
-      key_end = write_position(key_end, batch.position(row));
-      lane.add(key_end, packer.pack(key_end, row));
+      key_end = write_count_key(key_end, batch.position(row));
+      lane.add(key_end, packer.pack(store(key_end, batch.position(row)), row));
     }
   }
 
@@ -64,10 +64,7 @@ class Top final : public Collector, private Reducer {
     });
     outlet.parcel.tally.cut_by_top += continuing - kept;
     for (const auto rows : {shard.entries.first(kept), shard.entries.subspan(continuing)}) {
-      for_each_record(rows, [&](SortRecord record) {
-        unpack_row(record.value().data(), carried_, outlet.batch);
-        outlet.add_row(position_in(record.key()));
-      });
+      emit_packed_rows(rows, carried_, outlet);
     }
   }
 

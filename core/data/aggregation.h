@@ -14,7 +14,7 @@ struct Aggregation {
   std::string name;
   Aggregate function = Aggregate::count_rows;
   Slot input = no_slot;  // none for count_rows
-  // Each field of `input` is then a number or null. Otherwise min and max go by bytes.
+  // Each field of `input` is then a number or null. Otherwise min and max go as a sort does.
   bool numeric = false;
 };
 

@@ -80,13 +80,8 @@ Field text_of_truth(Place /*place*/, bool truth) {
 
 // So that the job can tell when day and month may have been swapped.
 void note_order(Place place, DateOrder order, const Field& text, std::span<const Slot> sources) {
-  if (order == DateOrder::plain) return;
-  const Sign sign = order == DateOrder::either           ? Sign::either_first
-                    : order == DateOrder::day_first_only ? Sign::day_first
-                                                         : Sign::month_first;
   Batch& batch = place.pass.batch;
-  batch.tally()[sign].note(batch.record(place.row).line, text.text(),
-                           source_of(place, text, sources));
+  batch.tally().note_date(order, batch.record(place.row).line, text.text(), source_of(place, text, sources));
 }
 
 // A year or a month stands for its first moment.

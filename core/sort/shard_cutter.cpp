@@ -20,17 +20,26 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
   for (const Slice& slice : slices) from_disk += slice.segment->in_memory() ? 0 : slice.size;
   buffer.clear();
   buffer.room(from_disk);  // once, so that no later slice moves an earlier one
-  for (const Slice& slice : slices) {
-    const std::string_view text = slice.segment->read(slice.start, slice.size, buffer);
-    const char* next = text.data();
-    while (next != text.end() && SortRecord(next).key() < low)
-      next = SortRecord(next).bytes().end();
+  std::vector<std::string_view> texts;
+  texts.reserve(slices.size());
+  for (const Slice& slice : slices) texts.push_back(slice.segment->read(slice.start, slice.size, buffer));
+  for (size_t i = 0; i < texts.size(); ++i) {
+    // Each record tells where the next begins, so memory must be asked for well ahead.
+    const std::string_view later_text = texts[std::min(i + 1, texts.size() - 1)];
+    const char* ahead = later_text.data();
+    const auto after = [&](const char* record) {
+      const char* end = SortRecord(record).bytes().end();
+      const char* limit = ahead + std::min(end - record, later_text.end() - ahead);
+      for (; ahead < limit; ahead += 64) __builtin_prefetch(ahead, 0, 2);
+      return end;
+    };
+    const char* next = texts[i].data();
+    const char* end = texts[i].end();
+    while (next != end && SortRecord(next).key() < low) next = after(next);
     // Only the last block can pass the end of the range.
-    const char* sure = text.end() - std::min(text.size(), slice.segment->largest_block());
-    while (next != text.end() && (next < sure || !high || SortRecord(next).key() < *high)) {
-      __builtin_prefetch(next + 1024);
+    const char* sure = end - std::min(texts[i].size(), slices[i].segment->largest_block());
+    for (; next != end && (next < sure || !high || SortRecord(next).key() < *high); next = after(next)) {
       sort.add(SortRecord(next));
-      next = SortRecord(next).bytes().end();
     }
   }
 }

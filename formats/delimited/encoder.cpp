@@ -1,10 +1,16 @@
 #include "formats/delimited/encoder.h"
 
+#include <span>
+
 #include "core/base/decimal.h"
+#include "core/base/lanes.h"
+#include "core/base/scan.h"
 #include "core/base/text.h"
 
 namespace mrclean {
 namespace {
+
+using Columns = std::span<const Field* const>;
 
 bool would_be_formula(std::string_view text) {
   const std::string_view bare = trim(text);
@@ -17,89 +23,121 @@ bool would_be_formula(std::string_view text) {
          parse_decimal(bare, ',', number) == NumberStatus::malformed;
 }
 
-template <TableStyle style>
 class TableEncoder final : public Encoder {
  public:
-  TableEncoder(std::vector<Column> columns, bool with_header)
-      : columns_(std::move(columns)), with_header_(with_header) {}
+  TableEncoder(TableStyle style, std::vector<Slot> slots, std::vector<std::string> header)
+      : style_(style),
+        separator_(style == TableStyle::csv || style == TableStyle::excel_csv ? ',' : '\t'),
+        slots_(std::move(slots)),
+        header_(std::move(header)) {}
 
   std::string header() const override {
-    Bytes out(style == TableStyle::excel_csv ? utf8_mark : "");
-    if (!with_header_) return std::string(out.view());
+    Bytes out(style_ == TableStyle::excel_csv ? utf8_mark : "");
     Arena arena;
-    std::vector<Field> names;
-    for (const Column& column : columns_) names.emplace_back(arena.copy(column.name));
-    std::vector<const Field*> fields;
-    for (const Field& name : names) fields.push_back(&name);
-    write_row(fields, 0, out);
+    const std::span<Field> names = arena.array<Field>(header_.size());
+    const std::span<const Field*> columns = arena.array<const Field*>(header_.size());
+    for (size_t i = 0; i < header_.size(); ++i) {
+      names[i] = Field(arena.copy(header_[i]));
+      columns[i] = &names[i];
+    }
+    if (!header_.empty()) write_row(columns, 0, out);
     return std::string(out.view());
   }
 
   void encode(const Batch& batch, Bytes& out, size_t* ends) const override {
-    std::vector<const Field*> fields;
-    fields.reserve(columns_.size());
-    for (const Column& column : columns_) fields.push_back(batch.column(column.slot));
+    std::vector<const Field*> columns;
+    columns.reserve(slots_.size());
+    for (const Slot slot : slots_) columns.push_back(batch.column(slot));
+    // Most batches need no quotes, and it is quicker to check that afterwards than field by field.
+    if (style_ == TableStyle::lines || (style_ != TableStyle::excel_csv && columns.size() > 1)) {
+      const size_t start = out.size();
+      const size_t fields = style_ == TableStyle::ragged_tsv
+                                ? join<true>(columns, batch.rows(), out, ends)
+                                : join<false>(columns, batch.rows(), out, ends);
+      const std::string_view text = out.view().substr(start);
+      if (style_ == TableStyle::lines ||
+          (count_bytes(text, separator_, '\n') == fields && count_bytes(text, '"', '\r') == 0)) {
+        return;
+      }
+      out.resize(start);
+    }
     for (const Row row : batch.rows()) {
-      write_row(fields, row, out);
+      write_row(columns, row, out);
       *ends++ = out.size();
     }
   }
 
  private:
-  static constexpr char separator =
-      style == TableStyle::csv || style == TableStyle::excel_csv ? ',' : '\t';
-
-  static char* write_field(char* out, std::string_view text) {
-    if (style == TableStyle::lines) return copy_padded(out, text);
-    if (style == TableStyle::excel_csv && would_be_formula(text)) {
-      Bytes guarded("'");
-      guarded.append(text);
-      return write_delimited<separator>(out, guarded.view());
+  // Writes rows with no thought of quotes, and returns the number of fields.
+  template <bool ragged>
+  size_t join(Columns columns, std::span<const Row> rows, Bytes& out, size_t* ends) const {
+    size_t fields = rows.size() * columns.size();
+    size_t size = fields;
+    for (const Field* column : columns) {
+      for (const Row row : rows) size += column[row].size;
     }
-    return write_delimited<separator>(out, text);
-  }
-
-  static void write_row(std::span<const Field* const> columns, Row row, Bytes& out) {
-    size_t longest = 0;
-    for (const Field* column : columns) longest += longest_delimited(column[row]);
-    char* next = out.room(longest);
-    // Without quotes, a row of one blank field would read back as no row.
-    if (style != TableStyle::lines && columns.size() == 1 && is_blank(columns[0][row].text())) {
-      return out.end_at(store(write_quoted(next, columns[0][row].text()), '\n'));
+    char* next = out.room(size);
+    const char* base = out.data();
+    const char separator = separator_;
+    for (const Row row : rows) {
+      for (const Field* column : columns) {
+        const Field field = column[row];
+        if (ragged && field.kind == FieldKind::absent) {
+          --fields;
+        } else {
+          next = store(copy_padded(next, field.text()), separator);
+        }
+      }
+      next[-1] = '\n';
+      *ends++ = static_cast<size_t>(next - base);
     }
-    for (const Field* column : columns)
-      next = store(write_field(next, column[row].text()), separator);
-    next[-1] = '\n';
     out.end_at(next);
+    return fields;
   }
 
-  std::vector<Column> columns_;
-  bool with_header_;
+  // Only where the field would not read back otherwise. A row of one blank field would be no row.
+  bool needs_quotes(std::string_view text, bool alone) const {
+    const auto separator = static_cast<unsigned char>(separator_);
+    const auto quote = static_cast<unsigned char>(separator_ == ',' ? '"' : separator_);
+    const bool holds_special = holds_any(text, [&](Lanes bytes) {
+      return (bytes == separator) | (bytes == quote) | (bytes == '\n') | (bytes == '\r');
+    });
+    return style_ != TableStyle::lines &&
+           (holds_special || text.starts_with('"') || (alone && is_blank(text)));
+  }
+
+  void write_row(Columns columns, Row row, Bytes& out) const {
+    for (const Field* column : columns) {
+      if (style_ == TableStyle::ragged_tsv && column[row].kind == FieldKind::absent) continue;
+      const std::string_view text = column[row].text();
+      const bool quotes = needs_quotes(text, columns.size() == 1);
+      char* next = out.room(2 * text.size() + 4);
+      if (quotes) *next++ = '"';
+      if (style_ == TableStyle::excel_csv && would_be_formula(text)) *next++ = '\'';
+      next = quotes ? store(double_quotes(next, text), '"') : copy_padded(next, text);
+      out.end_at(store(next, separator_));
+    }
+    out.data()[out.size() - 1] = '\n';
+  }
+
+  static char* double_quotes(char* out, std::string_view text) {
+    for (size_t quote = 0; (quote = text.find('"')) != text.npos; text.remove_prefix(quote + 1)) {
+      out = store(copy_padded(out, text.substr(0, quote + 1)), '"');
+    }
+    return copy_padded(out, text);
+  }
+
+  TableStyle style_;
+  char separator_;
+  std::vector<Slot> slots_;
+  std::vector<std::string> header_;
 };
 
 }  // namespace
 
-char* write_quoted(char* out, std::string_view text) {
-  *out++ = '"';
-  for (const char c : text) {
-    *out++ = c;
-    if (c == '"') *out++ = c;
-  }
-  *out++ = '"';
-  return out;
-}
-
-std::unique_ptr<Encoder> make_table_encoder(TableStyle style, std::vector<Column> columns,
-                                            bool with_header) {
-  using enum TableStyle;
-  switch (style) {
-    case csv: return std::make_unique<TableEncoder<csv>>(std::move(columns), with_header);
-    case excel_csv:
-      return std::make_unique<TableEncoder<excel_csv>>(std::move(columns), with_header);
-    case lines: return std::make_unique<TableEncoder<lines>>(std::move(columns), with_header);
-    case tsv: break;
-  }
-  return std::make_unique<TableEncoder<tsv>>(std::move(columns), with_header);
+std::unique_ptr<Encoder> make_table_encoder(TableStyle style, std::vector<Slot> slots,
+                                            std::vector<std::string> header) {
+  return std::make_unique<TableEncoder>(style, std::move(slots), std::move(header));
 }
 
 }  // namespace mrclean

@@ -11,7 +11,9 @@ void skip_spaces(std::string_view& rest) {
 }
 
 bool take(std::string_view& rest, std::string_view word) {
-  if (!rest.starts_with(word)) return false;
+  if (rest.size() < word.size() || std::memcmp(rest.data(), word.data(), word.size()) != 0) {
+    return false;
+  }
   rest.remove_prefix(word.size());
   return true;
 }
@@ -68,7 +70,7 @@ bool is_object_end(std::string_view rest) {
 
 }  // namespace
 
-bool FlatScanner::learn_lead(std::string_view rest, size_t index) {
+[[gnu::noinline]] bool FlatScanner::learn_lead(std::string_view rest, size_t index) {
   const char* start = rest.data();
   std::string_view key;
   skip_spaces(rest);
@@ -86,9 +88,9 @@ bool FlatScanner::learn_lead(std::string_view rest, size_t index) {
   return true;
 }
 
-bool FlatScanner::scan(std::string_view text) {
+[[gnu::flatten]] bool FlatScanner::scan(std::string_view text) {
   size_t count = 0;
-  for (; text != "}"; ++count) {
+  for (; !text.starts_with('}'); ++count) {
     const bool repeats = count < leads_.size() && leads_[count].size() <= text.size() &&
                          equal_padded(leads_[count], {text.data(), leads_[count].size()});
     if (!repeats && !learn_lead(text, count)) break;

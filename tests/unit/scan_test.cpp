@@ -22,6 +22,7 @@ TEST_CASE("every scanner agrees with the scalar one") {
       std::vector<uint32_t> offsets(size + mask_bytes);
       scan.match(text.view(), 0, 3, masks.data());
       offsets.resize(scan.offsets(masks, offsets.data()));
+      REQUIRE(scan.count(masks) == offsets.size());
       return offsets;
     };
     for (const Scanner& scan : scanners().subspan(1)) {
