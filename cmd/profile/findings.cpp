@@ -106,7 +106,7 @@ void find_in_column(const ColumnProfile& column, char point, std::vector<Finding
         "If they are decimal points, give --decimal-comma.");
   } else if (is_number && point == '.') {
     add("decimal-comma", commas, "number has a decimal comma", "numbers have a decimal comma",
-        "Give --decimal-comma.");
+        "If that is what it is, give --decimal-comma.");
   } else if (is_number) {
     add("decimal-point", commas, "number has a decimal point", "numbers have a decimal point",
         "Leave out --decimal-comma.");

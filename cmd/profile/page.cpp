@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/base/characters.h"
@@ -48,14 +49,17 @@ std::vector<size_t> fit_columns(std::span<const TableColumn> table, size_t width
   std::vector<size_t> widths;
   for (const TableColumn& column : table) widths.push_back(std::min(column.width(), width));
   const size_t gaps = column_gap * (table.size() - 1);
-  const auto slack = [&](size_t i) {
-    return table[i].fit == TableColumn::Fit::may_be_cut ? widths[i] : 0;
+  const auto readiness = [&](size_t i) {
+    const bool can = table[i].fit == TableColumn::Fit::may_be_cut && widths[i] > narrowest;
+    return std::tuple(can, widths[i] > table[i].needs, widths[i]);
   };
   while (std::reduce(widths.begin(), widths.end(), gaps) > width) {
-    size_t widest = 0;
-    for (size_t i = 1; i < table.size(); ++i) widest = slack(i) > slack(widest) ? i : widest;
-    if (slack(widest) <= narrowest) break;
-    --widths[widest];
+    size_t readiest = 0;
+    for (size_t i = 1; i < table.size(); ++i) {
+      if (readiness(i) > readiness(readiest)) readiest = i;
+    }
+    if (!std::get<0>(readiness(readiest))) break;
+    --widths[readiest];
   }
   return widths;
 }

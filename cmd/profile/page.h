@@ -29,6 +29,7 @@ struct TableColumn {
 
   Fit fit;
   std::vector<Cell> cells;  // the first is the heading
+  size_t needs = 0;         // the width that it gives up only if nothing else helps
 
   size_t width() const;
 };

@@ -103,8 +103,11 @@ size_t width_of(std::span<const TableColumn> table) {
 }
 
 TableColumn names_of(Columns columns, size_t width) {
-  return tabulate("column", Fit::may_be_cut, columns,
-                  [&](auto& column) { return Cell{cut_to(width, name_text(column))}; });
+  TableColumn names = tabulate("column", Fit::may_be_cut, columns, [&](auto& column) {
+    return Cell{cut_to(width, name_text(column))};
+  });
+  names.needs = 12;
+  return names;
 }
 
 std::vector<TableColumn> counts_of(Columns columns) {
@@ -124,9 +127,13 @@ std::vector<TableColumn> ranges_of(Columns columns, size_t screen_width) {
   constexpr size_t widest_end = 24;
   const bool is_narrow = screen_width < 90;
   const auto ends = [&](std::string heading, std::string ColumnProfile::*end) {
-    return tabulate(std::move(heading), Fit::may_be_cut, columns, [&](auto& column) {
-      return Cell{cut_to(widest_end, end_of_range(column, column.*end))};
-    });
+    TableColumn made{Fit::may_be_cut, {{std::move(heading), Ink::bold}}};
+    for (const ColumnProfile& column : columns) {
+      const std::string text = cut_to(widest_end, end_of_range(column, column.*end));
+      if (column.type != ColumnType::text) made.needs = std::max(made.needs, text.size());
+      made.cells.push_back({text});
+    }
+    return made;
   };
   std::vector<TableColumn> table{
       ends("least", &ColumnProfile::least), ends("greatest", &ColumnProfile::greatest),
