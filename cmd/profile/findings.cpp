@@ -63,14 +63,14 @@ void find_missing_header(const Profile& profile, char point, std::vector<Finding
 }
 
 // The advice is meant to be pasted into a shell, so only harmless marks go into it.
-std::string advice_on_misfits(const ColumnProfile& column) {
-  const std::string& word = column.misfits.sample;
+std::string advice_on_strays(const ColumnProfile& column) {
+  const std::string& word = column.strays.sample;
   const auto is_harmless = [](char c) {
     return is_letter(c) || std::string_view("-?.#/*_").find(c) != std::string_view::npos;
   };
   const auto common = std::ranges::find(column.commonest, word, &ColumnProfile::Common::value);
   const bool is_usual = common != column.commonest.end() && common->count > 1 &&
-                        common->count * 2 > column.misfits.count;
+                        common->count * 2 > column.strays.count;
   return is_usual && std::ranges::all_of(word, is_harmless)
              ? fmt::format("If that means no value, give --null='{}'.", word)
              : "";
@@ -95,10 +95,8 @@ void find_in_column(const ColumnProfile& column, char point, std::vector<Finding
   const Occurrence& commas = pointed.count > 0 ? pointed : column[Trait::grouped];
   const Occurrence& day_first = column[Trait::day_first];
   const Occurrence& either = column[Trait::either_first];
-  if (column.misfits.count > (is_number ? commas : day_first).count) {
-    add("misfits", column.misfits, fmt::format("value is not a {}", name_of(column.type)),
-        fmt::format("values are not {}s", name_of(column.type)), advice_on_misfits(column));
-  }
+  add("misfits", column.strays, fmt::format("value is not a {}", name_of(column.type)),
+      fmt::format("values are not {}s", name_of(column.type)), advice_on_strays(column));
 
   if (is_number && pointed.count == 0) {
     add("grouped-digits", commas, "number has a comma", "numbers have commas",

@@ -17,11 +17,13 @@ void choose_type(ColumnProfile& profile) {
   if (most == 0 || most * 2 < profile.values - profile[spaced_null].count) return;
   if (numbers == most) {
     profile.type = ColumnType::number;
-    profile.misfits = profile.any_of(
-        {other_point, grouped, time, month_first, either_first, day_first, spaced_null, text});
+    profile.strays =
+        profile.any_of({time, month_first, either_first, day_first, spaced_null, text});
+    profile.misfits = profile.any_of({other_point, grouped}, profile.strays);
   } else {
     profile.type = ColumnType::time;
-    profile.misfits = profile.any_of({number, other_point, grouped, day_first, spaced_null, text});
+    profile.strays = profile.any_of({number, other_point, grouped, spaced_null, text});
+    profile.misfits = profile.any_of({day_first}, profile.strays);
   }
 }
 

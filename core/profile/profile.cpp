@@ -11,8 +11,7 @@ std::string shown_text(std::string_view kept) {
   return std::string(whole_characters(kept.substr(0, kept_size - 1))) + "…";
 }
 
-Occurrence ColumnProfile::any_of(std::initializer_list<Trait> wanted) const {
-  Occurrence any;
+Occurrence ColumnProfile::any_of(std::initializer_list<Trait> wanted, Occurrence any) const {
   for (const Trait trait : wanted) {
     const Occurrence& each = (*this)[trait];
     const uint64_t count = any.count + each.count;

@@ -47,14 +47,15 @@ struct ColumnProfile {
   };
 
   const Occurrence& operator[](Trait trait) const { return traits[static_cast<size_t>(trait)]; }
-  // Their counts together, and the first of them all.
-  Occurrence any_of(std::initializer_list<Trait> wanted) const;
+  // Their counts and that of `any` together, and the first of them all.
+  Occurrence any_of(std::initializer_list<Trait> wanted, Occurrence any = {}) const;
 
   std::string name;
   ColumnType type = ColumnType::text;
   uint64_t values = 0;  // that are not null
   std::array<Occurrence, trait_count> traits;
   Occurrence misfits;
+  Occurrence strays;          // the misfits that are not just another spelling of the type
   bool is_day_first = false;  // as the least, the greatest and the histogram then take it to be
 
   bool estimated = false;  // of the next two

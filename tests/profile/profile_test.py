@@ -118,6 +118,11 @@ class Profile(unittest.TestCase):
             self.assertIn(option, self.column(values)[1][kind]["advice"])
             self.assertEqual(self.column(values, option.replace("'", ""))[1], {})
 
+    def test_a_stray_is_not_hidden_behind_decimal_commas(self):
+        column, findings = self.column(["1,5", "2", "3", "four"])
+        self.assertEqual((column["misfits"], column["first_misfit"]["value"]), (2, "1,5"))
+        self.assertEqual(findings["misfits"]["first"]["value"], "four")
+
     def test_thousands_are_not_taken_for_decimals(self):
         self.assertEqual(list(self.column(["1,234", "12,345,678.5", "7"])[1]), ["grouped-digits"])
 
