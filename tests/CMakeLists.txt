@@ -15,6 +15,11 @@ endfunction()
 
 add_suite(unit)
 add_suite(model mrclean_cmd)
+add_suite(faults mrclean_cmd)
+add_suite(cli)
+add_dependencies(cli_tests mrclean)
+target_compile_definitions(cli_tests PRIVATE MRCLEAN_PROGRAM="$<TARGET_FILE:mrclean>"
+                                             MRCLEAN_SOURCE="${PROJECT_SOURCE_DIR}")
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 function(add_script name argument)

@@ -45,4 +45,13 @@ std::vector<std::string> TempFolder::names(std::string_view folder) const {
   return names;
 }
 
+std::map<std::string, std::string> TempFolder::tree(std::string_view folder) const {
+  std::map<std::string, std::string> tree;
+  for (const auto& entry : fs::recursive_directory_iterator(path(folder))) {
+    const fs::path name = entry.path().lexically_relative(path(folder));
+    tree[name] = entry.is_directory() ? "" : read((folder / name).native());
+  }
+  return tree;
+}
+
 }  // namespace mrclean

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ class TempFolder {
   std::string read(std::string_view name) const;
   // Sorted, hidden ones too.
   std::vector<std::string> names(std::string_view folder = ".") const;
+  // All that lies under a folder, by path from there: a file's bytes, or nothing for a folder.
+  std::map<std::string, std::string> tree(std::string_view folder = ".") const;
 
  private:
   std::string path_;

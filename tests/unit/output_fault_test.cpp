@@ -69,12 +69,10 @@ class Faulty : public FileSystem {
 using Tree = std::map<std::string, std::string>;
 
 Tree tree_of(const TempFolder& folder, bool with_stages = true) {
-  Tree tree;
-  for (const auto& entry : fs::recursive_directory_iterator(folder.path())) {
-    const std::string name = entry.path().lexically_relative(folder.path());
-    if (!with_stages && name.find(".mrclean-") != std::string::npos) continue;
-    tree[name] = entry.is_directory() ? "" : folder.read(name);
-  }
+  Tree tree = folder.tree();
+  std::erase_if(tree, [&](const auto& entry) {
+    return !with_stages && entry.first.find(".mrclean-") != std::string::npos;
+  });
   return tree;
 }
 
