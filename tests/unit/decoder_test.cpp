@@ -1,0 +1,128 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "core/base/text.h"
+#include "formats/delimited/table_decoder.h"
+#include "formats/json/decoder.h"
+#include "tests/support/decoder_twins.h"
+#include "tests/support/dice.h"
+
+using namespace mrclean;
+using namespace std::string_view_literals;
+
+namespace {
+
+void require_agreement(const Decodings& decodings) {
+  REQUIRE(decodings.fast == decodings.plain);
+  REQUIRE(decodings.chunked == decodings.plain);
+}
+
+std::string random_table(Dice& dice, std::string_view separator, size_t width, size_t rows) {
+  const size_t dirt = dice.size({0, 2, 25});
+  const std::string line_end = dice.pick({"\n", "\n", "\r\n", "\r"});
+  std::string text;
+  for (size_t field = 1; field <= rows * width; ++field) {
+    if (dice.percent(dirt)) {
+      text += dice.pick({"\"", "\"\"", "\"q\"", "\"x,\ty\"", "\"x\"\"y\"", "\"x\ny\"", " ", "\t",
+                         "\r", "\n", "é", "\0"sv, separator, separator});
+    } else {
+      text += dice.text(dice.size({0, 1, 1, 5, 5, 70}), "ab");
+    }
+    if (dice.percent(dirt)) text += dice.pick({" ", "\"", "x", separator});
+    text += field % width == 0 ? line_end : separator;
+  }
+  if (dice.percent(10)) text.insert(dice.below(text.size()), 1, '\xFF');
+  if (dice.percent(30)) text.pop_back();
+  return text;
+}
+
+std::string random_object(Dice& dice, size_t dirt) {
+  std::vector<std::string> members;
+  for (const char* key : {"\"a\"", "\"b\"", "\"a longer key than one vector\""}) {
+    std::string member =
+        dice.percent(dirt) ? dice.pick({"\"a\"", "\"\\u0062\"", "\"a.b\"", "\"\""}) : key;
+    member += dice.percent(dirt) ? " : " : ":";
+    if (dice.percent(dirt)) {
+      member += dice.pick({"null", "true", "-0.50", "1E5", "[1, \"]\"]", "{\"b\": 2}", "\"\\\"\"",
+                           "\"\\\\\"", "\"\\u00e9\"", "\"\\ud800\"", "\" é \"", "\"},\""});
+    } else {
+      member += '"' + dice.text(dice.size({0, 3, 15, 16, 70}), "x ") + '"';
+    }
+    if (!dice.percent(dirt)) members.push_back(member);
+  }
+  return '{' + join(members, ",") + '}';
+}
+
+}  // namespace
+
+TEST_CASE("delimited text reads the same by the vector path, the scalar one and in any chunks") {
+  Dice dice(1);
+  for (uint16_t choices = 0; choices < 2304; ++choices) {
+    const char* separator = std::array{",", "\t", " ", "、"}[choices % 4];
+    const size_t rows = dice.percent(3) ? 1200 : 20;
+    const std::string text = random_table(dice, separator, 1 + choices / 12 % 4, rows);
+    CAPTURE(choices);
+    require_agreement(decode_table(text, choices, dice.between(1, rows * 3)));
+  }
+}
+
+TEST_CASE("JSON reads the same by the flat scanner, the general parser and in any chunks") {
+  Dice dice(2);
+  for (uint16_t choices = 0; choices < 1500; ++choices) {
+    const size_t dirt = dice.size({0, 3, 30});
+    std::vector<std::string> objects(dice.percent(2) ? 700 : 12);
+    for (std::string& object : objects) object = random_object(dice, dirt);
+    std::string text = dice.percent(50) ? join(objects, dice.pick({"\n", "\r\n"}))
+                                        : '[' + join(objects, dice.pick({",", ",\r\n "})) + ']';
+    for (size_t damage = dice.size({0, 0, 1, 6}); damage > 0; --damage) {
+      text[dice.below(text.size())] = dice.text(1,
+                                                "\"\\{}[],:\n\t\xFF"
+                                                "0")[0];
+    }
+    CAPTURE(text);
+    require_agreement(decode_json(text, choices, dice.between(1, objects.size() * 4)));
+  }
+}
+
+TEST_CASE("a sure record start is a true one, wherever the text is cut") {
+  Dice dice(3);
+  size_t found = 0;
+  for (int round = 0; round < 12; ++round) {
+    TableLayout layout;
+    layout.syntax.separator = dice.pick({",", "\t", " "});
+    // Long quoted fields hold what look like rows.
+    Bytes text;
+    while (text.size() < 3 * quoted_field_limit) {
+      const std::string rows = random_table(dice, layout.syntax.separator, 3, 2000);
+      text.append(dice.percent(30) ? '"' + rows + "\"\n" : rows);
+    }
+    std::set<size_t> starts{text.size()};
+    Arena arena;
+    SplitRecord record;
+    for (std::string_view rest = text.view(); !rest.empty();) {
+      starts.insert(text.size() - rest.size());
+      split_record(rest, layout.syntax, arena, record);
+    }
+    const auto decoder = make_table_decoder(layout);
+    for (int cut = 0; cut < 200; ++cut) {
+      const size_t from = dice.below(quoted_field_limit);
+      const size_t size = dice.below(2 * quoted_field_limit);
+      const size_t start = decoder->sure_record_start(text.view().substr(from, size));
+      if (start == std::string_view::npos) continue;
+      REQUIRE(starts.contains(from + start));
+      ++found;
+    }
+  }
+  CHECK(found > 1000);
+}
+
+TEST_CASE("a line surely starts after a whole line end, and an array's element never") {
+  const auto start_in = [](std::string_view head, std::string_view text) {
+    return JsonFormat({}).open({"", Bytes(head).view()})->sure_record_start(Bytes(text).view());
+  };
+  CHECK(start_in("{}\n", "1}\n{}\r{") == 6);
+  CHECK(start_in("{}\n", "1}\n{}\r") == 3);
+  CHECK(start_in("{}\n", "1}") == std::string_view::npos);
+  CHECK(start_in("[{},\n{}]", "1},\n{},\n{") == std::string_view::npos);
+}
