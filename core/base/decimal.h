@@ -44,8 +44,32 @@ char* write_decimal_key(char* out, const Decimal& number);
 
 }  // namespace general
 
-// Reads up to 16 bytes, at most 8 on each side of a point, with no branch on the
-// sign or the widths. False means only that the text is not of that kind.
+// These two read the usual numbers with no branch on the sign or the widths. False means only that
+// the text is not of their kind.
+
+// From 1 to 8 bytes, in one word.
+[[gnu::always_inline]] inline bool parse_word_decimal(std::string_view padded, char point,
+                                                      Decimal& out) {
+  const char lead = *padded.data();
+  const int64_t negative = lead == '-';
+  const uint64_t sign_size = ((lead - '+') & ~2) == 0;  // '+' or '-'
+  uint64_t digits = (load<uint64_t>(padded.data()) ^ in_each_byte('0')) & ~(0xFF * sign_size);
+  digits <<= 64 - 8 * padded.size();
+  const uint64_t others = ((digits + in_each_byte(0x76)) | digits) & in_each_byte(0x80);
+  out.scale = 0;
+  if (others != 0) {
+    const auto at = static_cast<unsigned>(__builtin_ctzll(others)) - 7;
+    const bool one_point = others >> at == 0x80 && static_cast<char>(digits >> at) == (point ^ '0');
+    if (!one_point || padded.size() == sign_size + 1) return false;
+    const uint64_t before = (uint64_t{1} << at) - 1;
+    digits = (digits & ~before << 8) | (digits & before) << 8;
+    out.scale = static_cast<int32_t>(7 - at / 8);
+  }
+  out.mantissa = (static_cast<int64_t>(value_of_digits(digits)) ^ -negative) + negative;
+  return padded.size() > sign_size;
+}
+
+// Up to 16 bytes, with at most 8 digits on each side of a point.
 [[gnu::always_inline]] inline bool parse_short_decimal(std::string_view padded, char point,
                                                        Decimal& out) {
   const char* text = padded.data();
@@ -66,11 +90,9 @@ char* write_decimal_key(char* out, const Decimal& number);
   }
 
   const uint64_t head = leading_digits(load<uint64_t>(text + sign_size), head_end - sign_size);
-  auto magnitude = static_cast<int64_t>(value_of_digits(head));
-  if (tail_size > 0) {  // a column seldom mixes whole numbers and fractions evenly
-    const uint64_t tail = leading_digits(load<uint64_t>(text + head_end + point_size), tail_size);
-    magnitude = magnitude * power_of_ten(tail_size) + static_cast<int64_t>(value_of_digits(tail));
-  }
+  const uint64_t tail = leading_digits(load<uint64_t>(text + head_end + point_size), tail_size);
+  const int64_t magnitude = static_cast<int64_t>(value_of_digits(head)) * power_of_ten(tail_size) +
+                            static_cast<int64_t>(value_of_digits(tail));
   out.mantissa = (magnitude ^ -negative) + negative;
   out.scale = static_cast<int32_t>(tail_size & -point_size);
   return true;
@@ -79,7 +101,9 @@ char* write_decimal_key(char* out, const Decimal& number);
 // A sign, digits with perhaps a `point` ('.' or ','), and an exponent; spaces may surround it.
 [[gnu::always_inline]] inline NumberStatus parse_decimal(std::string_view padded, char point,
                                                          Decimal& out) {
-  if (parse_short_decimal(padded, point, out)) [[likely]] {
+  const bool in_one_word = padded.size() - 1 < sizeof(uint64_t);
+  if (in_one_word ? parse_word_decimal(padded, point, out)
+                  : parse_short_decimal(padded, point, out)) [[likely]] {
     return NumberStatus::ok;
   }
   return general::parse_decimal(padded, point, out);

@@ -60,12 +60,15 @@ inline bool is_digits(std::string_view text) {
   return !text.empty() && !holds_any(text, [](Lanes bytes) { return bytes - '0' > 9; });
 }
 
+// Up to 32 bytes take no branch that depends on them.
 inline bool equal_padded(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  size_t at = 0;
-  return !holds_any(a, [&](Lanes bytes) {
-    return bytes != load<Lanes>(b.data() + std::exchange(at, at + lane_count));
-  });
+  const auto differences = [&](size_t at) -> uint64_t {
+    return lane_bits(load<Lanes>(a.data() + at) != load<Lanes>(b.data() + at));
+  };
+  constexpr size_t reach = 2 * lane_count;
+  if (a.size() > reach) return a == b;
+  const uint64_t all = differences(0) | differences(lane_count) << lane_count;
+  return ((all & ((uint64_t{1} << a.size()) - 1)) | (a.size() ^ b.size())) == 0;
 }
 
 }  // namespace mrclean

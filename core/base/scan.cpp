@@ -141,17 +141,18 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
       0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
   constexpr __mmask16 all = 0xFFFF;
   size_t count = 0;
-  int base = 0;
+  __m512i base = _mm512_setzero_si512();
   for (const uint64_t mask : masks) {
-    __m512i found = _mm512_maskz_compress_epi8(mask, ascending);
+    // The zeroing form would wait for its register's old value on AMD, at three times the cost.
+    __m512i found = _mm512_mask_compress_epi8(ascending, mask, ascending);
     uint32_t* next = out + count;
     count += static_cast<size_t>(std::popcount(mask));
     do {
       const __m128i low = _mm512_maskz_extracti32x4_epi32(0xF, found, 0);
-      _mm512_storeu_si512(next, _mm512_maskz_cvtepu8_epi32(all, low) | _mm512_set1_epi32(base));
+      _mm512_storeu_si512(next, _mm512_maskz_cvtepu8_epi32(all, low) | base);
       found = _mm512_maskz_alignr_epi32(all, found, found, 4);
     } while ((next += 16) < out + count);
-    base += mask_bytes;
+    base = _mm512_add_epi32(base, _mm512_set1_epi32(mask_bytes));
   }
   return count;
 }
@@ -159,8 +160,9 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 #endif
 
 std::vector<Scanner> detect_scanners() {
-  std::vector<Scanner> found{{"scalar", match_scalar, offsets_scalar, count_scalar, ranks_scalar},
-                             {"baseline", match_baseline, offsets_baseline, count_scalar, ranks_scalar}};
+  std::vector<Scanner> found{
+      {"scalar", match_scalar, offsets_scalar, count_scalar, ranks_scalar},
+      {"baseline", match_baseline, offsets_baseline, count_scalar, ranks_scalar}};
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
     found.push_back({"avx2", match_avx2, offsets_bmi, count_popcnt, ranks_avx2});

@@ -70,8 +70,8 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
   for (const Member& member : members) batch_.tally().see_key(member.key);
 }
 
-Field ObjectReader::tidy(Field value) const {
-  return layout_.trim ? Field(trim(value.text()), value.kind) : value;
+inline Field ObjectReader::tidy(const Field& value) const {
+  return Field(layout_.trim ? trim(value.text()) : value.text(), value.kind);
 }
 
 void ObjectReader::fill(const Members& members, const Route& route) {

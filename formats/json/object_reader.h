@@ -42,7 +42,7 @@ class ObjectReader {
   void fill_others(const Members& members, const Route& route);
   Field find_nested(const Members& members, std::string_view path);
   void note_found(size_t column);
-  Field tidy(Field value) const;
+  Field tidy(const Field& value) const;
 
   const JsonLayout& layout_;
   Batch& batch_;
