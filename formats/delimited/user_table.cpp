@@ -78,6 +78,9 @@ Sample choose_sample(std::string_view head, const TableHints& hints) {
 // A first row of one cell above rows of several is a title, which would pass for the header.
 void refuse_title(const Head& head, const TableHints& hints) {
   for (const std::string& separator : candidates(hints)) {
+    // In a tab file of one column, commas are text.
+    if (hints.likely_separator == "\t" && hints.syntax.separator.empty() && separator != "\t")
+      break;
     const Sample sample = sample_by(head.text, separator, hints);
     const auto records = sample.records();
     if (sample.syntax().is_spaces() || records.size() < 3 || filled_count(records.front()) > 1)

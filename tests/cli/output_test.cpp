@@ -26,6 +26,8 @@ TEST_CASE("values are quoted only where they must be, and read back the same") {
     $ rows a,b ,1 | mrclean run --select a | mrclean run --from csv
     a
     ""
+    $ rows name '"Berg, Ann"' '"Li, Bo"' > in.csv; mrclean run in.csv -o one.tsv
+    $ mrclean run one.tsv --to csv | cmp - in.csv
   )");
 }
 
