@@ -36,6 +36,7 @@ TEST_CASE("the tasks' recipes give the tasks' bytes") {
     $ zcat "$DATA/hadoop/bike.in.gz" | awk -F'→' -v OFS='→' '{ t = $9; $9 = $10; $10 = t } 1' > bike
     $ zcat "$DATA/hadoop/phone.in.gz" | sed -E 's/^(...)/\1→\1/' > phone
     $ for task in weather lines; do zcat "$DATA/hadoop/$task.in.gz" > $task; done
+    $ rows '{"city":"a,b","date":"\"","weather":"x\ny","temp":null,"wind":1}' >> weather
     $ zcat "$DATA/hadoop/ncdc.in.gz" > ncdc-short
     $ { isd 19840229 -01231; isd 19840301 -00801; isd 19850101 +99999; isd 19850102 +00103
     >   isd 19860101 +00005; } > ncdc
