@@ -13,7 +13,7 @@ namespace mrclean {
 void ReadingOptions::add_options(Options& options) {
   static const std::string kinds = "tsv|csv|ws|jsonl|fixed|lines|regex";
   options.begin_group("Reading");
-  options.add("from " + kinds, "(default: by the extension, or the first rows)",
+  options.add("from " + kinds, "the format (default: by extension, else by first rows)",
               [this](const Argument& name) {
                 kind = static_cast<InputKind>(parse_choice(name.text, split(kinds, '|')));
               });

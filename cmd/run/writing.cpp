@@ -9,7 +9,7 @@ namespace mrclean {
 void WritingOptions::add_options(Options& options) {
   static const std::string kinds = "tsv|csv|jsonl|lines|excel-csv";
   options.begin_group("Writing");
-  options.add("to " + kinds, "(default: by -o's extension, or as the input)",
+  options.add("to " + kinds, "the format (default: by -o's extension, else as read)",
               [this](const Argument& name) {
                 kind = static_cast<OutputKind>(parse_choice(name.text, split(kinds, '|')));
               });

@@ -19,24 +19,29 @@ bool is_number(const std::string& text, char point) {
   return parse_decimal(Bytes(text).view(), point, number) == NumberStatus::ok;
 }
 
-// What the rejected text itself gives away comes before what the command advises.
-std::string advice_on(Reason reason, const std::string& sample, const Plan& plan) {
+// The option that the rejected text itself calls for, if any.
+std::string telling_advice(Reason reason, const std::string& sample) {
   if (sample.find('\0') != std::string::npos) {
     return "The text has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.";
   }
   if (reason == Reason::bad_encoding) {
     return "The text is not UTF-8. Name its encoding, such as --encoding gb18030 or windows-1252.";
   }
+  if (reason == Reason::bad_number && is_number(sample, ',') != is_number(sample, '.')) {
+    return is_number(sample, ',') ? "If the comma is a decimal point, give --decimal-comma."
+                                  : "The number has a decimal point; leave out --decimal-comma.";
+  }
+  return {};
+}
+
+std::string advice_on(Reason reason, const std::string& sample, const Plan& plan) {
+  if (std::string advice = telling_advice(reason, sample); !advice.empty()) return advice;
   if (reason == Reason::bad_quote) {
     return "Give --no-quotes if quotes are plain text here, or --delimiter if the separator is "
            "misread.";
   }
   if (reason == Reason::bad_json) {
     return "JSON input must be one object a line, or one array of objects; `jq -c .` makes it so.";
-  }
-  if (reason == Reason::bad_number && is_number(sample, ',') != is_number(sample, '.')) {
-    return is_number(sample, ',') ? "If the comma is a decimal point, give --decimal-comma."
-                                  : "The number has a decimal point; leave out --decimal-comma.";
   }
   const auto advice = plan.advice.find(reason);
   return advice == plan.advice.end() ? "Is it the right file?" : advice->second;
@@ -100,11 +105,10 @@ std::string Ledger::first_of(const Occurrence& occurrence) const {
 std::string Ledger::diagnosis(const Tally& tally) const {
   const Reason reason = commonest_rejection(tally);
   const Occurrence& most = tally[reason];
-  return fmt::format(
-      "{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
-      most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
-      advice_on(reason, most.sample, plan_),
-      settings_.max_rejects ? "" : "\n--max-rejects 100% accepts any amount of dirt.");
+  return fmt::format("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
+                     most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
+                     advice_on(reason, most.sample, plan_),
+                     settings_.max_rejects ? "" : " To go on regardless, give --max-rejects 100%.");
 }
 
 std::optional<Error> Ledger::refusal(const Tally& total) const {
@@ -139,8 +143,10 @@ std::string Ledger::summary(const Tally& total) const {
         spanning.count == 1 ? "1 record spans" : fmt::format("{} records span", spanning.count),
         first_of(spanning));
   }
-  if (const Occurrence& bad = total[Reason::bad_encoding]; bad.count > 0) {
-    text += "\n  note: if some input is not UTF-8, name its encoding with --encoding";
+  for (const Reason reason : {Reason::bad_encoding, Reason::bad_number}) {
+    if (total[reason].count == 0 || refusal(total)) continue;
+    const std::string advice = telling_advice(reason, total[reason].sample);
+    if (!advice.empty()) text += fmt::format("\n  note: {}: {}", name_of(reason), advice);
   }
   for (const Note& note : notes_) {
     text +=
@@ -152,8 +158,10 @@ std::string Ledger::summary(const Tally& total) const {
 
 std::string Ledger::warning(const Tally& total) const {
   const Reason reason = commonest_rejection(total);
-  return fmt::format("rejected {} of {} lines, {} as {}, {}", total.rejected(), total.read,
-                     total[reason].count, name_of(reason), first_of(total[reason]));
+  const std::string advice = telling_advice(reason, total[reason].sample);
+  return fmt::format("rejected {} of {} lines, {} as {}, {}{}", total.rejected(), total.read,
+                     total[reason].count, name_of(reason), first_of(total[reason]),
+                     advice.empty() ? "" : ". " + advice);
 }
 
 void check_balance(const Tally& total) {

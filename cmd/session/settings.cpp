@@ -44,7 +44,7 @@ bool RejectLimit::is_passed(uint64_t rejected, uint64_t read) const {
 
 void Settings::add_options(Options& options) {
   options.begin_group("Files");
-  options.add("o,output PATH", "a file, or a folder if output is split (default: stdout)", output);
+  options.add("o,output PATH", "a file, or a folder for split output (default: stdout)", output);
   options.add("encoding NAME", "of the input, such as gb18030 or utf-16 (default: UTF-8)",
               [this](const Argument& name) { check_encoding(encoding = name.text); });
   options.add("sync", "flush new output to disk before exiting", sync);
@@ -58,9 +58,9 @@ void Settings::add_options(Options& options) {
   options.add("v,verbose", "add timings and peak memory", verbose);
 
   options.begin_group("The machine");
-  options.add("j,threads N", "(default: the cores that may be used)",
+  options.add("j,threads N", "how many (default: one for each usable core)",
               [this](const Argument& count) { threads = parse_count(count.text, 1); });
-  options.add("memory SIZE", "spill to disk past this, such as 64M (default: half)",
+  options.add("memory SIZE", "spill past this, such as 64M (default: half of RAM)",
               [this](const Argument& size) {
                 memory = parse_size(size.text);
                 if (*memory < least_memory) throw usage_error("the least is 8M");

@@ -133,7 +133,8 @@ class Bike final : public Command {
     job.slot_names.insert(job.slot_names.end(), {"start", "end", "lon_change", "lat_change"});
     job.format = std::make_unique<BikeFormat>(format_, spelling_.dialect.decimal_point);
     job.steps.push_back(std::make_unique<CleanTrip>(spelling_));
-    job.encoder = make_table_encoder(TableStyle::tsv, {start_text, end_text, bike, from, to, city, lon_change, lat_change});
+    job.encoder = make_table_encoder(
+        TableStyle::tsv, {start_text, end_text, bike, from, to, city, lon_change, lat_change});
     job.collectors.push_back(
         make_sort({{city, KeyOrder::text}, {bike, KeyOrder::identifier}}, true, {}, job.encoder));
     job.part_extension = ".txt";
@@ -147,6 +148,8 @@ class Bike final : public Command {
         "Say how times are written, such as --time-input '%m/%d/%y %H:%M', or where they stand, "
         "with --columns.";
     plan.advice[Reason::bad_number] = plan.advice[Reason::out_of_range] =
+        "An id is digits or a code such as W20784, and a coordinate is plain degrees such as "
+        "-73.98. "
         "If the columns stand in another order, name them with --columns.";
     return plan;
   }
@@ -162,9 +165,9 @@ class Bike final : public Command {
 const CommandEntry bike_command{
     "bike", "clean bike-share trips, one file per city",
     "mrclean bike trips.tsv -o by-city\nmrclean bike citibike.csv --city NYC -o by-city",
-    "Drops rows with a null, rewrites times, turns coordinates into differences, and sorts\n"
-    "by city and bike. Columns are found by a header's names, or else are: trip start end\n"
-    "bike from to city start_lon start_lat end_lon end_lat.",
+    "Drops rows with a null, rewrites times, turns coordinates into differences, and\n"
+    "sorts by city and bike. Columns are found by a header's names, or else are:\n"
+    "trip start end bike from to city start_lon start_lat end_lon end_lat",
     make_command<bike::Bike>};
 
 }  // namespace mrclean

@@ -108,7 +108,7 @@ class Ncdc final : public Command {
 const CommandEntry ncdc_command{
     "ncdc", "the highest temperature of each year",
     "mrclean ncdc noaa/\nmrclean ncdc noaa/ --by station,year --stat min,mean,max",
-    "Reads NOAA's ISD records, or the short layout. Temperatures are tenths of a degree Celsius.",
+    "Reads NOAA's ISD records, or the short layout. Temperatures are in tenths of °C.",
     make_command<Ncdc>};
 
 }  // namespace mrclean

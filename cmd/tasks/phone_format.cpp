@@ -1,7 +1,8 @@
 #include "cmd/tasks/phone_format.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
+#include <optional>
 
 #include "formats/delimited/task_table.h"
 
@@ -15,23 +16,34 @@ std::string_view field_of(const Record& record, size_t column) {
 }
 
 bool is_data(const Record& record) {
-  return record.fields.size() > 1 &&
-         (is_segment(field_of(record, 0)) || is_segment(field_of(record, 1)));
+  const auto holds_segment = [](std::string_view field) { return is_segment(trim(field)); };
+  return record.fields.size() > 1 && std::ranges::any_of(record.fields, holds_segment);
+}
+
+// Which column a header's name means; `follower` for any other that such tables have.
+Slot meaning_of(std::string_view name) {
+  static const std::map<std::string, Slot> meanings = [] {
+    constexpr std::array names{
+        "phone mobile number phonenumber mobilenumber segment prefix "
+        "号段 手机号段 号码段 手机段 号码 手机号 手机号码",
+        "province 省 省份", "city 市 城市 地市",
+        "isp carrier operator corp mobiletype 运营商 服务商 卡类型",
+        "pref mobilearea area region location place postcode zip zipcode postalcode citycode "
+        "areacode 前缀 号码前缀 手机前缀 手机号前缀 地区 归属地 邮编 邮政编码 区号 区划代码 "
+        "行政区划代码"};
+    std::map<std::string, Slot> all;
+    for (Slot slot = segment; slot < input_slots; ++slot) {
+      for (const std::string& each : split(names[slot], ' ')) all.emplace(each, slot);
+    }
+    return all;
+  }();
+  const auto known = meanings.find(name_key(name));
+  return known == meanings.end() ? no_slot : known->second;
 }
 
 bool is_header(const Record& record) {
-  static const std::set<std::string> known{
-      "prefix",       "pref",       "phone",    "mobile",      "number",   "phonenumber",
-      "mobilenumber", "segment",    "province", "mobilearea",  "area",     "region",
-      "location",     "place",      "city",     "isp",         "carrier",  "operator",
-      "corp",         "mobiletype", "postcode", "zip",         "zipcode",  "postalcode",
-      "citycode",     "areacode",   "前缀",     "号码前缀",    "手机前缀", "手机号前缀",
-      "号段",         "手机号段",   "号码段",   "手机段",      "号码",     "手机号",
-      "手机号码",     "省",         "省份",     "市",          "城市",     "地市",
-      "地区",         "归属地",     "运营商",   "服务商",      "卡类型",   "邮编",
-      "邮政编码",     "区号",       "区划代码", "行政区划代码"};
-  return std::ranges::count_if(record.fields,
-                               [](auto name) { return known.contains(name_key(name)); }) >= 2;
+  const auto is_known = [](std::string_view name) { return meaning_of(name) != no_slot; };
+  return std::ranges::count_if(record.fields, is_known) >= 2;
 }
 
 // How many names follow the segment. Empty fields and nulls after the last do not count.
@@ -44,30 +56,60 @@ size_t names_after(const Record& record, size_t segment_column) {
   return count;
 }
 
+// The column of each slot, or none.
+using Places = std::array<std::optional<size_t>, input_slots>;
+
+ptrdiff_t segments_in(const TaskTable& table, size_t column) {
+  return std::ranges::count_if(
+      table.rows(), [&](const Record& row) { return is_segment(field_of(row, column)); });
+}
+
+Places places_by_vote(const TaskTable& table) {
+  const ptrdiff_t in_second = segments_in(table, 1);
+  const size_t first = in_second > 0 && in_second >= segments_in(table, 0) ? 1 : 0;
+  const auto rows_with = [&](size_t names) {
+    return std::ranges::count_if(
+        table.rows(), [&](const Record& row) { return names_after(row, first) == names; });
+  };
+  if (rows_with(3) > 0 && rows_with(3) >= rows_with(1)) {
+    return {first, first + 1, first + 2, first + 3, first + 4};
+  }
+  return {first, first + 1, std::nullopt, std::nullopt, first + 2};
+}
+
+// Only a header that names all four columns has a say.
+std::optional<Places> places_by_name(const TaskTable& table) {
+  if (table.header() == nullptr) return std::nullopt;
+  Places places;
+  ptrdiff_t most_segments = 0;
+  for (size_t column = 0; column < table.header()->fields.size(); ++column) {
+    const Slot slot = meaning_of(table.header()->fields[column]);
+    if (slot == segment && segments_in(table, column) > most_segments) {
+      most_segments = segments_in(table, column);
+      places[segment] = column;
+    }
+    if (slot > segment && slot < follower && !places[slot]) places[slot] = column;
+  }
+  const bool complete = places[segment] && places[province] && places[city] && places[carrier];
+  return complete ? std::optional(places) : std::nullopt;
+}
+
 }  // namespace
 
 std::unique_ptr<Decoder> PhoneFormat::open(const Head& head) const {
   const TaskTable table(head.text, syntax_, is_header, is_data);
-  const auto votes = [&](auto holds) { return std::ranges::count_if(table.rows(), holds); };
-  const auto segments_in = [&](size_t column) {
-    return votes([&](const Record& row) { return is_segment(field_of(row, column)); });
-  };
-  const size_t first = segments_in(1) > 0 && segments_in(1) >= segments_in(0) ? 1 : 0;
-  const auto rows_with = [&](size_t names) {
-    return votes([&](const Record& row) { return names_after(row, first) == names; });
-  };
-  const size_t names = rows_with(3) > 0 && rows_with(3) >= rows_with(1) ? 3 : 1;
-
+  const Places places = places_by_name(table).value_or(places_by_vote(table));
   // Rows of bare separators have no say.
   std::vector<Record> filled;
   std::ranges::copy_if(table.rows(), std::back_inserter(filled), &Record::filled_width);
   TableLayout layout;
-  layout.width = std::max(commonest(filled, &Record::filled_width), first + 1 + names);
+  layout.width = commonest(filled, &Record::filled_width);
   layout.extra = TableLayout::Extra::ignored;
   for (Slot slot = segment; slot < input_slots; ++slot) {
-    const size_t column = first + (slot == follower ? names + 1 : slot);
-    if (column < layout.width && (slot <= names || slot == follower)) {
-      layout.picks.push_back({column, slot});
+    const std::optional<size_t> column = places[slot];
+    if (column && slot != follower) layout.width = std::max(layout.width, *column + 1);
+    if (column && *column < layout.width) {
+      layout.picks.push_back({*column, slot});
     } else {
       layout.constants.push_back({slot, ""});
     }

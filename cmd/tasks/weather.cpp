@@ -78,7 +78,7 @@ class Weather final : public Command {
 const CommandEntry weather_command{
     "weather", "JSON lines to sorted, distinct comma text",
     "mrclean weather scraped.jsonl --trim -o weather.csv",
-    "Reads one object a line, or one array of objects. A missing key is an empty field.",
+    "Reads one object a line, or one array of objects. A missing key is left empty.",
     make_command<Weather>};
 
 }  // namespace mrclean

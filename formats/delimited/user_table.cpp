@@ -75,6 +75,16 @@ Sample choose_sample(std::string_view head, const TableHints& hints) {
   return std::move(*std::ranges::max_element(samples, {}, score));
 }
 
+// A column of lists, such as a;b;c, has the shape of a table too, but no names above numbers.
+bool begins_table(std::span<const Record> records) {
+  const auto has_digit = [](const Record& record) {
+    return std::ranges::any_of(record.fields, [](std::string_view field) {
+      return !field.empty() && is_digit(field.front());
+    });
+  };
+  return !has_digit(records.front()) && has_digit(records.back());
+}
+
 // A first row of one cell above rows of several is a title, which would pass for the header.
 void refuse_title(const Head& head, const TableHints& hints) {
   for (const std::string& separator : candidates(hints)) {
@@ -92,7 +102,11 @@ void refuse_title(const Head& head, const TableHints& hints) {
     const bool names_last_column = records.front().filled_width() == width;
     if (names_last_column || std::ranges::count_if(records, is_wide) * 2 <= std::ssize(records))
       continue;
-    const size_t line = hints.skipped_lines + std::ranges::find_if(records, is_wide)->line;
+    const auto start = std::ranges::find_if(records, is_wide);
+    const bool unexpected = !hints.likely_separator.empty() && separator != hints.likely_separator;
+    if (unexpected && hints.syntax.separator.empty() && !begins_table({start, records.end()}))
+      continue;
+    const size_t line = hints.skipped_lines + start->line;
     throw wrong_input(
         "{}:{}: the first row has one field, but most rows have {}, separated by {}.\nIf the table "
         "begins at line {}, give --skip {}. If each line is one field, give --from lines.",
