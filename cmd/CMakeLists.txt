@@ -18,3 +18,8 @@ foreach(recipe IN LISTS recipes)
 endforeach()
 
 include(install.cmake)
+file(GLOB driver CONFIGURE_DEPENDS spark/driver/*.py)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/mrclean/spark)
+foreach(script IN LISTS driver)
+  configure_file(${script} ${PROJECT_BINARY_DIR}/share/mrclean/spark/ COPYONLY)
+endforeach()

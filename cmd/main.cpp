@@ -7,6 +7,8 @@
 #include "cmd/cli/command_line.h"
 #include "cmd/cli/help.h"
 #include "cmd/session/session.h"
+#include "cmd/spark/launcher.h"
+#include "cmd/spark/worker.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/output.h"
@@ -31,14 +33,21 @@ ExitStatus dispatch(std::vector<std::string> words) {
     print(overview());
   } else if (words[0] == "--version") {
     print("mrclean " MRCLEAN_VERSION "\n");
+  } else if (words[0] == spark::worker_command) {
+    spark::run_worker();
   } else {
     const CommandEntry& entry = find_command(words[0]);
     CommandLine line(entry);
     line.parse(std::span(words).subspan(1));
     if (line.settings().quiet) spdlog::set_level(spdlog::level::warn);
     if (line.settings().verbose) spdlog::set_level(spdlog::level::debug);
-    line.wants_help() ? print(command_help(entry, line.options()))
-                      : run_session(line.command(), line.settings());
+    if (line.wants_help()) {
+      print(command_help(entry, line.options()));
+    } else if (line.settings().spark_master.empty()) {
+      run_session(line.command(), line.settings());
+    } else {
+      spark::launch(line.command(), line.settings(), words);
+    }
   }
   return ExitStatus::done;
 }

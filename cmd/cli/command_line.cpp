@@ -33,7 +33,8 @@ void CommandLine::take_operands(std::span<const std::string> words) {
 }
 
 // CLI11 only splits the words. Its own conversions would read 010 as 8, and unwrap [0-9].
-void CommandLine::parse(std::span<const std::string> words) {
+void CommandLine::parse(std::span<const std::string> words, std::vector<SideCopy> side_copies) {
+  settings_.side_copies = std::move(side_copies);
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
@@ -60,8 +61,12 @@ void CommandLine::parse(std::span<const std::string> words) {
   std::map<const CLI::Option*, size_t> taken;
   for (const CLI::Option* each : order) {
     const Option& option = *ours.at(each);
-    options_.apply(option.name,
-                   {option.value.empty() ? "" : each->results().at(taken[each]++), ""});
+    const size_t nth = taken[each]++;
+    std::string text = option.value.empty() ? "" : each->results().at(nth);
+    if (option.name == "recipe" && !settings_.side_copies.empty()) {
+      text = settings_.side_copies.at(nth).copy;
+    }
+    options_.apply(option.name, {std::move(text), ""});
   }
 }
 

@@ -17,7 +17,7 @@ class CommandLine {
   CommandLine& operator=(const CommandLine&) = delete;
 
   // Takes the words after the command's name. Throws a usage error.
-  void parse(std::span<const std::string> words);
+  void parse(std::span<const std::string> words, std::vector<SideCopy> side_copies = {});
 
   const Options& options() const { return options_; }
   Command& command() { return *command_; }

@@ -88,6 +88,7 @@ class UserJob final : public Command {
     }
     if (step.option == "lookup") {
       LookupTable table = parse_lookup(text);
+      table.file = settings.side_path(table.file);
       load_lookup(table, settings.encoding, reading_.trim);
       return make_lookup(table, schema);
     }

@@ -1,12 +1,9 @@
 #include "cmd/session/session.h"
 
-#include <spdlog/spdlog.h>
-#include <spdlog/stopwatch.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "cmd/session/ledger.h"
 #include "cmd/session/progress_bar.h"
 #include "core/base/machine.h"
 #include "core/base/text.h"
@@ -19,26 +16,12 @@ bool reads_standard_input(std::span<const Input> inputs) {
   return std::ranges::count(inputs, "-", &Input::name) > 0;
 }
 
-void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs) {
-  std::vector<std::string> arguments = settings.inputs;
-  if (arguments.empty()) arguments.emplace_back("-");
-  for (const std::string& path : command.side_inputs()) {
-    arguments.push_back(path);
-    std::ranges::copy(list_inputs({&path, 1}), std::back_inserter(inputs));
-  }
-  check_paths(arguments, inputs, settings.output, settings.rejects, settings.report);
-}
-
-std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
-  return path.empty() ? nullptr : open_output(path, sync);
-}
-
 // Publishes nothing until all is safely written, and the main output last.
-void publish(std::vector<Output*> outputs) {
+void publish(std::vector<Draft*> outputs) {
   std::erase(outputs, nullptr);
-  for (Output* output : outputs) output->finish();
+  for (Draft* output : outputs) output->finish();
   const HoldSignals hold;
-  for (Output* output : outputs) output->publish();
+  for (Draft* output : outputs) output->publish();
 }
 
 // Takes the job through the engine. Rows reach `output` only if the ledger has no objection.
@@ -79,6 +62,33 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
 
 }  // namespace
 
+void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs) {
+  std::vector<std::string> arguments = settings.inputs;
+  for (const std::string& path : command.side_inputs()) {
+    arguments.push_back(path);
+    std::ranges::copy(list_inputs({&path, 1}), std::back_inserter(inputs));
+  }
+  check_paths(arguments, inputs, settings.output, settings.rejects, settings.report);
+}
+
+std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
+  return path.empty() ? nullptr : open_output(path, sync);
+}
+
+void conclude(const Settings& settings, const Ledger& ledger, const Tally& total,
+              const Targets& targets, const spdlog::stopwatch& watch) {
+  check_balance(total);
+  const std::optional<Error> refusal = ledger.refusal(total);
+  if (targets.report != nullptr) targets.report->write(report_json(total));
+  publish({targets.rejects, targets.report, refusal ? nullptr : targets.output});
+  spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
+  spdlog::info("{}", printable(ledger.summary(total)));
+  if (refusal) throw Error(*refusal);
+  if (settings.quiet && total.rejected() > 0) {
+    spdlog::warn("mrclean: {}", printable(ledger.warning(total)));
+  }
+}
+
 void run_session(Command& command, const Settings& settings) {
   const spdlog::stopwatch watch;
   std::vector<Input> listed = list_inputs(settings.inputs);
@@ -99,17 +109,7 @@ void run_session(Command& command, const Settings& settings) {
   Ledger ledger(settings, plan, inputs.list(), rejects.get());
   const Tally total = run_job(plan, inputs, {crew, resources.memory, resources.spill_folder},
                               settings, ledger, *output);
-  check_balance(total);
-
-  const std::optional<Error> refusal = ledger.refusal(total);
-  if (report) report->write(report_json(total));
-  publish({rejects.get(), report.get(), refusal ? nullptr : output.get()});
-  spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
-  spdlog::info("{}", printable(ledger.summary(total)));
-  if (refusal) throw Error(*refusal);
-  if (settings.quiet && total.rejected() > 0) {
-    spdlog::warn("mrclean: {}", printable(ledger.warning(total)));
-  }
+  conclude(settings, ledger, total, {output.get(), rejects.get(), report.get()}, watch);
 }
 
 }  // namespace mrclean

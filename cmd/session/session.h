@@ -1,11 +1,32 @@
 #pragma once
 
+#include <spdlog/spdlog.h>
+#include <spdlog/stopwatch.h>
+
 #include "cmd/command.h"
+#include "cmd/session/ledger.h"
 #include "cmd/session/settings.h"
 
 namespace mrclean {
 
 // Runs a command from its inputs to its published output, and reports on it. Throws Error.
 void run_session(Command& command, const Settings& settings);
+
+// The rest is the start and the end of a session, which a run on Spark shares.
+
+// Throws a usage error if a target would harm an input or another target.
+void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs);
+// Null for an empty path.
+std::unique_ptr<Output> open_if_named(const std::string& path, bool sync);
+
+struct Targets {
+  Draft* output;
+  Draft* rejects;  // may be null
+  Output* report;  // may be null
+};
+
+// Publishes what the ledger allows, prints the summary, and throws if the input was refused.
+void conclude(const Settings& settings, const Ledger& ledger, const Tally& total,
+              const Targets& targets, const spdlog::stopwatch& watch);
 
 }  // namespace mrclean

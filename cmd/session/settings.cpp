@@ -66,6 +66,23 @@ void Settings::add_options(Options& options) {
                 if (*memory < least_memory) throw usage_error("the least is 8M");
               });
   options.add("tmp-dir DIR", "where to spill (default: $TMPDIR)", spill_folder);
+
+  options.begin_group("A cluster");
+  options.add("spark MASTER", "run on Apache Spark: yarn, spark://HOST:PORT, local[4]",
+              spark_master);
+  options.add("spark-conf KEY=VALUE", "a setting for Spark; repeatable",
+              [this](const Argument& setting) {
+                if (const size_t equals = setting.text.find('=');
+                    equals == 0 || equals == std::string::npos) {
+                  throw usage_error("write it as KEY=VALUE, such as spark.executor.instances=20");
+                }
+                spark_settings.push_back(setting.text);
+              });
+}
+
+const std::string& Settings::side_path(const std::string& original) const {
+  const auto found = std::ranges::find(side_copies, original, &SideCopy::original);
+  return found == side_copies.end() ? original : found->copy;
 }
 
 Resources::Resources(const Settings& settings, std::span<const Input> inputs)

@@ -20,6 +20,12 @@ struct RejectLimit {
   bool is_passed(uint64_t rejected, uint64_t read) const;
 };
 
+// A file that an option names, and the copy that was shipped to this executor.
+struct SideCopy {
+  std::string original;
+  std::string copy;
+};
+
 // What every command takes.
 struct Settings {
   std::vector<std::string> inputs;
@@ -34,8 +40,13 @@ struct Settings {
   bool sync = false;
   bool quiet = false;
   bool verbose = false;
+  std::string spark_master;
+  std::vector<std::string> spark_settings;
+  std::vector<SideCopy> side_copies;  // in the order of Command::side_inputs(), recipes first
 
   void add_options(Options& options);
+  // Where to read a side input.
+  const std::string& side_path(const std::string& original) const;
 };
 
 // What a job gets of the machine.

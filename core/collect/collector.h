@@ -14,6 +14,8 @@ struct Workspace {
   Crew& crew;
   size_t memory;
   std::string spill_folder;
+  // On a cluster each process has one range of the keys, and numbers its shards from here.
+  uint64_t first_shard = 0;
 
   // Sets some memory aside for a hash table on each worker, and returns the size of one.
   size_t take_table_memory();
@@ -48,6 +50,8 @@ class Collector {
   virtual void emit_without_rows(Outlet& /*outlet*/) {}
   // Accounts for the records that the reducer took away.
   virtual void count_removed(uint64_t count, Tally& tally) const { tally.merged += count; }
+  // A start of the key. Records that share it must be in one range of keys.
+  virtual std::string_view unit_of(const SortEntry& entry) const { return entry.record.key(); }
 
   Sorter& sorter() { return *sorter_; }
 

@@ -30,6 +30,7 @@ class Top final : public Collector, private Reducer {
 
   void start(Workspace space) override {
     turnstile_ = std::make_unique<Turnstile>(space.crew);
+    first_shard_ = space.first_shard;
     start_sorter(space, this);
   }
 
@@ -53,7 +54,7 @@ class Top final : public Collector, private Reducer {
   void emit(const Shard& shard, Outlet& outlet) override {
     size_t continuing = 0;
     size_t kept = 0;
-    turnstile_->in_turn(shard.index, [&] {
+    turnstile_->in_turn(shard.index - first_shard_, [&] {
       continuing = leading_rows_of(last_group_, shard.entries);
       kept = std::min<uint64_t>(continuing, limit_ - last_group_rows_);
       last_group_rows_ += kept;
@@ -69,6 +70,7 @@ class Top final : public Collector, private Reducer {
   }
 
   void count_removed(uint64_t count, Tally& tally) const override { tally.cut_by_top += count; }
+  std::string_view unit_of(const SortEntry& entry) const override { return group_of(entry); }
 
  private:
   size_t reduce(std::span<SortEntry> sorted, Arena& /*arena*/) const override {
@@ -88,6 +90,7 @@ class Top final : public Collector, private Reducer {
   std::vector<SortKey> keys_;
   std::vector<Slot> carried_;
   Dialect dialect_;
+  uint64_t first_shard_ = 0;
   std::unique_ptr<Turnstile> turnstile_;  // guards the two below
   std::string last_group_;
   uint64_t last_group_rows_ = 0;

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
-#include "core/base/error.h"
+#include "core/engine/steady_shards.h"
 
 namespace mrclean {
 namespace {
@@ -21,18 +20,14 @@ void settle_discards(Parcel& parcel) {
   }
 }
 
-[[noreturn]] void throw_at(const std::exception_ptr& failure, const Input& input, uint64_t line) {
+[[noreturn]] void throw_at(const std::exception_ptr& failure, const ReadObserver& observer,
+                           const Input& input, uint64_t line) {
   try {
     std::rethrow_exception(failure);
   } catch (const LineError& error) {
-    throw Error(error.status(),
-                fmt::format("{}:{}: {}", input.name, line + error.line() + 1, error.what()));
+    if (!observer.knows_line_numbers()) throw LineError(line + error.line(), error);
+    throw placed(error, input, line);
   }
-}
-
-// The input's number, then an offset in it.
-uint64_t first_position(size_t input, size_t input_count) {
-  return input == 0 ? 0 : uint64_t{input} << std::countl_zero(uint64_t{input_count - 1});
 }
 
 double total_size(std::span<const Input> inputs) {
@@ -44,12 +39,19 @@ double total_size(std::span<const Input> inputs) {
 
 }  // namespace
 
-Engine::Engine(Job& job, const Workspace& space, Progress& progress)
-    : job_(job), crew_(space.crew), progress_(progress) {
+Error placed(const LineError& error, const Input& input, uint64_t first_line) {
+  return {error.status(),
+          fmt::format("{}:{}: {}", input.name, first_line + error.line() + 1, error.what())};
+}
+
+Engine::Engine(Job& job, const Workspace& space, Progress& progress, std::optional<KeyRange> range)
+    : job_(job), crew_(space.crew), progress_(progress), range_(range) {
   for (size_t i = 0; i < crew_.size(); ++i) workers_.push_back({Batch(job.slot_names.size()), {}});
   // At most two collectors hold records at once: one being emptied and one being filled.
   Workspace share = space;
   if (job.collectors.size() > 1) share.memory /= 2;
+  // A shard's number makes the upper half of a position.
+  if (range) first_shard_ = share.first_shard = first_position(range->index, range->count) >> 32;
   for (const auto& collector : job.collectors) collector->start(share);
 }
 
@@ -89,7 +91,7 @@ void Engine::read_chunk(size_t worker, InputSet& inputs, ChunkQueue& queue,
   queue.release(ticket, piece.chunk.last ? std::optional(ticket.step + 1) : std::nullopt);
   if (piece.chunk.text.empty() && !piece.chunk.last) return;
 
-  uint64_t position = first_position(ticket.input, inputs.list().size()) + piece.offset;
+  uint64_t position = inputs.first_position(ticket.input) + piece.offset;
   const Flush flush = [&] {
     parcel.tally.read += batch.size();
     batch.seal(position);
@@ -106,7 +108,7 @@ void Engine::read(InputSet& inputs, ParcelWriter& writer, ReadObserver& observer
   uint64_t earlier_inputs = 0;
   Tally so_far;
   ChunkQueue queue(inputs.list(), crew_, [&](size_t input, Parcel& parcel, bool ends_input) {
-    if (parcel.failure) throw_at(parcel.failure, inputs.list()[input], so_far.lines);
+    if (parcel.failure) throw_at(parcel.failure, observer, inputs.list()[input], so_far.lines);
     observer.on_discards(input, so_far.lines, parcel.discards);
     writer.write(parcel);
     so_far.append(parcel.tally);
@@ -128,6 +130,7 @@ void Engine::read(InputSet& inputs, ParcelWriter& writer, ReadObserver& observer
         queue.release(*ticket, ticket->step + 1);
       }
       queue.finish(std::move(*ticket));
+      if (observer.has_enough()) break;
     }
     workers_[worker].buffer = {};
   });
@@ -160,13 +163,21 @@ void Engine::drain(size_t collector, ParcelWriter& writer) {
     });
     parcel.clear();
   };
-  source.sorter().merge([&](size_t worker, const Shard& shard) {
-    pass_on(worker, shard.index, [&](Outlet& outlet) { source.emit(shard, outlet); });
+  const Sorter::Visit visit = [&](size_t worker, Shard shard) {
+    const uint64_t turn = std::exchange(shard.index, first_shard_ + shard.index);
+    pass_on(worker, turn, [&](Outlet& outlet) { source.emit(shard, outlet); });
     progress_.bytes += shard.size;
     progress_.done = static_cast<double>(progress_.bytes) / static_cast<double>(shard.total_size);
-  });
+  };
+  if (range_ && collector + 1 < job_.collectors.size()) {
+    merge_into_steady_shards(source.sorter(), visit);
+  } else {
+    source.sorter().merge(visit);
+  }
   source.count_removed(source.sorter().removed(), tally_);
-  if (shards == 0) pass_on(0, 0, [&](Outlet& outlet) { source.emit_without_rows(outlet); });
+  if (shards == 0 && !(range_ && range_->count > 1)) {
+    pass_on(0, 0, [&](Outlet& outlet) { source.emit_without_rows(outlet); });
+  }
   end_rows(collector + 1);
 }
 

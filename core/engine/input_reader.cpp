@@ -39,14 +39,16 @@ void drop_header(std::string_view text, Batch& batch) {
 
 }  // namespace
 
-InputReader::InputReader(const Input& input, const ReadSettings& settings, Crew& crew)
+InputReader::InputReader(const Input& input, uint64_t split, const ReadSettings& settings,
+                         Crew& crew)
     : input_(input),
+      split_(split),
       settings_(settings),
       source_(open_source(input, settings.encoding, crew.failed())),
       turnstile_(crew) {}
 
 void InputReader::close() {
-  if (source_) consumed_ = source_->bytes_consumed();
+  if (source_) consumed_ = source_->bytes_consumed() - consumed_in_search_;
   source_.reset();
 }
 
@@ -77,18 +79,55 @@ Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
 void InputReader::start(const Format& format, Bytes& buffer, Batch& batch) {
   decoder_ = format.open(head([&](std::string_view text) { return format.has_first_rows(text); }));
   const size_t titles_end = head_used_ + decoder_->preamble.titles_end;
-  carry_offset_ = records_start_ = head_used_ += decoder_->preamble.end;
-  buffer.clear();
-  buffer.append(head_.view().substr(0, head_used_));
-  drop_titles(buffer.view().substr(0, titles_end), batch);
-  drop_header(buffer.view().substr(titles_end), batch);
-  if (source_) size_ = source_->size();
-  if (size_) head_ = {};
+  begin_ = records_start_ = head_used_ += decoder_->preamble.end;
+  if (split_ == 0) {
+    buffer.clear();
+    buffer.append(head_.view().substr(0, head_used_));
+    drop_titles(buffer.view().substr(0, titles_end), batch);
+    drop_header(buffer.view().substr(titles_end), batch);
+  }
+  if (source_) end_ = source_->size();
+  if (settings_.split_size > 0) narrow_to_split();
+  carry_offset_ = begin_;
+  if (end_) head_ = {};
+}
+
+// Shortly before its nominal start. The readers on both sides find the same place.
+std::optional<uint64_t> InputReader::start_of_split(uint64_t split, Bytes& window) const {
+  if (split == 0) return records_start_;
+  const uint64_t nominal = split * settings_.split_size;
+  if (nominal >= *end_) return end_;
+  if (nominal <= records_start_) return std::nullopt;
+  for (const uint64_t reach : {uint64_t{16} << 10, uint64_t{2} << 20}) {
+    const size_t size = std::min(reach, nominal - records_start_);
+    window.resize(size);
+    source_->read_at(window.data(), size, nominal - size);
+    const size_t found = decoder_->sure_record_start(window.view());
+    if (found != std::string_view::npos && size - found < settings_.split_size) {
+      return nominal - size + found;
+    }
+  }
+  return std::nullopt;
+}
+
+void InputReader::narrow_to_split() {
+  if (!end_) {
+    if (split_ > 0) end_ = begin_;
+    return;
+  }
+  Bytes window;
+  const std::optional<uint64_t> begin = start_of_split(split_, window);
+  std::optional<uint64_t> end;
+  for (uint64_t next = split_ + 1; begin && !end; ++next) end = start_of_split(next, window);
+  begin_ = begin.value_or(0);
+  end_ = end.value_or(0);
+  consumed_in_search_ = source_->bytes_consumed();
 }
 
 std::optional<uint64_t> InputReader::block_count() const {
-  if (!size_) return std::nullopt;
-  return (*size_ - std::min(records_start_, *size_)) / settings_.chunk_size + 1;
+  if (!end_) return std::nullopt;
+  if (split_ > 0 && begin_ == end_) return 0;
+  return (*end_ - begin_) / settings_.chunk_size + 1;
 }
 
 // Reads a block into the buffer, after the headroom, and returns whether it is the last.
@@ -96,9 +135,10 @@ bool InputReader::fill(uint64_t block, Bytes& buffer) {
   buffer.resize(headroom);
   const size_t wanted = settings_.chunk_size;
   char* out = buffer.room(wanted);
-  if (size_) {
-    const uint64_t offset = records_start_ + block * wanted;
-    buffer.end_at(out + source_->read_at(out, wanted, offset));
+  if (end_) {
+    const uint64_t offset = begin_ + block * wanted;
+    const size_t size = std::min<uint64_t>(wanted, *end_ - offset);
+    buffer.end_at(out + source_->read_at(out, size, offset));
     return block + 1 == block_count();
   }
   size_t got = head_.view().copy(out, wanted, head_used_);
@@ -157,7 +197,7 @@ InputReader::Piece InputReader::read(uint64_t block, Bytes& buffer) {
   turnstile_.in_turn(block, [&] {
     if (!broken_) attempt([&] { piece = cut(buffer, last); });
     broken_ |= static_cast<bool>(failure);
-    if (source_) consumed_ = source_->bytes_consumed();
+    if (source_) consumed_ = source_->bytes_consumed() - consumed_in_search_;
     if (!last) return;
     close();
     head_ = carry_ = {};

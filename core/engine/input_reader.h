@@ -15,6 +15,7 @@ struct ReadSettings {
   std::string encoding;
   size_t skip_lines = 0;
   size_t chunk_size = size_t{256} << 10;
+  uint64_t split_size = 0;  // with 0, an input is one split
 };
 
 // Cuts one input into chunks of whole records. Blocks of a plain file are read side by side, and
@@ -26,8 +27,9 @@ class InputReader {
     uint64_t offset = 0;  // of the chunk in the input's text
   };
 
-  // The arguments must outlive it.
-  InputReader(const Input& input, const ReadSettings& settings, Crew& crew);
+  // It reads one split of the input. Together they hold each record once, and some may be empty:
+  // where no record surely begins, the split before goes on. The references must outlive it.
+  InputReader(const Input& input, uint64_t split, const ReadSettings& settings, Crew& crew);
 
   // Reads until `enough` holds for the text after the skipped lines. Lives until the next call.
   Head head(const std::function<bool(std::string_view)>& enough);
@@ -44,19 +46,24 @@ class InputReader {
 
  private:
   bool read_more_head();
+  std::optional<uint64_t> start_of_split(uint64_t split, Bytes& window) const;
+  void narrow_to_split();
   bool fill(uint64_t block, Bytes& buffer);
   Piece cut(Bytes& buffer, bool last);
   void check_record_limit(std::string_view text, bool last) const;
   void close();
 
   const Input& input_;
+  uint64_t split_;
   const ReadSettings& settings_;
   std::unique_ptr<Source> source_;  // closed as early as can be: descriptors may be few
   std::unique_ptr<Decoder> decoder_;
-  std::optional<uint64_t> size_;
   Bytes head_;
   size_t head_used_ = 0;
   uint64_t records_start_ = 0;
+  uint64_t begin_ = 0;
+  std::optional<uint64_t> end_;  // known for a plain file
+  uint64_t consumed_in_search_ = 0;
   std::atomic<uint64_t> consumed_ = 0;
 
   Turnstile turnstile_;  // guards the members below

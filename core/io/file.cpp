@@ -36,9 +36,9 @@ std::string_view advice_for(int code) {
 
 }  // namespace
 
-Error file_error(std::string_view action, std::string_view name, int code) {
-  return failure("cannot {} {}: {}{}", action, name, std::generic_category().message(code),
-                 advice_for(code));
+SystemError file_error(std::string_view action, std::string_view name, int code) {
+  return SystemError(failure("cannot {} {}: {}{}", action, name,
+                             std::generic_category().message(code), advice_for(code)));
 }
 
 std::vector<std::string> list_folder(const std::string& path, std::string_view name) {

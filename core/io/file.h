@@ -12,8 +12,14 @@
 
 namespace mrclean {
 
+// A failure of the system and not of the data, so another attempt may succeed.
+class SystemError : public Error {
+ public:
+  explicit SystemError(const Error& error) : Error(error) {}
+};
+
 // "cannot ACTION NAME: why; what to do", for an errno value.
-Error file_error(std::string_view action, std::string_view name, int code);
+SystemError file_error(std::string_view action, std::string_view name, int code);
 
 // The names in a folder, in no order. Errors call it `name`.
 std::vector<std::string> list_folder(const std::string& path, std::string_view name);

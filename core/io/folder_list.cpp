@@ -47,12 +47,15 @@ FolderList::FolderList(const std::string& folder, const std::string& name) {
   const File file = File::open(path, O_RDONLY, fmt::format("the {} list of {}", file_name, name));
   std::string text(static_cast<size_t>(file.status().st_size), '\0');
   text.resize(file.read_at(text.data(), text.size(), 0));
+  read(text, name);
+}
 
-  std::string_view rest = text;
-  const unsigned found = version_in(take_line(rest));
+void FolderList::read(std::string_view text, const std::string& name) {
+  const unsigned found = version_in(take_line(text));
   if (found == 0) {
-    throw usage_error("{} is not one that mrclean wrote; choose another folder, or empty this one",
-                      file.name());
+    throw usage_error(
+        "the {} list of {} is not one that mrclean wrote; choose another folder, or empty this one",
+        file_name, name);
   }
   if (found > version) {
     throw usage_error(
@@ -61,9 +64,16 @@ FolderList::FolderList(const std::string& folder, const std::string& name) {
         name, found, version);
   }
   lines_.emplace(file_name);
-  while (!rest.empty()) lines_.emplace(take_line(rest));
+  while (!text.empty()) lines_.emplace(take_line(text));
 }
 
 bool FolderList::names(std::string_view file) const { return lines_.contains(line_for(file)); }
+
+Error foreign_file_error(std::string_view folder, std::string_view file) {
+  return usage_error(
+      "the output folder {} holds {}, which mrclean did not write and will not delete; "
+      "choose a new or empty folder, or move that away",
+      folder, in_quotes(file));
+}
 
 }  // namespace mrclean

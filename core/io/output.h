@@ -9,20 +9,25 @@
 
 namespace mrclean {
 
-// Where bytes go. Destroying it without publish() leaves the target as it was, unless that is a
-// stream or a device. One thread at a time, though not always the same one.
-class Output {
+// What is built aside. Destroying it without publish() leaves the target as it was, unless that is
+// a stream or a device. One thread at a time, though not always the same one.
+class Draft {
  public:
-  virtual ~Output() = default;
+  virtual ~Draft() = default;
 
-  // Folder output only: closes the previous file and starts this key's. Each key comes once.
-  virtual void begin_part(std::string_view /*key*/) {}
-  // Does not buffer, so give it large blocks.
-  virtual void write(std::string_view bytes) = 0;
   // Flushes, closes and syncs: all that can fail except the rename.
   virtual void finish() = 0;
   // After finish().
   virtual void publish() = 0;
+};
+
+// Where bytes go.
+class Output : public Draft {
+ public:
+  // Folder output only: closes the previous file and starts this key's. Each key comes once.
+  virtual void begin_part(std::string_view /*key*/) {}
+  // Does not buffer, so give it large blocks.
+  virtual void write(std::string_view bytes) = 0;
 };
 
 // Opening makes every refusal, so open before work starts. "" and "-" are standard output.

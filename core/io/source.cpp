@@ -75,6 +75,30 @@ size_t skip_utf8_mark(Lookahead& text) {
   return size;
 }
 
+// Turns an input's bytes into its text. If they are that already, returns the size of their
+// byte-order mark.
+std::optional<size_t> unwrap(Lookahead& text, const std::string& name,
+                             const std::string& encoding) {
+  constexpr int most_layers = 4;
+  int layers = 0;
+  // Downloads are sometimes compressed twice.
+  while (std::unique_ptr<Stream> inner = decompress(text, name)) {
+    if (++layers > most_layers) {
+      throw failure("{} is compressed over and over; unpack it first", name);
+    }
+    text = Lookahead(std::move(inner));
+  }
+  refuse_binary(text, name);
+  const size_t mark_size = skip_utf8_mark(text);
+  if (!means_utf8(encoding)) {
+    text = Lookahead(transcode(std::move(text), encoding));
+    skip_utf8_mark(text);
+    return std::nullopt;
+  }
+  if (mark_size == 0) refuse_wide_text(text, name);
+  return layers == 0 ? std::optional(mark_size) : std::nullopt;
+}
+
 class FileSource final : public Source {
  public:
   FileSource(const Input& input, const std::string& encoding, const std::atomic<bool>& cancelled)
@@ -83,24 +107,8 @@ class FileSource final : public Source {
     const off_t start = input.regular ? lseek(file_.descriptor(), 0, SEEK_CUR) : -1;
     if (!input.regular) file_.widen_pipe();
 
-    bool plain = true;
-    // Downloads are sometimes compressed twice.
-    for (int layers = 0; std::unique_ptr<Stream> inner = decompress(text_, file_.name());) {
-      if (++layers > most_layers) {
-        throw failure("{} is compressed over and over; unpack it first", file_.name());
-      }
-      text_ = Lookahead(std::move(inner));
-      plain = false;
-    }
-    refuse_binary(text_, file_.name());
-    const size_t mark_size = skip_utf8_mark(text_);
-    if (!means_utf8(encoding)) {
-      text_ = Lookahead(transcode(std::move(text_), encoding));
-      skip_utf8_mark(text_);
-      return;
-    }
-    if (mark_size == 0) refuse_wide_text(text_, file_.name());
-    if (plain && start >= 0) allow_read_at(static_cast<uint64_t>(start) + mark_size);
+    const std::optional<size_t> mark_size = unwrap(text_, file_.name(), encoding);
+    if (mark_size && start >= 0) allow_read_at(static_cast<uint64_t>(start) + *mark_size);
   }
 
   size_t read(char* out, size_t size) override {
@@ -128,8 +136,6 @@ class FileSource final : public Source {
   }
 
  private:
-  static constexpr int most_layers = 4;
-
   void allow_read_at(uint64_t start) {
     const off_t end = file_.status().st_size;
     // Files in /proc and /sys claim sizes that they do not have.
@@ -149,10 +155,57 @@ class FileSource final : public Source {
   uint64_t position_ = 0;
 };
 
+class FetchedSource final : public Source {
+ public:
+  FetchedSource(const Input& input, const std::string& encoding)
+      : fetch_(input.open()),
+        file_size_(input.size),
+        text_(std::make_unique<Raw>(*this)),
+        mark_size_(unwrap(text_, input.name, encoding)) {}
+
+  size_t read(char* out, size_t size) override { return text_.read(out, size, true); }
+  std::optional<uint64_t> size() const override {
+    return mark_size_ ? std::optional(file_size_ - *mark_size_) : std::nullopt;
+  }
+  size_t read_at(char* out, size_t size, uint64_t offset) const override {
+    return fetch(out, size, mark_size_.value() + offset);
+  }
+  uint64_t bytes_consumed() const override { return consumed_; }
+
+ private:
+  class Raw final : public Stream {
+   public:
+    explicit Raw(const FetchedSource& source) : source_(source) {}
+    size_t read(char* out, size_t size, bool /*wait*/) override {
+      const size_t count = source_.fetch(out, size, position_);
+      position_ += count;
+      return count;
+    }
+
+   private:
+    const FetchedSource& source_;
+    uint64_t position_ = 0;
+  };
+
+  size_t fetch(char* out, size_t size, uint64_t offset) const {
+    const size_t count = std::min<uint64_t>(size, file_size_ - std::min(offset, file_size_));
+    fetch_(out, count, offset);
+    consumed_ += count;
+    return count;
+  }
+
+  Fetch fetch_;
+  uint64_t file_size_;
+  mutable uint64_t consumed_ = 0;
+  Lookahead text_;
+  std::optional<size_t> mark_size_;
+};
+
 }  // namespace
 
 std::unique_ptr<Source> open_source(const Input& input, const std::string& encoding,
                                     const std::atomic<bool>& cancelled) {
+  if (input.open) return std::make_unique<FetchedSource>(input, encoding);
   return std::make_unique<FileSource>(input, encoding, cancelled);
 }
 

@@ -154,10 +154,7 @@ std::vector<std::string> StagedFolder::replaceable_files(const std::string& fold
                         target_.name);
     }
     if (!list.names(name) || !is_regular_file(inside(folder, name))) {
-      throw usage_error(
-          "the output folder {} holds {}, which mrclean did not write and will not delete; "
-          "choose a new or empty folder, or move that away",
-          target_.name, in_quotes(name));
+      throw foreign_file_error(target_.name, name);
     }
   }
   std::erase(names, FolderList::file_name);

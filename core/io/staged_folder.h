@@ -22,6 +22,8 @@ class StagedFolder {
 
   // Where the new files go. Each must come from create(), or be named to add().
   const std::string& path() const { return path_; }
+  // Where to keep files that are not output. They go with the stage.
+  const std::string& scratch() const { return stage_->path(); }
   File create(const std::string& name);
   // For a file that another process wrote.
   void add(std::string name) { names_.push_back(std::move(name)); }

@@ -1,0 +1,143 @@
+#include "cmd/spark/assembly.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "core/io/file_system.h"
+#include "core/io/folder_list.h"
+#include "core/io/staged_folder.h"
+
+namespace mrclean::spark {
+namespace {
+
+Error not_a_folder(const Target& target) {
+  return usage_error(
+      "with --spark the output is a folder of files, and {} is not a folder; choose another name",
+      target.name);
+}
+
+class LocalFolder final : public Assembly {
+ public:
+  LocalFolder(Place place, bool sync) : folder_(std::move(place), sync) {}
+
+  std::string scratch() const override { return real_path(folder_.scratch()); }
+
+  void adopt(const StoredFile& file) override {
+    const std::string path = folder_.path() + '/' + file.name;
+    // Where the file system takes two names for one, this throws and names both.
+    if (status_of(path)) folder_.create(file.name);
+    const HoldSignals hold;
+    if (file_system().rename(file.location, path, 0) != 0) {
+      throw file_error("take an executor's file", file.location, errno);
+    }
+    folder_.add(file.name);
+  }
+
+  void finish() override { folder_.finish(); }
+  void publish() override { folder_.publish(); }
+
+ private:
+  StagedFolder folder_;
+};
+
+class RemoteAssembly : public Assembly {
+ public:
+  std::string scratch() const final { return stage_; }
+  void publish() final {
+    check_target();
+    cluster_.replace(draft(), target_.path, stage_ + "/old");
+  }
+
+ protected:
+  RemoteAssembly(Cluster& cluster, Target target)
+      : cluster_(cluster),
+        target_(std::move(target)),
+        stage_(fmt::format("{}/.mrclean-{}", target_.path.substr(0, target_.path.rfind('/')),
+                           unique_suffix())) {}
+
+  // Throws a usage error if the target may not be replaced.
+  virtual void check_target() = 0;
+  std::string draft() const { return stage_ + "/new"; }
+
+  Cluster& cluster_;
+  Target target_;
+  std::string stage_;
+};
+
+class RemoteFolder final : public RemoteAssembly {
+ public:
+  RemoteFolder(Cluster& cluster, const Target& target) : RemoteAssembly(cluster, target) {
+    check_target();
+    cluster_.make_stage(stage_);
+    cluster_.make_stage(draft());
+  }
+
+  void adopt(const StoredFile& file) override {
+    cluster_.rename(file.location, draft() + '/' + file.name);
+    names_.push_back(file.name);
+  }
+
+  void finish() override {
+    std::ranges::sort(names_);
+    const auto list =
+        cluster_.storage().create(fmt::format("{}/{}", draft(), FolderList::file_name));
+    list->write(FolderList::text_for(names_));
+    list->finish();
+  }
+
+ private:
+  void check_target() override {
+    const std::optional<Cluster::Entry> folder = cluster_.status(target_.path);
+    if (!folder) return;
+    if (!folder->is_folder) throw not_a_folder(target_);
+    const std::vector<Cluster::Entry> entries = cluster_.list(target_.path);
+    FolderList list;
+    for (const Cluster::Entry& entry : entries) {
+      if (entry.name() != FolderList::file_name || entry.is_folder) continue;
+      std::string text(entry.size, '\0');
+      cluster_.storage().open({"", entry.location, entry.size})(text.data(), text.size(), 0);
+      list.read(text, target_.name);
+    }
+    for (const Cluster::Entry& entry : entries) {
+      if (entry.is_folder || !list.names(entry.name())) {
+        throw foreign_file_error(target_.name, entry.name());
+      }
+    }
+  }
+
+  std::vector<std::string> names_;
+};
+
+class RemoteFile final : public RemoteAssembly {
+ public:
+  RemoteFile(Cluster& cluster, const Target& target) : RemoteAssembly(cluster, target) {
+    check_target();
+    cluster_.make_stage(stage_);
+  }
+
+  void adopt(const StoredFile& file) override { cluster_.rename(file.location, draft()); }
+  void finish() override {}
+
+ private:
+  void check_target() override {
+    if (const auto old = cluster_.status(target_.path); old && old->is_folder) {
+      throw usage_error("{} is a folder; give a file's name", target_.name);
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Assembly> assemble_folder(Cluster& cluster, const Target& target, bool sync) {
+  if (!target.is_local) return std::make_unique<RemoteFolder>(cluster, target);
+  Place place = find_place(target.path);
+  if (place.kind == Place::Kind::file || place.kind == Place::Kind::stream)
+    throw not_a_folder(target);
+  return std::make_unique<LocalFolder>(std::move(place), sync);
+}
+
+std::unique_ptr<Assembly> assemble_file(Cluster& cluster, const Target& target) {
+  return std::make_unique<RemoteFile>(cluster, target);
+}
+
+}  // namespace mrclean::spark

@@ -1,0 +1,66 @@
+#include "cmd/spark/bundle.h"
+
+#include <iconv.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/base/error.h"
+#include "core/io/transcode.h"
+
+namespace mrclean::spark {
+namespace {
+
+namespace fs = std::filesystem;
+
+// driver/executor.py knows the names mrclean, loader and lib.
+void add_library(const dl_phdr_info& library, std::vector<SideCopy>& files) {
+  const fs::path path = library.dlpi_name;
+  if (!path.has_parent_path()) return;  // the program itself, or the kernel's vDSO
+  if (library.dlpi_addr == getauxval(AT_BASE)) return files.push_back({path, "loader"});
+  files.push_back({path, "lib" / path.filename()});
+  // iconv finds its modules by the lists beside them.
+  for (const char* list : {"gconv-modules", "gconv-modules.d"}) {
+    const SideCopy file{path.parent_path() / list, fs::path("lib") / list};
+    if (fs::exists(file.original) && std::ranges::count(files, file.copy, &SideCopy::copy) == 0) {
+      files.push_back(file);
+    }
+  }
+}
+
+std::vector<SideCopy> program_files(const std::string& encoding) {
+  // This path holds even if the program has since been replaced.
+  std::vector<SideCopy> files{{fmt::format("/proc/{}/exe", getpid()), "mrclean"}};
+  // While a converter is open, its modules are among the libraries.
+  iconv_t converter = means_utf8(encoding) ? nullptr : iconv_open("UTF-8", encoding.c_str());
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t /*size*/, void* list) {
+        add_library(*library, *static_cast<std::vector<SideCopy>*>(list));
+        return 0;
+      },
+      &files);
+  if (converter != nullptr) iconv_close(converter);
+  return files;
+}
+
+}  // namespace
+
+Bundle gather_bundle(const Command& command, const Settings& settings) {
+  Bundle bundle{program_files(settings.encoding), {}};
+  for (const std::string& path : command.side_inputs()) {
+    if (path == "-" || !std::ranges::all_of(list_inputs({&path, 1}), &Input::regular)) {
+      throw usage_error("--spark cannot ship {} to the executors; save it as a file first",
+                        path == "-" ? "standard input" : path);
+    }
+    // The extension may tell the format.
+    const fs::path name = fs::is_directory(path) ? "table" : fs::path(path).filename();
+    bundle.side_inputs.push_back(
+        {path, fmt::format("side/{}/{}", bundle.side_inputs.size(), name.string())});
+  }
+  return bundle;
+}
+
+}  // namespace mrclean::spark

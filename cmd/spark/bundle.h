@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cmd/command.h"
+#include "cmd/session/settings.h"
+
+namespace mrclean::spark {
+
+// What an executor needs, so that nothing has to be installed there. Copies are named relative to
+// the folder in which a worker starts.
+struct Bundle {
+  std::vector<SideCopy> program;  // with its loader, its libraries and iconv's modules
+  std::vector<SideCopy> side_inputs;
+};
+
+// Throws a usage error for a side input that cannot be read twice.
+Bundle gather_bundle(const Command& command, const Settings& settings);
+
+}  // namespace mrclean::spark

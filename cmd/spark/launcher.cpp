@@ -1,0 +1,100 @@
+#include "cmd/spark/launcher.h"
+
+#include <algorithm>
+
+#include "cmd/session/session.h"
+#include "cmd/spark/assembly.h"
+#include "cmd/spark/driver_process.h"
+#include "cmd/spark/stages.h"
+#include "core/io/file_name.h"
+
+namespace mrclean::spark {
+namespace {
+
+void check_usage(const std::string& command, const Settings& settings) {
+  if (command == profile_command.name) {
+    throw usage_error(
+        "profile runs on one machine; leave out --spark, and give it a part of the data");
+  }
+  if (settings.output.empty() || settings.output == "-") {
+    throw usage_error("--spark writes a folder; name it with -o DIR");
+  }
+  if (settings.inputs.empty() || std::ranges::count(settings.inputs, "-") > 0) {
+    throw usage_error("Spark's executors cannot read standard input; name files or folders");
+  }
+  if (is_uri(settings.report)) {
+    throw usage_error("--report is written on this machine; give a path in place of {}",
+                      settings.report);
+  }
+}
+
+// All of one width, so that their names are in order.
+std::string part_name(size_t index, size_t count, std::string_view output) {
+  const std::string_view ending = output.ends_with(".gz")    ? ".gz"
+                                  : output.ends_with(".zst") ? ".zst"
+                                                             : "";
+  return fmt::format("part-{:0{}}{}", index, std::max<size_t>(5, std::to_string(count).size()),
+                     ending);
+}
+
+void adopt_output(std::vector<StoredFile> files, const Job& job, const Settings& settings,
+                  Assembly& folder) {
+  for (size_t i = 0; i < files.size(); ++i) {
+    files[i].name = job.part_extension ? file_name_for(files[i].name, *job.part_extension)
+                                       : part_name(i, files.size(), settings.output);
+    folder.adopt(files[i]);
+  }
+}
+
+// Executors must have stopped writing before their folders are removed, however the run ends.
+class StopFirst {
+ public:
+  explicit StopFirst(DriverProcess& driver)
+      : driver_(driver), on_signal_([&driver] { driver.stop(); }) {}
+  ~StopFirst() { driver_.stop(); }
+
+ private:
+  DriverProcess& driver_;
+  OnFatalSignal on_signal_;
+};
+
+}  // namespace
+
+void launch(Command& command, const Settings& settings, const std::vector<std::string>& words) {
+  const spdlog::stopwatch watch;
+  check_usage(words.front(), settings);
+  const Bundle bundle = gather_bundle(command, settings);
+  DriverProcess driver(settings);
+  try {
+    Cluster cluster(driver.channel());
+    const Paths paths = find_paths(cluster, command, settings);
+    Crew crew(1);
+    InputSet inputs(cluster.storage().as_inputs(paths.inputs), {settings.encoding}, crew);
+    const Plan plan = command.plan(inputs, settings);
+
+    const auto output = assemble_folder(cluster, paths.output, settings.sync);
+    const bool rejects_here = paths.rejects.is_local;
+    const auto local_rejects = open_if_named(rejects_here ? paths.rejects.path : "", settings.sync);
+    const auto remote_rejects = rejects_here ? nullptr : assemble_file(cluster, paths.rejects);
+    const auto report = open_if_named(settings.report, settings.sync);
+    const StopFirst stop_first(driver);
+
+    cluster.ship(bundle, {words, bundle.side_inputs, paths.inputs});
+    Ledger ledger(settings, plan, inputs.list(), local_rejects.get());
+    Stages stages(cluster, plan, inputs.list(), ledger, output->scratch());
+    const Tally total = stages.run();
+    adopt_output(stages.whole_files(), plan.job, settings, *output);
+    Draft* rejects = local_rejects.get();
+    if (rejects_here) {
+      replay_discards(cluster.storage(), stages.discards(), ledger);
+    } else {
+      remote_rejects->adopt(stages.list_rejects(remote_rejects->scratch()));
+      rejects = remote_rejects.get();
+    }
+    conclude(settings, ledger, total, {output.get(), rejects, report.get()}, watch);
+  } catch (const Channel::Closed&) {
+    throw driver.last_words();
+  }
+}
+
+}  // namespace mrclean::spark

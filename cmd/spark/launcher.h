@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cmd/command.h"
+#include "cmd/session/settings.h"
+
+namespace mrclean::spark {
+
+// Does on Spark what run_session does here. `words` is the command line. Throws Error.
+void launch(Command& command, const Settings& settings, const std::vector<std::string>& words);
+
+}  // namespace mrclean::spark

@@ -1,0 +1,87 @@
+#include "cmd/spark/paths.h"
+
+#include <algorithm>
+
+#include "cmd/session/session.h"
+#include "core/io/place.h"
+
+namespace mrclean::spark {
+namespace {
+
+Target find_target(Cluster& cluster, const std::string& name) {
+  const std::optional<std::string> local = cluster.local_path(name);
+  return {name, local ? *local : cluster.qualify(name), local.has_value()};
+}
+
+void add_remote(Cluster& cluster, const Cluster::Entry& entry, std::vector<StoredFile>& files) {
+  if (!entry.is_folder) return files.push_back({entry.location, entry.location, entry.size});
+  for (const Cluster::Entry& inner : cluster.list(entry.location)) {
+    const char first = inner.name().front();
+    if (first != '.' && first != '_') add_remote(cluster, inner, files);
+  }
+}
+
+// Both are full URIs.
+void check_apart(const Target& target, const std::string& other) {
+  const auto within = [](const std::string& path, const std::string& folder) {
+    return (path + '/').starts_with(folder.ends_with('/') ? folder : folder + '/');
+  };
+  if (!target.is_local && (within(target.path, other) || within(other, target.path))) {
+    throw usage_error("{} is, holds or lies inside {}; choose a path apart from it", target.name,
+                      other);
+  }
+}
+
+void find_remote_inputs(Cluster& cluster, const Target& argument, Paths& paths) {
+  const std::optional<Cluster::Entry> exact = cluster.status(argument.path);
+  const std::vector<Cluster::Entry> matches =
+      exact ? std::vector{*exact} : cluster.glob(argument.path);
+  if (matches.empty()) {
+    throw failure(
+        "cannot read {}: there is no {}; check the path, and write file:/PATH for a local one",
+        argument.name, argument.path);
+  }
+  for (const Cluster::Entry& match : matches) {
+    check_apart(paths.output, match.location);
+    check_apart(paths.rejects, match.location);
+    const auto earlier = std::ssize(paths.inputs);
+    add_remote(cluster, match, paths.inputs);
+    std::ranges::sort(paths.inputs.begin() + earlier, paths.inputs.end(), {}, &StoredFile::name);
+  }
+}
+
+}  // namespace
+
+Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings) {
+  Paths paths{{}, find_target(cluster, settings.output), {settings.rejects, settings.rejects}};
+  if (is_uri(settings.rejects)) paths.rejects = find_target(cluster, settings.rejects);
+  if (!paths.rejects.is_local) check_apart(paths.output, paths.rejects.path);
+
+  // The job as far as this machine sees it.
+  Settings local = settings;
+  local.inputs.clear();
+  local.output = paths.output.is_local ? paths.output.path : "/dev/null";
+  local.rejects = paths.rejects.is_local ? paths.rejects.path : "";
+  std::vector<Input> local_inputs;
+  for (const std::string& name : settings.inputs) {
+    const Target argument = find_target(cluster, name);
+    if (!argument.is_local) {
+      find_remote_inputs(cluster, argument, paths);
+      continue;
+    }
+    local.inputs.push_back(argument.path);
+    for (const Input& input : list_inputs({&argument.path, 1})) {
+      if (!input.regular) {
+        throw usage_error(
+            "Spark's executors cannot read the pipe or device {}; save it as a file first",
+            input.name);
+      }
+      paths.inputs.push_back({input.name, real_path(input.name), input.size});
+      local_inputs.push_back(input);
+    }
+  }
+  check_targets(command, local, std::move(local_inputs));
+  return paths;
+}
+
+}  // namespace mrclean::spark

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cmd/command.h"
+#include "cmd/spark/cluster.h"
+
+namespace mrclean::spark {
+
+// A path of the user's, found.
+struct Target {
+  std::string name;  // as the user wrote it; empty if there is none
+  std::string path;  // on this machine, or else a full URI
+  bool is_local = true;
+};
+
+struct Paths {
+  std::vector<StoredFile> inputs;  // in input order
+  Target output;
+  Target rejects;
+};
+
+// Inputs and -o mean what they would to Spark. --rejects is on this machine unless it is a URI.
+// Throws a usage error if a target would harm an input or another target.
+Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings);
+
+}  // namespace mrclean::spark

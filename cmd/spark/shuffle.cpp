@@ -1,0 +1,76 @@
+#include "cmd/spark/shuffle.h"
+
+#include <algorithm>
+
+namespace mrclean::spark {
+
+void sample_records(Collector& collector, Outcome& outcome) {
+  constexpr uint64_t keys_per_task = 64;
+  constexpr size_t longest_key = 512;  // the start of a key parts ranges as safely as all of it
+  uint64_t next = 0;
+  collector.sorter().merge([&](size_t /*worker*/, const Shard& shard) {
+    const uint64_t stride = shard.total_size / keys_per_task + 1;
+    // Tasks with like data would otherwise all pick nearly the same keys.
+    if (shard.index == 0) next = (outcome.task + 1) * 0x9E3779B97F4A7C15 % stride;
+    for (const SortEntry& entry : shard.entries) {
+      outcome.bytes_collected += entry.record.bytes().size();
+      if (outcome.bytes_collected <= next) continue;
+      const uint64_t weight = ((outcome.bytes_collected - next - 1) / stride + 1) * stride;
+      outcome.sample.push_back(
+          {std::string(collector.unit_of(entry).substr(0, longest_key)), weight});
+      next += weight;
+    }
+  });
+}
+
+std::vector<std::string> choose_splitters(std::vector<SampleKey> sample, size_t ranges) {
+  std::ranges::sort(sample, {}, &SampleKey::key);
+  uint64_t total = 0;
+  for (const SampleKey& each : sample) total += each.weight;
+  const uint64_t share = total / ranges + 1;
+  std::vector<std::string> splitters;
+  uint64_t before = 0;
+  uint64_t next_cut = share;
+  for (const auto& [key, weight] : sample) {
+    if (before >= next_cut && key != (splitters.empty() ? sample.front().key : splitters.back())) {
+      splitters.push_back(key);
+      next_cut = (before / share + 1) * share;
+    }
+    before += weight;
+  }
+  return splitters;
+}
+
+void export_records(Collector& collector, std::span<const std::string> splitters, Channel& channel,
+                    Outcome& outcome) {
+  constexpr size_t block_size = size_t{256} << 10;
+  size_t range = 0;
+  Bytes block;
+  const auto flush = [&] {
+    if (!block.empty()) channel.tell({"emit", std::to_string(range), block.view()});
+    outcome.bytes_collected += block.size();
+    block.clear();
+  };
+  collector.sorter().merge([&](size_t /*worker*/, const Shard& shard) {
+    for_each_record(shard.entries, [&](SortRecord record) {
+      for (; range < splitters.size() && record.key() >= splitters[range]; ++range) flush();
+      block.append_padded(record.bytes());
+      if (block.size() >= block_size) flush();
+    });
+  });
+  flush();
+  collector.count_removed(collector.sorter().removed(), outcome.collected);
+}
+
+void import_records(Channel& channel, Collector& collector) {
+  Sorter::Lane& lane = collector.sorter().lane(0);
+  for (Channel::Fields reply; !(reply = channel.ask({"next"})).empty();) {
+    for (const char* next = reply[0].data(); next != reply[0].end();) {
+      const SortRecord record(next);
+      lane.add(record.key(), record.value());
+      next = record.bytes().end();
+    }
+  }
+}
+
+}  // namespace mrclean::spark

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cmd/spark/channel.h"
+#include "cmd/spark/messages.h"
+#include "core/collect/collector.h"
+
+// Each collector is one shuffle. Its records, sorted and reduced, go to Spark in blocks that are
+// tagged by range of keys, and the task of each range takes them into a collector of its own.
+// The collectors here have one worker.
+namespace mrclean::spark {
+
+// Empties the collector into the outcome's sample.
+void sample_records(Collector& collector, Outcome& outcome);
+// The least keys of at most `ranges` - 1 ranges that follow the first, all of about equal weight.
+std::vector<std::string> choose_splitters(std::vector<SampleKey> sample, size_t ranges);
+
+// Empties the collector into the shuffle.
+void export_records(Collector& collector, std::span<const std::string> splitters, Channel& channel,
+                    Outcome& outcome);
+void import_records(Channel& channel, Collector& collector);
+
+}  // namespace mrclean::spark

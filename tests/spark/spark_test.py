@@ -1,0 +1,261 @@
+"""Runs jobs on real Spark, and compares them with one machine: spark_test.py BINARY [TEST...]"""
+
+import gzip
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import samples
+
+HERE = Path(__file__).resolve().parent
+TESTDATA = HERE.parents[1] / "testdata"
+CLUSTER = "local-cluster[2,1,1024]"
+
+
+def loopback_environment():
+    home = os.environ.get("SPARK_HOME")
+    if not home and shutil.which("find_spark_home.py"):
+        home = subprocess.check_output(["find_spark_home.py"], text=True).strip()
+    return os.environ | {
+        "SPARK_HOME": home or str(Path(shutil.which("spark-submit")).resolve().parents[1]),
+        "SPARK_SCALA_VERSION": "2.13",
+        "SPARK_LOCAL_IP": "127.0.0.1",
+        "SPARK_LOCAL_HOSTNAME": "localhost",
+        "LC_ALL": "C.UTF-8",
+        # The jobs are too short to repay the optimising compiler.
+        "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    }
+
+
+def spark(master="local[2]", split="256k", settings=()):
+    settings = [
+        "spark.ui.enabled=false",
+        "spark.locality.wait=0",
+        f"spark.sql.files.maxPartitionBytes={split}",
+        *settings,
+    ]
+    return ["--spark", master, *(word for each in settings for word in ("--spark-conf", each))]
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in sorted(folder.glob("[!.]*"))}
+
+
+class SparkCase(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        (self.folder / "faults").mkdir()
+
+    def write(self, name, data):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def start(self, *words, env=None):
+        return subprocess.Popen(
+            [BINARY, *words],
+            cwd=self.folder,
+            env=env or ENVIRONMENT,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+
+    def mrclean(self, *words, status=0, env=None):
+        """Returns all that it says. Nothing hidden may be left."""
+        with self.start(*words, env=env) as process:
+            said = process.stdout.read()
+        self.assertEqual(process.returncode, status, said)
+        self.assertEqual(list(self.folder.rglob("*.mrclean-*")), [])
+        return said
+
+    def fault(self, kind):
+        return [
+            f"spark.executorEnv.PYTHONPATH={HERE / 'faults'}",
+            f"spark.executorEnv.FAULT={kind}",
+            f"spark.executorEnv.FAULT_LOG={self.folder / 'faults'}",
+        ]
+
+    def faults_struck(self):
+        return len(list((self.folder / "faults").iterdir()))
+
+    def assert_same(self, actual, expected):
+        self.assertTrue(actual == expected, "the bytes differ")  # a diff would take minutes
+
+    def compare(self, job, options, status=0, ending=""):
+        """Runs the job both ways, and returns the files that Spark wrote."""
+
+        def targets(name):
+            return ["-o", name + ending, "--rejects", f"{name}.rejects", "--report", f"{name}.json"]
+
+        said = self.mrclean(*job, *targets("one"), status=status)
+        self.assertEqual(self.mrclean(*job, *targets("spark"), *options, status=status), said)
+        if status in (0, 3):
+            self.assertEqual(self.read("spark.json"), self.read("one.json"))
+            self.assert_same(self.read("spark.rejects"), self.read("one.rejects"))
+        one, files = self.folder / f"one{ending}", files_in(self.folder / f"spark{ending}")
+        if one.is_dir():
+            self.assertEqual(list(files), list(files_in(one)))
+            self.assert_same(files, files_in(one))
+            self.assertEqual(self.read("spark/.mrclean"), self.read("one/.mrclean"))
+        elif status == 0:
+            unpack = gzip.decompress if ending.endswith(".gz") else bytes
+            self.assert_same(unpack(b"".join(files.values())), unpack(one.read_bytes()))
+        return files
+
+
+class Tasks(SparkCase):
+    def test_bike_with_one_huge_city_when_every_first_attempt_fails(self):
+        self.write("trips", samples.trips(20_000))
+        options = spark(CLUSTER, "512k", self.fault("first attempts"))
+        self.assertEqual(len(self.compare(["bike", "trips"], options)), 6)
+        self.assertGreater(self.faults_struck(), 10)
+
+    def test_weather_from_lines_an_array_and_gzip(self):
+        objects = samples.weather(15_000)
+        self.write("in/a", "\n".join([*objects[:7000], "{broken", *objects[:2000]]).encode())
+        self.write("in/b", ("[" + ",\n".join(objects[5000:12_000]) + "]").encode())
+        self.write("in/c/d", gzip.compress("\n".join(objects[10_000:]).encode(), 0))
+        self.write("in/_SUCCESS", b"not an input")
+        self.assertGreater(len(self.compare(["weather", "in"], spark())), 1)
+
+    def test_lines_to_compressed_parts(self):
+        self.write("text", samples.lines(100_000))
+        self.write("empty", b"")
+        files = self.compare(["lines", "empty", "text"], spark(), ending=".gz")
+        self.assertEqual(list(files)[:3], ["part-00000.gz", "part-00001.gz", "part-00002.gz"])
+
+    def test_ncdc(self):
+        self.write("in", gzip.decompress((TESTDATA / "hadoop/ncdc.in.gz").read_bytes()) * 4)
+        self.compare(["ncdc", "in", "--by", "year,month", "--stat", "max,mean,count"], spark())
+
+    def test_phone_keeps_the_first_carrier_of_all_splits(self):
+        self.write("in", gzip.decompress((TESTDATA / "hadoop/phone.in.gz").read_bytes()) * 2)
+        self.compare(["phone", "in", "--first-carrier"], spark(split="64k"))
+
+
+class Jobs(SparkCase):
+    def test_quoted_line_breaks_and_a_total_order(self):
+        self.write("a.csv", samples.orders(110_000))
+        self.write("b.csv", samples.orders(1000, seed=5))
+        job = ["run", "a.csv", "b.csv", "--check", "amount < 49", "--dedupe", "id"]
+        files = self.compare([*job, "--sort", "shop:desc"], spark(split="700k"), ending=".csv")
+        self.assertGreater(len(files), 2)
+
+    def test_four_shuffles_when_an_executor_is_lost(self):
+        self.write("a.csv", samples.orders(60_000))
+        job = ["run", "a.csv", "--dedupe", "id,shop", "--group", "customer,shop"]
+        job += ["--agg", "n=count(),sum=sum(amount),first=first(note)", "--sort", "n:desc"]
+        job += ["--top", "2000", "--per", "shop", "--split-by", "shop"]
+        options = spark(CLUSTER, "600k", self.fault("lost executor"))
+        self.assertEqual(len(self.compare(job, options)), 7)
+        self.assertEqual(self.faults_struck(), 1)
+
+    def test_a_recipe_a_table_and_an_encoding_are_shipped(self):
+        self.write("订单 $(x).csv", samples.orders(20_000).decode().encode("gb18030"))
+        self.write("tables/#1, é.csv", "shop,town\ns1,北京\ns2,雄安\n".encode("gb18030"))
+        self.write("job", "lookup tables/#1, é.csv:shop\nencoding gb18030\ntop 9000\n".encode())
+        job = ["run", "订单 $(x).csv", "-f", "job", "--set", 'x=concat(town, "\'; `y` $z")']
+        files = self.compare([*job, "--sort", "amount"], spark())
+        self.assertIn("北京'; `y` $z".encode(), b"".join(files.values()))
+
+    def test_a_total_of_no_rows_is_one_row(self):
+        self.write("a.csv", b"n\n" + b"1\n" * 400_000)
+        job = ["run", "a.csv", "--no-quotes", "--where", "n > 1", "--agg", "rows=count()"]
+        self.assertEqual(self.compare(job, spark()), {"part-00000": b"rows\n0\n"})
+
+
+class Storage(SparkCase):
+    def test_files_that_only_hadoop_reaches(self):
+        mount = f"spark.hadoop.fs.viewfs.mounttable.test.link./data={self.folder.as_uri()}"
+        options = spark(split="512k", settings=[mount, "spark.hadoop.fs.defaultFS=viewfs://test/"])
+        self.write("in/1", samples.trips(15_000))
+        self.write("in/2.gz", gzip.compress(samples.trips(100)))
+        self.write("in/.hidden", b"not an input")
+        self.write("out/.mrclean", b"mrclean folder 1\nstale.txt\n")
+        self.write("out/stale.txt", b"old")
+        said = self.mrclean("bike", "in", "in/2.gz", "-o", "one", "--rejects", "one.rejects")
+        job = ["bike", "/data/in", "viewfs://test/data/*/*.gz", "-o", "/data/out", *options]
+        said_there = self.mrclean(*job, "--rejects", "viewfs://test/data/rejects")
+        self.assertEqual(said_there.replace("viewfs://test/data/", ""), said)
+        self.assert_same(files_in(self.folder / "out"), files_in(self.folder / "one"))
+        rejects = self.read("rejects").replace(b"viewfs://test/data/", b"")
+        self.assert_same(rejects, self.read("one.rejects"))
+
+        self.write("out/notes", b"mine")
+        self.assertIn("holds 'notes'", self.mrclean(*job, status=2))
+
+    def test_file_uris(self):
+        self.write("in", b"a\n b\n")
+        self.write("out/.mrclean", b"mrclean folder 1\npart-00007\n")
+        self.write("out/part-00007", b"old")
+        self.mrclean("lines", f"file://{self.folder}/in", "-o", f"file:{self.folder}/out", *spark())
+        self.assertEqual(files_in(self.folder / "out"), {"part-00000": b"a\n"})
+
+
+class Failures(SparkCase):
+    OLD = {"old.txt": b"old"}
+
+    def setUp(self):
+        super().setUp()
+        self.write("spark/.mrclean", b"mrclean folder 1\nold.txt\n")
+        self.write("spark/old.txt", b"old")
+        self.write("trips", samples.trips(8000))
+
+    def tearDown(self):
+        self.assertEqual(files_in(self.folder / "spark"), self.OLD)
+
+    def test_too_many_rejects(self):
+        self.compare(["bike", "trips", "--max-rejects", "3"], spark(), status=3)
+
+    def test_an_error_in_a_late_split_names_its_line(self):
+        self.write("in.jsonl", b'{"a":1}\n' * 100_000 + b'{"a":1,"b":2}\n')
+        self.compare(["run", "in.jsonl", "--to", "csv"], spark(), status=2)
+
+    def test_a_task_that_always_fails(self):
+        options = spark(settings=self.fault("every attempt"))
+        self.assertIn(
+            "a task failed", self.mrclean("lines", "trips", "-o", "spark", *options, status=1)
+        )
+
+    def test_an_interrupt_leaves_nothing(self):
+        with self.start(
+            "lines", "trips", "-o", "spark", *spark(settings=self.fault("hang"))
+        ) as run:
+            while not self.faults_struck() and run.poll() is None:
+                time.sleep(0.1)
+            run.terminate()
+        self.assertEqual(run.returncode, -signal.SIGTERM)
+        self.assertEqual(list(self.folder.glob("*.mrclean-*")), [])
+
+    def test_a_wrong_master(self):
+        said = self.mrclean("lines", "trips", "-o", "spark", "--spark", "nonsense", status=1)
+        self.assertIn("Master must", said)
+
+    def test_what_is_refused_before_spark_starts(self):
+        for status, expected, *words in [
+            (1, "pip install pyspark", "lines", "trips", "-o", "spark"),
+            (2, "-o DIR", "lines", "trips"),
+            (2, "standard input", "lines", "-o", "spark"),
+            (2, "one machine", "profile", "trips", "-o", "spark"),
+            (2, "KEY=VALUE", "lines", "trips", "-o", "spark", "--spark-conf", "x"),
+        ]:
+            said = self.mrclean(*words, *spark(), status=status, env={"PATH": "/nowhere"})
+            self.assertIn(expected, said)
+
+
+if __name__ == "__main__":
+    BINARY = Path(sys.argv.pop(1)).resolve()
+    ENVIRONMENT = loopback_environment()
+    unittest.main(verbosity=2)
