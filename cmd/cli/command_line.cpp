@@ -4,12 +4,32 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 
 namespace mrclean {
+
+namespace {
+
+// Last word first. `--null=` becomes two words, or CLI11 would take the next word for its value.
+std::vector<std::string> words_for_parser(std::span<const std::string> words,
+                                          const Options& options) {
+  std::vector<std::string> split_words;
+  for (const std::string& word : words) {
+    const bool is_empty_value = std::ranges::any_of(options.all(), [&](const Option& option) {
+      return word.ends_with('=') && word == "--" + option.name + "=";
+    });
+    split_words.push_back(is_empty_value ? word.substr(0, word.size() - 1) : word);
+    if (is_empty_value) split_words.emplace_back();
+  }
+  std::ranges::reverse(split_words);
+  return split_words;
+}
+
+}  // namespace
 
 CommandLine::CommandLine(const CommandEntry& entry) : command_(entry.make()) {
   command_->add_options(options_);
@@ -48,7 +68,14 @@ void CommandLine::parse(std::span<const std::string> words, std::vector<SideCopy
     ours.emplace(added->take_all(), &option);
   }
   try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    app.parse(words_for_parser(words, options_));
+  } catch (const CLI::ArgumentMismatch& error) {
+    // Its message begins with the option's name.
+    const std::string_view text =
+        std::string_view(error.what()).substr(std::strspn(error.what(), "-"));
+    const Option& option = options_.find(text.substr(0, text.find_first_of(": ")));
+    throw usage_error("--{} {}", option.name,
+                      option.value.empty() ? "takes no value" : "needs a value: " + option.value);
   } catch (const CLI::ParseError& error) {
     throw usage_error("{}; see --help", error.what());
   }

@@ -96,7 +96,7 @@ void Arrangement::find_order(Schema& schema) {
   }
   per_keys_ = find_slots("per", per_, schema);
   const std::vector<Slot> split_keys = find_slots("split-by", split_by_, schema);
-  if (split_keys.size() > 1) {
+  if (split_by_ && split_keys.size() != 1) {
     throw usage_error(
         "--split-by takes one column; join several with --set 'key=concat(a, \"-\", b)'");
   }

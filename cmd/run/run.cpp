@@ -12,8 +12,28 @@
 namespace mrclean {
 namespace {
 
+using MakeStep = std::unique_ptr<Step> (*)(std::string_view, Schema&, const Dialect&);
+
+struct StepKind {
+  const char* option;
+  const char* value;
+  const char* help;
+  MakeStep make;  // null for the two that need more than that
+};
+
+constexpr auto step_kinds = std::to_array<StepKind>({
+    {"require", "a,b", "drop rows where one is null; '*' is all", make_require},
+    {"fill", "a=VALUE", "replace a null", make_fill},
+    {"where", "EXPR", "keep rows where it holds, and drop the others", make_where},
+    {"check", "EXPR", "the same, but reject the others", make_check},
+    {"set", "a=EXPR", "add or replace a column", make_set},
+    {"lookup", "FILE:KEY", "add a small table's other columns", nullptr},
+    {"select", "a,new=b", "choose, order and rename columns", nullptr},
+});
+
 struct RowStep {
   std::string option;
+  MakeStep make;
   Argument argument;
 };
 
@@ -21,18 +41,10 @@ class UserJob final : public Command {
  public:
   void add_options(Options& options) override {
     options.begin_group("Row steps, repeatable, in the order written");
-    const auto add_step = [&](const std::string& name, const std::string& value, std::string help) {
-      options.add(name + " " + value, std::move(help), [this, name](const Argument& argument) {
-        steps_.push_back({name, argument});
-      });
-    };
-    add_step("require", "a,b", "drop rows where one is null; '*' is all");
-    add_step("fill", "a=VALUE", "replace a null");
-    add_step("where", "EXPR", "keep rows where it holds, and drop the others");
-    add_step("check", "EXPR", "the same, but reject the others");
-    add_step("set", "a=EXPR", "add or replace a column");
-    add_step("lookup", "FILE:KEY", "add a small table's other columns");
-    add_step("select", "a,new=b", "choose, order and rename columns");
+    for (const StepKind& kind : step_kinds) {
+      options.add(fmt::format("{} {}", kind.option, kind.value), kind.help,
+                  [this, kind](const Argument& argument) { steps_.push_back({kind.option, kind.make, argument}); });
+    }
     arrangement_.add_options(options);
     reading_.add_options(options);
     writing_.add_options(options);
@@ -59,53 +71,41 @@ class UserJob final : public Command {
     }
     Plan plan;
     auto format = std::make_unique<UserFormat>(reading_, inputs);
-    try {
-      plan_job(*format, settings, plan.job);
-    } catch (const Error& error) {
-      if (format->knows_columns() || error.status() != ExitStatus::usage) throw;
-      plan.job = {};
-      plan_empty_job(*format, plan.job);
-    }
+    plan_job(*format, settings, plan.job);
     plan.job.format = std::move(format);
     add_reading_advice(plan);
     plan.day_first_advice = R"(If the day comes first, write time(x, "%d/%m/%Y %H:%M").)";
     plan.advice[Reason::bad_time] = R"(Give the pattern, as in time(x, "%d/%m/%y %H:%M").)";
     plan.advice[Reason::bad_number] =
-        "Compare text with a \"quoted\" value, declare a word for no value with --null, or check "
-        "the column's place with --columns.";
+        "It is needed as a number. Read a date with time(x), compare text with a \"quoted\" value, "
+        "or declare a word for no value with --null.";
     plan.advice[Reason::out_of_range] = "A number has too many digits, or is divided by zero.";
     plan.advice[Reason::check] = "To drop such rows without failing, write --where for --check.";
     return plan;
   }
 
  private:
-  std::unique_ptr<Step> make_step(const RowStep& step, Schema& schema,
-                                  const Settings& settings) const {
+  void add_step(const RowStep& step, Schema& schema, const Settings& settings, Job& job) const try {
     const std::string& text = step.argument.text;
-    if (step.option == "select") {
-      schema.select(text);
-      return nullptr;
-    }
-    if (step.option == "lookup") {
+    if (step.make != nullptr) {
+      job.steps.push_back(step.make(text, schema, reading_.dialect));
+    } else if (step.option == "lookup") {
       LookupTable table = parse_lookup(text);
       table.file = settings.side_path(table.file);
       load_lookup(table, settings.encoding, reading_.trim);
-      return make_lookup(table, schema);
+      job.steps.push_back(make_lookup(table, schema));
+    } else {
+      schema.select(text);
     }
-    const auto make = step.option == "require" ? make_require
-                      : step.option == "fill"  ? make_fill
-                      : step.option == "where" ? make_where
-                      : step.option == "check" ? make_check
-                                               : make_set;
-    return make(text, schema, reading_.dialect);
+  } catch (const Error& error) {
+    if (!arrangement_.groups() || !std::string_view(error.what()).starts_with("unknown column")) throw;
+    throw usage_error("{}\nRow steps come before --agg. To work on its results, pipe them into another run.", error.what());
   }
 
   void plan_job(UserFormat& format, const Settings& settings, Job& job) {
     Schema schema = format.make_schema();
     for (const RowStep& step : steps_) {
-      blaming(step.option, step.argument, [&] {
-        if (auto made = make_step(step, schema, settings)) job.steps.push_back(std::move(made));
-      });
+      blaming(step.option, step.argument, [&] { add_step(step, schema, settings, job); });
     }
     const bool selects = std::ranges::count(steps_, "select", &RowStep::option) > 0;
     const bool chooses = selects || arrangement_.groups();
@@ -120,19 +120,13 @@ class UserJob final : public Command {
     arrangement_.find_columns(schema, reading_.dialect, other_members, job);
     format.use(schema, chooses ? LateColumns::ignored : LateColumns::refused, other_members);
 
-    const bool has_names = (format.had_header() || from_json) && output_kind() != OutputKind::lines;
+    const bool has_names = format.knows_columns() && (format.had_header() || from_json) &&
+                           output_kind() != OutputKind::lines;
     job.encoder = make_encoder(output_kind(), schema.columns(), writing_.header.value_or(has_names),
                                chooses ? no_slot : other_members);
     arrangement_.add_collectors(reading_.dialect, job);
     if (arrangement_.splits()) job.part_extension = extension_for(output_kind());
     job.slot_names = schema.slot_names();
-  }
-
-  // Input with no rows has no names to check the job against, and is a success.
-  void plan_empty_job(UserFormat& format, Job& job) const {
-    format.use(format.make_schema(), LateColumns::refused);
-    job.encoder = make_encoder(OutputKind::jsonl, {}, false, no_slot);
-    if (arrangement_.splits()) job.part_extension = "";
   }
 
   std::vector<std::string> recipes_;

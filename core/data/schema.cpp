@@ -9,11 +9,15 @@
 
 namespace mrclean {
 
-Schema::Schema(const std::vector<std::string>& input_names, bool is_json) : is_json_(is_json) {
-  for (const std::string& name : input_names) {
-    columns_.push_back({name, add_slot(name)});
-    slots_.back().is_input = true;
-  }
+Schema::Schema(const std::vector<std::string>& input_names, bool is_json)
+    : is_json_(is_json), takes_any_name_(input_names.empty()) {
+  for (const std::string& name : input_names) columns_.push_back({name, add_input(name)});
+}
+
+Slot Schema::add_input(const std::string& name) {
+  const Slot slot = add_slot(name);
+  slots_[slot].is_input = true;
+  return slot;
 }
 
 bool Schema::has(std::string_view name) const {
@@ -23,6 +27,10 @@ bool Schema::has(std::string_view name) const {
 Slot Schema::find(std::string_view name) {
   Slot slot = visible_slot(name);
   if (slot == no_slot && is_json_) slot = nested_slot(name);
+  if (slot == no_slot && takes_any_name_) {
+    slot = add_input(std::string(name));
+    columns_.push_back({std::string(name), slot});
+  }
   if (slot == no_slot) fail_unknown(name);
   use(slot);
   return slot;
@@ -104,7 +112,7 @@ void Schema::select(std::string_view list) {
     }
     chosen.insert(chosen.end(), next.begin(), next.end());
   }
-  columns_ = std::move(chosen);
+  replace_columns(std::move(chosen));
 }
 
 Slot Schema::visible_slot(std::string_view name) const {
@@ -124,9 +132,7 @@ Slot Schema::nested_slot(std::string_view name) {
     for (Slot slot = 0; slot < slots_.size(); ++slot) {
       if (is_input(slot) && name_of(slot) == path) return slot;
     }
-    const Slot slot = add_slot(path);
-    slots_[slot].is_input = true;
-    return slot;
+    return add_input(path);
   }
   return no_slot;
 }
@@ -142,9 +148,11 @@ void Schema::fail_unknown(std::string_view name) const {
   if (names.size() > most_shown)
     shown.push_back(fmt::format("and {} more", names.size() - most_shown));
   const std::string nearest = nearest_name(name, names);
-  throw usage_error("unknown column {}{} The columns are {}", in_quotes(name),
-                    nearest.empty() ? "." : fmt::format("; did you mean {}?", in_quotes(nearest)),
-                    shown.empty() ? "none" : join(shown, ", "));
+  throw usage_error(
+      "unknown column {}{} The columns are {}{}", in_quotes(name),
+      nearest.empty() ? "." : fmt::format("; did you mean {}?", in_quotes(nearest)),
+      shown.empty() ? "none" : join(shown, ", "),
+      is_json_ && nearest.empty() ? ". Name a key that the first rows lack with --columns" : "");
 }
 
 }  // namespace mrclean

@@ -16,7 +16,8 @@ enum class ValueType : uint8_t { field, text, number, time, boolean, null };
 // a slot is never given away twice, and only one step writes it.
 class Schema {
  public:
-  // The input's columns get the first slots, in order.
+  // The input's columns get the first slots, in order. Input that shows none, being empty, is taken
+  // to have every column that is asked for.
   Schema(const std::vector<std::string>& input_names, bool is_json);
 
   // The visible columns, in output order.
@@ -42,7 +43,10 @@ class Schema {
   Slot replace(const Column& column, ValueType type);
   // Chooses, orders and renames, by a list such as "a,new=b".
   void select(std::string_view list);
-  void replace_columns(std::vector<Column> columns) { columns_ = std::move(columns); }
+  void replace_columns(std::vector<Column> columns) {
+    columns_ = std::move(columns);
+    takes_any_name_ &= columns_.empty();
+  }
 
   size_t slot_count() const { return slots_.size(); }
   std::vector<std::string> slot_names() const;
@@ -59,12 +63,14 @@ class Schema {
   };
 
   Slot visible_slot(std::string_view name) const;
+  Slot add_input(const std::string& name);
   Slot nested_slot(std::string_view name);
   [[noreturn]] void fail_unknown(std::string_view name) const;
 
   std::vector<SlotFacts> slots_;
   std::vector<Column> columns_;
   bool is_json_;
+  bool takes_any_name_;
 };
 
 }  // namespace mrclean

@@ -25,6 +25,13 @@ bool any_set(std::span<const uint64_t> masks) {
 
 }  // namespace
 
+// Leaves out the lines from the first odd byte on, and returns how many masks hold the others.
+size_t RowIndex::stop_before(uint64_t odd_bytes, size_t mask) {
+  ends_[mask] &= (odd_bytes & -odd_bytes) - 1;
+  stopped_early_ = true;
+  return mask + 1;
+}
+
 // Returns how many masks hold lines that may be read.
 size_t RowIndex::mask_quoted_fields(const Masks& quotes, size_t count) {
   uint64_t open = 0;
@@ -37,24 +44,21 @@ size_t RowIndex::mask_quoted_fields(const Masks& quotes, size_t count) {
                          (quotes[i] & inside & ~one_later(stops_[i], stop_carry)) |
                          (one_later(quotes[i] & ~inside, closer_carry) & ~stops_[i]);
     stops_[i] &= ~inside;
-    if (odd != 0) {
-      ends_[i] &= (odd & -odd) - 1;
-      stopped_early_ = true;
-      return i + 1;
-    }
+    if (odd != 0) return stop_before(odd, i);
   }
   return count;
 }
 
-bool RowIndex::touches_a_stop(const Masks& masks, size_t count) const {
+// The first mask in which a byte of `masks` is next to a stop, with the later of the two bytes in
+// `touching`; or else `count`.
+size_t RowIndex::find_touching(const Masks& masks, size_t count, uint64_t& touching) const {
   uint64_t stop_carry = 1;
   uint64_t carry = 0;
-  uint64_t touching = 0;
   for (size_t i = 0; i < count; ++i) {
-    touching |= masks[i] & one_later(stops_[i], stop_carry);
-    touching |= stops_[i] & one_later(masks[i], carry);
+    touching = (masks[i] & one_later(stops_[i], stop_carry)) | (stops_[i] & one_later(masks[i], carry));
+    if (touching != 0) return i;
   }
-  return touching != 0;
+  return count;
 }
 
 void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_for_spaces) {
@@ -62,12 +66,17 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
   const char separator = syntax.separator.front();
   size_t count = mask_count(window.size());
   Masks found;
-  scan.match(window, separator, separator, stops_.data());
+  scan.match(window, separator, syntax.is_spaces() ? '\t' : separator, found.data());
   scan.match(window, '\n', '\r', ends_.data());
-  for (size_t i = 0; i < count; ++i) stops_[i] |= ends_[i];
+  for (size_t i = 0; i < count; ++i) stops_[i] = found[i] | ends_[i];
 
   is_bare_ = true;
   stopped_early_ = false;
+  uint64_t touching = 0;
+  if (syntax.is_spaces()) {
+    const size_t mask = find_touching(found, count, touching);
+    if (mask < count) count = stop_before(touching, mask);
+  }
   // One pass rules out both quotes and CRs, as it does in most files.
   scan.match(window, '"', '\r', found.data());
   const bool has_either = any_set(std::span(found).first(count));
@@ -76,9 +85,9 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
     is_bare_ = !any_set(std::span(found).first(count));
     if (!is_bare_) count = mask_quoted_fields(found, count);
   }
-  if (is_bare_ && look_for_spaces) {
+  if (is_bare_ && look_for_spaces && !syntax.is_spaces()) {
     scan.match(window, ' ', syntax.is_tab() ? ' ' : '\t', found.data());
-    is_bare_ = !touches_a_stop(found, count);
+    is_bare_ = find_touching(found, count, touching) == count;
   }
   if (has_either) {
     Masks feeds;

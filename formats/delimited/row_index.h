@@ -10,14 +10,13 @@
 namespace mrclean {
 
 // The vector path of split_record: where the fields end in the lines at the start of a window.
-// It stops before the first line with a quote that does anything but wrap a field of that line.
+// It stops before the first line with a quote that does anything but wrap a field of that line,
+// or, where spaces separate, with more than one of them between fields or any around them.
 class RowIndex {
  public:
   static constexpr size_t widest_window = 16384;
 
-  static bool can_read(const Syntax& syntax) {
-    return syntax.separator.size() == 1 && !syntax.is_spaces();
-  }
+  static bool can_read(const Syntax& syntax) { return syntax.separator.size() == 1; }
 
   // `window` is padded and begins at a record.
   void build(std::string_view window, const Syntax& syntax, bool look_for_spaces);
@@ -37,7 +36,8 @@ class RowIndex {
   using Masks = std::array<uint64_t, widest_window / mask_bytes>;
 
   size_t mask_quoted_fields(const Masks& quotes, size_t count);
-  bool touches_a_stop(const Masks& masks, size_t count) const;
+  size_t stop_before(uint64_t odd_bytes, size_t mask);
+  size_t find_touching(const Masks& masks, size_t count, uint64_t& touching) const;
 
   Masks stops_;
   Masks ends_;

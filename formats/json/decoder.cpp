@@ -122,7 +122,8 @@ bool JsonFormat::holds_first_objects(std::string_view text) {
 }
 
 bool JsonFormat::recognises(std::string_view head) {
-  const std::string_view text = without_spaces(head.substr(array_start(head) + 1));
+  const size_t start = array_start(head);
+  const std::string_view text = without_spaces(head.substr(start == npos ? 0 : start));
   if (text == "]") return true;
   const std::string_view inside = text.starts_with('{') ? without_spaces(text.substr(1)) : "";
   return inside.starts_with('"') || inside.starts_with('}') || !first_keys(head).empty();
