@@ -21,7 +21,6 @@ std::unique_ptr<Step> make_fill(std::string_view argument, Schema& schema, const
 std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema, const Dialect& dialect);
 std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema, const Dialect& dialect);
 std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema, const Dialect& dialect);
-inline void apply_select(std::string_view argument, Schema& schema) { schema.select(argument); }
 
 struct LookupTable {
   std::string file;  // for messages

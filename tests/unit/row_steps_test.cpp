@@ -22,7 +22,7 @@ TEST_CASE("require drops nulls, and fill replaces them") {
                     "'a' gives no value to fill in; write column=VALUE");
 
   StepTable twice("a");
-  apply_select("a,b=a", twice.schema);
+  twice.schema.select("a,b=a");
   CHECK(twice.add(make_fill, "b=0").run("NA") == "NA|0");
 }
 
