@@ -130,11 +130,12 @@ std::string Trial::add_input(const std::string& extension, const std::string& by
 
 size_t Trial::check() {
   // Large inputs get larger chunks and budgets, for the sake of time.
+  const size_t least_chunk = input_bytes_ < 2000 ? 1 : input_bytes_ / 200;
+  const size_t threads = dice.between(1, 8);
+  const size_t least_memory = threads * std::max<size_t>(512, input_bytes_ / 12);
   const Conditions conditions{
-      std::max(dice.size({1, 2, 7, 64, 1000, 5000, 256 << 10}), input_bytes_ / 3000),
-      dice.between(1, 8),
-      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), input_bytes_ / 30),
-      folder.path()};
+      std::max(dice.size({1, 2, 7, 64, 1000, 5000, 256 << 10}), least_chunk), threads,
+      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_memory), folder.path()};
   const std::string command = naive::join(words, " ");
   INFO(command, "\n  chunks of ", conditions.chunk_size, ", threads ", conditions.threads,
        ", memory ", conditions.memory);
