@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <vector>
 
 #include "core/base/lanes.h"
@@ -109,17 +110,20 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 }
 
 [[gnu::target("avx2")]] void ranks_avx2(std::span<const uint64_t> numbers, uint64_t* out) {
-  using Four = uint64_t __attribute__((vector_size(32), aligned(8), may_alias));
+  using Four = uint64_t __attribute__((vector_size(32)));
   for (size_t i = 0; i < numbers.size(); i += 8) {
-    const auto* eight = reinterpret_cast<const Four*>(&numbers[i]);
+    Four first;
+    Four second;
+    std::memcpy(&first, numbers.data() + i, sizeof first);
+    std::memcpy(&second, numbers.data() + i + 4, sizeof second);
     Four low{};
     Four high{};
     for (const uint64_t other : numbers) {
-      low -= other < eight[0];  // a comparison that holds gives -1
-      high -= other < eight[1];
+      low -= other < first;  // a comparison that holds gives -1
+      high -= other < second;
     }
-    reinterpret_cast<Four*>(out + i)[0] = low;
-    reinterpret_cast<Four*>(out + i)[1] = high;
+    std::memcpy(out + i, &low, sizeof low);
+    std::memcpy(out + i + 4, &high, sizeof high);
   }
 }
 
