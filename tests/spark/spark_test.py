@@ -146,11 +146,16 @@ class Tasks(SparkCase):
 
 
 class Jobs(SparkCase):
-    def test_quoted_line_breaks_and_a_total_order(self):
-        self.write("a.csv", samples.orders(110_000))
+    def test_a_file_with_quoted_line_breaks_is_read_by_several_tasks(self):
+        self.write("a.csv", b"a title\n" + samples.orders(110_000))
+        job = ["run", "a.csv", "--skip", "1", "--check", "amount < 49"]
+        self.assertGreater(len(self.compare(job, spark(split="700k"), ending=".jsonl")), 2)
+
+    def test_dedupe_and_a_stable_sort_across_inputs(self):
+        self.write("a.csv", samples.orders(60_000))
         self.write("b.csv", samples.orders(1000, seed=5))
-        job = ["run", "a.csv", "b.csv", "--check", "amount < 49", "--dedupe", "id"]
-        files = self.compare([*job, "--sort", "shop:desc"], spark(split="700k"), ending=".csv")
+        job = ["run", "a.csv", "b.csv", "--dedupe", "id", "--sort", "shop:desc"]
+        files = self.compare(job, spark(split="700k"), ending=".csv")
         self.assertGreater(len(files), 2)
 
     def test_four_shuffles_when_an_executor_is_lost(self):
