@@ -29,7 +29,7 @@ class CleanTrip final : public Step {
  public:
   explicit CleanTrip(Spelling spelling) : spelling_(std::move(spelling)) {}
 
-  [[gnu::flatten]] void apply(Batch& batch) const override {
+  void apply(Batch& batch) const override {
     drop_nulls(batch);
     rewrite_time(batch, start, start_text);
     rewrite_time(batch, end, end_text);
@@ -43,10 +43,14 @@ class CleanTrip final : public Step {
 
  private:
   void drop_nulls(Batch& batch) const {
+    const Nulls& nulls = spelling_.dialect.nulls;
+    std::array<const Field*, end_lat + 1> columns{};
+    for (Slot slot = trip; slot <= end_lat; ++slot) columns[slot] = batch.column(slot);
     batch.sift([&](Row row) -> Verdict {
+#pragma GCC unroll 11
       for (Slot slot = trip; slot <= end_lat; ++slot) {
-        const Field& field = batch.column(slot)[row];
-        if (spelling_.dialect.nulls.contains(field.text()) && field.kind != FieldKind::absent) {
+        const Field& field = columns[slot][row];
+        if (nulls.contains(field.text()) && field.kind != FieldKind::absent) [[unlikely]] {
           note_date_orders(batch, row);
           return {Reason::null, slot};
         }
@@ -70,7 +74,7 @@ class CleanTrip final : public Step {
     return valid;
   }
 
-  void rewrite_time(Batch& batch, Slot source, Slot target) const {
+  [[gnu::flatten]] void rewrite_time(Batch& batch, Slot source, Slot target) const {
     Field* written = batch.column(target);
     Arena& arena = batch.arena();
     const TimeWriter& writer = spelling_.time_writer;
@@ -82,24 +86,33 @@ class CleanTrip final : public Step {
     });
   }
 
-  void write_change(Batch& batch, Slot first, Slot last, uint32_t degrees, Slot target) const {
+  // Each of these loops is short enough for the processor to work on several rows at once.
+  std::span<Decimal> read_degrees(Batch& batch, Slot slot, uint32_t limit) const {
+    const std::span<Decimal> degrees = batch.arena().array<Decimal>(batch.size());
+    const Field* column = batch.column(slot);
+    const char point = spelling_.dialect.decimal_point;
+    batch.sift([=](Row row) -> Verdict {
+      Decimal number;
+      const NumberStatus status = parse_decimal(column[row].text(), point, number);
+      if (status == NumberStatus::malformed) return {Reason::bad_number, slot};
+      if (status != NumberStatus::ok || !is_within(number, limit))
+        return {Reason::out_of_range, slot};
+      degrees[row] = apart(number);
+      return {};
+    });
+    return degrees;
+  }
+
+  [[gnu::flatten]] void write_change(Batch& batch, Slot first, Slot last, uint32_t limit,
+                                     Slot target) const {
+    const std::span<Decimal> before = read_degrees(batch, first, limit);
+    const std::span<Decimal> after = read_degrees(batch, last, limit);
     Field* written = batch.column(target);
     Arena& arena = batch.arena();
-    const auto read = [&, point = spelling_.dialect.decimal_point](Slot slot, Row row,
-                                                                   Decimal& number) {
-      const NumberStatus status = parse_decimal(batch.column(slot)[row].text(), point, number);
-      if (status == NumberStatus::malformed) return Reason::bad_number;
-      const bool fits = status == NumberStatus::ok && is_within(number, degrees);
-      return fits ? Reason::none : Reason::out_of_range;
-    };
     batch.sift([&](Row row) -> Verdict {
-      Decimal before;
-      Decimal after;
-      if (const Reason fault = read(first, row, before); fault != Reason::none)
-        return {fault, first};
-      if (const Reason fault = read(last, row, after); fault != Reason::none) return {fault, last};
-      if (!subtract(after, before, after)) return {Reason::out_of_range, last};
-      written[row] = Field(arena.keep(write_decimal(arena.room(Decimal::longest_text), after)));
+      Decimal change;
+      if (!subtract(after[row], before[row], change)) return {Reason::out_of_range, last};
+      written[row] = Field(arena.keep(write_decimal(arena.room(Decimal::longest_text), change)));
       return {};
     });
   }

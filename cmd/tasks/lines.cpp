@@ -11,8 +11,9 @@ class DropIndented final : public Step {
   void apply(Batch& batch) const override {
     batch.sift([&](Row row) {
       const std::string_view line = batch.record(row).raw();
-      const bool blank =
-          !holds_any(line, [](Lanes bytes) { return (bytes != ' ') & (bytes != '\t'); });
+      const bool blank = find_first(line, [](Lanes bytes) {
+                           return (bytes != ' ') & (bytes != '\t');
+                         }) >= line.size();
       // A table, not branches: which lines go is unpredictable.
       static constexpr std::array reasons{Reason::none, Reason::leading_space, Reason::blank,
                                           Reason::blank};

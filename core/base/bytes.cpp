@@ -1,22 +1,18 @@
 #include "core/base/bytes.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <new>
 
+#include "core/base/pages.h"
+
 namespace mrclean {
 namespace {
 
-constexpr size_t huge_page = size_t{2} << 20;
-
 char* allocate(size_t size) {
-  const bool huge = size >= huge_page;
   void* memory = nullptr;
-  if (posix_memalign(&memory, huge ? huge_page : 64, size) != 0) throw std::bad_alloc();
-  // Only a hint: it spares the page faults that would take a fifth of a sort's time.
-  if (huge) madvise(memory, size / huge_page * huge_page, MADV_HUGEPAGE);
+  if (posix_memalign(&memory, size >= huge_page ? huge_page : 64, size) != 0)
+    throw std::bad_alloc();
   return static_cast<char*>(memory);
 }
 
@@ -31,6 +27,14 @@ void Bytes::reserve(size_t capacity) {
   std::free(data_);
   data_ = larger;
   capacity_ = capacity;
+  supplied_ = 0;
+}
+
+void Bytes::supply_more(size_t size) {
+  for (; supplied_ < size && supplied_ + huge_page <= capacity_; supplied_ += huge_page) {
+    supply_pages(data_ + supplied_);
+  }
+  if (supplied_ < size) supplied_ = capacity_;
 }
 
 void Bytes::grow(size_t least) { reserve(std::max(least + 64, capacity_ + capacity_ / 2)); }

@@ -63,6 +63,11 @@ class Bytes {
     size_ = size;
   }
 
+  // For a large buffer that is filled bit by bit: says that its first `size` bytes are about to be.
+  void expect(size_t size) {
+    if (size > supplied_) supply_more(size);
+  }
+
   // Where `count` more bytes, and padding, may be written. Follow with end_at().
   char* room(size_t count) {
     if (size_ + count >= capacity_) grow(size_ + count);
@@ -88,14 +93,17 @@ class Bytes {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     std::swap(capacity_, other.capacity_);
+    std::swap(supplied_, other.supplied_);
   }
 
  private:
   void grow(size_t least);
+  void supply_more(size_t size);
 
   char* data_ = nullptr;
   size_t size_ = 0;
   size_t capacity_ = 0;
+  size_t supplied_ = 0;
 };
 
 }  // namespace mrclean

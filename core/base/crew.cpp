@@ -1,11 +1,32 @@
 #include "core/base/crew.h"
 
+#include <pthread.h>
+#include <sched.h>
+
 #include <chrono>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 namespace mrclean {
+namespace {
+
+// Moves a new thread to the next allowed core after `core`, and frees it again. Some kernels would
+// leave it on its parent's core for as long as a short job takes.
+void start_on_next_core(std::jthread& thread, int& core) {
+  cpu_set_t allowed;
+  if (core < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  do {
+    core = (core + 1) % CPU_SETSIZE;
+  } while (!CPU_ISSET(core, &allowed));
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(core, &one);
+  pthread_setaffinity_np(thread.native_handle(), sizeof one, &one);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+}
+
+}  // namespace
 
 void Crew::run(const std::function<void(size_t)>& work) {
   const auto guarded = [&](size_t worker) {
@@ -18,9 +39,10 @@ void Crew::run(const std::function<void(size_t)>& work) {
     }
   };
   std::vector<std::jthread> threads;
+  int core = sched_getcpu();
   for (size_t worker = 1; worker < size_; ++worker) {
     try {
-      threads.emplace_back(guarded, worker);
+      start_on_next_core(threads.emplace_back(guarded, worker), core);
     } catch (const std::system_error&) {
       break;
     }

@@ -44,6 +44,20 @@ char* write_decimal_key(char* out, const Decimal& number);
 
 }  // namespace general
 
+// The general code is given copies. Were a number's own address taken, the common case could not
+// keep it in registers.
+[[gnu::always_inline]] inline Decimal apart(const Decimal& number) {
+  return {number.mantissa, number.scale};
+}
+
+template <typename Compute>
+[[gnu::always_inline]] inline auto on_copy(Decimal& out, Compute compute) {
+  Decimal copy;
+  const auto outcome = compute(copy);
+  out = apart(copy);
+  return outcome;
+}
+
 // These two read the usual numbers with no branch on the sign or the widths. False means only that
 // the text is not of their kind.
 
@@ -106,7 +120,7 @@ char* write_decimal_key(char* out, const Decimal& number);
                   : parse_short_decimal(padded, point, out)) [[likely]] {
     return NumberStatus::ok;
   }
-  return general::parse_decimal(padded, point, out);
+  return on_copy(out, [&](Decimal& copy) { return general::parse_decimal(padded, point, copy); });
 }
 
 inline bool fits_word(const Decimal& number) {
@@ -125,7 +139,7 @@ inline Int128 at_scale(const Decimal& number, int32_t scale) {
 
 inline std::strong_ordering operator<=>(const Decimal& a, const Decimal& b) {
   if (!are_near(a, b)) [[unlikely]] {
-    return general::compare(a, b);
+    return general::compare(apart(a), apart(b));
   }
   const int32_t scale = std::max(a.scale, b.scale);
   const Int128 difference = at_scale(a, scale) - at_scale(b, scale);
@@ -151,7 +165,7 @@ inline bool is_within(const Decimal& number, uint32_t limit) {
 // operand.
 [[gnu::always_inline]] inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
   if (!are_near(a, b)) [[unlikely]] {
-    return general::add(a, b, out);
+    return on_copy(out, [&](Decimal& copy) { return general::add(apart(a), apart(b), copy); });
   }
   const int32_t scale = std::max(a.scale, b.scale);
   out = {at_scale(a, scale) + at_scale(b, scale), scale};
@@ -168,7 +182,7 @@ inline bool is_within(const Decimal& number, uint32_t limit) {
   if (__builtin_mul_overflow(static_cast<int64_t>(a.mantissa), static_cast<int64_t>(b.mantissa),
                              &product) ||
       !fits_word(a) || !fits_word(b) || scale < 0 || scale > Decimal::most_scale) [[unlikely]] {
-    return general::multiply(a, b, out);
+    return on_copy(out, [&](Decimal& copy) { return general::multiply(apart(a), apart(b), copy); });
   }
   out = {product, scale};
   return true;
@@ -196,7 +210,7 @@ inline char* write_decimal(char* out, const Decimal& number) {
   const auto scale = static_cast<uint32_t>(number.scale);
   if (!fits_word(number) || scale > 8 ||
       magnitude >= static_cast<uint64_t>(power_of_ten(8 + scale))) [[unlikely]] {
-    return general::write_decimal(out, number);
+    return general::write_decimal(out, apart(number));
   }
   const uint64_t units = magnitude * static_cast<uint64_t>(power_of_ten(8 - scale));
   const uint64_t whole = digits_of(static_cast<uint32_t>(units / unit));

@@ -43,17 +43,22 @@ inline uint32_t lane_bits(LaneFlags flags) {
 // The offset of the first byte that `matches` (Lanes to LaneFlags), or at least text.size().
 template <typename Matches>
 size_t find_first(std::string_view text, Matches matches) {
-  for (size_t at = 0;; at += lane_count) {
-    const uint32_t bits = lane_bits(matches(load<Lanes>(text.data() + at)));
-    if (bits != 0 || at + lane_count >= text.size()) {
-      return at + static_cast<size_t>(std::countr_zero(bits | 1U << lane_count));
+  constexpr size_t step =
+      2 * lane_count;  // most fields end within one, so the branch is predictable
+  for (size_t at = 0;; at += step) {
+    const uint32_t bits = lane_bits(matches(load<Lanes>(text.data() + at))) |
+                          lane_bits(matches(load<Lanes>(text.data() + at + lane_count)))
+                              << lane_count;
+    if (bits != 0 || at + step >= text.size()) {
+      return at + static_cast<size_t>(__builtin_ctzll(bits | uint64_t{1} << step));
     }
   }
 }
 
 template <typename Matches>
 bool holds_any(std::string_view text, Matches matches) {
-  return find_first(text, matches) < text.size();
+  if (text.size() > lane_count) return find_first(text, matches) < text.size();
+  return (lane_bits(matches(load<Lanes>(text.data()))) & ((1U << text.size()) - 1)) != 0;
 }
 
 inline bool is_digits(std::string_view text) {

@@ -43,13 +43,15 @@ void SegmentWriter::write(std::span<const SortEntry> sorted, size_t block_weight
   segment.size_ = block.start + index_.size();
 }
 
-Segment SegmentWriter::keep(std::span<const SortEntry> sorted, size_t size, size_t block_weight) {
+Segment SegmentWriter::keep(std::span<const SortEntry> sorted, size_t most, size_t block_weight) {
   Segment segment;
-  char* next = segment.memory_.room(size + size / 16);  // the index usually fits in the rest
-  write(sorted, block_weight, segment,
-        [&](std::string_view bytes) { next = copy_padded(next, bytes); });
-  segment.memory_.end_at(next);
-  segment.memory_.append(index_.view());
+  Bytes& memory = segment.memory_;
+  memory.reserve(most);
+  write(sorted, block_weight, segment, [&](std::string_view bytes) {
+    memory.expect(memory.size() + bytes.size());
+    memory.append_padded(bytes);
+  });
+  memory.append(index_.view());
   return segment;
 }
 

@@ -53,8 +53,8 @@ class SegmentWriter {
  public:
   explicit SegmentWriter(std::string folder) : folder_(std::move(folder)) {}
 
-  // `size` is that of the records together.
-  Segment keep(std::span<const SortEntry> sorted, size_t size, size_t block_weight);
+  // `most` is about the most that the records and their index may take.
+  Segment keep(std::span<const SortEntry> sorted, size_t most, size_t block_weight);
   Segment spill(std::span<const SortEntry> sorted, size_t block_weight);
 
   // Later segments go to a new file, so that the old one can go when its segments do.

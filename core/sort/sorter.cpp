@@ -61,7 +61,8 @@ std::span<const SortEntry> Sorter::Lane::sort_and_reduce() {
 void Sorter::Lane::close_run(bool more_follows) {
   const size_t added = sort_.size();
   const std::span<const SortEntry> sorted = sort_and_reduce();
-  const size_t size = sorted.size() == added ? buffer_.size() : size_of(sorted);
+  // Measuring the records costs a pass over them, which pays only if few are left.
+  const size_t size = sorted.size() > added / 2 ? buffer_.size() : size_of(sorted);
   const size_t weight = size + sorted.size() * sort_overhead;
   if (more_follows && sorted.size() < added && weight < limit_ / 8) {
     // The reducer left so little that it can stay, and meet the records to come.
@@ -72,9 +73,10 @@ void Sorter::Lane::close_run(bool more_follows) {
     return;
   }
   const size_t block_weight = sorter_.block_weight(weight);
-  const bool fits = sorter_.claim_memory(size + size / 16);
+  const size_t with_index = size + size / 16;
+  const bool fits = sorter_.claim_memory(with_index);
   spills_ |= !fits;
-  runs_.emplace_back().push_back(fits ? writer_.keep(sorted, size, block_weight)
+  runs_.emplace_back().push_back(fits ? writer_.keep(sorted, with_index, block_weight)
                                       : writer_.spill(sorted, block_weight));
   buffer_.clear();
 }

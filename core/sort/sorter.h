@@ -34,6 +34,7 @@ class Sorter {
     char* room(size_t size) {
       size += SortRecord::header_size;
       if (buffer_.size() + sort_.size() * sort_overhead + size >= limit_) make_room(size);
+      if (buffer_.size() > small_job) buffer_.expect(buffer_.size() + size);
       return buffer_.data() + buffer_.size() + SortRecord::header_size;
     }
     void add(const char* key_end, const char* value_end) {
@@ -50,6 +51,7 @@ class Sorter {
 
    private:
     friend class Sorter;
+    static constexpr size_t small_job = size_t{1} << 20;
 
     void make_room(size_t size);
     void close_run(bool more_follows);
