@@ -24,4 +24,6 @@ void supply_pages(char* start) {
   if (kind == small) microseconds[huge] -= microseconds[huge] / 32;
 }
 
+void return_pages(char* start, size_t size) { madvise(start, size, MADV_DONTNEED); }
+
 }  // namespace mrclean

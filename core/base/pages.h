@@ -9,5 +9,7 @@ inline constexpr size_t huge_page = size_t{2} << 20;
 // Has the system supply a huge page's worth of fresh, aligned memory now, in one step. Left to
 // page faults, that takes a fifth of a sort's time. Any thread may call it.
 void supply_pages(char* start);
+// Gives whole huge pages' worth back. They read as zeros from then on.
+void return_pages(char* start, size_t size);
 
 }  // namespace mrclean

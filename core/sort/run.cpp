@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/base/pages.h"
 
 namespace mrclean {
 
@@ -14,6 +15,13 @@ std::string_view Segment::read(uint64_t start, size_t size, Bytes& buffer) const
   }
   buffer.end_at(out + size);
   return {out, size};
+}
+
+void Segment::forget_before(uint64_t start) {
+  const size_t end = start / huge_page * huge_page;
+  if (!in_memory() || end <= forgotten_) return;
+  return_pages(memory_.data() + forgotten_, end - forgotten_);
+  forgotten_ = end;
 }
 
 // Gives `append` each record, and leaves the index in index_.

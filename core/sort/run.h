@@ -21,12 +21,14 @@ struct Block {
   size_t weight() const { return size + records * sort_overhead; }
 };
 
-// Sorted records followed by their index, in memory or in a spill file. It never changes, so any
-// thread may read it.
+// Sorted records followed by their index, in memory or in a spill file. Any thread may read it.
 class Segment {
  public:
   // Bytes from `start` on: in place, or else read onto the end of `buffer`.
   std::string_view read(uint64_t start, size_t size, Bytes& buffer) const;
+
+  // Frees memory that holds only records before `start`. One thread at a time.
+  void forget_before(uint64_t start);
 
   bool in_memory() const { return file_ == nullptr; }
   uint64_t index_start() const { return index_start_; }
@@ -38,6 +40,7 @@ class Segment {
   friend class SegmentWriter;
 
   Bytes memory_;
+  size_t forgotten_ = 0;
   std::shared_ptr<File> file_;
   uint64_t file_offset_ = 0;
   uint64_t index_start_ = 0;

@@ -22,7 +22,8 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
   buffer.room(from_disk);  // once, so that no later slice moves an earlier one
   std::vector<std::string_view> texts;
   texts.reserve(slices.size());
-  for (const Slice& slice : slices) texts.push_back(slice.segment->read(slice.start, slice.size, buffer));
+  for (const Slice& slice : slices)
+    texts.push_back(slice.segment->read(slice.start, slice.size, buffer));
   for (size_t i = 0; i < texts.size(); ++i) {
     // Each record tells where the next begins, so memory must be asked for well ahead.
     const std::string_view later_text = texts[std::min(i + 1, texts.size() - 1)];
@@ -38,7 +39,8 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
     while (next != end && SortRecord(next).key() < low) next = after(next);
     // Only the last block can pass the end of the range.
     const char* sure = end - std::min(texts[i].size(), slices[i].segment->largest_block());
-    for (; next != end && (next < sure || !high || SortRecord(next).key() < *high); next = after(next)) {
+    for (; next != end && (next < sure || !high || SortRecord(next).key() < *high);
+         next = after(next)) {
       sort.add(SortRecord(next));
     }
   }
@@ -84,7 +86,7 @@ void ShardCutter::Cursor::end_shard(std::vector<ShardPlan::Slice>& slices) {
   if (open_block_) slices_.push_back(*open_block_);
 }
 
-ShardCutter::ShardCutter(std::span<const Run> runs, size_t shard_weight)
+ShardCutter::ShardCutter(std::span<Run> runs, size_t shard_weight)
     : shard_weight_(shard_weight), cursors_(runs.begin(), runs.end()) {
   for (Cursor& cursor : cursors_) {
     if (cursor.advance()) heap_.push_back(&cursor);
@@ -120,6 +122,14 @@ bool ShardCutter::next(ShardPlan& plan) {
   plan.slices.clear();
   for (Cursor& cursor : cursors_) cursor.end_shard(plan.slices);
   return true;
+}
+
+void ShardCutter::finish(const ShardPlan& plan) {
+  const std::lock_guard lock(finishing_);
+  finished_early_.emplace(plan.index, plan.slices);
+  for (; const auto oldest = finished_early_.extract(finished_); ++finished_) {
+    for (const ShardPlan::Slice& slice : oldest.mapped()) slice.segment->forget_before(slice.start);
+  }
 }
 
 }  // namespace mrclean

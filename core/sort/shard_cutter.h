@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -14,7 +15,7 @@ namespace mrclean {
 // Where the records of one range of keys lie. The range is from `low` to just before `high`.
 struct ShardPlan {
   struct Slice {
-    const Segment* segment;
+    Segment* segment;
     uint64_t start;
     size_t size;
   };
@@ -33,16 +34,19 @@ struct ShardPlan {
 // and sort the ranges side by side, which is how runs are merged.
 class ShardCutter {
  public:
-  ShardCutter(std::span<const Run> runs, size_t shard_weight);
+  ShardCutter(std::span<Run> runs, size_t shard_weight);
 
   // Plans the next range, or returns false after the last. Any thread may call it.
   bool next(ShardPlan& plan);
+  // Says that a range's records are no longer used. Runs in memory shrink as the merge goes on,
+  // which leaves that memory to whatever is made of them.
+  void finish(const ShardPlan& plan);
 
  private:
   // Walks the index of one run through a small window.
   class Cursor {
    public:
-    explicit Cursor(const Run& run) : run_(&run) {}
+    explicit Cursor(Run& run) : run_(&run) {}
     // Moves to the next block, if there is one.
     bool advance();
     std::string_view key() const { return SortRecord(window_.data()).key(); }
@@ -52,7 +56,7 @@ class ShardCutter {
     void end_shard(std::vector<ShardPlan::Slice>& slices);
 
    private:
-    const Run* run_;
+    Run* run_;
     size_t segment_ = 0;
     uint64_t index_read_ = 0;
     std::string_view window_;
@@ -67,6 +71,10 @@ class ShardCutter {
   std::vector<Cursor*> heap_;
   uint64_t next_index_ = 0;
   std::string low_;
+
+  std::mutex finishing_;  // guards the two below
+  std::map<uint64_t, std::vector<ShardPlan::Slice>> finished_early_;
+  uint64_t finished_ = 0;
 };
 
 }  // namespace mrclean

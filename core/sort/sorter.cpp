@@ -112,7 +112,7 @@ size_t Sorter::fan_in(std::span<const Run> runs) const {
   return count;
 }
 
-void Sorter::visit_shards(std::span<const Run> runs, const Visit& visit) {
+void Sorter::visit_shards(std::span<Run> runs, const Visit& visit) {
   size_t waste = 0;
   uint64_t total_size = 0;
   for (const Run& run : runs) {
@@ -126,11 +126,12 @@ void Sorter::visit_shards(std::span<const Run> runs, const Visit& visit) {
     for (ShardPlan plan; !crew_.failed() && cutter.next(plan);) {
       plan.load(lane.buffer_, lane.sort_);
       visit(worker, {plan.index, lane.sort_and_reduce(), plan.size, total_size});
+      cutter.finish(plan);
     }
   });
 }
 
-Run Sorter::merge_to_disk(std::span<const Run> runs) {
+Run Sorter::merge_to_disk(std::span<Run> runs) {
   std::mutex mutex;
   std::map<uint64_t, Segment> segments;
   visit_shards(runs, [&](size_t worker, const Shard& shard) {
@@ -159,7 +160,7 @@ void Sorter::merge(const Visit& visit) {
   for (merge_passes_ = 1; fan_in(runs) < runs.size(); ++merge_passes_) {
     for (Lane& lane : lanes_) lane.writer_.change_file();
     std::vector<Run> merged;
-    for (std::span<const Run> rest = runs; !rest.empty();) {
+    for (std::span<Run> rest = runs; !rest.empty();) {
       const size_t count = fan_in(rest);
       merged.push_back(merge_to_disk(rest.first(count)));
       rest = rest.subspan(count);

@@ -86,8 +86,8 @@ class Sorter {
   bool claim_memory(size_t size);
   size_t block_weight(size_t run_weight) const;
   size_t fan_in(std::span<const Run> runs) const;
-  void visit_shards(std::span<const Run> runs, const Visit& visit);
-  Run merge_to_disk(std::span<const Run> runs);
+  void visit_shards(std::span<Run> runs, const Visit& visit);
+  Run merge_to_disk(std::span<Run> runs);
 
   Crew& crew_;
   const Reducer* reducer_;
