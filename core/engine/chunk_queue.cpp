@@ -1,14 +1,13 @@
 #include "core/engine/chunk_queue.h"
 
 namespace mrclean {
-namespace {
 
-constexpr size_t waiting_bytes_per_worker = size_t{2} << 20;
-
-}  // namespace
-
-ChunkQueue::ChunkQueue(std::span<const Input> inputs, Crew& crew, Commit commit)
-    : inputs_(inputs), crew_(crew), commit_(std::move(commit)) {}
+ChunkQueue::ChunkQueue(std::span<const Input> inputs, Crew& crew, size_t most_waiting_bytes,
+                       Commit commit)
+    : inputs_(inputs),
+      crew_(crew),
+      most_waiting_bytes_(most_waiting_bytes),
+      commit_(std::move(commit)) {}
 
 void ChunkQueue::announce() {
   ++changes_;
@@ -19,12 +18,13 @@ std::optional<size_t> ChunkQueue::pick_input() {
   std::erase_if(unfinished_, [&](size_t index) {
     return index < first_open_ || !open_[index - first_open_].has_more();
   });
-  const bool may_run_ahead = waiting_bytes_ < waiting_bytes_per_worker * crew_.size();
+  const bool may_run_ahead = waiting_bytes_ < most_waiting_bytes_;
   for (const size_t index : unfinished_) {
     const OpenInput& input = open_[index - first_open_];
-    const bool has_room =
-        index == first_open_ ? input.issued - input.committed < crew_.size() + 2 : may_run_ahead;
-    if (has_room && !input.busy) return index;
+    // What holds up the commit must go on, however much waits for it.
+    const bool is_awaited =
+        index == first_open_ && input.issued - input.committed < crew_.size() + 2;
+    if ((may_run_ahead || is_awaited) && !input.busy) return index;
   }
   const size_t next = first_open_ + open_.size();
   if (next == inputs_.size() || unfinished_.size() == crew_.size()) return std::nullopt;

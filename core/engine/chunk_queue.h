@@ -29,7 +29,7 @@ class ChunkQueue {
   // Called in order, on one worker at a time.
   using Commit = std::function<void(size_t input, Parcel& parcel, bool ends_input)>;
 
-  ChunkQueue(std::span<const Input> inputs, Crew& crew, Commit commit);
+  ChunkQueue(std::span<const Input> inputs, Crew& crew, size_t most_waiting_bytes, Commit commit);
 
   // Waits for work, and returns none once all is handed out. The worker has the input to itself
   // until release(), unless the input's number of steps is known.
@@ -54,6 +54,7 @@ class ChunkQueue {
 
   std::span<const Input> inputs_;
   Crew& crew_;
+  size_t most_waiting_bytes_;
   Commit commit_;
   std::atomic<uint64_t> changes_ = 0;
 

@@ -47,6 +47,9 @@ Error placed(const LineError& error, const Input& input, uint64_t first_line) {
 Engine::Engine(Job& job, const Workspace& space, Progress& progress, std::optional<KeyRange> range)
     : job_(job), crew_(space.crew), progress_(progress), range_(range) {
   for (size_t i = 0; i < crew_.size(); ++i) workers_.push_back({Batch(job.slot_names.size()), {}});
+  // A worker that stops to sort a run holds up the commit, and the others must be able to go on.
+  most_waiting_bytes_ = crew_.size() * (size_t{1} << 20);
+  if (!job.collectors.empty()) most_waiting_bytes_ += space.memory / 128;
   // At most two collectors hold records at once: one being emptied and one being filled.
   Workspace share = space;
   if (job.collectors.size() > 1) share.memory /= 2;
@@ -107,19 +110,21 @@ void Engine::read(InputSet& inputs, ParcelWriter& writer, ReadObserver& observer
   const double size = total_size(inputs.list());
   uint64_t earlier_inputs = 0;
   Tally so_far;
-  ChunkQueue queue(inputs.list(), crew_, [&](size_t input, Parcel& parcel, bool ends_input) {
-    if (parcel.failure) throw_at(parcel.failure, observer, inputs.list()[input], so_far.lines);
-    observer.on_discards(input, so_far.lines, parcel.discards);
-    writer.write(parcel);
-    so_far.append(parcel.tally);
-    progress_.bytes = earlier_inputs + parcel.input_consumed;
-    if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
-    if (!ends_input) return;
-    observer.on_input(input, so_far, inputs.reader(input).decoder().notes);
-    tally_.add_input(std::exchange(so_far, {}), input);
-    earlier_inputs = progress_.bytes;
-    inputs.close(input);
-  });
+  ChunkQueue queue(inputs.list(), crew_, most_waiting_bytes_,
+                   [&](size_t input, Parcel& parcel, bool ends_input) {
+                     if (parcel.failure)
+                       throw_at(parcel.failure, observer, inputs.list()[input], so_far.lines);
+                     observer.on_discards(input, so_far.lines, parcel.discards);
+                     writer.write(parcel);
+                     so_far.append(parcel.tally);
+                     progress_.bytes = earlier_inputs + parcel.input_consumed;
+                     if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
+                     if (!ends_input) return;
+                     observer.on_input(input, so_far, inputs.reader(input).decoder().notes);
+                     tally_.add_input(std::exchange(so_far, {}), input);
+                     earlier_inputs = progress_.bytes;
+                     inputs.close(input);
+                   });
   crew_.run([&](size_t worker) {
     while (std::optional<ChunkQueue::Ticket> ticket = queue.take()) {
       try {
@@ -144,6 +149,7 @@ void Engine::drain(size_t collector, ParcelWriter& writer) {
   Collector& source = *job_.collectors[collector];
   std::vector<Parcel> parcels(crew_.size());
   Turnstile turnstile(crew_);
+  std::mutex counting;
   uint64_t shards = 0;
   const auto pass_on = [&](size_t worker, uint64_t turn, const auto& emit) {
     Parcel& parcel = parcels[worker];
@@ -156,11 +162,12 @@ void Engine::drain(size_t collector, ParcelWriter& writer) {
     Outlet outlet{batch, flush, parcel};
     emit(outlet);
     flush();
-    turnstile.in_turn(turn, [&] {
-      writer.write(parcel);
-      tally_.append(parcel.tally);
-      ++shards;
-    });
+    // Only output has an order to keep.
+    if (collector + 1 == job_.collectors.size())
+      turnstile.in_turn(turn, [&] { writer.write(parcel); });
+    const std::lock_guard lock(counting);
+    tally_.append(parcel.tally);
+    ++shards;
     parcel.clear();
   };
   const Sorter::Visit visit = [&](size_t worker, Shard shard) {

@@ -67,6 +67,7 @@ class Engine {
   Progress& progress_;
   std::optional<KeyRange> range_;
   uint64_t first_shard_ = 0;
+  size_t most_waiting_bytes_;
   std::vector<Worker> workers_;
   Tally tally_;
 };
