@@ -1,5 +1,6 @@
 #include "cmd/cli/reading_options.h"
 #include "cmd/command.h"
+#include "cmd/tasks/bike_degrees.h"
 #include "cmd/tasks/bike_format.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -37,8 +38,6 @@ class CleanTrip final : public Step {
     batch.sift([&](Row row) {
       return is_id(ids[row].text()) ? Verdict{} : Verdict{Reason::bad_number, bike};
     });
-    write_change(batch, start_lon, end_lon, 180, lon_change);
-    write_change(batch, start_lat, end_lat, 90, lat_change);
   }
 
  private:
@@ -86,37 +85,6 @@ class CleanTrip final : public Step {
     });
   }
 
-  // Each of these loops is short enough for the processor to work on several rows at once.
-  std::span<Decimal> read_degrees(Batch& batch, Slot slot, uint32_t limit) const {
-    const std::span<Decimal> degrees = batch.arena().array<Decimal>(batch.size());
-    const Field* column = batch.column(slot);
-    const char point = spelling_.dialect.decimal_point;
-    batch.sift([=](Row row) -> Verdict {
-      Decimal number;
-      const NumberStatus status = parse_decimal(column[row].text(), point, number);
-      if (status == NumberStatus::malformed) return {Reason::bad_number, slot};
-      if (status != NumberStatus::ok || !is_within(number, limit))
-        return {Reason::out_of_range, slot};
-      degrees[row] = apart(number);
-      return {};
-    });
-    return degrees;
-  }
-
-  [[gnu::flatten]] void write_change(Batch& batch, Slot first, Slot last, uint32_t limit,
-                                     Slot target) const {
-    const std::span<Decimal> before = read_degrees(batch, first, limit);
-    const std::span<Decimal> after = read_degrees(batch, last, limit);
-    Field* written = batch.column(target);
-    Arena& arena = batch.arena();
-    batch.sift([&](Row row) -> Verdict {
-      Decimal change;
-      if (!subtract(after[row], before[row], change)) return {Reason::out_of_range, last};
-      written[row] = Field(arena.keep(write_decimal(arena.room(Decimal::longest_text), change)));
-      return {};
-    });
-  }
-
   Spelling spelling_;
 };
 
@@ -146,6 +114,9 @@ class Bike final : public Command {
     job.slot_names.insert(job.slot_names.end(), {"start", "end", "lon_change", "lat_change"});
     job.format = std::make_unique<BikeFormat>(format_, spelling_.dialect.decimal_point);
     job.steps.push_back(std::make_unique<CleanTrip>(spelling_));
+    const char point = spelling_.dialect.decimal_point;
+    job.steps.push_back(make_degree_change(start_lon, end_lon, 180, point, lon_change));
+    job.steps.push_back(make_degree_change(start_lat, end_lat, 90, point, lat_change));
     job.encoder = make_table_encoder(
         TableStyle::tsv, {start_text, end_text, bike, from, to, city, lon_change, lat_change});
     job.collectors.push_back(

@@ -58,8 +58,8 @@ template <typename Compute>
   return outcome;
 }
 
-// These two read the usual numbers with no branch on the sign or the widths. False means only that
-// the text is not of their kind.
+// These three read the usual numbers with no branch on the sign or the widths. False means only
+// that the text is not of their kind.
 
 // From 1 to 8 bytes, in one word.
 [[gnu::always_inline]] inline bool parse_word_decimal(std::string_view padded, char point,
@@ -112,6 +112,24 @@ template <typename Compute>
   return true;
 }
 
+// Perhaps a minus, up to 7 digits, a point and up to 8 digits, as a number of 10^-8.
+inline bool parse_hundred_millionths(std::string_view padded, char point, int64_t& units) {
+  const int64_t negative = *padded.data() == '-';
+  const char* text = padded.data() + negative;
+  const size_t size = padded.size() - static_cast<size_t>(negative);
+  const uint32_t others = lane_bits(load<Lanes>(text) - '0' > 9) | 1U << lane_count;
+  const auto head_size = static_cast<size_t>(__builtin_ctz(others));
+  const size_t tail_size = size - head_size - 1;
+  if (head_size - 1 >= 7 || tail_size - 1 >= 8 || text[head_size] != point ||
+      (others >> head_size & ((2U << tail_size) - 1)) != 1) {
+    return false;
+  }
+  const uint64_t head = load<uint64_t>(text) << (64 - 8 * head_size);
+  const uint64_t tail = load<uint64_t>(text + head_size + 1) & UINT64_MAX >> (64 - 8 * tail_size);
+  units = (static_cast<int64_t>(value_of_sixteen_digits(head, tail)) ^ -negative) + negative;
+  return true;
+}
+
 // A sign, digits with perhaps a `point` ('.' or ','), and an exponent; spaces may surround it.
 [[gnu::always_inline]] inline NumberStatus parse_decimal(std::string_view padded, char point,
                                                          Decimal& out) {
@@ -150,16 +168,6 @@ inline bool operator==(const Decimal& a, const Decimal& b) { return std::is_eq(a
 
 inline Decimal operator-(const Decimal& number) { return {-number.mantissa, number.scale}; }
 inline Decimal abs(const Decimal& number) { return number.mantissa < 0 ? -number : number; }
-
-// Whether the number is from -limit to limit. Cheaper than two comparisons.
-inline bool is_within(const Decimal& number, uint32_t limit) {
-  const auto scale = static_cast<uint32_t>(number.scale);
-  if (!fits_word(number) || scale > 9) [[unlikely]] {
-    return abs(number) <= Decimal(limit);
-  }
-  const auto bound = static_cast<uint64_t>(limit * power_of_ten(scale));
-  return static_cast<uint64_t>(number.mantissa) + bound <= 2 * bound;
-}
 
 // Arithmetic returns false if the result does not fit, or the divisor is zero. `out` may be an
 // operand.

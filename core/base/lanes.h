@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/base/bytes.h"
+#include "core/base/decimal_digits.h"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -37,6 +38,23 @@ inline uint32_t lane_bits(LaneFlags flags) {
   return vaddv_u8(vget_low_u8(bits)) | static_cast<uint32_t>(vaddv_u8(vget_high_u8(bits))) << 8;
 #else
   return lane_bits_scalar(flags);
+#endif
+}
+
+// The number in the low halves of the bytes of two words, whose first digit is the lowest byte.
+inline uint64_t value_of_sixteen_digits(uint64_t first, uint64_t second) {
+#if defined(__SSE2__)
+  const __m128i digits = _mm_set_epi64x(static_cast<int64_t>(second), static_cast<int64_t>(first)) &
+                         _mm_set1_epi8(0xF);
+  const __m128i twos = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+  const __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+  const __m128i eights =
+      _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
+  const auto both = static_cast<uint64_t>(eights[0]);
+  return (both & UINT32_MAX) * 100'000'000 + (both >> 32);
+#else
+  return value_of_digits(first & in_each_byte(0xF)) * 100'000'000 +
+         value_of_digits(second & in_each_byte(0xF));
 #endif
 }
 

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <random>
@@ -106,8 +107,11 @@ size_t File::read_at(char* out, size_t size, uint64_t offset) const {
 }
 
 void File::write(std::string_view bytes) {
+  // The page cache takes a larger write in larger blocks of memory, which can be slow to come by.
+  constexpr size_t most_at_once = size_t{64} << 10;
   while (!bytes.empty()) {
-    const ssize_t count = file_system().write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t count =
+        file_system().write(descriptor_, bytes.data(), std::min(bytes.size(), most_at_once));
     if (count >= 0) {
       bytes.remove_prefix(static_cast<size_t>(count));
     } else if (errno == EAGAIN) {  // an inherited descriptor may be non-blocking

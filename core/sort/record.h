@@ -37,6 +37,7 @@ class SortRecord {
   void prefetch() const {
     __builtin_prefetch(start_);
     __builtin_prefetch(start_ + 64);
+    __builtin_prefetch(start_ + 128);
   }
 
  private:
@@ -56,7 +57,7 @@ inline constexpr size_t sort_overhead = 2 * sizeof(SortEntry);
 // Calls `visit` with each entry's record, having asked memory for it early.
 template <typename Visit>
 void for_each_record(std::span<const SortEntry> entries, Visit visit) {
-  constexpr size_t lead = 12;
+  constexpr size_t lead = 24;
   for (size_t i = 0; i < entries.size(); ++i) {
     if (i + lead < entries.size()) entries[i + lead].record.prefetch();
     visit(entries[i].record);

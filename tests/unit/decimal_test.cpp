@@ -126,13 +126,17 @@ TEST_CASE("the short decimal parser agrees with the general one") {
     text.resize(random() % 20);
     const char point = random() % 4 == 0 ? ',' : '.';
     Decimal fast;
-    if (!parse_short_decimal(text.view(), point, fast)) continue;
-    ++short_ones;
     Decimal plain;
-    REQUIRE(general::parse_decimal(text.view(), point, plain) == NumberStatus::ok);
-    REQUIRE(text_of(fast) == text_of(plain));
+    const NumberStatus status = general::parse_decimal(text.view(), point, plain);
+    REQUIRE(parse_decimal(text.view(), point, fast) == status);
+    if (status == NumberStatus::ok) REQUIRE(text_of(fast) == text_of(plain));
+    int64_t units = 0;
+    if (!parse_hundred_millionths(text.view(), point, units)) continue;
+    ++short_ones;
+    REQUIRE(status == NumberStatus::ok);
+    REQUIRE(text_of(Decimal(units, 8)) == text_of(plain));
   }
-  CHECK(short_ones > 20000);
+  CHECK(short_ones > 1000);
 }
 
 TEST_CASE("fast decimal arithmetic and writing agree with their twins") {
@@ -144,7 +148,6 @@ TEST_CASE("fast decimal arithmetic and writing agree with their twins") {
     REQUIRE(key_of(a) == written_by(general::write_decimal_key, Decimal::longest_key, a));
     REQUIRE(text_of(number(text_of(a))) == text_of(a));
     REQUIRE(((a <=> b) == general::compare(a, b)));
-    REQUIRE(is_within(a, 180) == (a >= Decimal(-180) && a <= Decimal(180)));
     REQUIRE(result_of(add, a, b) == result_of(general::add, a, b));
     REQUIRE(result_of(multiply, a, b) == result_of(general::multiply, a, b));
   }
