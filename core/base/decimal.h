@@ -172,10 +172,10 @@ inline Decimal abs(const Decimal& number) { return number.mantissa < 0 ? -number
 // Arithmetic returns false if the result does not fit, or the divisor is zero. `out` may be an
 // operand.
 [[gnu::always_inline]] inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
-  if (!are_near(a, b)) [[unlikely]] {
+  const int32_t scale = std::max(a.scale, b.scale);
+  if (!are_near(a, b) || scale < 0) [[unlikely]] {
     return on_copy(out, [&](Decimal& copy) { return general::add(apart(a), apart(b), copy); });
   }
-  const int32_t scale = std::max(a.scale, b.scale);
   out = {at_scale(a, scale) + at_scale(b, scale), scale};
   return true;
 }

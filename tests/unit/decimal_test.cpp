@@ -174,6 +174,7 @@ TEST_CASE("decimal arithmetic is exact, or fails") {
   CHECK(result_of(add, nines, "1") == "1" + std::string(36, '0'));
   CHECK(result_of(add, nines, "2") == "fails");
   CHECK(result_of(add, "1e40", "1") == "fails");
+  CHECK(result_of(add, "5e400", "5e400") == "fails");
   CHECK(result_of(add, "1e-300", "0") == text_of(number("1e-300")));
   CHECK(result_of(multiply, "12.50", "-3") == "-37.5");
   CHECK(result_of(multiply, nines, "3") == "fails");
