@@ -24,12 +24,6 @@ bool Format::has_first_rows(std::string_view text) const {
   return size_of_first_rows(text) != std::string_view::npos;
 }
 
-size_t size_of_lines(std::string_view text, size_t count) {
-  std::string_view rest = text;
-  for (; count > 0 && !rest.empty(); --count) take_line(rest);
-  return text.size() - rest.size();
-}
-
 size_t size_of_first_rows(std::string_view text) {
   std::string_view rest = text;
   for (size_t rows = 0; rows < first_row_count;) {

@@ -68,8 +68,6 @@ class Format {
   virtual std::unique_ptr<Decoder> open(const Head& head) const = 0;
 };
 
-// The size of the first `count` lines of `text`, with their ends.
-size_t size_of_lines(std::string_view text, size_t count);
 // The size of the first rows of `text`, with their ends, or npos if it holds fewer whole ones.
 size_t size_of_first_rows(std::string_view text);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/error.h"
+#include "core/base/caret.h"
 #include "core/base/text.h"
 #include "core/data/names.h"
 
@@ -36,18 +36,24 @@ Slot Schema::find(std::string_view name) {
   return slot;
 }
 
+// `part` is a view of `list`.
+std::vector<Column> Schema::find_part(std::string_view list, std::string_view part) try {
+  if (part == "*") {
+    for (const Column& column : columns_) use(column.slot);
+    return columns_;
+  }
+  const std::string name = plain_name(part);
+  return {{name, find(name)}};
+} catch (const Error& error) {
+  throw error_with_caret(error.what(), list, static_cast<size_t>(trim(part).data() - list.data()));
+}
+
 std::vector<Column> Schema::find_columns(std::string_view list) {
   std::vector<Column> found;
   std::set<std::pair<Slot, std::string>> seen;
-  const auto add = [&](const Column& column) {
-    use(column.slot);
-    if (seen.emplace(column.slot, column.name).second) found.push_back(column);
-  };
   for (const std::string_view part : split_list(list)) {
-    if (part == "*") {
-      std::ranges::for_each(columns_, add);
-    } else {
-      add({plain_name(part), find(plain_name(part))});
+    for (Column& column : find_part(list, part)) {
+      if (seen.emplace(column.slot, column.name).second) found.push_back(std::move(column));
     }
   }
   return found;
@@ -100,11 +106,11 @@ void Schema::select(std::string_view list) {
   std::vector<Column> chosen;
   for (const std::string_view part : split_list(list)) {
     const size_t equals = find_outside_backquotes(part, '=');
-    const std::vector<Column> next =
-        equals == std::string_view::npos
-            ? find_columns(part)
-            : std::vector<Column>{
-                  {plain_name(part.substr(0, equals)), find(plain_name(part.substr(equals + 1)))}};
+    std::vector<Column> next =
+        find_part(list, part.substr(equals == std::string_view::npos ? 0 : equals + 1));
+    if (equals != std::string_view::npos) {
+      for (Column& column : next) column.name = plain_name(part.substr(0, equals));
+    }
     for (const Column& column : next) {
       if (std::ranges::count(chosen, column.name, &Column::name) == 0) continue;
       throw usage_error("the column {} is selected twice; rename one, as in new=old",

@@ -63,6 +63,7 @@ class Schema {
   };
 
   Slot visible_slot(std::string_view name) const;
+  std::vector<Column> find_part(std::string_view list, std::string_view part);
   Slot add_input(const std::string& name);
   Slot nested_slot(std::string_view name);
   [[noreturn]] void fail_unknown(std::string_view name) const;

@@ -61,16 +61,26 @@ bool InputReader::read_more_head() {
   return got > 0;
 }
 
+void InputReader::skip_lines() {
+  while (lines_skipped_ < settings_.skip_lines) {
+    std::string_view rest = head_.view().substr(head_used_);
+    if (take_line(rest).size() > record_limit) {
+      throw failure("{}:{}: {}", input_.name, lines_skipped_ + 1, record_too_long().what());
+    }
+    if (rest.empty() && read_more_head()) continue;  // the line, or its end, may go on
+    if (head_used_ == head_.size()) return;
+    head_used_ = head_.size() - rest.size();
+    ++lines_skipped_;
+  }
+}
+
 Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
   head_.room(0);
-  const auto skipped = [&] { return size_of_lines(head_.view(), settings_.skip_lines); };
-  while (settings_.skip_lines > 0 && skipped() == head_.size() && read_more_head()) {
-  }
-  head_used_ = skipped();
+  skip_lines();
   const auto text = [&] { return head_.view().substr(head_used_, head_limit); };
   while (text().size() < head_limit && !enough(text()) && read_more_head()) {
   }
-  if (text().size() == head_limit && size_of_lines(text(), 1) == head_limit && !enough(text())) {
+  if (text().size() == head_limit && std::ranges::none_of(text(), is_line_end) && !enough(text())) {
     throw failure("{}:{}: {}", input_.name, settings_.skip_lines + 1, record_too_long().what());
   }
   return {input_.name, text()};

@@ -46,6 +46,7 @@ class InputReader {
 
  private:
   bool read_more_head();
+  void skip_lines();
   std::optional<uint64_t> start_of_split(uint64_t split, Bytes& window) const;
   void narrow_to_split();
   bool fill(uint64_t block, Bytes& buffer);
@@ -60,6 +61,7 @@ class InputReader {
   std::unique_ptr<Decoder> decoder_;
   Bytes head_;
   size_t head_used_ = 0;
+  size_t lines_skipped_ = 0;
   uint64_t records_start_ = 0;
   uint64_t begin_ = 0;
   std::optional<uint64_t> end_;  // known for a plain file

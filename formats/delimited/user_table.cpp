@@ -1,7 +1,6 @@
 #include "formats/delimited/user_table.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -24,7 +23,8 @@ size_t fitting_rows(const Sample& sample, const TableHints& hints) {
   const size_t width = hints.width > 0    ? hints.width
                        : hints.has_header ? records.front().filled_width()
                                           : commonest(records, width_of);
-  if (width < 2) return 0;
+  const bool header_splits = hints.width == 0 && hints.has_header && width_of(records.front()) > 1;
+  if (width < 2 && !header_splits) return 0;
   return static_cast<size_t>(std::ranges::count_if(records, [&](const Record& record) {
     return width_of(record) >= width && (hints.has_remainder || record.filled_width() <= width ||
                                          width_of(record) == width_of(records.front()));
@@ -53,65 +53,80 @@ Sample sample_by(std::string_view head, const std::string& separator, const Tabl
   return {head, {separator, hints.syntax.no_quotes ? Quoting::none : Quoting::across_lines}};
 }
 
+// How well a separator suits the first rows. Earlier members count for more.
+struct Fit {
+  bool is_convincing = false;  // spaces never are, since most text has them
+  bool is_tab = false;         // which text seldom has
+  size_t rows = 0;
+  bool is_not_decimal = false;
+  bool is_likely = false;
+  size_t width = 0;
+
+  auto operator<=>(const Fit&) const = default;
+};
+
+Fit fit_of(const Sample& sample, const TableHints& hints, bool decimal_commas) {
+  const Syntax& syntax = sample.syntax();
+  const size_t rows = fitting_rows(sample, hints);
+  const bool fits_most = rows * 2 > sample.records().size();
+  if (rows == 0 || (syntax.is_spaces() && !fits_most)) return {};
+  return {!syntax.is_spaces() && (fits_most || hints.has_header),
+          syntax.is_tab() && fits_most,
+          rows,
+          syntax.separator != "," || !decimal_commas,
+          syntax.separator == hints.likely_separator,
+          width_of(sample.records().front())};
+}
+
 Sample choose_sample(std::string_view head, const TableHints& hints) {
-  const bool decimal = commas_could_be_decimal(head.substr(0, size_of_first_rows(head)));
-  // Tabs that fit most rows settle it, since text holds few. Spaces come last, since it holds many.
-  const auto score = [&](const Sample& sample) {
-    const Syntax& syntax = sample.syntax();
-    const size_t rows = fitting_rows(sample, hints);
-    const bool fits_most = rows * 2 > sample.records().size();
-    if (rows == 0 || (syntax.is_spaces() && !fits_most))
-      return std::tuple(false, false, size_t{0}, 0, size_t{0});
-    const bool likely = syntax.separator == hints.likely_separator;
-    const int favour = syntax.separator == "," && decimal ? -1 : likely ? 1 : 0;
-    return std::tuple(!syntax.is_spaces() && (fits_most || hints.has_header),
-                      syntax.is_tab() && fits_most, rows, favour,
-                      width_of(sample.records().front()));
-  };
+  const bool decimal_commas = commas_could_be_decimal(head.substr(0, size_of_first_rows(head)));
   std::vector<Sample> samples;
   for (const std::string& separator : candidates(hints)) {
     samples.push_back(sample_by(head, separator, hints));
   }
-  return std::move(*std::ranges::max_element(samples, {}, score));
+  const auto fit = [&](const Sample& sample) { return fit_of(sample, hints, decimal_commas); };
+  return std::move(*std::ranges::max_element(samples, {}, fit));
 }
 
 // A column of lists, such as a;b;c, has the shape of a table too, but no names above numbers.
-bool begins_table(std::span<const Record> records) {
+bool names_numbers(const Record& header, const Record& row) {
   const auto has_digit = [](const Record& record) {
     return std::ranges::any_of(record.fields, [](std::string_view field) {
       return !field.empty() && is_digit(field.front());
     });
   };
-  return !has_digit(records.front()) && has_digit(records.back());
+  return !has_digit(header) && has_digit(row);
 }
 
-// A first row of one cell above rows of several is a title, which would pass for the header.
+// Where the table begins, if a first row of one cell stands above rows of several; else null.
+const Record* table_under_title(const Sample& sample) {
+  const auto records = sample.records();
+  if (records.size() < 3 || filled_count(records.front()) > 1) return nullptr;
+  const size_t width = commonest(records.subspan(1), width_of);
+  const auto is_wide = [&](const Record& record) {
+    return width_of(record) == width && filled_count(record) > 1;
+  };
+  const bool names_last_column = records.front().filled_width() == width;
+  const bool most_are_wide = std::ranges::count_if(records, is_wide) * 2 > std::ssize(records);
+  return most_are_wide && !names_last_column ? &*std::ranges::find_if(records, is_wide) : nullptr;
+}
+
+// A title would pass for the header.
 void refuse_title(const Head& head, const TableHints& hints) {
   for (const std::string& separator : candidates(hints)) {
-    // In a tab file of one column, commas are text.
-    if (hints.likely_separator == "\t" && hints.syntax.separator.empty() && separator != "\t")
-      break;
+    const bool is_expected = !hints.syntax.separator.empty() || hints.likely_separator.empty() ||
+                             separator == hints.likely_separator;
+    if (separator == " " || (!is_expected && hints.likely_separator == "\t")) continue;
     const Sample sample = sample_by(head.text, separator, hints);
-    const auto records = sample.records();
-    if (sample.syntax().is_spaces() || records.size() < 3 || filled_count(records.front()) > 1)
-      continue;
-    const size_t width = commonest(records.subspan(1), width_of);
-    const auto is_wide = [&](const Record& record) {
-      return width_of(record) == width && filled_count(record) > 1;
-    };
-    const bool names_last_column = records.front().filled_width() == width;
-    if (names_last_column || std::ranges::count_if(records, is_wide) * 2 <= std::ssize(records))
-      continue;
-    const auto start = std::ranges::find_if(records, is_wide);
-    const bool unexpected = !hints.likely_separator.empty() && separator != hints.likely_separator;
-    if (unexpected && hints.syntax.separator.empty() && !begins_table({start, records.end()}))
+    const Record* start = table_under_title(sample);
+    if (start == nullptr || (!is_expected && !names_numbers(*start, sample.records().back())))
       continue;
     const size_t line = hints.skipped_lines + start->line;
     throw wrong_input(
         "{}:{}: the first row has one field, but most rows have {}, separated by {}.\nIf the table "
         "begins at line {}, give --skip {}. If each line is one field, give --from lines.",
-        head.name, hints.skipped_lines + records.front().line + 1, width, sample.syntax().name(),
-        line + 1, line);
+        head.name, hints.skipped_lines + sample.records().front().line + 1, width_of(*start),
+        sample.syntax().name(), line + 1, line);
   }
 }
 

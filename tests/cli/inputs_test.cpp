@@ -180,3 +180,40 @@ TEST_CASE("many inputs need few descriptors") {
     read 200, written 200
   )");
 }
+
+TEST_CASE("phone finds its columns by a header that names them all") {
+  check_transcript(R"(
+    $ rows 运营商,城市,省份,号段 移动,惠州,广东,1341307 | mrclean phone
+    134→广东→惠州→移动
+  )");
+}
+
+TEST_CASE("--skip counts lines however the bytes arrive") {
+  check_transcript(R"(
+    $ printf 'x\r\ny\r\na,b\r\n1,2\r\n' | dd bs=1 status=none | mrclean run --skip 2
+    a,b
+    1,2
+    $ seq 300000 | mrclean run --from lines --skip 299999
+    300000
+    $ seq 3 | mrclean run --skip 5
+    ! read 3 = written 0
+  )");
+}
+
+TEST_CASE("a separator at the end of every row of one column is not part of it") {
+  check_transcript(R"(
+    $ rows a, 1, 2, | mrclean run --to jsonl --top 1
+    {"a":"1"}
+  )");
+}
+
+TEST_CASE("a job is still checked when its input is empty") {
+  check_transcript(R"(
+    $ echo '[]' | mrclean run --where 'a > 1' --sort b --to csv
+    $ mrclean run --agg 'count()' < /dev/null
+    0
+    $ mrclean run --where 'a > > 1' < /dev/null
+    ! ^
+    ? 2
+  )");
+}
