@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -10,6 +9,7 @@
 #include "cmd/spark/launcher.h"
 #include "cmd/spark/worker.h"
 #include "core/base/error.h"
+#include "core/base/pages.h"
 #include "core/base/text.h"
 #include "core/io/output.h"
 #include "core/io/signals.h"
@@ -61,6 +61,7 @@ ExitStatus run_program(std::vector<std::string> words) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("mrclean"));
   spdlog::set_pattern("%v");
   try {
+    keep_allocator_lean();
     handle_signals();
     return dispatch(std::move(words));
   } catch (const Error& error) {
@@ -76,8 +77,5 @@ ExitStatus run_program(std::vector<std::string> words) {
 }  // namespace mrclean
 
 int main(int argc, char** argv) {
-  // Left to itself, glibc comes to keep large freed buffers, which --memory does not allow for.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 2 << 20);
   return static_cast<int>(mrclean::run_program({argv + 1, argv + argc}));
 }

@@ -1,12 +1,25 @@
 #include "core/base/pages.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <atomic>
 #include <chrono>
 
 namespace mrclean {
+
+void keep_allocator_lean() {
+  // Left to itself, glibc comes to keep large freed buffers, which --memory does not allow for.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  // It also reserves 64 MiB of addresses for each thread, which `ulimit -v` counts.
+  rlimit addresses{};
+  if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY) {
+    mallopt(M_ARENA_MAX, 1);
+  }
+}
 
 // A huge page is usually the cheaper by far. But where memory must first be compacted, or fetched
 // from a virtual machine's host, it costs several times as much as small pages. So this takes the
