@@ -43,7 +43,9 @@ class UserJob final : public Command {
     options.begin_group("Row steps, repeatable, in the order written");
     for (const StepKind& kind : step_kinds) {
       options.add(fmt::format("{} {}", kind.option, kind.value), kind.help,
-                  [this, kind](const Argument& argument) { steps_.push_back({kind.option, kind.make, argument}); });
+                  [this, kind](const Argument& argument) {
+                    steps_.push_back({kind.option, kind.make, argument});
+                  });
     }
     arrangement_.add_options(options);
     reading_.add_options(options);
@@ -98,8 +100,11 @@ class UserJob final : public Command {
       schema.select(text);
     }
   } catch (const Error& error) {
-    if (!arrangement_.groups() || !std::string_view(error.what()).starts_with("unknown column")) throw;
-    throw usage_error("{}\nRow steps come before --agg. To work on its results, pipe them into another run.", error.what());
+    if (!arrangement_.groups() || !std::string_view(error.what()).starts_with("unknown column"))
+      throw;
+    throw usage_error(
+        "{}\nRow steps come before --agg. To work on its results, pipe them into another run.",
+        error.what());
   }
 
   void plan_job(UserFormat& format, const Settings& settings, Job& job) {

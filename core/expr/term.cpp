@@ -81,7 +81,8 @@ Field text_of_truth(Place /*place*/, bool truth) {
 // So that the job can tell when day and month may have been swapped.
 void note_order(Place place, DateOrder order, const Field& text, std::span<const Slot> sources) {
   Batch& batch = place.pass.batch;
-  batch.tally().note_date(order, batch.record(place.row).line, text.text(), source_of(place, text, sources));
+  batch.tally().note_date(order, batch.record(place.row).line, text.text(),
+                          source_of(place, text, sources));
 }
 
 // A year or a month stands for its first moment.

@@ -87,7 +87,8 @@ class Sorting {
     SortEntry* to = entries_ + range.start;
     for (size_t i = 0; i < from.size(); ++i) to[ranks_[i] + ties[ranks_[i]]++] = from[i];
     Range* top = top_;
-    for (uint32_t i = 0; i < range.size; ++i) top = push(top, {range.start + i, ties[i], range.depth});
+    for (uint32_t i = 0; i < range.size; ++i)
+      top = push(top, {range.start + i, ties[i], range.depth});
     top_ = top;
   }
 

@@ -55,7 +55,8 @@ size_t RowIndex::find_touching(const Masks& masks, size_t count, uint64_t& touch
   uint64_t stop_carry = 1;
   uint64_t carry = 0;
   for (size_t i = 0; i < count; ++i) {
-    touching = (masks[i] & one_later(stops_[i], stop_carry)) | (stops_[i] & one_later(masks[i], carry));
+    touching =
+        (masks[i] & one_later(stops_[i], stop_carry)) | (stops_[i] & one_later(masks[i], carry));
     if (touching != 0) return i;
   }
   return count;

@@ -29,7 +29,9 @@ struct Splitter {
   std::optional<std::string> quoted_field() {
     std::string field;
     for (size_t i = at + 1; i < bytes.size() && (quotes_span_lines || !ends_line(i)); ++i) {
-      if (bytes[i] == '"' && bytes[++i] != '"') {
+      const bool is_quote = bytes[i] == '"';
+      if (is_quote) ++i;
+      if (is_quote && bytes[i] != '"') {
         if (!ends_line(i) && !separates(i)) break;
         at = i;
         return field;
