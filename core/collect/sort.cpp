@@ -22,12 +22,9 @@ class Sort final : public Collector {
 
   void add(size_t worker, Batch& batch) override {
     Sorter::Lane& lane = sorter().lane(worker);
-    renderers_[worker].render(*encoder_, batch, [&](Row row, std::string_view text) {
-      char* key = lane.room(longest_keys(batch, row, keys_) + longest_count_key + text.size());
-      char* key_end = write_keys(key, batch, row, keys_, dialect_);
-      key_end = write_count_key(key_end, batch.position(row));
-      lane.add(key_end, copy_padded(key_end, text));
-    });
+    const std::span<const std::string_view> keys = make_row_keys(batch, keys_, dialect_);
+    renderers_[worker].render(*encoder_, batch,
+                              [&](Row row, std::string_view text) { lane.add(keys[row], text); });
   }
 
   void emit(const Shard& shard, Outlet& outlet) override {

@@ -22,6 +22,16 @@ char* write_text(char* out, std::string_view text) {
   return out;
 }
 
+constexpr size_t longest_count = 1 + sizeof(uint64_t);
+
+// Its size in bytes, and those bytes.
+char* write_count(char* out, uint64_t count) {
+  const auto size = static_cast<size_t>(71 - __builtin_clzll(count | 1)) / 8;
+  *out++ = static_cast<char>(size);
+  store(out, __builtin_bswap64(count << (64 - 8 * size)));
+  return out + size;
+}
+
 // The first byte is the number's size in bytes, or a mark for a longer number or for text.
 char* write_identifier(char* out, std::string_view id) {
   constexpr size_t digits_in_word = 19;
@@ -39,7 +49,7 @@ char* write_identifier(char* out, std::string_view id) {
   for (; done < id.size(); done += 8) {
     value = value * 100'000'000 + value_of_digits(leading_digits(load<uint64_t>(&id[done]), 8));
   }
-  return write_count_key(out, value);
+  return write_count(out, value);
 }
 
 char* write_natural(char* out, const Field& field, const Dialect& dialect) {
@@ -62,6 +72,24 @@ char* write_key(char* out, const Field& field, const SortKey& key, const Dialect
     for (; out != end; ++out) *out = static_cast<char>(~*out);
   }
   return end;
+}
+
+[[gnu::flatten]] std::span<std::string_view> make_row_keys(Batch& batch,
+                                                           std::span<const SortKey> keys,
+                                                           const Dialect& dialect) {
+  Arena& arena = batch.arena();
+  const std::span<const Field*> columns = arena.array<const Field*>(keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) columns[i] = batch.column(keys[i].slot);
+  const std::span<std::string_view> made = arena.array<std::string_view>(batch.size());
+  for (const Row row : batch.rows()) {
+    size_t longest = longest_count;
+    for (const Field* column : columns) longest += longest_key(column[row]);
+    char* out = arena.room(longest);
+    for (size_t i = 0; i < keys.size(); ++i)
+      out = write_key(out, columns[i][row], keys[i], dialect);
+    made[row] = arena.keep(write_count(out, batch.position(row)));
+  }
+  return made;
 }
 
 std::string_view leading_text_key(std::string_view key) {

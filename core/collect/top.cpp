@@ -35,17 +35,17 @@ class Top final : public Collector, private Reducer {
   }
 
   void add(size_t worker, Batch& batch) override {
+    const std::span<const std::string_view> keys = make_row_keys(batch, keys_, dialect_);
     const Packer group(batch, per_);
     const Packer packer(batch, carried_);
     Sorter::Lane& lane = sorter().lane(worker);
     for (const Row row : batch.rows()) {
-      char* start = lane.room(sizeof(uint32_t) + group.longest(row) + 2 * longest_count_key +
-                              longest_keys(batch, row, keys_) + packer.longest(row));
+      char* start = lane.room(sizeof(uint32_t) + group.longest(row) + keys[row].size() +
+                              sizeof(uint64_t) + packer.longest(row));
       char* name = start + sizeof(uint32_t);
       char* key_end = group.pack_text(name, row);
       store(start, static_cast<uint32_t>(key_end - name));
-      key_end = write_keys(key_end, batch, row, keys_, dialect_);
-      key_end = write_count_key(key_end, batch.position(row));
+      key_end = copy_padded(key_end, keys[row]);
       lane.add(key_end, packer.pack(store(key_end, batch.position(row)), row));
     }
   }

@@ -6,8 +6,8 @@
 namespace mrclean {
 namespace {
 
-// Very wide tables get fewer rows, so that a batch stays within the cache.
-constexpr size_t most_fields = 16384;
+// Wider tables get fewer rows, so that a batch stays near the size of the first-level cache.
+constexpr size_t most_fields = 3000;
 
 }  // namespace
 
