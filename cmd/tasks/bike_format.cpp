@@ -15,9 +15,22 @@ namespace {
 
 using Record = Sample::Record;
 
-bool is_header(const Record& record) {
-  const std::vector<Slot> slots = match_header(record.fields);
+bool names_enough(const std::vector<Slot>& slots) {
   return std::ssize(slots) - std::ranges::count(slots, no_slot) >= 3;
+}
+
+bool is_header(const Record& record) { return names_enough(match_header(record.fields)); }
+
+// A later header must put no column elsewhere than `columns` does, unless the user gave those.
+HeaderMatch judge_later_header(std::span<const std::string_view> names,
+                               const std::vector<Slot>& columns, bool given) {
+  const std::vector<Slot> slots = match_header(names);
+  if (!names_enough(slots)) return HeaderMatch::none;
+  for (size_t i = 0; i < slots.size() && !given; ++i) {
+    const bool is_read = slots[i] != no_slot && std::ranges::count(columns, slots[i]) > 0;
+    if (is_read && (i >= columns.size() || columns[i] != slots[i])) return HeaderMatch::other_order;
+  }
+  return HeaderMatch::same;
 }
 
 // Two times and four coordinates at the least.
@@ -103,6 +116,9 @@ std::unique_ptr<Decoder> BikeFormat::open(const Head& head) const {
 
   TableLayout layout;
   layout.width = std::max(columns.size(), header != nullptr ? header->filled_width() : 0);
+  layout.judge_names = [columns, given = !options_.columns.empty()](auto names) {
+    return judge_later_header(names, columns, given);
+  };
   const auto place_of = [&](Slot slot) {
     return static_cast<size_t>(std::ranges::find(columns, slot) - columns.begin());
   };

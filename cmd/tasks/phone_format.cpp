@@ -41,10 +41,12 @@ Slot meaning_of(std::string_view name) {
   return known == meanings.end() ? no_slot : known->second;
 }
 
-bool is_header(const Record& record) {
+bool are_column_names(std::span<const std::string_view> names) {
   const auto is_known = [](std::string_view name) { return meaning_of(name) != no_slot; };
-  return std::ranges::count_if(record.fields, is_known) >= 2;
+  return std::ranges::count_if(names, is_known) >= 2;
 }
+
+bool is_header(const Record& record) { return are_column_names(record.fields); }
 
 // How many names follow the segment. Empty fields and nulls after the last do not count.
 size_t names_after(const Record& record, size_t segment_column) {
@@ -94,6 +96,17 @@ std::optional<Places> places_by_name(const TaskTable& table) {
   return complete ? std::optional(places) : std::nullopt;
 }
 
+HeaderMatch judge_later_header(std::span<const std::string_view> names, const Places& places) {
+  if (!are_column_names(names)) return HeaderMatch::none;
+  for (const Slot slot : {province, city, carrier}) {
+    const bool is_moved = places[city] && *places[slot] < names.size() &&
+                          meaning_of(names[*places[slot]]) != slot &&
+                          std::ranges::count(names, slot, meaning_of) > 0;
+    if (is_moved) return HeaderMatch::other_order;
+  }
+  return HeaderMatch::same;
+}
+
 }  // namespace
 
 std::unique_ptr<Decoder> PhoneFormat::open(const Head& head) const {
@@ -104,6 +117,7 @@ std::unique_ptr<Decoder> PhoneFormat::open(const Head& head) const {
   std::ranges::copy_if(table.rows(), std::back_inserter(filled), &Record::filled_width);
   TableLayout layout;
   layout.width = commonest(filled, &Record::filled_width);
+  layout.judge_names = [places](auto names) { return judge_later_header(names, places); };
   layout.extra = TableLayout::Extra::ignored;
   for (Slot slot = segment; slot < input_slots; ++slot) {
     const std::optional<size_t> column = places[slot];

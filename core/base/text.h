@@ -24,6 +24,10 @@ inline std::string_view trim(std::string_view text) {
 
 inline bool is_blank(std::string_view text) { return trim(text).empty(); }
 
+inline bool begins_with_digit(std::string_view text) {
+  return !trim(text).empty() && is_digit(trim(text).front());
+}
+
 bool is_utf8(std::string_view text);
 
 // Removes the first line and its end (LF, CRLF or CR) from `text`, and returns the line.

@@ -29,20 +29,21 @@ RepeatedHeader::RepeatedHeader(std::span<const std::string> names) {
   if (!names.empty()) sizes_by_lead_[static_cast<unsigned char>(utf8_mark[0])] = UINT32_MAX;
 }
 
-RepeatedHeader::Match RepeatedHeader::match(const SplitRecord& record) const {
-  if (names_.empty() || record.size() < names_.size()) return Match::none;
+HeaderMatch RepeatedHeader::match(const SplitRecord& record) const {
+  if (names_.empty() || record.size() < names_.size()) return HeaderMatch::none;
   const auto cells = std::span(record.cells).first(names_.size());
   const auto name_in = [](const SplitRecord::Cell& cell) { return bare_name(cell.text); };
-  if (std::ranges::equal(cells, names_, {}, name_in)) return Match::same;
+  if (std::ranges::equal(cells, names_, {}, name_in)) return HeaderMatch::same;
   // A few short names, such as a and b, might well be data.
   const bool telling = record.raw.size() >= 3 * names_.size() + 4;
   if (!telling || std::ranges::find(names_, name_in(cells.back())) == names_.end()) {
-    return Match::none;
+    return HeaderMatch::none;
   }
   const auto view = [](const std::string& name) { return std::string_view(name); };
   std::vector<std::string_view> seen;
   std::ranges::transform(cells, std::back_inserter(seen), name_in);
-  return std::ranges::is_permutation(seen, names_, {}, {}, view) ? Match::other_order : Match::none;
+  return std::ranges::is_permutation(seen, names_, {}, {}, view) ? HeaderMatch::other_order
+                                                                 : HeaderMatch::none;
 }
 
 }  // namespace mrclean

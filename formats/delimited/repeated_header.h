@@ -11,11 +11,11 @@
 
 namespace mrclean {
 
+enum class HeaderMatch : uint8_t { none, same, other_order };
+
 // Knows a header that comes again, as `cat *.csv` leaves it.
 class RepeatedHeader {
  public:
-  enum class Match : uint8_t { none, same, other_order };
-
   explicit RepeatedHeader(std::span<const std::string> names);
 
   // One load rules out nearly every row by its first field, which is padded.
@@ -23,7 +23,7 @@ class RepeatedHeader {
     return (sizes_by_lead_[static_cast<unsigned char>(*field.data())] >> field.size() % 32 & 1) !=
            0;
   }
-  Match match(const SplitRecord& record) const;
+  HeaderMatch match(const SplitRecord& record) const;
 
  private:
   std::vector<std::string> names_;

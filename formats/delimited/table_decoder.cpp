@@ -4,7 +4,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "formats/delimited/repeated_header.h"
 #include "formats/delimited/row_index.h"
 
 namespace mrclean {
@@ -71,6 +70,7 @@ class ChunkReading {
     const char* base = text.data();
     const size_t width = layout_.width;
     const std::span<const Target> targets = targets_;
+    const std::optional<size_t> digit_column = layout_.digit_column;
     uint32_t* ends = index.field_ends();
     uint32_t start = 0;
     for (size_t i = 0; i < index.line_count(); ++i) {
@@ -82,7 +82,8 @@ class ChunkReading {
       ends[-1] = start - 1;
       const std::string_view first = indexed_field<bare>(base, ends);
       if ((count == width || has_only_spare_fields(ends, count)) &&
-          is_plain_start(first, ends, base)) {
+          is_plain_start(first, ends, base) &&
+          (!digit_column || is_digit(*indexed_field<bare>(base, ends + *digit_column).data()))) {
         const size_t row = batch_.size();
         for (const Target& target : targets) {
           target.fields[row] = Field(indexed_field<bare>(base, ends + target.column));
@@ -111,6 +112,16 @@ class ChunkReading {
     if (batch_.room() == 0) flush_();
   }
 
+  HeaderMatch match_header() const {
+    const HeaderMatch match = header_.match(record_);
+    if (match != HeaderMatch::none || !layout_.judge_names || record_.size() < 2) return match;
+    if (std::ranges::any_of(record_.cells, begins_with_digit, &SplitRecord::Cell::text))
+      return match;
+    std::vector<std::string_view> names;
+    for (const SplitRecord::Cell& cell : record_.cells) names.push_back(cell.text);
+    return layout_.judge_names(names);
+  }
+
   Reason judge_record(uint32_t line) const {
     const auto are_blank = [](std::span<const SplitRecord::Cell> cells) {
       return std::ranges::all_of(cells, is_blank, &SplitRecord::Cell::text);
@@ -124,10 +135,10 @@ class ChunkReading {
     if (!all_utf8_ && !is_utf8(record_.raw)) return Reason::bad_encoding;
     const bool has_remainder = layout_.extra == Extra::remainder && record_.size() >= width;
     if (record_.bad_quote && !has_remainder) return Reason::bad_quote;
-    switch (header_.match(record_)) {
-      case RepeatedHeader::Match::none: break;
-      case RepeatedHeader::Match::same: return Reason::header;
-      case RepeatedHeader::Match::other_order:
+    switch (match_header()) {
+      case HeaderMatch::none: break;
+      case HeaderMatch::same: return Reason::header;
+      case HeaderMatch::other_order:
         throw LineError(line, wrong_input("the header comes again with its columns in another "
                                           "order; give the files one by one, not joined"));
     }

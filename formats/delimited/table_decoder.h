@@ -1,13 +1,19 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/data/decoder.h"
+#include "formats/delimited/repeated_header.h"
 #include "formats/delimited/syntax.h"
 
 namespace mrclean {
+
+using JudgeNames = std::function<HeaderMatch(std::span<const std::string_view>)>;
 
 // How to read one delimited input.
 struct TableLayout {
@@ -29,6 +35,10 @@ struct TableLayout {
   bool trim = false;
   bool drop_bare_separators = false;
   std::vector<std::string> header;  // to know it if it comes again
+  // Knows a header in other words, as in joined exports of several years. It is asked about rows
+  // in which no field begins with a digit, which `digit_column` rules out at a glance.
+  JudgeNames judge_names;
+  std::optional<size_t> digit_column;
   std::vector<Pick> picks;
   std::vector<Constant> constants;
   bool scalar_only = false;  // for comparing the two paths

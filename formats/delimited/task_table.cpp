@@ -50,23 +50,29 @@ TaskTable::TaskTable(std::string_view head, const SyntaxOptions& options, const 
       rows_(sample_.records()) {
   const auto header = std::ranges::find_if(
       rows_, [&](const Record& record) { return !is_data(record) && is_header(record); });
-  if (header == rows_.end()) return;
-  header_ = &*header;
   // Rows of data above a header are no titles: a file with a header was joined to one without.
-  titled_ = std::none_of(rows_.begin(), header, is_data);
-  if (titled_) rows_ = {header + 1, rows_.end()};
+  if (header == rows_.end() || std::any_of(rows_.begin(), header, is_data)) return;
+  header_ = &*header;
+  rows_ = {header + 1, rows_.end()};
 }
 
 std::unique_ptr<Decoder> TaskTable::make_decoder(TableLayout layout) const {
   layout.syntax = syntax();
   layout.trim = true;
   layout.drop_bare_separators = true;
+  for (size_t column = 0; column < layout.width && !layout.digit_column; ++column) {
+    const auto has_digit = [&](const Record& row) {
+      return column < row.fields.size() && begins_with_digit(row.fields[column]);
+    };
+    if (std::ranges::count_if(rows_, has_digit) * 2 > std::ssize(rows_))
+      layout.digit_column = column;
+  }
   if (header_ != nullptr) {
     const auto names = std::span(header_->fields).first(header_->filled_width());
     layout.header.assign(names.begin(), names.end());
   }
   std::unique_ptr<Decoder> decoder = make_table_decoder(std::move(layout));
-  if (titled_) decoder->preamble = {header_->start, header_->end};
+  if (header_ != nullptr) decoder->preamble = {header_->start, header_->end};
   return decoder;
 }
 

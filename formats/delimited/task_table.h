@@ -19,18 +19,17 @@ class TaskTable {
             const Test& is_data);
 
   // The header that names the columns, if there is one.
-  const Sample::Record* header() const { return titled_ ? header_ : nullptr; }
+  const Sample::Record* header() const { return header_; }
   // The first rows below it.
   std::span<const Sample::Record> rows() const { return rows_; }
   const Syntax& syntax() const { return sample_.syntax(); }
 
-  // Completes a layout that has its width and its columns.
+  // Completes a layout that has its width, its columns and its judge of names.
   std::unique_ptr<Decoder> make_decoder(TableLayout layout) const;
 
  private:
   Sample sample_;
   const Sample::Record* header_ = nullptr;
-  bool titled_ = false;
   std::span<const Sample::Record> rows_;
 };
 

@@ -90,12 +90,8 @@ Sample choose_sample(std::string_view head, const TableHints& hints) {
 
 // A column of lists, such as a;b;c, has the shape of a table too, but no names above numbers.
 bool names_numbers(const Record& header, const Record& row) {
-  const auto has_digit = [](const Record& record) {
-    return std::ranges::any_of(record.fields, [](std::string_view field) {
-      return !field.empty() && is_digit(field.front());
-    });
-  };
-  return !has_digit(header) && has_digit(row);
+  return std::ranges::none_of(header.fields, begins_with_digit) &&
+         std::ranges::any_of(row.fields, begins_with_digit);
 }
 
 // Where the table begins, if a first row of one cell stands above rows of several; else null.

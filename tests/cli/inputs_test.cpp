@@ -217,3 +217,26 @@ TEST_CASE("a job is still checked when its input is empty") {
     ? 2
   )");
 }
+
+TEST_CASE("a later header in other words is dropped, unless it moves a column") {
+  check_transcript(R"(
+    $ rest=bikeid,from,to,city; trip='1/31/2020 8:00,1/31/2020 8:09,7,a,b,c,10.1,50.1,10.2,50.3'
+    > { echo starttime,stoptime,$rest,start_lon,start_lat,end_lon,end_lat; yes "$trip" | head -150 || :; } > old
+    > rows "Start Time,Stop Time,$rest,Start Lng,Start Lat,End Lng,End Lat" "$trip" > new
+    > rows "Start Time,Stop Time,$rest,Start Lat,Start Lng,End Lat,End Lng" "$trip" > moved
+    $ cat old new | mrclean bike | wc -l
+    151
+    ! dropped 2 + rejected 0
+    $ tail -n +2 old | cat - moved > in; mrclean bike in --columns start,end,bike,from,to,city,start_lon,start_lat,end_lon,end_lat | wc -l
+    151
+    $ cat old moved > in; mrclean bike in
+    ! in:152: the header comes again with its columns in another order
+    ? 3
+    $ rows 1341307,广东,惠州,移动 号段,省份,城市,运营商 1341308,广东,惠州,移动 | mrclean phone
+    134→广东→惠州→移动
+    ! dropped 1 + rejected 0
+    $ rows 1341307,广东,惠州,移动 号段,城市,省份,运营商 1341308,惠州,广东,移动 > in; mrclean phone in
+    ! another order
+    ? 3
+  )");
+}
