@@ -20,6 +20,7 @@ struct Plan {
   Job job;
   std::map<Reason, std::string> advice;  // for an input that is rejected mostly for this reason
   std::string day_first_advice;
+  char decimal_point = '.';  // as the job reads numbers
   // Sees the final counts, and may throw a usage error.
   std::function<void(const Tally&)> check;
 };

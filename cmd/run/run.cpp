@@ -76,6 +76,7 @@ class UserJob final : public Command {
     plan_job(*format, settings, plan.job);
     plan.job.format = std::move(format);
     add_reading_advice(plan);
+    plan.decimal_point = reading_.dialect.decimal_point;
     plan.day_first_advice = R"(If the day comes first, write time(x, "%d/%m/%Y %H:%M").)";
     plan.advice[Reason::bad_time] = R"(Give the pattern, as in time(x, "%d/%m/%y %H:%M").)";
     plan.advice[Reason::bad_number] =

@@ -20,22 +20,24 @@ bool is_number(const std::string& text, char point) {
 }
 
 // The option that the rejected text itself calls for, if any.
-std::string telling_advice(Reason reason, const std::string& sample) {
+std::string telling_advice(Reason reason, const std::string& sample, const Plan& plan) {
   if (sample.find('\0') != std::string::npos) {
     return "The text has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.";
   }
   if (reason == Reason::bad_encoding) {
     return "The text is not UTF-8. Name its encoding, such as --encoding gb18030 or windows-1252.";
   }
-  if (reason == Reason::bad_number && is_number(sample, ',') != is_number(sample, '.')) {
-    return is_number(sample, ',') ? "If the comma is a decimal point, give --decimal-comma."
-                                  : "The number has a decimal point; leave out --decimal-comma.";
+  const bool reads_commas = plan.decimal_point == ',';
+  if (reason == Reason::bad_number && !is_number(sample, plan.decimal_point) &&
+      is_number(sample, reads_commas ? '.' : ',')) {
+    return reads_commas ? "The number has a decimal point; leave out --decimal-comma."
+                        : "If the comma is a decimal point, give --decimal-comma.";
   }
   return {};
 }
 
 std::string advice_on(Reason reason, const std::string& sample, const Plan& plan) {
-  if (std::string advice = telling_advice(reason, sample); !advice.empty()) return advice;
+  if (std::string advice = telling_advice(reason, sample, plan); !advice.empty()) return advice;
   if (reason == Reason::bad_quote) {
     return "Give --no-quotes if quotes are plain text here, or --delimiter if the separator is "
            "misread.";
@@ -145,7 +147,7 @@ std::string Ledger::summary(const Tally& total) const {
   }
   for (const Reason reason : {Reason::bad_encoding, Reason::bad_number}) {
     if (total[reason].count == 0 || refusal(total)) continue;
-    const std::string advice = telling_advice(reason, total[reason].sample);
+    const std::string advice = telling_advice(reason, total[reason].sample, plan_);
     if (!advice.empty()) text += fmt::format("\n  note: {}: {}", name_of(reason), advice);
   }
   for (const Note& note : notes_) {
@@ -158,7 +160,7 @@ std::string Ledger::summary(const Tally& total) const {
 
 std::string Ledger::warning(const Tally& total) const {
   const Reason reason = commonest_rejection(total);
-  const std::string advice = telling_advice(reason, total[reason].sample);
+  const std::string advice = telling_advice(reason, total[reason].sample, plan_);
   return fmt::format("rejected {} of {} lines, {} as {}, {}{}", total.rejected(), total.read,
                      total[reason].count, name_of(reason), first_of(total[reason]),
                      advice.empty() ? "" : ". " + advice);

@@ -114,7 +114,7 @@ class Bike final : public Command {
     job.slot_names.insert(job.slot_names.end(), {"start", "end", "lon_change", "lat_change"});
     job.format = std::make_unique<BikeFormat>(format_, spelling_.dialect.decimal_point);
     job.steps.push_back(std::make_unique<CleanTrip>(spelling_));
-    const char point = spelling_.dialect.decimal_point;
+    const char point = plan.decimal_point = spelling_.dialect.decimal_point;
     job.steps.push_back(make_degree_change(start_lon, end_lon, 180, point, lon_change));
     job.steps.push_back(make_degree_change(start_lat, end_lat, 90, point, lat_change));
     job.encoder = make_table_encoder(

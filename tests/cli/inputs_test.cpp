@@ -240,3 +240,14 @@ TEST_CASE("a later header in other words is dropped, unless it moves a column") 
     ? 3
   )");
 }
+
+TEST_CASE("advice on --decimal-comma is given only where it would help") {
+  check_transcript(R"(
+    $ echo '1,1/31/2020 8:00,1/31/2020 8:09,7.0,a,b,c,10.1,50.1,10.2,50.3' > in
+    > { mrclean bike in 2>&1 || :; } | grep -o -e 'An id is digits' -e decimal-comma
+    An id is digits
+    $ rows n 1.5 | mrclean run --decimal-comma --agg 'sum(n)'
+    ! leave out --decimal-comma
+    ? 3
+  )");
+}
