@@ -40,9 +40,6 @@ class Batch {
   void add_row(std::string_view raw, uint32_t line) {
     records_[size_++] = {raw.data(), static_cast<uint32_t>(raw.size()), line};
   }
-  // The same for many rows: write records() from size() on, then add them.
-  Record* records() { return records_.data(); }
-  void add_rows(size_t count) { size_ += count; }
   // Counts a record that does not become a row.
   void skip(std::string_view raw, uint32_t line, Reason reason);
   // Makes all added rows live, with positions that ascend from `first_position`.
