@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/base/characters.h"
 #include "core/base/error.h"
 #include "formats/lines.h"
 
@@ -27,7 +28,7 @@ class FixedWidthDecoder final : public Decoder {
     return decode_lines(chunk, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
       if (line.size() < least_size_) return Reason::field_count;
       const auto cuts_character = [&](const char* at) {
-        return (*at & 0xC0) == 0x80 && at != line.end();
+        return !begins_character(*at) && at != line.end();
       };
       for (const Pick& pick : picks_) {
         const std::string_view text = line.substr(std::min(pick.start, line.size()), pick.size);

@@ -1,8 +1,8 @@
 #include "cmd/cli/reading_options.h"
 
-#include <algorithm>
 #include <map>
 
+#include "core/base/characters.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -14,8 +14,7 @@ std::string parse_separator(const std::string& text) {
       {"tab", "\t"},  {"\\t", "\t"},   {"comma", ","}, {"semicolon", ";"}, {"pipe", "|"},
       {"space", " "}, {"spaces", " "}, {"ws", " "},    {"\\001", "\001"},  {"\\x01", "\001"}};
   if (const auto named = names.find(text); named != names.end()) return named->second;
-  const auto characters = std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
-  if (characters != 1 || !is_utf8(text) || text == "\"" || is_line_end(text[0])) {
+  if (count_characters(text) != 1 || !is_utf8(text) || text == "\"" || is_line_end(text[0])) {
     throw usage_error("{} cannot separate fields; give one character, or tab, space or \\x01",
                       in_quotes(text));
   }

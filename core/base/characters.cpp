@@ -13,8 +13,6 @@
 namespace mrclean {
 namespace {
 
-bool begins_character(char c) { return (c & 0xC0) != 0x80; }
-
 locale_t unicode_locale() {
   static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   if (locale == nullptr) throw failure("the locale C.UTF-8 is missing; install it");

@@ -9,6 +9,8 @@
 // UTF-8 text by code points. Other bytes give some answer and do no harm.
 namespace mrclean {
 
+inline bool begins_character(char c) { return (c & 0xC0) != 0x80; }
+
 size_t count_characters(std::string_view text);
 // All of `text` if it has no more than `count`.
 std::string_view first_characters(std::string_view text, size_t count);

@@ -1,4 +1,5 @@
 #include "core/io/stage.h"
+#include "core/base/characters.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -22,7 +23,7 @@ std::string lock_path(const std::string& stage) { return fmt::format("{}/{}", st
 std::string name_prefix(std::string_view target) {
   constexpr size_t longest = 200;
   size_t size = std::min(target.size(), longest);
-  while (size > 0 && size < target.size() && (target[size] & 0xC0) == 0x80) --size;
+  while (size > 0 && size < target.size() && !begins_character(target[size])) --size;
   return fmt::format("{}{}.mrclean-", target.empty() ? "" : ".", target.substr(0, size));
 }
 
