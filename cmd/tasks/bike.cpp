@@ -79,7 +79,11 @@ class CleanTrip final : public Step {
     const TimeWriter& writer = spelling_.time_writer;
     batch.sift([&](Row row) -> Verdict {
       CivilTime time;
-      if (!read_time(batch, row, source, time)) return {Reason::bad_time, source};
+      if (!read_time(batch, row, source, time)) [[unlikely]] {
+        // The end date has a say too, or a day-first row would count half as much as any other.
+        if (source == start) read_time(batch, row, end, time);
+        return {Reason::bad_time, source};
+      }
       written[row] = Field(arena.keep(writer.write(arena.room(writer.longest()), time)));
       return {};
     });

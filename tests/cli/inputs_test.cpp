@@ -251,3 +251,14 @@ TEST_CASE("advice on --decimal-comma is given only where it would help") {
     ? 3
   )");
 }
+
+TEST_CASE("both dates of a rejected trip count towards day-first") {
+  check_transcript(R"(
+    $ for day in 13/1 14/1 15/1 1/13 1/14; do
+    >   echo "1,$day/2020 8:00,$day/2020 8:09,7,a,b,c,10.1,50.1,10.2,50.3"; done > in
+    $ mrclean bike in
+    ! 6 fit only that way
+    ! --time-input
+    ? 3
+  )");
+}
