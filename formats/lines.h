@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/base/scan.h"
 #include "core/base/text.h"
+#include "core/base/vector/scan.h"
 #include "core/data/decoder.h"
 #include "core/data/encoder.h"
 

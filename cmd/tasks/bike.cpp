@@ -4,7 +4,7 @@
 #include "cmd/tasks/bike_format.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/base/time.h"
+#include "core/base/time_digits.h"
 #include "core/collect/collectors.h"
 #include "formats/delimited/encoder.h"
 
@@ -74,19 +74,37 @@ class CleanTrip final : public Step {
   }
 
   [[gnu::flatten]] void rewrite_time(Batch& batch, Slot source, Slot target) const {
+    if (spelling_.time_reader) {
+      return batch.sift([&](Row row) { return rewrite_any_time(batch, row, source, target); });
+    }
+    const Lanes* read = batch.read_digits(source, TimeDigits::stencils());
+    const TimeWriter& writer = spelling_.time_writer;
     Field* written = batch.column(target);
     Arena& arena = batch.arena();
-    const TimeWriter& writer = spelling_.time_writer;
-    batch.sift([&](Row row) -> Verdict {
-      CivilTime time;
-      if (!read_time(batch, row, source, time)) [[unlikely]] {
-        // The end date has a say too, or a day-first row would count half as much as any other.
-        if (source == start) read_time(batch, row, end, time);
-        return {Reason::bad_time, source};
+    Tally& tally = batch.tally();
+    batch.sift([&](Row row) {
+      const TimeDigits digits(read[row]);
+      if (!digits.is_time(TimeOfDay::required)) [[unlikely]] {
+        return rewrite_any_time(batch, row, source, target);
       }
-      written[row] = Field(arena.keep(writer.write(arena.room(writer.longest()), time)));
-      return {};
+      tally.count_date(digits.order());
+      written[row] = Field(arena.keep(digits.write(arena.room(writer.longest()), writer)));
+      return Verdict{};
     });
+  }
+
+  [[gnu::noinline]] Verdict rewrite_any_time(Batch& batch, Row row, Slot source,
+                                             Slot target) const {
+    CivilTime time;
+    if (!read_time(batch, row, source, time)) {
+      // The end date has a say too, or a day-first row would count half as much as any other.
+      if (source == start) read_time(batch, row, end, time);
+      return {Reason::bad_time, source};
+    }
+    const TimeWriter& writer = spelling_.time_writer;
+    Arena& arena = batch.arena();
+    batch.column(target)[row] = Field(arena.keep(writer.write(arena.room(writer.longest()), time)));
+    return {};
   }
 
   Spelling spelling_;

@@ -1,7 +1,7 @@
 #include "formats/lines.h"
 
 #include "cmd/command.h"
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {

@@ -1,5 +1,5 @@
 #include "cmd/command.h"
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 #include "core/collect/collectors.h"
 #include "formats/delimited/encoder.h"
 #include "formats/lines.h"

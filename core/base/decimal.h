@@ -9,7 +9,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/decimal_digits.h"
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 
@@ -58,7 +58,7 @@ template <typename Compute>
   return outcome;
 }
 
-// These three read the usual numbers with no branch on the sign or the widths. False means only
+// These two read the usual numbers with no branch on the sign or the widths. False means only
 // that the text is not of their kind.
 
 // From 1 to 8 bytes, in one word.
@@ -109,24 +109,6 @@ template <typename Compute>
                             static_cast<int64_t>(value_of_digits(tail));
   out.mantissa = (magnitude ^ -negative) + negative;
   out.scale = static_cast<int32_t>(tail_size & -point_size);
-  return true;
-}
-
-// Perhaps a minus, up to 7 digits, a point and up to 8 digits, as a number of 10^-8.
-inline bool parse_hundred_millionths(std::string_view padded, char point, int64_t& units) {
-  const int64_t negative = *padded.data() == '-';
-  const char* text = padded.data() + negative;
-  const size_t size = padded.size() - static_cast<size_t>(negative);
-  const uint32_t others = lane_bits(load<Lanes>(text) - '0' > 9) | 1U << lane_count;
-  const auto head_size = static_cast<size_t>(__builtin_ctz(others));
-  const size_t tail_size = size - head_size - 1;
-  if (head_size - 1 >= 7 || tail_size - 1 >= 8 || text[head_size] != point ||
-      (others >> head_size & ((2U << tail_size) - 1)) != 1) {
-    return false;
-  }
-  const uint64_t head = load<uint64_t>(text) << (64 - 8 * head_size);
-  const uint64_t tail = load<uint64_t>(text + head_size + 1) & UINT64_MAX >> (64 - 8 * tail_size);
-  units = (static_cast<int64_t>(value_of_sixteen_digits(head, tail)) ^ -negative) + negative;
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/bytes.h"
 #include "core/base/time_pattern.h"
 
 namespace mrclean {
@@ -73,9 +74,19 @@ class TimeWriter {
   // The plain twin of write, which leaves it the patterns that are not a form.
   char* write_directives(char* out, const CivilTime& time) const;
 
+  // A form is a pattern of fixed width, with two digits for any of century, year, month, day, hour,
+  // minute and second. `two_digits` is asked for those, by their index.
+  bool is_form() const { return form_.size != 0; }
+  template <typename TwoDigits>
+  char* fill_form(char* out, TwoDigits two_digits) const {
+    store(out, form_.text);
+#pragma GCC unroll 7
+    for (size_t i = 0; i < form_.blanks.size(); ++i) store(out + form_.blanks[i], two_digits(i));
+    return out + form_.size;
+  }
+
  private:
-  // A pattern of fixed width, as text with a blank for each of century, year, month, day, hour,
-  // minute and second. Those that it does not want are written past its end.
+  // The digits that it does not want are written past its end.
   struct Form {
     std::array<char, 32> text{};
     std::array<uint8_t, 7> blanks{};

@@ -147,19 +147,10 @@ TimeWriter::Form TimeWriter::form_of(const std::vector<TimeDirective>& directive
 }
 
 char* TimeWriter::write(char* out, const CivilTime& time) const {
-  if (form_.size == 0) return write_directives(out, time);
-  const auto fill = [&](size_t blank, size_t number) {
-    store(out + form_.blanks[blank], two_digits[number]);
-  };
-  store(out, form_.text);
-  fill(0, time.year / 100U);
-  fill(1, time.year % 100U);
-  fill(2, time.month);
-  fill(3, time.day);
-  fill(4, time.hour);
-  fill(5, time.minute);
-  fill(6, time.second);
-  return out + form_.size;
+  if (!is_form()) return write_directives(out, time);
+  const std::array<size_t, 7> numbers{time.year / 100U, time.year % 100U, time.month, time.day,
+                                      time.hour,        time.minute,      time.second};
+  return fill_form(out, [&](size_t index) { return two_digits[numbers[index]]; });
 }
 
 char* TimeWriter::write_directives(char* out, const CivilTime& time) const {

@@ -17,6 +17,10 @@ Field number_field(const Decimal& number, Arena& arena) {
                FieldKind::literal);
 }
 
+bool is_null(const Field& field, const Aggregation& spec, const Dialect& dialect) {
+  return spec.computed ? field.size == 0 : dialect.nulls.contains(field.text());
+}
+
 // The states. add() is given only fields that are not null; an earlier step vouches for numbers.
 
 struct Count {
@@ -79,7 +83,7 @@ struct Kind {
   }
 };
 
-// States of a fixed size. `Add` takes a state, the batch's input column (if any) and a row.
+// States of a fixed size. `Add` takes the batch, and what gives a row's state.
 template <typename State, typename Add>
 class PlainAccumulator final : public Accumulator {
  public:
@@ -88,8 +92,8 @@ class PlainAccumulator final : public Accumulator {
   void resize(size_t groups) override { states_.resize(groups); }
   size_t footprint() const override { return states_.size() * sizeof(State); }
   void add(const Batch& batch, std::span<const uint32_t> groups) override {
-    const Field* column = spec_.input == no_slot ? nullptr : batch.column(spec_.input);
-    for (const Row row : batch.rows()) add_(states_[groups[row]], column, row);
+    add_(batch,
+         [states = states_.data(), groups](Row row) -> State& { return states[groups[row]]; });
   }
   void save(size_t group, Bytes& out) const override { out.append_value(states_[group]); }
   void merge(size_t group, const char*& saved) override {
@@ -112,12 +116,21 @@ std::unique_ptr<Accumulator> make_plain(const Aggregation& spec, Add add) {
 
 template <typename State>
 std::unique_ptr<Accumulator> make_numeric(const Aggregation& spec, const Dialect& dialect) {
-  return make_plain<State>(spec, [&dialect](State& state, const Field* column, Row row) {
-    const Field& field = column[row];
-    Decimal number;
-    if (!dialect.nulls.contains(field.text()) &&
-        parse_decimal(field.text(), dialect.point_of(field), number) == NumberStatus::ok) {
-      state.add(number);
+  return make_plain<State>(spec, [&](const Batch& batch, auto state_of) {
+    if (const Number* known = batch.numbers(spec.input)) {
+      for (const Row row : batch.rows()) {
+        if (!known[row].null) state_of(row).add(known[row].value);
+      }
+      return;
+    }
+    const Field* column = batch.column(spec.input);
+    for (const Row row : batch.rows()) {
+      const Field& field = column[row];
+      Decimal number;
+      if (!is_null(field, spec, dialect) &&
+          parse_decimal(field.text(), dialect.point_of(field), number) == NumberStatus::ok) {
+        state_of(row).add(number);
+      }
     }
   });
 }
@@ -135,7 +148,7 @@ class Picker final : public Accumulator {
   void add(const Batch& batch, std::span<const uint32_t> groups) override {
     const Field* column = batch.column(spec_.input);
     for (const Row row : batch.rows()) {
-      if (dialect_.nulls.contains(column[row].text())) continue;
+      if (is_null(column[row], spec_, dialect_)) continue;
       offer(picks_[groups[row]], column[row], batch.position(row));
     }
   }
@@ -208,10 +221,14 @@ class Picker final : public Accumulator {
 std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec, const Dialect& dialect) {
   switch (spec.function) {
     case Aggregate::count_rows:
-      return make_plain<Count>(spec, [](Count& state, const Field*, Row) { state.add(); });
+      return make_plain<Count>(spec, [](const Batch& batch, auto state_of) {
+        for (const Row row : batch.rows()) state_of(row).add();
+      });
     case Aggregate::count:
-      return make_plain<Count>(spec, [&dialect](Count& state, const Field* column, Row row) {
-        if (!dialect.nulls.contains(column[row].text())) state.add();
+      return make_plain<Count>(spec, [&](const Batch& batch, auto state_of) {
+        for (const Row row : batch.rows()) {
+          if (!is_null(batch.column(spec.input)[row], spec, dialect)) state_of(row).add();
+        }
       });
     case Aggregate::sum:
     case Aggregate::mean: return make_numeric<Sum>(spec, dialect);
@@ -228,10 +245,10 @@ std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec, const Dia
 }
 
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key) {
-  Aggregation spec;
-  spec.input = key;
-  return make_plain<Kind>(spec, [](Kind& state, const Field* column, Row row) {
-    state.merge({static_cast<uint8_t>(column[row].kind)});
+  return make_plain<Kind>({}, [key](const Batch& batch, auto state_of) {
+    const Field* column = batch.column(key);
+    for (const Row row : batch.rows())
+      state_of(row).merge({static_cast<uint8_t>(column[row].kind)});
   });
 }
 

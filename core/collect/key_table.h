@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 #include "core/collect/packing.h"
 
 namespace mrclean {

@@ -1,6 +1,6 @@
 #include "core/collect/sort_key.h"
 
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {

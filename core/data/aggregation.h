@@ -16,6 +16,8 @@ struct Aggregation {
   Slot input = no_slot;  // none for count_rows
   // Each field of `input` is then a number or null. Otherwise min and max go as a sort does.
   bool numeric = false;
+  // A number that was computed is not a word for null, even under --null 0.
+  bool computed = false;
 };
 
 }  // namespace mrclean

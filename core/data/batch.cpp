@@ -6,14 +6,19 @@
 namespace mrclean {
 namespace {
 
-// Wider tables get fewer rows, so that a batch stays near the size of the first-level cache.
-constexpr size_t most_fields = 3000;
+// Wider tables get fewer rows, so that a batch stays in the first-level cache, even where another
+// thread has half of it. Below a few dozen rows the calls would cost more than the cache saves.
+size_t rows_for(size_t slots) {
+  const auto rows_in = [&](size_t fields) { return std::max<size_t>(fields / (slots + 1), 1); };
+  return std::min(std::max(rows_in(900), std::min<size_t>(rows_in(3000), 48)), Batch::most_rows);
+}
 
 }  // namespace
 
 Batch::Batch(size_t slots)
-    : capacity_(std::clamp<size_t>(most_fields / std::max<size_t>(slots, 1), 1, most_rows)),
+    : capacity_(rows_for(slots)),
       fields_(slots * capacity_),
+      numbers_(slots),
       records_(capacity_),
       live_(capacity_),
       losses_(capacity_) {}
@@ -35,8 +40,15 @@ void Batch::seal(uint64_t first_position) {
   std::iota(live_.data(), live_.data() + size_, Row{0});
 }
 
+const Lanes* Batch::read_digits(Slot slot, const Stencils& stencils) {
+  Lanes* digits = arena_.array<Lanes>(size_).data();
+  stencils.read(column(slot), rows(), digits);
+  return digits;
+}
+
 void Batch::clear() {
   size_ = live_count_ = 0;
+  std::ranges::fill(numbers_, nullptr);
   own_positions_.clear();
   arena_.clear();
 }

@@ -6,18 +6,20 @@
 #include <vector>
 
 #include "core/base/arena.h"
-#include "core/data/field.h"
+#include "core/base/field.h"
+#include "core/base/vector/stencils.h"
+#include "core/data/nullable.h"
 #include "core/data/tally.h"
 
 namespace mrclean {
 
 using Row = uint32_t;
 
-// A few hundred rows, by column, that stay in cache on their way through the steps. A batch
+// A hundred or so rows, by column, that stay in cache on their way through the steps. A batch
 // belongs to one worker. Its views, and its arena's memory, live until clear().
 class Batch {
  public:
-  static constexpr size_t most_rows = 504;  // not a power of two: columns would share cache sets
+  static constexpr size_t most_rows = 248;  // not a power of two: columns would share cache sets
 
   // Where a row came from. `line` counts from the start of the chunk.
   struct Record {
@@ -50,6 +52,14 @@ class Batch {
   Field* column(Slot slot) { return &fields_[slot * capacity_]; }
   const Field* column(Slot slot) const { return &fields_[slot * capacity_]; }
   const Record& record(Row row) const { return records_[row]; }
+
+  // What the stencils make of a column in each live row, indexed by Row. It lives in the arena.
+  const Lanes* read_digits(Slot slot, const Stencils& stencils);
+
+  // A column's value in each live row, if a step has had it as numbers, which spares reading it
+  // again. Otherwise null.
+  const Number* numbers(Slot slot) const { return numbers_[slot]; }
+  void keep_numbers(Slot slot, const Number* by_row) { numbers_[slot] = by_row; }
 
   // Positions follow input order, and no two rows of a job share one.
   uint64_t position(Row row) const {
@@ -106,6 +116,7 @@ class Batch {
   size_t live_count_ = 0;
   uint64_t first_position_ = 0;
   std::vector<Field> fields_;
+  std::vector<const Number*> numbers_;
   std::vector<Record> records_;
   std::vector<uint64_t> own_positions_;
   std::vector<Row> live_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/field.h"
+#include "core/base/field.h"
 #include "core/data/nulls.h"
 
 namespace mrclean {

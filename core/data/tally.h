@@ -65,9 +65,13 @@ struct Tally {
   uint64_t dropped() const;
   uint64_t rejected() const;
 
-  // No branch on the order, which is unpredictable, except to keep the first day-first date.
+  // Keeps the first day-first date.
   void note_date(DateOrder order, uint64_t line, std::string_view text, Slot slot) {
     if (order == DateOrder::day_first_only) return (*this)[Sign::day_first].note(line, text, slot);
+    count_date(order);
+  }
+  // For any other date. No branch on the order, which is unpredictable.
+  void count_date(DateOrder order) {
     (*this)[Sign::month_first].count += order == DateOrder::month_first_only;
     (*this)[Sign::either_first].count += order == DateOrder::either;
   }

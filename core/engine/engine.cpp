@@ -116,7 +116,7 @@ void Engine::read(InputSet& inputs, ParcelWriter& writer, ReadObserver& observer
                      if (parcel.failure)
                        throw_at(parcel.failure, observer, inputs.list()[input], so_far.lines);
                      observer.on_discards(input, so_far.lines, parcel.discards);
-                     writer.write(parcel);
+                     writer.reserve(parcel)();
                      so_far.append(parcel.tally);
                      progress_.bytes = earlier_inputs + parcel.input_consumed;
                      if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
@@ -163,9 +163,12 @@ void Engine::drain(size_t collector, ParcelWriter& writer) {
     Outlet outlet{batch, flush, parcel};
     emit(outlet);
     flush();
-    // Only output has an order to keep.
-    if (collector + 1 == job_.collectors.size())
-      turnstile.in_turn(turn, [&] { writer.write(parcel); });
+    // Only output has an order to keep, and only settling its place takes turns.
+    if (collector + 1 == job_.collectors.size()) {
+      PendingWrite write;
+      turnstile.in_turn(turn, [&] { write = writer.reserve(parcel); });
+      write();
+    }
     const std::lock_guard lock(counting);
     tally_.append(parcel.tally);
     ++shards;

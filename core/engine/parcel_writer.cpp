@@ -4,31 +4,32 @@
 
 namespace mrclean {
 
-void ParcelWriter::write(const Parcel& parcel) {
+PendingWrite ParcelWriter::reserve(const Parcel& parcel) {
+  std::vector<PendingWrite> writes;
   size_t done = 0;
+  const auto reserve_until = [&](size_t end) {
+    if (end == done) return;
+    if (take_header()) writes.push_back(output_.reserve(header_));
+    writes.push_back(output_.reserve(parcel.text.view().substr(done, end - done)));
+    done = end;
+  };
   for (const Parcel::Part& part : parcel.parts) {
     if (!in_parts_ || part_ == part.key) continue;
-    write_rows(parcel.text.view().substr(done, part.start - done));
-    done = part.start;
+    reserve_until(part.start);
     output_.begin_part(part.key);
     part_ = part.key;
     header_due_ = true;
   }
-  write_rows(parcel.text.view().substr(done));
+  reserve_until(parcel.text.size());
+  return [all = std::move(writes)] {
+    for (const PendingWrite& write : all) write();
+  };
 }
 
 void ParcelWriter::finish() {
-  if (!in_parts_) write_header();
+  if (!in_parts_ && take_header()) output_.write(header_);
 }
 
-void ParcelWriter::write_rows(std::string_view rows) {
-  if (rows.empty()) return;
-  write_header();
-  output_.write(rows);
-}
-
-void ParcelWriter::write_header() {
-  if (std::exchange(header_due_, false) && !header_.empty()) output_.write(header_);
-}
+bool ParcelWriter::take_header() { return std::exchange(header_due_, false) && !header_.empty(); }
 
 }  // namespace mrclean

@@ -23,13 +23,13 @@ class ParcelWriter {
   ParcelWriter(Output& output, std::string header, bool in_parts)
       : output_(output), header_(std::move(header)), in_parts_(in_parts) {}
 
-  void write(const Parcel& parcel);
+  // Settles where the parcel goes. It must live until the result has been called.
+  [[nodiscard]] PendingWrite reserve(const Parcel& parcel);
   // Gives a file of no rows its header.
   void finish();
 
  private:
-  void write_rows(std::string_view rows);
-  void write_header();
+  bool take_header();
 
   Output& output_;
   std::string header_;

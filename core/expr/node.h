@@ -10,17 +10,12 @@
 #include "core/base/time.h"
 #include "core/data/batch.h"
 #include "core/data/dialect.h"
+#include "core/data/nullable.h"
 
 // A compiled expression is a tree of nodes. Each gives a Field, a Number, a Time or a bool for
 // every row that it is asked about.
 namespace mrclean::expr {
 
-template <typename T>
-struct Nullable {
-  [[no_unique_address]] T value{};
-  bool null = true;
-};
-using Number = Nullable<Decimal>;
 using Time = Nullable<CivilTime>;
 
 using Rows = std::span<const Row>;
@@ -68,6 +63,8 @@ class Values {
   static Values by_row(const T* values) { return {values, ~Row{0}}; }
   static Values all(const T& value) { return {&value, 0}; }
   const T& operator[](Row row) const { return values_[row & mask_]; }
+  // Null if there is one for all.
+  const T* each() const { return mask_ != 0 ? values_ : nullptr; }
 
  private:
   Values(const T* values, Row mask) : values_(values), mask_(mask) {}

@@ -31,6 +31,22 @@ class LiteralNode final : public Node<Field> {
   Field field_;
 };
 
+// The numbers of a column, which the batch keeps once they are known for all its rows.
+class ColumnNumbers final : public Node<Number> {
+ public:
+  ColumnNumbers(Slot slot, NodePtr<Number> numbers) : slot_(slot), numbers_(std::move(numbers)) {}
+  Values<Number> evaluate(Evaluation& pass, Rows rows) const override {
+    if (const Number* known = pass.batch.numbers(slot_)) return Values<Number>::by_row(known);
+    const Values<Number> values = numbers_->evaluate(pass, rows);
+    if (rows.size() == pass.batch.rows().size()) pass.batch.keep_numbers(slot_, values.each());
+    return values;
+  }
+
+ private:
+  Slot slot_;
+  NodePtr<Number> numbers_;
+};
+
 template <typename T>
 bool gives(const Term& term) {
   return std::holds_alternative<NodePtr<T>>(term.node);
@@ -152,7 +168,14 @@ NodePtr<Number> as_number(Term& term) {
     }
     return number;
   };
-  return per_row(parse, take<Field>(term));
+  Term numbers = term_of(per_row(parse, take<Field>(term)));
+  if (term.slot != no_slot) share_numbers(numbers, term.slot);
+  return take<Number>(numbers);
+}
+
+void share_numbers(Term& term, Slot column) {
+  if (gives<Number>(term))
+    term.node = std::make_unique<const ColumnNumbers>(column, take<Number>(term));
 }
 
 NodePtr<Time> as_time(Term& term) {

@@ -38,6 +38,10 @@ NodePtr<Time> as_time(Term& term);
 NodePtr<Time> as_time(Term& term, TimeReader reader);
 NodePtr<bool> as_condition(Term& term);
 
+// Says that the term's values are a column's. If they are numbers, all who want them work them out
+// only once.
+void share_numbers(Term& term, Slot column);
+
 template <typename T>
 NodePtr<T> as(Term& term) {
   if constexpr (std::is_same_v<T, Field>) return as_text(term);

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean::expr {
 

@@ -1,7 +1,9 @@
 #include "core/io/file.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,11 +12,15 @@
 #include <random>
 #include <system_error>
 
+#include "core/base/block_size_choice.h"
 #include "core/io/file_system.h"
 #include "core/io/signals.h"
 
 namespace mrclean {
 namespace {
+
+// The page cache takes a larger write in larger blocks of memory.
+constexpr size_t small_write = size_t{64} << 10;
 
 std::string_view advice_for(int code) {
   switch (code) {
@@ -107,11 +113,9 @@ size_t File::read_at(char* out, size_t size, uint64_t offset) const {
 }
 
 void File::write(std::string_view bytes) {
-  // The page cache takes a larger write in larger blocks of memory, which can be slow to come by.
-  constexpr size_t most_at_once = size_t{64} << 10;
   while (!bytes.empty()) {
     const ssize_t count =
-        file_system().write(descriptor_, bytes.data(), std::min(bytes.size(), most_at_once));
+        file_system().write(descriptor_, bytes.data(), std::min(bytes.size(), small_write));
     if (count >= 0) {
       bytes.remove_prefix(static_cast<size_t>(count));
     } else if (errno == EAGAIN) {  // an inherited descriptor may be non-blocking
@@ -123,6 +127,31 @@ void File::write(std::string_view bytes) {
       throw file_error("write", name_, errno);
     }
   }
+}
+
+void File::write_at(std::string_view bytes, uint64_t offset) const {
+  const auto write_in = [&](size_t most_at_once) {
+    while (!bytes.empty()) {
+      const ssize_t count =
+          file_system().pwrite(descriptor_, bytes.data(), std::min(bytes.size(), most_at_once),
+                               static_cast<off_t>(offset));
+      if (count >= 0) {
+        bytes.remove_prefix(static_cast<size_t>(count));
+        offset += static_cast<size_t>(count);
+      } else if (errno != EINTR) {
+        throw file_error("write", name_, errno);
+      }
+    }
+  };
+  if (bytes.size() <= small_write) return write_in(small_write);
+  // ext4 writes faster to space that it has allocated in one step. Elsewhere this hint can cost a
+  // round trip, or turn compression off.
+  struct statfs kind {};
+  if (fstatfs(descriptor_, &kind) == 0 && kind.f_type == EXT4_SUPER_MAGIC) {
+    fallocate(descriptor_, 0, static_cast<off_t>(offset), static_cast<off_t>(bytes.size()));
+  }
+  static BlockSizeChoice choice(500);
+  choice.time(bytes.size(), [&](bool large) { write_in(large ? SIZE_MAX : small_write); });
 }
 
 void File::sync() {

@@ -57,6 +57,8 @@ class File {
   size_t read_at(char* out, size_t size, uint64_t offset) const;
   // A closed pipe ends the process, by SIGPIPE.
   void write(std::string_view bytes);
+  // Thread-safe.
+  void write_at(std::string_view bytes, uint64_t offset) const;
   void sync();
   // A hint, for a pipe: a larger buffer means fewer switches between its two processes.
   void widen_pipe() const;

@@ -45,6 +45,10 @@ ssize_t FileSystem::write(int descriptor, const char* bytes, size_t size) {
   return ::write(descriptor, bytes, size);
 }
 
+ssize_t FileSystem::pwrite(int descriptor, const char* bytes, size_t size, off_t offset) {
+  return ::pwrite(descriptor, bytes, size, offset);
+}
+
 int FileSystem::close(int descriptor) { return ::close(descriptor); }
 
 int FileSystem::sync(int descriptor) { return fsync(descriptor); }

@@ -20,6 +20,7 @@ class FileSystem {
   virtual ssize_t read(int descriptor, char* out, size_t size);
   virtual ssize_t pread(int descriptor, char* out, size_t size, off_t offset);
   virtual ssize_t write(int descriptor, const char* bytes, size_t size);
+  virtual ssize_t pwrite(int descriptor, const char* bytes, size_t size, off_t offset);
   virtual int close(int descriptor);
   virtual int sync(int descriptor);
   virtual int sync_file_system(int descriptor);

@@ -6,12 +6,11 @@
 
 #include "core/io/compress.h"
 #include "core/io/file.h"
-#include "core/io/file_name.h"
+#include "core/io/folder_output.h"
 #include "core/io/permissions.h"
 #include "core/io/place.h"
 #include "core/io/renames.h"
 #include "core/io/stage.h"
-#include "core/io/staged_folder.h"
 
 namespace mrclean {
 namespace {
@@ -56,7 +55,13 @@ class FileOutput final : public Output {
     file_ = File::open(path_, O_WRONLY | O_CREAT | O_EXCL, target_.name);
   }
 
-  void write(std::string_view bytes) override { file_.write(bytes); }
+  void write(std::string_view bytes) override { reserve(bytes)(); }
+
+  PendingWrite reserve(std::string_view bytes) override {
+    return [this, bytes, offset = std::exchange(size_, size_ + bytes.size())] {
+      file_.write_at(bytes, offset);
+    };
+  }
 
   void finish() override {
     keep_permissions(target_.path, file_);
@@ -80,31 +85,7 @@ class FileOutput final : public Output {
   std::unique_ptr<Stage> stage_;
   std::string path_;
   File file_;
-};
-
-class FolderOutput final : public Output {
- public:
-  FolderOutput(Place target, std::string extension, bool sync)
-      : folder_(std::move(target), sync), extension_(std::move(extension)) {}
-
-  void begin_part(std::string_view key) override {
-    part_.close();
-    part_ = folder_.create(file_name_for(key, extension_));
-  }
-
-  void write(std::string_view bytes) override { part_.write(bytes); }
-
-  void finish() override {
-    part_.close();
-    folder_.finish();
-  }
-
-  void publish() override { folder_.publish(); }
-
- private:
-  StagedFolder folder_;
-  std::string extension_;
-  File part_;
+  uint64_t size_ = 0;
 };
 
 std::unique_ptr<Output> open_plain_output(const Place& target, bool sync) {
@@ -132,7 +113,7 @@ std::unique_ptr<Output> open_folder_output(const std::string& path, const std::s
                                            bool sync) {
   Place target = find_place(path);
   if (target.kind == Place::Kind::stream) return open_output(path, sync);
-  return std::make_unique<FolderOutput>(std::move(target), extension, sync);
+  return make_folder_output(std::move(target), extension, sync);
 }
 
 }  // namespace mrclean

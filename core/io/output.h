@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,6 +22,10 @@ class Draft {
   virtual void publish() = 0;
 };
 
+// What is left of a write once its place is settled. Any thread may call it, beside any use of the
+// output, and one must before finish().
+using PendingWrite = std::function<void()>;
+
 // Where bytes go.
 class Output : public Draft {
  public:
@@ -28,6 +33,12 @@ class Output : public Draft {
   virtual void begin_part(std::string_view /*key*/) {}
   // Does not buffer, so give it large blocks.
   virtual void write(std::string_view bytes) = 0;
+  // The same, but where the bytes need not arrive in order it only sets their place aside. They
+  // must live until the result has been called.
+  [[nodiscard]] virtual PendingWrite reserve(std::string_view bytes) {
+    write(bytes);
+    return [] {};
+  }
 };
 
 // Opening makes every refusal, so open before work starts. "" and "-" are standard output.

@@ -71,14 +71,15 @@ StagedFolder::StagedFolder(Place target, bool sync) : target_(std::move(target))
 }
 
 File StagedFolder::create(const std::string& name) {
-  const HoldSignals hold;
+  const HoldSignals hold;  // which also keeps other threads out
   const int descriptor = file_system().open(inside(path_, name), O_WRONLY | O_CREAT | O_EXCL, 0666);
   if (const int code = errno; descriptor < 0) {
     if (code != EEXIST) throw file_error("create", shown(name), code);
+    const std::string twin = name_of_twin(name);
     throw failure(
         "{} and {} would be one file, as this file system does not tell their names apart; "
         "write to one that heeds case, or spell the keys alike",
-        name_of_twin(name), shown(name));
+        std::min(twin, shown(name)), std::max(twin, shown(name)));
   }
   File file(descriptor, shown(name));
   add(name);

@@ -24,6 +24,7 @@ class StagedFolder {
   const std::string& path() const { return path_; }
   // Where to keep files that are not output. They go with the stage.
   const std::string& scratch() const { return stage_->path(); }
+  // Unlike the rest, all threads may call this at once.
   File create(const std::string& name);
   // For a file that another process wrote.
   void add(std::string name) { names_.push_back(std::move(name)); }

@@ -4,8 +4,9 @@
 #include <array>
 #include <bit>
 
-#include "core/base/lanes.h"
-#include "core/base/scan.h"
+#include "core/base/vector/lanes.h"
+#include "core/base/vector/scan.h"
+#include "core/sort/digest_census.h"
 
 namespace mrclean {
 namespace {
@@ -49,10 +50,11 @@ class Sorting {
     for (top_ = push(top_, {0, size, 0}); top_ != bottom_;) {
       Range range = *--top_;
       const std::span entries(entries_ + range.start, range.size);
-      const uint64_t varying = find_varying_bits(entries, range.depth);
-      if (varying == 0) continue;
-      std::ranges::copy(entries, scratch_);
-      range.size <= few ? place_by_rank(range) : place_by_digit(range, varying);
+      if (range.size == 2) {
+        sort_pair(entries[0], entries[1]);
+      } else if (const uint64_t varying = find_varying_bits(entries, range.depth); varying != 0) {
+        place(range, varying);
+      }
     }
   }
 
@@ -68,40 +70,82 @@ class Sorting {
     for (const SortEntry& entry : entries) varying |= entry.digest ^ entries.front().digest;
     while (varying == 0 && (entries.front().digest & 0xFF) > digest_bytes) {
       depth = common_depth(entries, depth + digest_bytes);
-      const uint64_t first = RadixSort::digest(entries.front().record, depth);
+      const uint64_t first = RadixSort::digest(entries.front().record.key(), depth);
       for (SortEntry& entry : entries) {
-        entry.digest = RadixSort::digest(entry.record, depth);
+        entry.digest = RadixSort::digest(entry.record.key(), depth);
         varying |= entry.digest ^ first;
       }
     }
     return varying;
   }
 
-  // These two move a range back from the scratch, and open the stretches that still tie.
+  static void sort_pair(SortEntry& a, SortEntry& b) {
+    const bool falls =
+        a.digest != b.digest ? b.digest < a.digest : less_padded(b.record.key(), a.record.key());
+    const std::array both{a, b};
+    a = both[falls];
+    b = both[!falls];
+  }
+
+  // Each way moves the range to the scratch and back, and opens the stretches that still tie.
+  void place(Range range, uint64_t varying) {
+    if (range.size <= few) return place_by_rank(range);
+    const bool is_one_digit = varying >> std::countr_zero(varying) >> widest_digit == 0;
+    if (is_one_digit || !place_by_census(range)) place_by_digit(range, varying);
+  }
 
   void place_by_rank(Range range) {
+    SortEntry* to = entries_ + range.start;
     const std::span from(scratch_, range.size);
-    std::ranges::transform(from, digests_.begin(), &SortEntry::digest);
+    for (size_t i = 0; i < from.size(); ++i) digests_[i] = (from[i] = to[i]).digest;
     scan_.ranks(std::span(digests_).first(range.size), ranks_.data());
     std::array<uint8_t, few> ties{};
-    SortEntry* to = entries_ + range.start;
-    for (size_t i = 0; i < from.size(); ++i) to[ranks_[i] + ties[ranks_[i]]++] = from[i];
+    size_t any_tie = 0;
+    for (size_t i = 0; i < from.size(); ++i) {
+      const size_t earlier = ties[ranks_[i]]++;
+      to[ranks_[i] + earlier] = from[i];
+      any_tie |= earlier;
+    }
+    if (any_tie == 0) return;
     Range* top = top_;
     for (uint32_t i = 0; i < range.size; ++i)
       top = push(top, {range.start + i, ties[i], range.depth});
     top_ = top;
   }
 
+  // Returns false, with the range as it was, if too many digests are different.
+  bool place_by_census(Range range) {
+    SortEntry* to = entries_;
+    const std::span from(scratch_, range.size);
+    census_.start(from.size());
+    for (size_t i = 0; i < from.size(); ++i) {
+      const SortEntry& entry = to[range.start + i];
+      const size_t cell = census_.count(entry.digest, i);
+      if (cell == DigestCensus::too_many) return false;
+      from[i] = {cell, entry.record};
+    }
+    uint32_t start = range.start;
+    for (const DigestCensus::Kind& kind : census_.sorted_kinds()) {
+      uint32_t& place = census_.count_in(kind.cell);
+      top_ = push(top_, {start, place, range.depth});
+      start += std::exchange(place, start);
+    }
+    for (const auto& [cell, record] : from)
+      to[census_.count_in(cell)++] = {census_.digest_in(cell), record};
+    return true;
+  }
+
   void place_by_digit(Range range, uint64_t varying) {
+    SortEntry* to = entries_;
     const std::span from(scratch_, range.size);
     const size_t highest = std::bit_width(varying);
-    const size_t bits = std::min<size_t>({highest, widest_digit, std::bit_width(from.size())});
+    const size_t bits = std::min<size_t>({highest, widest_digit, std::bit_width(from.size() / 4)});
     const std::span places(places_.data(), size_t{1} << bits);
     const auto place_of = [places, shift = highest - bits](const SortEntry& entry) -> uint32_t& {
       return places[entry.digest >> shift & (places.size() - 1)];
     };
     std::ranges::fill(places, 0);
-    for (const SortEntry& entry : from) ++place_of(entry);
+    for (size_t i = 0; i < from.size(); ++i) ++place_of(from[i] = to[range.start + i]);
     Range* top = top_;
     uint32_t start = range.start;
     for (uint32_t& place : places) {
@@ -109,7 +153,6 @@ class Sorting {
       start += std::exchange(place, start);
     }
     top_ = top;
-    SortEntry* to = entries_;
     for (const SortEntry& entry : from) to[place_of(entry)++] = entry;
   }
 
@@ -118,6 +161,7 @@ class Sorting {
   SortEntry* scratch_;
   Range* bottom_;
   Range* top_;
+  DigestCensus census_;
   std::array<uint32_t, size_t{1} << widest_digit> places_{};
   std::array<uint64_t, few + 8> digests_{};
   std::array<uint64_t, few + 8> ranks_{};

@@ -11,7 +11,11 @@ namespace mrclean {
 class RadixSort {
  public:
   // The record must stay where it is until the sorted entries have been used.
-  void add(SortRecord record) { entries_.append_value(SortEntry{digest(record, 0), record}); }
+  void add(SortRecord record) { add(record, record.key()); }
+  // With a padded copy of its key, for a record that was only just written and so is slow to read.
+  void add(SortRecord record, std::string_view key) {
+    entries_.append_value(SortEntry{digest(key, 0), record});
+  }
   size_t size() const { return entries_.size() / sizeof(SortEntry); }
   void clear() { entries_.clear(); }
 
@@ -20,8 +24,7 @@ class RadixSort {
 
   // Seven bytes of the key from `depth` on, then how many are left (at most 8): digests compare
   // as keys do, and keys go on past equal digests only if the low byte is 8.
-  static uint64_t digest(SortRecord record, size_t depth) {
-    const std::string_view key = record.key();
+  static uint64_t digest(std::string_view key, size_t depth) {
     const size_t left = key.size() - depth;
     const uint64_t bytes = __builtin_bswap64(load<uint64_t>(key.data() + depth));
     const size_t taken = left < 7 ? left : 7;

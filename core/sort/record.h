@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -34,10 +35,9 @@ class SortRecord {
   std::string_view key() const { return {start_ + header_size, load<uint32_t>(start_)}; }
   std::string_view value() const { return {key().end(), value_size()}; }
   std::string_view bytes() const { return {start_, value().end()}; }
-  void prefetch() const {
-    __builtin_prefetch(start_);
-    __builtin_prefetch(start_ + 64);
-    __builtin_prefetch(start_ + 128);
+  // Without reading its size, which would be to wait for it.
+  void prefetch(size_t size) const {
+    for (size_t at = 0; at < size; at += 64) __builtin_prefetch(start_ + at);
   }
 
  private:
@@ -58,8 +58,11 @@ inline constexpr size_t sort_overhead = 2 * sizeof(SortEntry);
 template <typename Visit>
 void for_each_record(std::span<const SortEntry> entries, Visit visit) {
   constexpr size_t lead = 24;
+  if (entries.empty()) return;
+  // Records are mostly alike in size. One seldom begins a cache line, and a copy reads past it.
+  const size_t reach = std::min<size_t>(entries.front().record.bytes().size(), 512) + 80;
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (i + lead < entries.size()) entries[i + lead].record.prefetch();
+    if (i + lead < entries.size()) entries[i + lead].record.prefetch(reach);
     visit(entries[i].record);
   }
 }

@@ -69,16 +69,17 @@ Segment SegmentWriter::spill(std::span<const SortEntry> sorted, size_t block_wei
   Segment segment;
   segment.file_ = file_;
   segment.file_offset_ = file_size_;
+  const auto flush = [&] {
+    file_->write_at(staging_.view(), file_size_);
+    file_size_ += staging_.size();
+    staging_.clear();
+  };
   write(sorted, block_weight, segment, [&](std::string_view bytes) {
     staging_.append_padded(bytes);
-    if (staging_.size() < write_size) return;
-    file_->write(staging_.view());
-    staging_.clear();
+    if (staging_.size() >= write_size) flush();
   });
   staging_.append(index_.view());
-  file_->write(staging_.view());
-  staging_.clear();
-  file_size_ += segment.size_;
+  flush();
   bytes_spilled_ += segment.size_;
   return segment;
 }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "core/base/vector/lanes.h"
+
 namespace mrclean {
 namespace {
 
 constexpr size_t window_size = 2048;
-constexpr auto later = [](const auto* a, const auto* b) { return a->key() > b->key(); };
+constexpr auto later = [](const auto* a, const auto* b) { return less_padded(b->key(), a->key()); };
 
 bool begins_with_record(std::string_view text) {
   return text.size() >= SortRecord::header_size &&
@@ -36,10 +38,11 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
     };
     const char* next = texts[i].data();
     const char* end = texts[i].end();
-    while (next != end && SortRecord(next).key() < low) next = after(next);
+    while (next != end && less_padded(SortRecord(next).key(), low.view())) next = after(next);
     // Only the last block can pass the end of the range.
     const char* sure = end - std::min(texts[i].size(), slices[i].segment->largest_block());
-    for (; next != end && (next < sure || !high || SortRecord(next).key() < *high);
+    for (;
+         next != end && (next < sure || !high || less_padded(SortRecord(next).key(), high->view()));
          next = after(next)) {
       sort.add(SortRecord(next));
     }
@@ -102,11 +105,12 @@ bool ShardCutter::next(ShardPlan& plan) {
   plan.size = 0;
   size_t weight = 0;
   // Blocks that begin with the same key go to one shard, so each taken block begins below `high`.
-  std::string last_key;
+  Bytes last_key;
   std::vector<Cursor*> heap = std::move(heap_);  // a failed read leaves nothing more to cut
-  while (!heap.empty() && (weight < shard_weight_ || heap.front()->key() == last_key)) {
+  while (!heap.empty() && (weight < shard_weight_ || heap.front()->key() == last_key.view())) {
     std::ranges::pop_heap(heap, later);
-    last_key = heap.back()->key();
+    last_key.clear();
+    last_key.append_padded(heap.back()->key());
     const Block block = heap.back()->take_block();
     plan.size += block.size;
     weight += block.weight();
@@ -118,7 +122,7 @@ bool ShardCutter::next(ShardPlan& plan) {
   }
   heap_ = std::move(heap);
   plan.high.reset();
-  if (!heap_.empty()) plan.high = low_ = heap_.front()->key();
+  if (!heap_.empty()) plan.high = low_ = Bytes(heap_.front()->key());
   plan.slices.clear();
   for (Cursor& cursor : cursors_) cursor.end_shard(plan.slices);
   return true;

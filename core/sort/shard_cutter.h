@@ -4,7 +4,6 @@
 #include <mutex>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "core/sort/radix_sort.h"
@@ -21,8 +20,8 @@ struct ShardPlan {
   };
 
   uint64_t index = 0;
-  std::string low;
-  std::optional<std::string> high;
+  Bytes low;
+  std::optional<Bytes> high;
   std::vector<Slice> slices;  // whole blocks, so each may go past both ends of the range
   size_t size = 0;            // of the blocks that begin in the range
 
@@ -70,7 +69,7 @@ class ShardCutter {
   std::vector<Cursor> cursors_;
   std::vector<Cursor*> heap_;
   uint64_t next_index_ = 0;
-  std::string low_;
+  Bytes low_;
 
   std::mutex finishing_;  // guards the two below
   std::map<uint64_t, std::vector<ShardPlan::Slice>> finished_early_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t mebibyte = size_t{1} << 20;
 // Runs in memory are small, so that they are sorted in cache, until there are many of them.
-constexpr size_t cached_run_weight = 8 * mebibyte;
+constexpr size_t cached_run_weight = 16 * mebibyte;
 constexpr size_t least_shard_weight = mebibyte;
 
 // Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.

@@ -35,7 +35,9 @@ class Sorter {
       size += SortRecord::header_size;
       if (buffer_.size() + sort_.size() * sort_overhead + size >= limit_) make_room(size);
       if (buffer_.size() > small_job) buffer_.expect(buffer_.size() + size);
-      return buffer_.data() + buffer_.size() + SortRecord::header_size;
+      char* start = buffer_.data() + buffer_.size();
+      SortRecord(start + write_lead).prefetch(192);
+      return start + SortRecord::header_size;
     }
     void add(const char* key_end, const char* value_end) {
       char* start = buffer_.data() + buffer_.size();
@@ -45,13 +47,16 @@ class Sorter {
     }
     // From padded texts.
     void add(std::string_view key, std::string_view value) {
-      char* key_end = copy_padded(room(key.size() + value.size()), key);
-      add(key_end, value.empty() ? key_end : copy_padded(key_end, value));
+      char* start = room(key.size() + value.size()) - SortRecord::header_size;
+      buffer_.end_at(SortRecord::write(start, key, value));
+      sort_.add(SortRecord(start), key);
     }
 
    private:
     friend class Sorter;
     static constexpr size_t small_job = size_t{1} << 20;
+    // Records come in bursts too short for the processor to foresee. This is about one of them.
+    static constexpr size_t write_lead = 8192;
 
     void make_room(size_t size);
     void close_run(bool more_follows);

@@ -81,6 +81,7 @@ class Planner {
       }
       result.function = aggregate.function;
       result.numeric = needs_numbers(aggregate.function, input.type);
+      result.computed = input.type == ValueType::number;
       result.input = place_in_slot(input, result.numeric);
     }
     parser_.expect(")");

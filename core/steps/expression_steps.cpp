@@ -67,6 +67,7 @@ std::unique_ptr<Step> store_term(expr::Term& term, Slot slot, const Dialect& dia
     }
     pass.discard_rejected();
   };
+  share_numbers(term, slot);
   return step_of(as_text(term), dialect, store);
 }
 

@@ -3,9 +3,9 @@
 #include <span>
 
 #include "core/base/decimal.h"
-#include "core/base/lanes.h"
-#include "core/base/scan.h"
 #include "core/base/text.h"
+#include "core/base/vector/lanes.h"
+#include "core/base/vector/scan.h"
 
 namespace mrclean {
 namespace {

@@ -95,13 +95,10 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
     scan.match(window, '\r', '\r', found.data());
     scan.match(window, '\n', '\n', feeds.data());
     uint64_t carry = 0;
-    for (size_t i = 0; i < count; ++i) {
-      const uint64_t second_of_pair = feeds[i] & one_later(found[i], carry);
-      stops_[i] &= ~second_of_pair;
-      ends_[i] &= ~second_of_pair;
-    }
+    for (size_t i = 0; i < count; ++i) ends_[i] &= ~(feeds[i] & one_later(found[i], carry));
   }
-  field_count_ = scan.offsets(std::span(stops_).first(count), field_ends());
+  field_ends_[0] = UINT32_MAX;
+  field_count_ = scan.offsets(std::span(stops_).first(count), &field_ends_[1]);
   line_count_ = scan.offsets(std::span(ends_).first(count), line_ends_.data());
 }
 

@@ -2,9 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
-#include "core/base/scan.h"
+#include "core/base/vector/scan.h"
 #include "formats/delimited/syntax.h"
 
 namespace mrclean {
@@ -21,11 +22,10 @@ class RowIndex {
   // `window` is padded and begins at a record.
   void build(std::string_view window, const Syntax& syntax, bool look_for_spaces);
 
-  size_t line_count() const { return line_count_; }
-  // The offset at which a line ends. That of a CRLF is its CR.
-  uint32_t line_end(size_t line) const { return line_ends_[line]; }
-  // The offsets of all separators and line ends. The entry before the first may be written.
-  uint32_t* field_ends() { return &field_ends_[1]; }
+  // The offsets at which lines end. That of a CRLF is its CR.
+  std::span<const uint32_t> line_ends() const { return {line_ends_.data(), line_count_}; }
+  // The offsets of all separators, CRs and LFs. The entry before the first is -1.
+  const uint32_t* field_ends() const { return &field_ends_[1]; }
   const uint32_t* field_ends_limit() const { return &field_ends_[1 + field_count_]; }
 
   bool stopped_early() const { return stopped_early_; }

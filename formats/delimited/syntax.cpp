@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/base/lanes.h"
 #include "core/base/text.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {

@@ -34,7 +34,7 @@ class ChunkReading {
         // Among odd lines, a narrow window wastes less.
         window = index.stopped_early() ? narrowest_window
                                        : std::min(2 * window, RowIndex::widest_window);
-        if (rest_.empty() || (index.line_count() > 0 && !index.stopped_early())) continue;
+        if (rest_.empty() || (!index.line_ends().empty() && !index.stopped_early())) continue;
       }
       read_record();
     }
@@ -52,10 +52,19 @@ class ChunkReading {
     const uint32_t start = end[-1] + 1;
     std::string_view field(base + start, *end - start);
     if (bare) return field;
-    if (*field.data() == '"' && layout_.syntax.quoting != Quoting::none) {
-      field = {field.data() + 1, field.size() - 2};
+    const size_t quoted = (*field.data() == '"') & has_quotes_;
+    field = {field.data() + quoted, field.size() - 2 * quoted};
+    return trims_ ? trim(field) : field;
+  }
+
+  // Of the batch's last rows, given where their first fields end. A column at a time is quickest.
+  template <bool bare>
+  void fill_columns(const char* base, std::span<const uint32_t* const> rows) {
+    for (const Target target : targets_) {
+      Field* field = target.fields + batch_.size() - rows.size();
+      for (const uint32_t* ends : rows)
+        *field++ = Field(indexed_field<bare>(base, ends + target.column));
     }
-    return layout_.trim ? trim(field) : field;
   }
 
   bool has_only_spare_fields(const uint32_t* ends, size_t count) const {
@@ -65,38 +74,45 @@ class ChunkReading {
   }
 
   template <bool bare>
-  void read_indexed(RowIndex& index) {
+  void read_indexed(const RowIndex& index) {
     const std::string_view text = rest_;
     const char* base = text.data();
     const size_t width = layout_.width;
-    const std::span<const Target> targets = targets_;
     const std::optional<size_t> digit_column = layout_.digit_column;
-    uint32_t* ends = index.field_ends();
+    std::array<const uint32_t*, Batch::most_rows> unfilled;
+    size_t unfilled_count = 0;
+    const auto fill = [&] {
+      fill_columns<bare>(base, {unfilled.data(), std::exchange(unfilled_count, 0)});
+    };
+    const uint32_t* ends = index.field_ends();
     uint32_t start = 0;
-    for (size_t i = 0; i < index.line_count(); ++i) {
-      const uint32_t end = index.line_end(i);
+    for (const uint32_t end : index.line_ends()) {
       size_t count = width;
       if (width > static_cast<size_t>(index.field_ends_limit() - ends) || ends[width - 1] != end) {
         for (count = 1; ends[count - 1] != end;) ++count;
       }
-      ends[-1] = start - 1;
-      const std::string_view first = indexed_field<bare>(base, ends);
       if ((count == width || has_only_spare_fields(ends, count)) &&
-          is_plain_start(first, ends, base) &&
+          is_plain_start(indexed_field<bare>(base, ends), ends, base) &&
           (!digit_column || is_digit(*indexed_field<bare>(base, ends + *digit_column).data()))) {
-        const size_t row = batch_.size();
-        for (const Target& target : targets) {
-          target.fields[row] = Field(indexed_field<bare>(base, ends + target.column));
+        unfilled[unfilled_count++] = ends;
+        batch_.add_row({base + start, end - start}, line_++);
+        if (batch_.room() == 0) {
+          fill();
+          flush_();
         }
-        add_row({base + start, end - start}, line_++);
       } else {
+        fill();
         rest_ = text.substr(start);
         read_record();
       }
       ends += count;
       start = end + 1;
-      if (base[end] == '\r' && start < text.size() && base[start] == '\n') ++start;
+      if (base[end] == '\r' && start < text.size() && base[start] == '\n') {
+        ++start;
+        ++ends;
+      }
     }
+    fill();
     rest_ = text.substr(start);
   }
 
@@ -105,11 +121,6 @@ class ChunkReading {
     if (first.empty() && layout_.width > 1) first = indexed_field<false>(base, ends + 1);
     return !first.empty() && !is_space(first.front()) && !is_space(first.back()) &&
            !header_.may_begin_with(first);
-  }
-
-  void add_row(std::string_view raw, uint32_t line) {
-    batch_.add_row(raw, line);
-    if (batch_.room() == 0) flush_();
   }
 
   HeaderMatch match_header() const {
@@ -163,7 +174,8 @@ class ChunkReading {
       const std::string_view text = record_[target.column];
       target.fields[batch_.size()] = Field(layout_.trim ? trim(text) : text);
     }
-    add_row(record_.raw, line);
+    batch_.add_row(record_.raw, line);
+    if (batch_.room() == 0) flush_();
   }
 
   const TableLayout& layout_;
@@ -173,6 +185,8 @@ class ChunkReading {
   const Flush& flush_;
   std::vector<Target> targets_;
   SplitRecord record_;
+  const bool has_quotes_ = layout_.syntax.quoting != Quoting::none;
+  const bool trims_ = layout_.trim;
   uint32_t line_ = 0;
   bool all_utf8_ = false;
 };

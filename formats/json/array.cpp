@@ -1,7 +1,7 @@
 #include "formats/json/array.h"
 
-#include "core/base/lanes.h"
 #include "core/base/text.h"
+#include "core/base/vector/lanes.h"
 #include "core/data/decoder.h"
 
 namespace mrclean {

@@ -23,7 +23,7 @@ class LinesDecoder final : public Decoder {
   explicit LinesDecoder(JsonLayout layout) : layout_(std::move(layout)) {}
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
-    ObjectReader reader(layout_, batch);
+    ObjectReader reader(layout_, chunk.text, batch);
     return decode_lines(chunk, batch, flush, [&](std::string_view line, uint32_t number) {
       // Files that were joined bring their byte-order marks along.
       if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
@@ -63,7 +63,7 @@ class ArrayDecoder final : public Decoder {
                                all_utf8 ? "Mend it there, or write one object a line."
                                         : "It is not UTF-8: name its encoding with --encoding."));
     };
-    ObjectReader reader(layout_, batch);
+    ObjectReader reader(layout_, chunk.text, batch);
     const auto read_element = [&](std::string_view element) {
       const uint32_t line = line_at(element.data());
       if (!all_utf8 && !is_utf8(element)) return batch.skip(element, line, Reason::bad_encoding);

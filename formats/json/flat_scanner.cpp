@@ -1,7 +1,8 @@
 #include "formats/json/flat_scanner.h"
 
-#include "core/base/lanes.h"
 #include "core/base/text.h"
+#include "core/base/vector/lanes.h"
+#include "core/base/vector/scan.h"
 
 namespace mrclean {
 namespace {
@@ -15,16 +16,6 @@ bool take(std::string_view& rest, std::string_view word) {
     return false;
   }
   rest.remove_prefix(word.size());
-  return true;
-}
-
-bool take_string(std::string_view& rest, std::string_view& inside) {
-  if (!take(rest, "\"")) return false;
-  const size_t size = find_first(
-      rest, [](Lanes bytes) { return (bytes == '"') | (bytes == '\\') | (bytes < ' '); });
-  if (size >= rest.size() || rest[size] != '"') return false;
-  inside = {rest.data(), size};
-  rest.remove_prefix(size + 1);
   return true;
 }
 
@@ -44,13 +35,7 @@ bool take_number(std::string_view& rest) {
   return take_digits(2);
 }
 
-bool take_value(std::string_view& rest, Field& value) {
-  if (rest.starts_with('"')) {
-    std::string_view inside;
-    const bool taken = take_string(rest, inside);
-    value = Field(inside);
-    return taken;
-  }
+bool take_literal(std::string_view& rest, Field& value) {
   const char* start = rest.data();
   if (take(rest, "null")) {
     value = Field(FieldKind::null);
@@ -70,7 +55,35 @@ bool is_object_end(std::string_view rest) {
 
 }  // namespace
 
-[[gnu::noinline]] bool FlatScanner::learn_lead(std::string_view rest, size_t index) {
+FlatScanner::FlatScanner(std::string_view chunk)
+    : chunk_(chunk.data()), string_stops_(mask_count(chunk.size()) + 2, UINT64_MAX) {
+  scanner().match_with_controls(chunk, '"', '\\', string_stops_.data());
+}
+
+bool FlatScanner::take_string(std::string_view& rest, std::string_view& inside) const {
+  constexpr size_t sure_bits = 56;  // of a word that is loaded by bytes and shifted by bits
+  if (!take(rest, "\"")) return false;
+  const auto start = static_cast<size_t>(rest.data() - chunk_);
+  const auto* stops = reinterpret_cast<const char*>(string_stops_.data()) + start / 8;
+  size_t size = 0;
+  uint64_t bits = 0;
+  while ((bits = load<uint64_t>(stops + size / 8) >> start % 8) == 0) size += sure_bits;
+  size += static_cast<size_t>(__builtin_ctzll(bits));
+  if (size >= rest.size() || rest[size] != '"') return false;
+  inside = {rest.data(), size};
+  rest.remove_prefix(size + 1);
+  return true;
+}
+
+bool FlatScanner::take_value(std::string_view& rest, Field& value) const {
+  if (!rest.starts_with('"')) return take_literal(rest, value);
+  std::string_view inside;
+  const bool taken = take_string(rest, inside);
+  value = Field(inside);
+  return taken;
+}
+
+bool FlatScanner::learn_lead(std::string_view rest, size_t index) {
   const char* start = rest.data();
   std::string_view key;
   skip_spaces(rest);
@@ -89,11 +102,18 @@ bool is_object_end(std::string_view rest) {
 }
 
 [[gnu::flatten]] bool FlatScanner::scan(std::string_view text) {
-  size_t count = 0;
-  for (; !text.starts_with('}'); ++count) {
-    const bool repeats = count < leads_.size() && leads_[count].size() <= text.size() &&
-                         equal_padded(leads_[count], {text.data(), leads_[count].size()});
-    if (!repeats && !learn_lead(text, count)) break;
+  Member* member = members_.data();
+  for (const std::string_view lead : leads_) {
+    if (!starts_with_padded(text, lead)) break;
+    text.remove_prefix(lead.size());
+    if (!take_value(text, member++->value)) return false;
+  }
+  const auto count = static_cast<size_t>(member - members_.data());
+  return (count == leads_.size() && count > 0 && text == "}") || scan_rest(text, count);
+}
+
+[[gnu::noinline]] bool FlatScanner::scan_rest(std::string_view text, size_t count) {
+  for (; learn_lead(text, count); ++count) {
     text.remove_prefix(leads_[count].size());
     if (!take_value(text, members_[count].value)) return false;
   }

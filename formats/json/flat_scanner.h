@@ -12,7 +12,9 @@ namespace mrclean {
 // members are views of what it scanned, so one scanner serves one chunk.
 class FlatScanner {
  public:
-  // False means only that the padded text is not of this kind.
+  explicit FlatScanner(std::string_view chunk);
+
+  // Of a part of the chunk. False means only that it is not of this kind.
   bool scan(std::string_view text);
 
   const Members& members() const { return members_; }
@@ -20,8 +22,15 @@ class FlatScanner {
   bool take_keys_changed() { return std::exchange(keys_changed_, false); }
 
  private:
+  // From where the text is no longer like the last object's, after `count` members.
+  bool scan_rest(std::string_view text, size_t count);
   bool learn_lead(std::string_view rest, size_t index);
+  bool take_value(std::string_view& rest, Field& value) const;
+  bool take_string(std::string_view& rest, std::string_view& inside) const;
 
+  const char* chunk_;
+  // A bit for each quote, backslash and control byte of the chunk, and then two full words.
+  std::vector<uint64_t> string_stops_;
   std::vector<std::string_view> leads_;  // from the end of the previous value to this one's start
   Members members_;
   bool keys_changed_ = true;

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/data/field.h"
+#include "core/base/field.h"
 
 namespace mrclean {
 

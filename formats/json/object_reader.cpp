@@ -8,8 +8,8 @@
 
 namespace mrclean {
 
-ObjectReader::ObjectReader(const JsonLayout& layout, Batch& batch)
-    : layout_(layout), batch_(batch), found_(layout.columns.size()) {
+ObjectReader::ObjectReader(const JsonLayout& layout, std::string_view chunk, Batch& batch)
+    : layout_(layout), batch_(batch), found_(layout.columns.size()), scanner_(chunk) {
   for (size_t i = 0; i < layout.columns.size(); ++i) {
     column_by_name_.emplace(layout.columns[i].name, i);
     unfound_ += layout.columns[i].slot != no_slot ? 1 : 0;

@@ -23,9 +23,9 @@ struct JsonLayout {
 // Puts the objects of one chunk into a batch.
 class ObjectReader {
  public:
-  ObjectReader(const JsonLayout& layout, Batch& batch);
+  ObjectReader(const JsonLayout& layout, std::string_view chunk, Batch& batch);
 
-  // Writes row batch.size() from padded UTF-8 text.
+  // Writes row batch.size() from a part of the chunk that is UTF-8.
   ObjectParser::Result read(std::string_view text, uint32_t line);
   const ObjectParser& parser() const { return parser_; }
 

@@ -2,7 +2,7 @@
 
 #include <rapidjson/writer.h>
 
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {

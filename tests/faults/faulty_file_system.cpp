@@ -37,6 +37,11 @@ ssize_t FaultyFileSystem::write(int descriptor, const char* bytes, size_t size) 
   return strikes(Call::write, descriptor) ? -1 : FileSystem::write(descriptor, bytes, size);
 }
 
+ssize_t FaultyFileSystem::pwrite(int descriptor, const char* bytes, size_t size, off_t offset) {
+  return strikes(Call::write, descriptor) ? -1
+                                          : FileSystem::pwrite(descriptor, bytes, size, offset);
+}
+
 // Only an output's close can lose data: an input or a spill file has been read by then.
 int FaultyFileSystem::close(int descriptor) {
   const bool is_output = (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY;

@@ -22,6 +22,7 @@ class FaultyFileSystem final : public FileSystem {
   ssize_t read(int descriptor, char* out, size_t size) override;
   ssize_t pread(int descriptor, char* out, size_t size, off_t offset) override;
   ssize_t write(int descriptor, const char* bytes, size_t size) override;
+  ssize_t pwrite(int descriptor, const char* bytes, size_t size, off_t offset) override;
   int close(int descriptor) override;
   int sync(int descriptor) override;
   int sync_file_system(int descriptor) override { return sync(descriptor); }

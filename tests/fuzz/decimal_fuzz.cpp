@@ -32,9 +32,6 @@ Decimal parse(std::string_view padded, char point) {
   };
   const NumberStatus status = general::parse_decimal(padded, point, plain);
   require_same(outcome(parse_decimal(padded, point, fast), fast), outcome(status, plain));
-  if (int64_t units = 0; parse_hundred_millionths(padded, point, units)) {
-    require_same(text_of(Decimal(units, 8)), outcome(status, plain));
-  }
   return status == NumberStatus::ok ? fast : Decimal(1);
 }
 

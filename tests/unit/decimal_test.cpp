@@ -115,7 +115,6 @@ TEST_CASE("decimals are read in every spelling and written in one") {
 
 TEST_CASE("the short decimal parser agrees with the general one") {
   std::mt19937 random(1);
-  int short_ones = 0;
   for (int round = 0; round < 100000; ++round) {
     Bytes text;
     for (int i = 0; i < 40; ++i) {
@@ -130,13 +129,7 @@ TEST_CASE("the short decimal parser agrees with the general one") {
     const NumberStatus status = general::parse_decimal(text.view(), point, plain);
     REQUIRE(parse_decimal(text.view(), point, fast) == status);
     if (status == NumberStatus::ok) REQUIRE(text_of(fast) == text_of(plain));
-    int64_t units = 0;
-    if (!parse_hundred_millionths(text.view(), point, units)) continue;
-    ++short_ones;
-    REQUIRE(status == NumberStatus::ok);
-    REQUIRE(text_of(Decimal(units, 8)) == text_of(plain));
   }
-  CHECK(short_ones > 1000);
 }
 
 TEST_CASE("fast decimal arithmetic and writing agree with their twins") {

@@ -25,6 +25,10 @@ class Stuttering : public FileSystem {
   ssize_t write(int descriptor, const char* bytes, size_t size) override {
     return interrupt() ? -1 : FileSystem::write(descriptor, bytes, std::min<size_t>(size, 3));
   }
+  ssize_t pwrite(int descriptor, const char* bytes, size_t size, off_t offset) override {
+    return interrupt() ? -1
+                       : FileSystem::pwrite(descriptor, bytes, std::min<size_t>(size, 3), offset);
+  }
   bool interrupt() {
     errno = EINTR;
     return ++calls_ % 2 == 1;
@@ -40,7 +44,8 @@ TEST_CASE("a spill file has no name, and survives short and interrupted calls") 
   const ScopedFileSystem scope(stuttering);
   File file = File::temporary(folder.path());
   CHECK(folder.names().empty());
-  file.write("0123456789");
+  file.write("0123-----9");
+  file.write_at("45678", 4);
   std::string text(20, ' ');
   text.resize(file.read_at(text.data(), text.size(), 2));
   CHECK(text == "23456789");

@@ -39,6 +39,9 @@ class Faulty : public FileSystem {
   ssize_t write(int descriptor, const char* bytes, size_t size) override {
     return strike() ? -1 : FileSystem::write(descriptor, bytes, size);
   }
+  ssize_t pwrite(int descriptor, const char* bytes, size_t size, off_t offset) override {
+    return strike() ? -1 : FileSystem::pwrite(descriptor, bytes, size, offset);
+  }
   int close(int descriptor) override { return FileSystem::close(descriptor) | (strike() ? -1 : 0); }
   int sync(int /*descriptor*/) override { return strike() ? -1 : 0; }
   int chmod(int descriptor, mode_t mode) override {

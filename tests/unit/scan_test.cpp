@@ -1,11 +1,11 @@
-#include "core/base/scan.h"
+#include "core/base/vector/scan.h"
 
 #include <doctest/doctest.h>
 
 #include <random>
 #include <vector>
 
-#include "core/base/lanes.h"
+#include "core/base/vector/lanes.h"
 
 using namespace mrclean;
 
@@ -15,12 +15,15 @@ TEST_CASE("every scanner agrees with the scalar one") {
     Bytes text;
     const size_t size = random() % 400;
     const size_t alphabet = 1 + random() % 40;
-    for (size_t i = 0; i < size + 64; ++i) text.push_back(static_cast<char>(random() % alphabet));
+    const size_t step = round % 3 == 0 ? 7 : 1;
+    for (size_t i = 0; i < size + 64; ++i)
+      text.push_back(static_cast<char>(random() % alphabet * step));
     text.resize(size);
     const auto offsets_by = [&](const Scanner& scan) {
       std::vector<uint64_t> masks(mask_count(size));
       std::vector<uint32_t> offsets(size + mask_bytes);
-      scan.match(text.view(), 0, 3, masks.data());
+      round % 2 == 0 ? scan.match(text.view(), 0, 3, masks.data())
+                     : scan.match_with_controls(text.view(), 33, 35, masks.data());
       offsets.resize(scan.offsets(masks, offsets.data()));
       REQUIRE(scan.count(masks) == offsets.size());
       return offsets;
@@ -51,12 +54,15 @@ TEST_CASE("lane searches agree with plain loops") {
   std::mt19937 random(2);
   for (int round = 0; round < 2000; ++round) {
     Bytes text;
-    for (int i = 0; i < 100; ++i) text.push_back(random() % 30 == 0 ? 'x' : '7');
+    for (int i = 0; i < 100; ++i) text.push_back(random() % 30 == 0 ? "x\xE4"[random() % 2] : '7');
     const auto flags = load<Lanes>(text.data()) == 'x';
     REQUIRE(lane_bits(flags) == lane_bits_scalar(flags));
     const std::string_view a = text.view().substr(0, random() % 50);
     const std::string_view b = text.view().substr(50, a.size());
-    REQUIRE(is_digits(a) == (!a.empty() && a.find('x') == a.npos));
+    REQUIRE(is_digits(a) == (!a.empty() && a.find_first_not_of('7') == a.npos));
     REQUIRE(equal_padded(a, b) == (a == b));
+    const std::string_view c = text.view().substr(50, random() % 50);
+    REQUIRE(less_padded(a, c) == (a < c));
+    REQUIRE(starts_with_padded(a, c) == a.starts_with(c));
   }
 }

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <string_view>
 
 #include "core/base/bytes.h"
-#include "core/base/decimal_digits.h"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -14,7 +14,7 @@
 #endif
 
 // Sixteen bytes at a time with the platform's baseline (SSE2, NEON), for work on single fields.
-// This header and scan.cpp hold all the vector code. All text here must be padded.
+// All text here must be padded.
 namespace mrclean {
 
 using Lanes = unsigned char __attribute__((vector_size(16)));
@@ -38,23 +38,6 @@ inline uint32_t lane_bits(LaneFlags flags) {
   return vaddv_u8(vget_low_u8(bits)) | static_cast<uint32_t>(vaddv_u8(vget_high_u8(bits))) << 8;
 #else
   return lane_bits_scalar(flags);
-#endif
-}
-
-// The number in the low halves of the bytes of two words, whose first digit is the lowest byte.
-inline uint64_t value_of_sixteen_digits(uint64_t first, uint64_t second) {
-#if defined(__SSE2__)
-  const __m128i digits = _mm_set_epi64x(static_cast<int64_t>(second), static_cast<int64_t>(first)) &
-                         _mm_set1_epi8(0xF);
-  const __m128i twos = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
-  const __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-  const __m128i eights =
-      _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
-  const auto both = static_cast<uint64_t>(eights[0]);
-  return (both & UINT32_MAX) * 100'000'000 + (both >> 32);
-#else
-  return value_of_digits(first & in_each_byte(0xF)) * 100'000'000 +
-         value_of_digits(second & in_each_byte(0xF));
 #endif
 }
 
@@ -92,6 +75,26 @@ inline bool equal_padded(std::string_view a, std::string_view b) {
   if (a.size() > reach) return a == b;
   const uint64_t all = differences(0) | differences(lane_count) << lane_count;
   return ((all & ((uint64_t{1} << a.size()) - 1)) | (a.size() ^ b.size())) == 0;
+}
+
+inline bool starts_with_padded(std::string_view text, std::string_view start) {
+  if (start.size() > text.size()) return false;
+  if (start.size() > lane_count) return equal_padded(start, {text.data(), start.size()});
+  const uint32_t same = lane_bits(load<Lanes>(text.data()) == load<Lanes>(start.data()));
+  return static_cast<size_t>(__builtin_ctz(~same)) >= start.size();
+}
+
+// a < b, with no call.
+inline bool less_padded(std::string_view a, std::string_view b) {
+  const size_t common = std::min(a.size(), b.size());
+  for (size_t at = 0; at < common; at += lane_count) {
+    const uint32_t differences = lane_bits(load<Lanes>(&a[at]) != load<Lanes>(&b[at]));
+    if (differences == 0) continue;
+    at += static_cast<size_t>(__builtin_ctz(differences));
+    if (at >= common) break;
+    return static_cast<unsigned char>(a[at]) < static_cast<unsigned char>(b[at]);
+  }
+  return a.size() < b.size();
 }
 
 }  // namespace mrclean

@@ -1,4 +1,4 @@
-#include "core/base/scan.h"
+#include "core/base/vector/scan.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,8 @@
 #include <cstring>
 #include <vector>
 
-#include "core/base/lanes.h"
+#include "core/base/vector/instructions.h"
+#include "core/base/vector/lanes.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -15,10 +16,15 @@
 namespace mrclean {
 namespace {
 
+constexpr unsigned char last_control = 0x1F;
+
+template <bool controls>
 void match_scalar(std::string_view text, char a, char b, uint64_t* masks) {
   std::fill_n(masks, mask_count(text.size()), 0);
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == a || text[i] == b) masks[i / mask_bytes] |= uint64_t{1} << i % mask_bytes;
+    const bool is_control = static_cast<unsigned char>(text[i]) <= last_control;
+    const bool hit = text[i] == a || text[i] == b || (controls && is_control);
+    masks[i / mask_bytes] |= uint64_t{hit} << i % mask_bytes;
   }
 }
 
@@ -48,6 +54,7 @@ void clear_past_end(size_t size, uint64_t* masks) {
   if (size % mask_bytes != 0) masks[size / mask_bytes] &= (uint64_t{1} << size % mask_bytes) - 1;
 }
 
+template <bool controls>
 void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
   const auto first = static_cast<unsigned char>(a);
   const auto second = static_cast<unsigned char>(b);
@@ -56,7 +63,9 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 #pragma GCC unroll 4
     for (size_t at = 0; at < mask_bytes; at += lane_count) {
       const auto bytes = load<Lanes>(text.data() + i * mask_bytes + at);
-      mask |= uint64_t{lane_bits((bytes == first) | (bytes == second))} << at;
+      LaneFlags hits = (bytes == first) | (bytes == second);
+      if (controls) hits |= bytes <= last_control;
+      mask |= uint64_t{lane_bits(hits)} << at;
     }
     masks[i] = mask;
   }
@@ -84,6 +93,7 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 
 #if defined(__x86_64__)
 
+template <bool controls>
 [[gnu::target("avx2")]] void match_avx2(std::string_view text, char a, char b, uint64_t* masks) {
   const __m256i first = _mm256_set1_epi8(a);
   const __m256i second = _mm256_set1_epi8(b);
@@ -93,7 +103,8 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 #pragma GCC unroll 2
     for (size_t half = 0; half < 2; ++half) {
       const __m256i bytes = _mm256_loadu_si256(halves + 2 * i + half);
-      const __m256i hits = _mm256_cmpeq_epi8(bytes, first) | _mm256_cmpeq_epi8(bytes, second);
+      __m256i hits = _mm256_cmpeq_epi8(bytes, first) | _mm256_cmpeq_epi8(bytes, second);
+      if (controls) hits |= _mm256_cmpeq_epi8(bytes, bytes & _mm256_set1_epi8(last_control));
       mask |= uint64_t{static_cast<uint32_t>(_mm256_movemask_epi8(hits))} << 32 * half;
     }
     masks[i] = mask;
@@ -127,6 +138,7 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
   }
 }
 
+template <bool controls>
 [[gnu::target("avx512bw")]] void match_avx512(std::string_view text, char a, char b,
                                               uint64_t* masks) {
   const __m512i first = _mm512_set1_epi8(a);
@@ -134,6 +146,7 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
   for (size_t i = 0; i < mask_count(text.size()); ++i) {
     const __m512i bytes = _mm512_loadu_si512(text.data() + i * mask_bytes);
     masks[i] = _mm512_cmpeq_epi8_mask(bytes, first) | _mm512_cmpeq_epi8_mask(bytes, second);
+    if (controls) masks[i] |= _mm512_cmple_epu8_mask(bytes, _mm512_set1_epi8(last_control));
   }
   clear_past_end(text.size(), masks);
 }
@@ -164,15 +177,18 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 #endif
 
 std::vector<Scanner> detect_scanners() {
-  std::vector<Scanner> found{
-      {"scalar", match_scalar, offsets_scalar, count_scalar, ranks_scalar},
-      {"baseline", match_baseline, offsets_baseline, count_scalar, ranks_scalar}};
+  std::vector<Scanner> found{{"scalar", match_scalar<false>, match_scalar<true>, offsets_scalar,
+                              count_scalar, ranks_scalar},
+                             {"baseline", match_baseline<false>, match_baseline<true>,
+                              offsets_baseline, count_scalar, ranks_scalar}};
 #if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
-    found.push_back({"avx2", match_avx2, offsets_bmi, count_popcnt, ranks_avx2});
+  if (best_instructions() >= Instructions::avx2) {
+    found.push_back(
+        {"avx2", match_avx2<false>, match_avx2<true>, offsets_bmi, count_popcnt, ranks_avx2});
   }
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")) {
-    found.push_back({"avx512", match_avx512, offsets_avx512, count_popcnt, ranks_avx2});
+  if (best_instructions() >= Instructions::avx512) {
+    found.push_back({"avx512", match_avx512<false>, match_avx512<true>, offsets_avx512,
+                     count_popcnt, ranks_avx2});
   }
 #endif
   return found;

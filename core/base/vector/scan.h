@@ -16,6 +16,8 @@ struct Scanner {
   // Writes mask_count(text.size()) masks. A bit is set where the padded text holds `a` or `b`.
   // Bits past the end of the text are clear.
   void (*match)(std::string_view text, char a, char b, uint64_t* masks);
+  // The same, and also where it holds a byte below the space.
+  void (*match_with_controls)(std::string_view text, char a, char b, uint64_t* masks);
   // Writes the offset of each set bit, and returns how many. May write 64 entries more.
   size_t (*offsets)(std::span<const uint64_t> masks, uint32_t* out);
   // The number of set bits.
