@@ -32,7 +32,9 @@ Digits digits_of_whole(uint32_t whole) {
 // Of a difference of Digits. A byte that borrowed got 256 where it should have got 10.
 uint64_t settle_borrows(uint64_t half) { return half - (half >> 7 & in_each_byte(1)) * 246; }
 
-// As write_decimal would write it.
+constexpr size_t change_room = 24;
+
+// As write_decimal would write it. May use all of change_room bytes.
 char* write_change(char* out, Digits before, Digits after, bool both_negative) {
   const Digits signed_change = after - before;
   const Digits falls = static_cast<Digits>(static_cast<Int128>(signed_change) >> 127);
@@ -71,7 +73,7 @@ class DegreeChange final : public Step {
     const Field* last = batch.column(last_);
     const Digits most = digits_of_whole(limit_);
     Field* written = batch.column(target_);
-    char* out = batch.arena().array<char>(batch.size() * (2 + sizeof(Digits))).data();
+    char* out = batch.arena().array<char>(batch.size() * change_room).data();
     batch.sift([&](Row row) {
       const auto before = std::bit_cast<Digits>(befores[row]);
       const auto after = std::bit_cast<Digits>(afters[row]);

@@ -103,6 +103,7 @@ def main() -> int:
         track = Track(store, Path(scratch), options.binary, options.rounds)
         plan = Plan(
             track,
+            options.build / "tests/bench_relay",
             options.size,
             options.seed,
             peers=not options.no_peers,

@@ -1,7 +1,9 @@
 """What is measured for each table, and the target that stands beside each figure."""
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from inputs import Input
 from jobs import JOBS, PEERS, mrclean
@@ -15,6 +17,7 @@ Row = Sequence[str]
 @dataclass(frozen=True)
 class Plan:
     track: Track
+    relay: Path
     size: int
     seed: int
     peers: bool
@@ -89,9 +92,11 @@ def _self_rows(plan: Plan, task: str) -> Iterator[Row]:
     if task not in TASKS:
         return
     plain, command = plan.input(task), JOBS[task].mrclean
+    relay = shlex.quote(str(plan.relay))
     runners = {
         "file": (command, plain),
-        "pipe": (Command(f"cat in | {mrclean(task).text}"), plain),
+        "pipe from cat": (Command(f"cat in | {mrclean(task).text}"), plain),
+        "pipe from splice": (Command(f"{relay} <in | {mrclean(task).text}"), plain),
         "CRLF": (command, replace(plain, rewrite="crlf")),
     }
     if task in ("bike", "phone"):
@@ -102,6 +107,10 @@ def _self_rows(plan: Plan, task: str) -> Iterator[Row]:
     for form, result in results.items():
         slowdown = _at_most(result.seconds_per_byte / base.seconds_per_byte, 1.5)
         yield *_against(f"{task}, {form}: time per byte over plain file", result, base), *slowdown
+    unread = {"cat alone": (Command(f"cat in | {relay} >/dev/null; touch out"), plain)}
+    (floor,) = plan.track.race(task, unread, same_output=False).values()
+    name = f"{task}: cat's pipe into a reader that does nothing, over plain file"
+    yield *_against(name, floor, base), f"{floor.seconds / base.seconds:.2f}x", "", ""
 
     if task in ("bike", "weather"):
         share = _at_most(base.peak_bytes / base.input_bytes, 1.2)

@@ -195,3 +195,21 @@ TEST_CASE("expressions are exact, and a null or a bad value has its rule") {
     3
   )");
 }
+
+TEST_CASE("a column has the same numbers for every step that reads it") {
+  check_transcript(R"(
+    $ rows k,n a,1 b,x a,NA b,2.50 c,x > in.csv
+    $ mrclean run in.csv --where 'k == "b" or n > 0' --set 'm=n * 2' --agg 's=sum(n),t=max(m)'
+    s,t
+    3.5,5
+    ! 2 bad-number
+    $ rows a,b 3,3 5,1 0,1 > in.csv
+    $ for more in --top=9 --dedupe=a; do
+    >   mrclean run in.csv --null 0 --agg 'n=count(a - b),m=mean(a - b),f=first(a - b)' $more
+    > done
+    n,m,f
+    2,2,0
+    n,m,f
+    2,2,0
+  )");
+}

@@ -243,3 +243,28 @@ TEST_CASE("many keys need few descriptors") {
   setrlimit(RLIMIT_NOFILE, &before);
   CHECK(folder.names("out").size() == keys.size() + 1);
 }
+
+TEST_CASE("reserved writes may be made in any order") {
+  const TempFolder folder;
+  const auto file = open_output(folder.path("file"), false);
+  const auto parts = open_folder_output(folder.path("parts"), ".txt", false);
+  const std::string large(300'000, 'x');
+  std::vector<PendingWrite> writes;
+  for (const char* key : {"a", "b"}) {
+    parts->begin_part(key);
+    for (const std::string_view text : {std::string_view(key), {large}, {"."}}) {
+      writes.push_back(file->reserve(text));
+      writes.push_back(parts->reserve(text));
+    }
+  }
+  parts->begin_part("empty");
+  for (; !writes.empty(); writes.pop_back()) writes.back()();
+  for (Output* output : {file.get(), parts.get()}) {
+    output->finish();
+    output->publish();
+  }
+  CHECK(folder.read("file") == "a" + large + ".b" + large + ".");
+  CHECK(folder.read("parts/a.txt") == "a" + large + ".");
+  CHECK(folder.read("parts/b.txt") == "b" + large + ".");
+  CHECK(fs::file_size(folder.path("parts/empty.txt")) == 0);
+}

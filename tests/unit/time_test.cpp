@@ -80,6 +80,8 @@ TEST_CASE("the fast time parser agrees with the general one") {
                                                        part(15), part(33));
     text += fmt::format("{}{}:{}", " T"[random() % 2], part(26), part(62));
     if (random() % 2 == 0) text += ":" + part(62);
+    if (random() % 10 == 0) text.resize(text.find_first_of(" T"));
+    const TimeOfDay time_of_day = round % 2 == 0 ? TimeOfDay::required : TimeOfDay::optional;
     if (random() % 2 == 0) {
       text.replace(random() % text.size(), random() % 3, random() % 2,
                    "0159/-.: T\xB1"[random() % 11]);
@@ -89,9 +91,10 @@ TEST_CASE("the fast time parser agrees with the general one") {
     CivilTime plain;
     DateOrder fast_order{};
     DateOrder plain_order{};
-    const bool valid = general::parse_time(text, plain, plain_order, TimeOfDay::required);
+    const bool valid = general::parse_time(text, plain, plain_order, time_of_day);
     CAPTURE(text);
-    REQUIRE(parse_time(padded.view().substr(0, text.size()), fast, fast_order) == valid);
+    REQUIRE(parse_time(padded.view().substr(0, text.size()), fast, fast_order, time_of_day) ==
+            valid);
     REQUIRE(fast_order == plain_order);
     REQUIRE((!valid || fast == plain));
     good += valid;
