@@ -15,6 +15,11 @@ TEST_CASE("bike rewrites times and takes exact differences") {
     > } | mrclean bike | cut -f7,8
     0.2→0
     0.0000000000000000000000000001→0.001
+    $ { trip start_lon=-179.9999999999999 end_lon=-0 start_lat=0.0000000000001 end_lat=90
+    >   trip start_lon=100 end_lon=0.00000000000001 start_lat=-0.5 end_lat=0.25
+    > } | mrclean bike | cut -f7,8
+    179.9999999999999→89.9999999999999
+    -99.99999999999999→0.75
     $ { trip; trip start_lon=-180 end_lat=90; trip end_lon=180.01; trip start_lat=-90.5
     >   trip end_lat=north; } | lost bike
     3 out-of-range "end_lon"

@@ -40,8 +40,10 @@ Texts random_trip(Trial& trial) {
     if (dice.percent(30)) {
       // Few kinds of digit make long borrows, equal ends, and zeros at either end of a change.
       std::string start = dice.pick({"", "-", "-"});
-      start += dice.pick({"0", "1", "09", "10", "89", "0089", whole == "115." ? "100" : "080"});
-      return dice.percent(10) ? start : start + "." + dice.text(dice.between(1, 14), "0009");
+      // No longitude is near a latitude, or the columns could be taken to be in the other order.
+      start += whole == "115." ? dice.pick({"0", "1", "099", "100", "0179"})
+                               : dice.pick({"5", "09", "10", "89"});
+      return dice.percent(10) ? start : start + "." + dice.text(dice.between(1, 12), "0009");
     }
     if (!trial.is_odd()) return whole + dice.digits(dice.between(1, 9));
     return dice.pick({"-73.98", "180", "-180.000001", "90.0", "90.5", "+1e1", "5E-3", "0", "-0.0",
