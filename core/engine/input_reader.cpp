@@ -143,7 +143,8 @@ std::optional<uint64_t> InputReader::block_count() const {
 // Reads a block into the buffer, after the headroom, and returns whether it is the last.
 bool InputReader::fill(uint64_t block, Bytes& buffer) {
   buffer.resize(headroom);
-  const size_t wanted = settings_.chunk_size;
+  // Each read of a full pipe wakes its feeder, so fewer reads mean fewer switches between the two.
+  const size_t wanted = settings_.chunk_size * (input_.regular || end_ ? 1 : 2);
   char* out = buffer.room(wanted);
   if (end_) {
     const uint64_t offset = begin_ + block * wanted;
