@@ -21,9 +21,14 @@ PendingWrite ParcelWriter::reserve(const Parcel& parcel) {
     header_due_ = true;
   }
   reserve_until(parcel.text.size());
-  return [all = std::move(writes)] {
+  PendingWrite write_all = [all = std::move(writes)] {
     for (const PendingWrite& write : all) write();
   };
+  // Small files cost mostly their creation, for which threads would only fight over the folder.
+  constexpr size_t small_file = size_t{32} << 10;
+  if (!in_parts_ || parcel.text.size() >= parcel.parts.size() * small_file) return write_all;
+  write_all();
+  return [] {};
 }
 
 void ParcelWriter::finish() {
