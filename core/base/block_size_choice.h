@@ -12,9 +12,6 @@ namespace mrclean {
 // large kind cost. All threads may use it at once.
 class BlockSizeChoice {
  public:
-  // `guess` is the microseconds that small blocks take for a mebibyte.
-  constexpr explicit BlockSizeChoice(int64_t guess) : small_(guess) {}
-
   // Calls `take` with whether it should use large blocks for its `size` bytes.
   template <typename Take>
   void time(size_t size, Take take) {
@@ -28,8 +25,9 @@ class BlockSizeChoice {
   }
 
  private:
+  // Microseconds for a mebibyte. The first guesses make it begin with large blocks.
   std::atomic<int64_t> large_ = 0;
-  std::atomic<int64_t> small_;
+  std::atomic<int64_t> small_ = 500;
 };
 
 }  // namespace mrclean

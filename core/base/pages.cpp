@@ -20,7 +20,7 @@ void keep_allocator_lean() {
 }
 
 void supply_pages(char* start) {
-  static BlockSizeChoice choice(500);
+  static BlockSizeChoice choice;
   choice.time(huge_page, [&](bool large) {
     // Both are only hints.
     if (large) madvise(start, huge_page, MADV_HUGEPAGE);

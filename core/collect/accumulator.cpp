@@ -17,10 +17,6 @@ Field number_field(const Decimal& number, Arena& arena) {
                FieldKind::literal);
 }
 
-bool is_null(const Field& field, const Aggregation& spec, const Dialect& dialect) {
-  return spec.computed ? field.size == 0 : dialect.nulls.contains(field.text());
-}
-
 // The states. add() is given only fields that are not null; an earlier step vouches for numbers.
 
 struct Count {
@@ -127,7 +123,7 @@ std::unique_ptr<Accumulator> make_numeric(const Aggregation& spec, const Dialect
     for (const Row row : batch.rows()) {
       const Field& field = column[row];
       Decimal number;
-      if (!is_null(field, spec, dialect) &&
+      if (!dialect.is_null(field, spec.computed) &&
           parse_decimal(field.text(), dialect.point_of(field), number) == NumberStatus::ok) {
         state_of(row).add(number);
       }
@@ -148,7 +144,7 @@ class Picker final : public Accumulator {
   void add(const Batch& batch, std::span<const uint32_t> groups) override {
     const Field* column = batch.column(spec_.input);
     for (const Row row : batch.rows()) {
-      if (is_null(column[row], spec_, dialect_)) continue;
+      if (dialect_.is_null(column[row], spec_.computed)) continue;
       offer(picks_[groups[row]], column[row], batch.position(row));
     }
   }
@@ -227,7 +223,7 @@ std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec, const Dia
     case Aggregate::count:
       return make_plain<Count>(spec, [&](const Batch& batch, auto state_of) {
         for (const Row row : batch.rows()) {
-          if (!is_null(batch.column(spec.input)[row], spec, dialect)) state_of(row).add();
+          if (!dialect.is_null(batch.column(spec.input)[row], spec.computed)) state_of(row).add();
         }
       });
     case Aggregate::sum:

@@ -16,8 +16,7 @@ struct Aggregation {
   Slot input = no_slot;  // none for count_rows
   // Each field of `input` is then a number or null. Otherwise min and max go as a sort does.
   bool numeric = false;
-  // A number that was computed is not a word for null, even under --null 0.
-  bool computed = false;
+  bool computed = false;  // for Dialect::is_null
 };
 
 }  // namespace mrclean

@@ -154,11 +154,10 @@ NodePtr<Number> as_number(Term& term) {
     const std::optional<Decimal> value = number_constant(term);
     return constant(value ? Number{*value, false} : Number{});
   }
-  // A number that was computed is not a word for null, even under --null 0.
   const auto parse = [computed = term.type == ValueType::number, sources = term.sources](
                          Place place, const Field& field) {
     Number number;
-    if (is_null(place, field) && (!computed || field.size == 0)) return number;
+    if (place.pass.dialect.is_null(field, computed)) return number;
     const NumberStatus status =
         parse_decimal(field.text(), place.pass.dialect.point_of(field), number.value);
     number.null = status != NumberStatus::ok;

@@ -150,7 +150,7 @@ void File::write_at(std::string_view bytes, uint64_t offset) const {
   if (fstatfs(descriptor_, &kind) == 0 && kind.f_type == EXT4_SUPER_MAGIC) {
     fallocate(descriptor_, 0, static_cast<off_t>(offset), static_cast<off_t>(bytes.size()));
   }
-  static BlockSizeChoice choice(500);
+  static BlockSizeChoice choice;
   choice.time(bytes.size(), [&](bool large) { write_in(large ? SIZE_MAX : small_write); });
 }
 
