@@ -1,6 +1,6 @@
 #include "cmd/cli/help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/text.h"
 

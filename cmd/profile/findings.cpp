@@ -1,6 +1,6 @@
 #include "cmd/profile/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cmd/session/progress_bar.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>

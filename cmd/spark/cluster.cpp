@@ -8,7 +8,7 @@ namespace mrclean::spark {
 
 bool is_uri(std::string_view path) {
   static const RE2 scheme("^[a-zA-Z][a-zA-Z0-9+.-]*:/", RE2::Latin1);
-  return RE2::PartialMatch(path, scheme);
+  return RE2::PartialMatch({path.data(), path.size()}, scheme);
 }
 
 Cluster::Cluster(Channel& channel) : channel_(channel), storage_(channel) {

@@ -1,6 +1,6 @@
 #include "core/base/time_digits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mrclean {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/io/file_name.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

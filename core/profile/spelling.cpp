@@ -1,6 +1,6 @@
 #include "core/profile/spelling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

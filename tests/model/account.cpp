@@ -1,6 +1,6 @@
 #include "tests/model/account.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bitset>
 #include <set>

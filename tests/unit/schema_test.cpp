@@ -1,7 +1,7 @@
 #include "core/data/schema.h"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace mrclean;
 

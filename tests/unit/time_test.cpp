@@ -1,7 +1,7 @@
 #include "core/base/time.h"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <random>
