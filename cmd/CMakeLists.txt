@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB programs CONFIGURE_DEPENDS main.cpp manual/*.cpp)
 list(REMOVE_ITEM sources ${programs})
 add_library(mrclean_cmd STATIC ${sources})
-target_link_libraries(mrclean_cmd PUBLIC mrclean_formats CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(mrclean_cmd PUBLIC mrclean_formats CLI11::CLI11 cereal::cereal spdlog::spdlog)
 
 add_executable(mrclean main.cpp)
 set_target_properties(mrclean PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -3,16 +3,13 @@
 
 #include <new>
 
-#include "cmd/cli/command_line.h"
-#include "cmd/cli/help.h"
+#include "cmd/command_line.h"
+#include "cmd/help.h"
 #include "cmd/session/session.h"
 #include "cmd/spark/launcher.h"
 #include "cmd/spark/worker.h"
-#include "core/base/error.h"
 #include "core/base/pages.h"
-#include "core/base/text.h"
-#include "core/io/output.h"
-#include "core/io/signals.h"
+#include "core/system/signals.h"
 
 namespace mrclean {
 namespace {

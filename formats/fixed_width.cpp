@@ -13,8 +13,8 @@ namespace {
 class FixedWidthDecoder final : public Decoder {
  public:
   FixedWidthDecoder(const std::vector<FixedColumn>& columns, const std::vector<Column>& used,
-                    bool trim)
-      : trim_(trim) {
+                    FieldStyle style)
+      : style_(style) {
     for (const FixedColumn& column : columns) {
       if (column.size == std::string::npos) continue;
       least_size_ = std::max(least_size_, column.start + column.size);
@@ -33,7 +33,7 @@ class FixedWidthDecoder final : public Decoder {
       for (const Pick& pick : picks_) {
         const std::string_view text = line.substr(std::min(pick.start, line.size()), pick.size);
         if (cuts_character(text.begin()) || cuts_character(text.end())) return Reason::bad_layout;
-        batch.column(pick.slot)[batch.size()] = Field(trim_ ? trim(text) : text);
+        batch.column(pick.slot)[batch.size()] = style_(text);
       }
       return Reason::none;
     });
@@ -48,7 +48,7 @@ class FixedWidthDecoder final : public Decoder {
 
   std::vector<Pick> picks_;
   size_t least_size_ = 0;
-  bool trim_;
+  FieldStyle style_;
 };
 
 // 0 unless the text is a byte's number.
@@ -76,8 +76,9 @@ FixedColumn parse_fixed_column(std::string_view text) {
 }
 
 std::unique_ptr<Decoder> make_fixed_width_decoder(const std::vector<FixedColumn>& columns,
-                                                  const std::vector<Column>& used, bool trim) {
-  return std::make_unique<FixedWidthDecoder>(columns, used, trim);
+                                                  const std::vector<Column>& used,
+                                                  FieldStyle style) {
+  return std::make_unique<FixedWidthDecoder>(columns, used, style);
 }
 
 }  // namespace mrclean

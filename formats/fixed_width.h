@@ -2,10 +2,10 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/data/decoder.h"
-#include "core/data/encoder.h"
 
 namespace mrclean {
 
@@ -21,6 +21,7 @@ FixedColumn parse_fixed_column(std::string_view text);
 // Slot i is column i, and only the `used` ones are filled. A line that ends before any column does
 // is field-count.
 std::unique_ptr<Decoder> make_fixed_width_decoder(const std::vector<FixedColumn>& columns,
-                                                  const std::vector<Column>& used, bool trim);
+                                                  const std::vector<Column>& used,
+                                                  FieldStyle style);
 
 }  // namespace mrclean

@@ -2,12 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 
-#include "core/base/text.h"
-#include "core/base/vector/scan.h"
 #include "core/data/decoder.h"
-#include "core/data/encoder.h"
 
 namespace mrclean {
 
@@ -17,7 +15,7 @@ uint32_t for_each_line(std::string_view text, Visit visit) {
   constexpr size_t window_size = 8192;
   std::array<uint64_t, window_size / mask_bytes> masks;
   std::array<uint32_t, window_size + mask_bytes> ends;
-  const Scanner& scan = scanner();
+  const Kernels& scan = kernels();
   const char* start = text.data();
   uint32_t number = 0;
   for (size_t at = 0; at < text.size(); at += window_size) {
@@ -51,17 +49,15 @@ uint32_t decode_lines(const Chunk& chunk, Batch& batch, const Flush& flush, Pars
   });
 }
 
-// Makes each line a row with no fields: steps read batch.record(row). Any bytes will do.
+// Makes each line a row of one field. Any bytes will do.
 class RawLinesFormat final : public Format {
  public:
+  explicit RawLinesFormat(Slot line) : line_(line) {}
   bool has_first_rows(std::string_view /*text*/) const override { return true; }
   std::unique_ptr<Decoder> open(const Head& head) const override;
-};
 
-// Writes each row's record as it was read.
-class RawLinesEncoder final : public Encoder {
- public:
-  void encode(const Batch& batch, Bytes& out, size_t* ends) const override;
+ private:
+  Slot line_;
 };
 
 }  // namespace mrclean

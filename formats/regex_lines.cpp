@@ -15,8 +15,8 @@ struct Pick {
 
 class RegexDecoder final : public Decoder {
  public:
-  RegexDecoder(std::shared_ptr<const RE2> pattern, std::vector<Pick> picks, bool trim)
-      : pattern_(std::move(pattern)), picks_(std::move(picks)), trim_(trim) {}
+  RegexDecoder(std::shared_ptr<const RE2> pattern, std::vector<Pick> picks, FieldStyle style)
+      : pattern_(std::move(pattern)), picks_(std::move(picks)), style_(style) {}
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     std::vector<re2::StringPiece> groups(picks_.empty() ? 0 : picks_.back().group + 1);
@@ -27,8 +27,7 @@ class RegexDecoder final : public Decoder {
       }
       for (const Pick& pick : picks_) {
         const std::string_view text(groups[pick.group].data(), groups[pick.group].size());
-        batch.column(pick.slot)[batch.size()] =
-            text.empty() ? Field() : Field(trim_ ? trim(text) : text);
+        batch.column(pick.slot)[batch.size()] = text.empty() ? Field() : style_(text);
       }
       return Reason::none;
     });
@@ -37,7 +36,7 @@ class RegexDecoder final : public Decoder {
  private:
   std::shared_ptr<const RE2> pattern_;
   std::vector<Pick> picks_;  // by ascending group
-  bool trim_;
+  FieldStyle style_;
 };
 
 }  // namespace
@@ -56,11 +55,11 @@ RegexLines::RegexLines(const std::string& pattern)
 }
 
 std::unique_ptr<Decoder> RegexLines::make_decoder(const std::vector<Column>& used,
-                                                  bool trim) const {
+                                                  FieldStyle style) const {
   std::vector<Pick> picks;
   picks.reserve(used.size());
   for (const Column& column : used) picks.push_back({groups_[column.slot], column.slot});
-  return std::make_unique<RegexDecoder>(pattern_, std::move(picks), trim);
+  return std::make_unique<RegexDecoder>(pattern_, std::move(picks), style);
 }
 
 }  // namespace mrclean

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "core/data/decoder.h"
-#include "core/data/encoder.h"
 
 namespace re2 {
 class RE2;
@@ -21,7 +20,7 @@ class RegexLines {
 
   const std::vector<std::string>& names() const { return names_; }
   // Slot i is names()[i], and only the `used` ones are filled.
-  std::unique_ptr<Decoder> make_decoder(const std::vector<Column>& used, bool trim) const;
+  std::unique_ptr<Decoder> make_decoder(const std::vector<Column>& used, FieldStyle style) const;
 
  private:
   std::shared_ptr<const re2::RE2> pattern_;

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "cmd/manual/manual.h"
-#include "core/base/text.h"
 
 namespace mrclean {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cmd/cli/command_line.h"
+#include "cmd/command_line.h"
 #include "cmd/manual/manual.h"
 
 namespace {

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "cmd/cli/help.h"
+#include "cmd/help.h"
 #include "cmd/manual/manual.h"
-#include "core/base/text.h"
 
 namespace mrclean {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "cmd/cli/options.h"
-#include "cmd/command.h"
+#include "cmd/session/command.h"
 
 // The manual page and the shells' completions, made from the options that the program parses.
 namespace mrclean {

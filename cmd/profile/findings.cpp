@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "cmd/profile/page.h"
-#include "core/base/decimal.h"
 #include "core/base/text.h"
 #include "core/profile/spelling.h"
 

@@ -3,7 +3,6 @@
 
 #include "cmd/profile/report.h"
 #include "core/base/characters.h"
-#include "core/base/text.h"
 #include "formats/json/value_writer.h"
 
 namespace mrclean {
@@ -18,8 +17,8 @@ std::string string_of(std::string_view text) {
 std::string first_of(const Occurrence& where, std::span<const Input> inputs) {
   if (where.count == 0) return "null";
   const bool is_text = is_utf8(whole_characters(where.sample));
-  return fmt::format(R"({{"file":{},"line":{},"value":{}}})", string_of(inputs[where.input].name),
-                     where.line + 1,
+  return fmt::format(R"({{"file":{},"line":{},"value":{}}})",
+                     string_of(inputs[where.first->input].name), where.first->line + 1,
                      string_of(is_text ? whole_characters(where.sample) : where.sample));
 }
 

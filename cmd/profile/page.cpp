@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <numeric>
 #include <tuple>
-#include <utility>
 
 #include "core/base/characters.h"
 #include "core/base/text.h"
@@ -110,10 +109,10 @@ std::string counted(uint64_t count, std::string_view one, std::string_view many)
   return fmt::format("{} {}", with_commas(count), count == 1 ? one : many);
 }
 
-std::string Page::inked(std::string_view text, Ink ink) const {
+std::string Page::styled(std::string_view text, Style style) const {
   constexpr std::array codes{0, 1, 2, 31, 33, 36};
-  if (!screen_.colour || ink == Ink::plain) return std::string(text);
-  return fmt::format("\033[{}m{}\033[0m", codes[static_cast<size_t>(ink)], text);
+  if (!screen_.colour || style == Style::plain) return std::string(text);
+  return fmt::format("\033[{}m{}\033[0m", codes[static_cast<size_t>(style)], text);
 }
 
 void Page::add_table(std::span<const TableColumn> table) {
@@ -127,7 +126,7 @@ void Page::add_table(std::span<const TableColumn> table) {
       const size_t before = table[i].fit == TableColumn::Fit::figure ? spare : 0;
       if (!text.empty()) {
         text_.append(std::exchange(spaces_due, 0) + before, ' ');
-        text_ += inked(text, cell.ink);
+        text_ += styled(text, cell.style);
       }
       spaces_due += spare - (text.empty() ? 0 : before) + column_gap;
     }
@@ -135,7 +134,7 @@ void Page::add_table(std::span<const TableColumn> table) {
   }
 }
 
-void Page::add_paragraph(std::string_view text, size_t indent, Ink ink) {
+void Page::add_paragraph(std::string_view text, size_t indent, Style style) {
   constexpr size_t narrowest = 10;
   for (size_t margin = indent; !text.empty(); margin = indent + 2) {
     std::string_view line =
@@ -144,7 +143,7 @@ void Page::add_paragraph(std::string_view text, size_t indent, Ink ink) {
       const size_t space = text.rfind(' ', line.size());
       if (space != text.npos && space > 0) line = text.substr(0, space);
     }
-    text_ += std::string(margin, ' ') + inked(line, ink) + '\n';
+    text_ += std::string(margin, ' ') + styled(line, style) + '\n';
     text = trim(text.substr(line.size()));
   }
 }

@@ -17,11 +17,11 @@ struct Screen {
   static Screen of(const std::string& output);
 };
 
-enum class Ink : uint8_t { plain, bold, faint, red, yellow, cyan };
+enum class Style : uint8_t { plain, bold, faint, red, yellow, cyan };
 
 struct Cell {
   std::string text;  // as visible() leaves it
-  Ink ink = Ink::plain;
+  Style style = Style::plain;
 };
 
 struct TableColumn {
@@ -51,12 +51,12 @@ class Page {
 
   void add_table(std::span<const TableColumn> table);
   // Wraps at spaces. Lines after the first are indented by two more.
-  void add_paragraph(std::string_view text, size_t indent = 0, Ink ink = Ink::plain);
+  void add_paragraph(std::string_view text, size_t indent = 0, Style style = Style::plain);
   void add_blank_line() { text_ += '\n'; }
   const std::string& text() const { return text_; }
 
  private:
-  std::string inked(std::string_view text, Ink ink) const;
+  std::string styled(std::string_view text, Style style) const;
 
   Screen screen_;
   std::string text_;

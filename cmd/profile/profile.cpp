@@ -1,8 +1,6 @@
-#include "cmd/command.h"
 #include "cmd/profile/report.h"
-#include "cmd/run/user_format.h"
+#include "cmd/run/job_builder.h"
 #include "core/profile/profiler.h"
-#include "formats/json/encoder.h"
 
 namespace mrclean {
 namespace {
@@ -16,26 +14,16 @@ class ProfileJob final : public Command {
   }
 
   Plan plan(InputSet& inputs, const Settings& settings) override {
-    auto format = std::make_unique<UserFormat>(reading_, inputs);
-    Schema schema = format->make_schema();
-    schema.find_all("*");
-    const std::vector<std::string> names = schema.slot_names();
-    const bool keys_may_come = format->kind() == InputKind::jsonl && reading_.columns.empty();
-    const Slot late_keys = keys_may_come ? schema.add_slot() : no_slot;
-    format->use(schema, LateColumns::ignored, late_keys);
-
-    const auto render = [this, &inputs, &settings](const Profile& profile, const Tally& total) {
-      const auto findings = find_faults(profile, total, reading_.dialect.decimal_point);
-      const Report report{profile, findings, inputs.list()};
-      return json_ ? as_json(report) : as_tables(report, Screen::of(settings.output));
+    JobBuilder job(reading_, inputs, settings);
+    const Slot late_keys = reading_.columns.empty() ? job.schema().unknown_members() : no_slot;
+    auto profiler = std::make_unique<Profiler>(job.schema().find_columns("*"), late_keys);
+    const auto report = [this, &inputs, &settings, &sink = *profiler](const Tally& total) {
+      const Profile profile = sink.finish(total);
+      const auto findings = find_faults(profile, total, reading_.dialect.decimal_mark);
+      const Report found{profile, findings, inputs.list()};
+      return json_ ? as_json(found) : as_tables(found, Screen::of(settings.output));
     };
-    auto profiler = std::make_unique<Profiler>(names, late_keys, reading_.dialect, render);
-    Plan plan;
-    plan.check = [&collector = *profiler](const Tally& total) { collector.set_total(total); };
-    plan.job.format = std::move(format);
-    plan.job.slot_names = schema.slot_names();
-    plan.job.collectors.push_back(std::move(profiler));
-    plan.job.encoder = make_json_encoder({}, no_slot);  // has no header, and is given no row
+    Plan plan{.job = std::move(job).end_in(std::move(profiler), false), .report = report};
     add_reading_advice(plan);
     return plan;
   }

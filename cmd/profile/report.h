@@ -5,7 +5,7 @@
 
 #include "cmd/profile/findings.h"
 #include "cmd/profile/page.h"
-#include "core/io/inputs.h"
+#include "core/input/inputs.h"
 
 namespace mrclean {
 

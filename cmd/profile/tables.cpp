@@ -5,7 +5,7 @@
 
 #include "cmd/profile/report.h"
 #include "core/base/characters.h"
-#include "core/base/text.h"
+#include "formats/delimited/sample.h"
 
 namespace mrclean {
 namespace {
@@ -15,7 +15,7 @@ using Columns = std::span<const ColumnProfile>;
 
 template <typename MakeCell>
 TableColumn tabulate(std::string heading, Fit fit, Columns columns, MakeCell make_cell) {
-  TableColumn made{fit, {{std::move(heading), Ink::bold}}};
+  TableColumn made{fit, {{std::move(heading), Style::bold}}};
   for (const ColumnProfile& column : columns) made.cells.push_back(make_cell(column));
   return made;
 }
@@ -34,8 +34,8 @@ std::string name_text(const ColumnProfile& column) {
   return column.name.empty() ? "''" : value_text(column.name);
 }
 
-Cell fault_count(uint64_t count, Ink ink) {
-  return {with_commas(count), count > 0 ? ink : Ink::faint};
+Cell fault_count(uint64_t count, Style style) {
+  return {with_commas(count), count > 0 ? style : Style::faint};
 }
 
 // Leaves out the seconds, or the whole clock, where both ends have only zeros there.
@@ -59,14 +59,14 @@ Cell histogram_of(const ColumnProfile& column, size_t bins_per_bar) {
   const uint64_t most = std::ranges::max(counts);
   std::string text;
   for (const uint64_t count : counts) text += bars[(count * (bars.size() - 1) + most - 1) / most];
-  return {text, column.type == ColumnType::text ? Ink::faint : Ink::cyan};
+  return {text, column.type == ColumnType::text ? Style::faint : Style::cyan};
 }
 
 Cell length_of(const ColumnProfile& column) {
   if (column.type != ColumnType::text || column.values == 0) return {};
   const auto least = static_cast<uint64_t>(column.histogram.low());
   const auto most = static_cast<uint64_t>(column.histogram.high());
-  return {least == most ? std::to_string(most) : fmt::format("{}-{}", least, most), Ink::faint};
+  return {least == most ? std::to_string(most) : fmt::format("{}-{}", least, most), Style::faint};
 }
 
 std::string share_of(uint64_t count, uint64_t rows) {
@@ -78,8 +78,8 @@ std::string share_of(uint64_t count, uint64_t rows) {
 // As many as fit in `width`.
 Cell commonest_of(const ColumnProfile& column, uint64_t rows, size_t width) {
   if (column.values == 0) return {};
-  if (column.commonest.empty()) return {"none stands out", Ink::faint};
-  if (column.values > 1 && column.commonest.front().count == 1) return {"all differ", Ink::faint};
+  if (column.commonest.empty()) return {"none stands out", Style::faint};
+  if (column.values > 1 && column.commonest.front().count == 1) return {"all differ", Style::faint};
   std::string text;
   for (const auto& [value, count] : column.commonest) {
     const std::string share =
@@ -115,9 +115,9 @@ std::vector<TableColumn> counts_of(Columns columns) {
       tabulate("type", Fit::whole, columns,
                [](auto& column) { return Cell{std::string(name_of(column.type))}; }),
       tabulate("nulls", Fit::figure, columns,
-               [](auto& column) { return fault_count(column[Trait::null].count, Ink::yellow); }),
+               [](auto& column) { return fault_count(column[Trait::null].count, Style::yellow); }),
       tabulate("misfits", Fit::figure, columns,
-               [](auto& column) { return fault_count(column.misfits.count, Ink::red); }),
+               [](auto& column) { return fault_count(column.misfits.count, Style::red); }),
       tabulate("distinct", Fit::figure, columns, [](auto& column) {
         return Cell{(column.estimated ? "~" : "") + with_commas(column.distinct)};
       })};
@@ -127,7 +127,7 @@ std::vector<TableColumn> ranges_of(Columns columns, size_t screen_width) {
   constexpr size_t widest_end = 24;
   const bool is_narrow = screen_width < 90;
   const auto ends = [&](std::string heading, std::string ColumnProfile::*end) {
-    TableColumn made{Fit::may_be_cut, {{std::move(heading), Ink::bold}}};
+    TableColumn made{Fit::may_be_cut, {{std::move(heading), Style::bold}}};
     for (const ColumnProfile& column : columns) {
       const std::string text = cut_to(widest_end, end_of_range(column, column.*end));
       if (column.type != ColumnType::text) made.needs = std::max(made.needs, text.size());
@@ -180,12 +180,13 @@ void add_finding(const Finding& finding, std::span<const Input> inputs, Page& pa
   std::string text = finding.column != nullptr ? name_text(*finding.column) + ": " : "";
   text += finding.what;
   if (const Occurrence& where = finding.where; where.count > 0) {
-    text += fmt::format(", {}at {}{}: {}", where.count > 1 ? "first " : "",
-                        inputs.size() > 1 ? visible(inputs[where.input].name) + ":" : "line ",
-                        where.line + 1, sample_text(where.sample));
+    text +=
+        fmt::format(", {}at {}{}: {}", where.count > 1 ? "first " : "",
+                    inputs.size() > 1 ? visible(inputs[where.first->input].name) + ":" : "line ",
+                    where.first->line + 1, sample_text(where.sample));
   }
   page.add_paragraph(text, 2);
-  page.add_paragraph(finding.advice, 4, Ink::cyan);
+  page.add_paragraph(finding.advice, 4, Style::cyan);
 }
 
 }  // namespace
@@ -195,18 +196,18 @@ std::string as_tables(const Report& report, Screen screen) {
   Page page(screen);
   page.add_paragraph(counted(profile.rows, "row", "rows") + ", " +
                          counted(profile.columns.size(), "column", "columns"),
-                     0, Ink::bold);
+                     0, Style::bold);
   if (!profile.columns.empty()) {
     page.add_blank_line();
     add_tables(profile, screen.width, page);
   }
   if (std::ranges::any_of(profile.columns, &ColumnProfile::estimated)) {
     page.add_blank_line();
-    page.add_paragraph("~ marks an estimate.", 0, Ink::faint);
+    page.add_paragraph("~ marks an estimate.", 0, Style::faint);
   }
   if (!report.findings.empty()) {
     page.add_blank_line();
-    page.add_paragraph("To look at", 0, Ink::bold);
+    page.add_paragraph("To look at", 0, Style::bold);
   }
   for (const Finding& finding : report.findings) add_finding(finding, report.inputs, page);
   return page.text();

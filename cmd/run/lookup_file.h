@@ -2,14 +2,21 @@
 
 #include <string>
 
-#include "core/steps/row_steps.h"
+#include "cmd/reading/reading_options.h"
+#include "core/steps/lookup.h"
 
 namespace mrclean {
 
-// Splits "FILE:KEY", and leaves the table's names and rows empty.
-LookupTable parse_lookup(const std::string& argument);
+struct LookupArgument {
+  std::string file;
+  std::string key;
+};
+
+// Splits "FILE:KEY".
+LookupArgument parse_lookup(const std::string& argument);
 
 // Reads a small table that has a header, or is JSON. Any line that cannot be read is an error.
-void load_lookup(LookupTable& table, const std::string& encoding, bool trim);
+LookupTable load_lookup(const LookupArgument& argument, const std::string& encoding,
+                        const ReadingOptions& job_reading);
 
 }  // namespace mrclean

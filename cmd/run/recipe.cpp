@@ -1,12 +1,13 @@
 #include "cmd/run/recipe.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <filesystem>
 
 #include "cmd/data_folder.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/io/source.h"
+#include "core/input/source.h"
 
 namespace mrclean {
 namespace {

@@ -1,55 +1,59 @@
 #include "cmd/run/writing.h"
 
-#include "core/base/text.h"
-#include "formats/delimited/encoder.h"
+#include <algorithm>
+#include <array>
+
 #include "formats/json/encoder.h"
 
 namespace mrclean {
+namespace {
+
+constexpr auto formats = std::to_array<OutputFormat>({
+    {"tsv", ".tsv", TableStyle::tsv},
+    {"csv", ".csv", TableStyle::csv},
+    {"jsonl", ".jsonl", std::nullopt},
+    {"lines", ".txt", TableStyle::lines},
+    {"excel-csv", ".csv", TableStyle::excel_csv},
+});
+
+}  // namespace
 
 void WritingOptions::add_options(Options& options) {
-  static const std::string kinds = "tsv|csv|jsonl|lines|excel-csv";
+  std::vector<std::string> names;
+  for (const OutputFormat& format : formats) names.emplace_back(format.name);
   options.begin_group("Writing");
-  options.add("to " + kinds, "the format (default: by -o's extension, else as read)",
-              [this](const Argument& name) {
-                kind = static_cast<OutputKind>(parse_choice(name.text, split(kinds, '|')));
-              });
+  options.add(
+      "to " + join(names, "|"), "the format (default: by -o's extension, else as read)",
+      [this, names](const Argument& name) { to = &formats[parse_choice(name.text, names)]; });
   options.add("out-header", "write a header (default: if the input had names)",
               [this](const Argument& /*flag*/) { header = true; });
   options.add("no-out-header", "write none", [this](const Argument& /*flag*/) { header = false; });
 }
 
-OutputKind WritingOptions::kind_for(const std::string& output, InputKind input,
-                                    size_t columns) const {
-  if (kind) return *kind;
-  switch (kind_by_extension(output).value_or(input)) {
-    case InputKind::csv: return OutputKind::csv;
-    case InputKind::jsonl: return OutputKind::jsonl;
-    case InputKind::lines: return columns == 1 ? OutputKind::lines : OutputKind::tsv;
-    default: return OutputKind::tsv;
+const OutputFormat& WritingOptions::format_for(const std::string& output, const InputShape& input,
+                                               size_t columns) const {
+  if (to != nullptr) return *to;
+  const InputFormat* named = format_by_extension(output);
+  const std::string_view name = named != nullptr ? named->name : input.output;
+  return *std::ranges::find(formats, name == "lines" && columns != 1 ? "tsv" : name,
+                            &OutputFormat::name);
+}
+
+std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& format,
+                                                            const InputShape& input,
+                                                            Schema& schema) const {
+  const bool has_names =
+      !input.names.empty() && input.has_names && format.style != TableStyle::lines;
+  Slots slots;
+  std::vector<std::string> names;
+  for (const Column& column : schema.columns()) {
+    schema.use(slots.emplace_back(column.slot));
+    if (header.value_or(has_names)) names.push_back(column.name);
   }
-}
-
-std::string extension_for(OutputKind kind) {
-  constexpr std::array extensions{".tsv", ".csv", ".jsonl", ".txt", ".csv"};
-  return extensions[static_cast<size_t>(kind)];
-}
-
-std::unique_ptr<Encoder> make_encoder(OutputKind kind, const std::vector<Column>& columns,
-                                      bool with_header, Slot other_members) {
+  if (!format.style) return make_json_encoder(schema.columns(), schema.unknown_members());
   // Only JSON has a way to write a row of no columns.
-  if (kind == OutputKind::jsonl || columns.empty())
-    return make_json_encoder(columns, other_members);
-  const TableStyle style = kind == OutputKind::tsv     ? TableStyle::tsv
-                           : kind == OutputKind::csv   ? TableStyle::csv
-                           : kind == OutputKind::lines ? TableStyle::lines
-                                                       : TableStyle::excel_csv;
-  std::vector<Slot> slots;
-  std::vector<std::string> header;
-  for (const Column& column : columns) {
-    slots.push_back(column.slot);
-    if (with_header) header.push_back(column.name);
-  }
-  return make_table_encoder(style, std::move(slots), std::move(header));
+  if (slots.empty()) return make_json_encoder({}, no_slot);
+  return make_table_encoder(*format.style, std::move(slots), std::move(names));
 }
 
 }  // namespace mrclean

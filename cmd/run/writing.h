@@ -3,26 +3,35 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
-#include "cmd/run/reading.h"
-#include "core/data/encoder.h"
+#include "cmd/reading/input_formats.h"
+#include "core/data/schema.h"
+#include "formats/delimited/encoder.h"
 
 namespace mrclean {
 
-enum class OutputKind : uint8_t { tsv, csv, jsonl, lines, excel_csv };
+// One row of the table of output formats.
+struct OutputFormat {
+  std::string_view name;
+  std::string_view extension;
+  std::optional<TableStyle> style;  // none for JSON
+};
 
 // How the user asked for the rows to be written.
 struct WritingOptions {
-  std::optional<OutputKind> kind;
+  const OutputFormat* to = nullptr;
   std::optional<bool> header;
 
   void add_options(Options& options);
-  // By --to, else by the output's name, else as the input.
-  OutputKind kind_for(const std::string& output, InputKind input, size_t columns) const;
-};
 
-std::string extension_for(OutputKind kind);
-std::unique_ptr<Encoder> make_encoder(OutputKind kind, const std::vector<Column>& columns,
-                                      bool with_header, Slot other_members);
+  // By --to, else by the output's name, else as the input.
+  const OutputFormat& format_for(const std::string& output, const InputShape& input,
+                                 size_t columns) const;
+
+  // Marks the schema's columns as used.
+  std::shared_ptr<const Encoder> make_encoder(const OutputFormat& format, const InputShape& input,
+                                              Schema& schema) const;
+};
 
 }  // namespace mrclean

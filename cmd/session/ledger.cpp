@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
+#include "core/profile/profile.h"
 #include "formats/json/account.h"
 
 namespace mrclean {
@@ -51,15 +51,19 @@ std::string advice_on(Reason reason, const std::string& sample, const Plan& plan
 
 }  // namespace
 
-void Ledger::on_discards(size_t input, uint64_t first_line, std::span<const Discard> all) {
+void Ledger::on_discards(std::span<const Discard> all) {
   if (all.empty()) return;
-  const std::string& name = inputs_[input].name;
-  const std::string file = is_utf8(name) ? name : printable(name);
+  uint32_t input = Origin::none;
+  std::string file;
   lines_.clear();
   for (const Discard& discard : all) {
+    if (std::exchange(input, discard.origin.input) != discard.origin.input &&
+        input != Origin::none) {
+      file = is_utf8(inputs_[input].name) ? inputs_[input].name : printable(inputs_[input].name);
+    }
     const Slot blamed = discard.verdict.blamed;
-    append_discard_json(lines_, file, first_line + discard.line + 1, discard,
-                        blamed == no_slot ? nullptr : &plan_.job.slot_names[blamed]);
+    append_discard_json(lines_, file, discard,
+                        blamed == no_slot ? nullptr : &plan_.job.slots[blamed].name);
   }
   rejects_->write(lines_.view());
 }
@@ -76,31 +80,39 @@ void Ledger::add_note(const std::string& text, size_t input) {
 
 void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::string> notes) {
   for (const std::string& note : notes) add_note(note, input);
-  const uint64_t day_first = tally[Sign::day_first].count;
-  const uint64_t month_first = tally[Sign::month_first].count;
-  if (tally[Sign::either_first].count > 0 && month_first == 0) {
+  counts_.push_back({tally.read + tally.rows_added, tally.rejected()});
+  const uint64_t day_first = tally.event(events::day_first).count;
+  const uint64_t month_first = tally.event(events::month_first).count;
+  if (tally.event(events::either_first).count > 0 && month_first == 0) {
     add_note("every date fits both ways, so month-first was assumed. " + plan_.day_first_advice,
              input);
   }
   if (wrong_input_) return;
-  Tally named;
-  named.add_input(tally, input);
   if (day_first > month_first) {
     wrong_input_ = wrong_input(
         "dates seem to be day-first: {} fit only that way ({}) and {} only "
         "month-first, so the rest would be swapped.\n{}",
-        day_first, first_of(named[Sign::day_first]), month_first, plan_.day_first_advice);
-  } else if (!settings_.max_rejects && tally.rejected() > 10 && tally.rejected() * 2 > tally.read) {
-    wrong_input_ = wrong_input("{}: {} of its {} lines were rejected, {}", inputs_[input].name,
-                               tally.rejected(), tally.read, diagnosis(named));
+        day_first, first_of(tally.event(events::day_first)), month_first, plan_.day_first_advice);
+  } else {
+    wrong_input_ = judge_input(inputs_[input].name, counts_.back(), tally);
   }
 }
 
+std::optional<Error> Ledger::judge_input(std::string_view name, InputCounts counts,
+                                         const Tally& tally) const {
+  if (settings_.max_rejects || counts.rejected <= 10 || counts.rejected * 2 <= counts.rows)
+    return std::nullopt;
+  return wrong_input("{}: {} of its {} lines were rejected, {}", name, counts.rejected, counts.rows,
+                     diagnosis(tally));
+}
+
 std::string Ledger::first_of(const Occurrence& occurrence) const {
-  std::string text =
-      fmt::format("first at {}:{}", inputs_[occurrence.input].name, occurrence.line + 1);
+  const Origin first = occurrence.first.value();
+  std::string text = first.input == Origin::none
+                         ? "first in a group's row"
+                         : fmt::format("first at {}:{}", inputs_[first.input].name, first.line + 1);
   if (occurrence.blamed == no_slot) return text;
-  return fmt::format("{}, where {} is {}", text, plan_.job.slot_names[occurrence.blamed],
+  return fmt::format("{}, where {} is {}", text, plan_.job.slots[occurrence.blamed].name,
                      occurrence.sample.empty() ? "empty" : in_quotes(occurrence.sample));
 }
 
@@ -121,15 +133,26 @@ std::optional<Error> Ledger::refusal(const Tally& total) const {
     return wrong_input("{} of {} lines were rejected, which is past --max-rejects {}; {}", rejected,
                        total.read, settings_.max_rejects->text, diagnosis(total));
   }
+  for (const auto& [input, later] : total.later_rejections) {
+    const auto refusal =
+        input == Origin::none
+            ? judge_input("the job", {total.read + total.rows_added, rejected}, total)
+            : judge_input(inputs_[input].name,
+                          {counts_[input].rows, counts_[input].rejected + later}, total);
+    if (refusal) return refusal;
+  }
+  // What was merged shares the fate of the rows that it was merged into.
+  const uint64_t lost = rejected + (total.later_rejections.empty() ? 0 : total.merged);
   const uint64_t no_data =
       total.count(Reason::blank) + total.count(Reason::title) + total.count(Reason::header);
-  if (rejected + no_data < total.read) return std::nullopt;
+  if (lost + no_data < total.read + total.added()) return std::nullopt;
   return wrong_input("every line of data was rejected, {}", diagnosis(total));
 }
 
 std::string Ledger::summary(const Tally& total) const {
   std::string text =
-      fmt::format("read {} = written {} + merged {} + dropped {} + rejected {}", total.read,
+      fmt::format("read {}{} = written {} + merged {} + dropped {} + rejected {}", total.read,
+                  total.added() > 0 ? fmt::format(" + added {}", total.added()) : "",
                   total.written(), total.merged, total.dropped(), total.rejected());
   const size_t width = std::to_string(std::max(total.dropped(), total.rejected())).size();
   for (size_t i = 0; i < reason_count; ++i) {
@@ -137,9 +160,9 @@ std::string Ledger::summary(const Tally& total) const {
     if (total.count(reason) == 0) continue;
     text += fmt::format("\n  {:8} {:>{}} {:13} ", kind_of(reason), total.count(reason), width,
                         name_of(reason));
-    text += total[reason].count > 0 ? first_of(total[reason]) : "cut by --top";
+    text += total[reason].first ? first_of(total[reason]) : "cut by --top";
   }
-  if (const Occurrence& spanning = total[Sign::spans_lines]; spanning.count > 0) {
+  if (const Occurrence& spanning = total.event(events::spans_lines); spanning.count > 0) {
     text += fmt::format(
         "\n  note: {} lines within quotes, {}",
         spanning.count == 1 ? "1 record spans" : fmt::format("{} records span", spanning.count),
@@ -167,7 +190,9 @@ std::string Ledger::warning(const Tally& total) const {
 }
 
 void check_balance(const Tally& total) {
-  if (total.read == total.written() + total.merged + total.dropped() + total.rejected()) return;
+  if (total.read + total.added() ==
+      total.written() + total.merged + total.dropped() + total.rejected())
+    return;
   throw failure("the account does not balance, which is a fault in mrclean; please report it: {}",
                 report_json(total));
 }

@@ -1,28 +1,29 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "cmd/command.h"
-#include "cmd/session/settings.h"
-#include "core/base/error.h"
+#include "cmd/session/command.h"
 #include "core/engine/engine.h"
 
 namespace mrclean {
 
 // Keeps the account as inputs are read: writes --rejects, and tells a wrong file from a dirty one.
-class Ledger final : public ReadObserver {
+class Ledger final : public Observer {
  public:
   // `rejects` may be null. All the arguments must outlive it.
   Ledger(const Settings& settings, const Plan& plan, std::span<const Input> inputs, Output* rejects)
       : settings_(settings), plan_(plan), inputs_(inputs), rejects_(rejects) {}
 
   bool wants_discards() const override { return rejects_ != nullptr; }
-  void on_discards(size_t input, uint64_t first_line, std::span<const Discard> all) override;
+  void on_discards(std::span<const Discard> all) override;
   void on_input(size_t input, const Tally& tally, std::span<const std::string> notes) override;
 
-  // Once all is read: why no output may be published, if that is so.
+  // After any stage: why no output may be published, if that is so.
   std::optional<Error> refusal(const Tally& total) const;
   std::string summary(const Tally& total) const;
   // One line on the rejected lines.
@@ -35,6 +36,13 @@ class Ledger final : public ReadObserver {
     size_t inputs;
   };
 
+  struct InputCounts {
+    uint64_t rows;
+    uint64_t rejected;
+  };
+
+  std::optional<Error> judge_input(std::string_view name, InputCounts counts,
+                                   const Tally& tally) const;
   void add_note(const std::string& text, size_t input);
   std::string first_of(const Occurrence& occurrence) const;
   std::string diagnosis(const Tally& tally) const;
@@ -45,6 +53,7 @@ class Ledger final : public ReadObserver {
   Output* rejects_;
   Bytes lines_;
   std::vector<Note> notes_;
+  std::vector<InputCounts> counts_;
   std::optional<Error> wrong_input_;
 };
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <thread>
 
-#include "core/engine/progress.h"
-#include "core/io/signals.h"
+#include "core/engine/engine.h"
+#include "core/system/signals.h"
 
 namespace mrclean {
 

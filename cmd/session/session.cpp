@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "cmd/session/progress_bar.h"
-#include "core/base/machine.h"
-#include "core/base/text.h"
+#include "core/system/machine.h"
 #include "formats/json/account.h"
 
 namespace mrclean {
@@ -34,28 +34,30 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
   std::optional<ProgressBar> bar;
   if (!settings.quiet &&
       ProgressBar::has_terminal(to_standard, reads_standard_input(inputs.list()))) {
-    bar.emplace(progress, 1 + job.collectors.size());
+    bar.emplace(progress, job.stages.size());
   }
-  Engine engine(job, space, progress);
-  ParcelWriter writer(output, job.encoder->header(), job.part_extension.has_value());
+  Engine engine(job, space, ledger, progress);
+  ResultWriter writer(output, job.header, job.part_extension.has_value());
   spdlog::stopwatch watch;
-  engine.read(inputs, writer, ledger);
-  timings.push_back(fmt::format("read   {:.3f} s on {} threads", watch, space.crew.size()));
+  engine.read(inputs, writer);
+  timings.push_back(fmt::format("read   {:.3f} s on {} threads", watch, space.pool.size()));
   if (plan.check) plan.check(engine.tally());
 
   // A refused job still runs to its end, for the sake of its counts.
-  NoOutput nowhere;
-  ParcelWriter idle_writer(nowhere, "", false);
-  ParcelWriter& target = ledger.refusal(engine.tally()) ? idle_writer : writer;
-  for (size_t i = 0; i < job.collectors.size(); ++i) {
+  ResultWriter nowhere;
+  const auto target = [&]() -> ResultWriter& {
+    return ledger.refusal(engine.tally()) ? nowhere : writer;
+  };
+  for (size_t stage = 1; stage < job.stages.size(); ++stage) {
     watch.reset();
-    engine.drain(i, target);
-    const Sorter& sorter = job.collectors[i]->sorter();
+    engine.drain(stage, target());
+    const Sorter& sorter = job.collector(stage - 1).sorter();
     timings.push_back(fmt::format("merge  {:.3f} s, passes {}, spilled {} MB", watch,
                                   sorter.merge_passes(), sorter.bytes_spilled() / 1'000'000));
   }
-  target.finish();
+  target().finish();
   bar.reset();
+  if (plan.report && &target() == &writer) output.write(plan.report(engine.tally()));
   for (const std::string& timing : timings) spdlog::debug("{}", timing);
   return engine.tally();
 }
@@ -97,8 +99,8 @@ void run_session(Command& command, const Settings& settings) {
     spdlog::info("mrclean: waiting for standard input; end it with Ctrl-D, or name a file");
   }
   const Resources resources(settings, listed);
-  Crew crew(resources.threads);
-  InputSet inputs(std::move(listed), {settings.encoding}, crew);
+  ThreadPool pool(resources.threads);
+  InputSet inputs(std::move(listed), {settings.encoding}, pool);
   Plan plan = command.plan(inputs, settings);
 
   const std::optional<std::string>& extension = plan.job.part_extension;
@@ -107,7 +109,7 @@ void run_session(Command& command, const Settings& settings) {
   const auto rejects = open_if_named(settings.rejects, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
   Ledger ledger(settings, plan, inputs.list(), rejects.get());
-  const Tally total = run_job(plan, inputs, {crew, resources.memory, resources.spill_folder},
+  const Tally total = run_job(plan, inputs, {pool, resources.memory, resources.spill_folder},
                               settings, ledger, *output);
   conclude(settings, ledger, total, {output.get(), rejects.get(), report.get()}, watch);
 }

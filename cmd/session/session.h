@@ -3,9 +3,11 @@
 #include <spdlog/spdlog.h>
 #include <spdlog/stopwatch.h>
 
-#include "cmd/command.h"
+#include <memory>
+#include <string>
+#include <vector>
+
 #include "cmd/session/ledger.h"
-#include "cmd/session/settings.h"
 
 namespace mrclean {
 

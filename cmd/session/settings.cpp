@@ -4,9 +4,8 @@
 #include <cstdlib>
 
 #include "core/base/error.h"
-#include "core/base/machine.h"
-#include "core/base/text.h"
-#include "core/io/source.h"
+#include "core/input/source.h"
+#include "core/system/machine.h"
 
 namespace mrclean {
 namespace {

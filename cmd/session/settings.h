@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "cmd/cli/options.h"
-#include "core/base/decimal.h"
-#include "core/io/inputs.h"
+#include "core/input/inputs.h"
 
 namespace mrclean {
 

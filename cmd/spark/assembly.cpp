@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "core/io/file_system.h"
-#include "core/io/folder_list.h"
-#include "core/io/staged_folder.h"
+#include "core/output/folder_list.h"
+#include "core/output/staged_folder.h"
+#include "core/system/file_system.h"
 
 namespace mrclean::spark {
 namespace {
@@ -18,7 +18,7 @@ Error not_a_folder(const Target& target) {
 
 class LocalFolder final : public Assembly {
  public:
-  LocalFolder(Place place, bool sync) : folder_(std::move(place), sync) {}
+  LocalFolder(Location place, bool sync) : folder_(std::move(place), sync) {}
 
   std::string scratch() const override { return real_path(folder_.scratch()); }
 
@@ -130,8 +130,8 @@ class RemoteFile final : public RemoteAssembly {
 
 std::unique_ptr<Assembly> assemble_folder(Cluster& cluster, const Target& target, bool sync) {
   if (!target.is_local) return std::make_unique<RemoteFolder>(cluster, target);
-  Place place = find_place(target.path);
-  if (place.kind == Place::Kind::file || place.kind == Place::Kind::stream)
+  Location place = locate(target.path);
+  if (place.kind == Location::Kind::file || place.kind == Location::Kind::stream)
     throw not_a_folder(target);
   return std::make_unique<LocalFolder>(std::move(place), sync);
 }

@@ -8,8 +8,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/base/error.h"
-#include "core/io/transcode.h"
+#include "core/input/stream.h"
 
 namespace mrclean::spark {
 namespace {

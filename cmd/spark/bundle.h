@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "cmd/command.h"
-#include "cmd/session/settings.h"
+#include "cmd/session/command.h"
 
 namespace mrclean::spark {
 

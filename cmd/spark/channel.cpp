@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <numeric>
+#include <span>
 
 namespace mrclean::spark {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/bytes.h"
-#include "core/io/file.h"
+#include "core/system/file.h"
 
 namespace mrclean::spark {
 

@@ -63,9 +63,9 @@ void Cluster::replace(const std::string& from, const std::string& target, const 
   channel_.ask({"replace", from, target, old});
 }
 
-void Cluster::ship(const Bundle& bundle, const JobSheet& sheet) {
-  const std::string bytes = encode(sheet);
-  Channel::Fields request{"ship", JobSheet::file_name, bytes};
+void Cluster::ship(const Bundle& bundle, const JobSpec& spec) {
+  const std::string bytes = encode(spec);
+  Channel::Fields request{"ship", JobSpec::file_name, bytes};
   for (const std::vector<SideCopy>* files : {&bundle.program, &bundle.side_inputs}) {
     for (const SideCopy& file : *files) request.insert(request.end(), {file.original, file.copy});
   }

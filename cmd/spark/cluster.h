@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cmd/spark/bundle.h"
@@ -42,7 +44,7 @@ class Cluster {
   void replace(const std::string& from, const std::string& target, const std::string& old);
 
   // Before the first stage.
-  void ship(const Bundle& bundle, const JobSheet& sheet);
+  void ship(const Bundle& bundle, const JobSpec& spec);
   // Runs a stage: the given tasks or, if there are none, one for each range of the last shuffle.
   // Returns their outcomes in order.
   std::vector<Outcome> run(const Order& order, std::span<const std::string> tasks);

@@ -2,29 +2,36 @@
 
 namespace mrclean::spark {
 
-void save_discards(size_t split, uint64_t first_line, std::span<const Discard> all, Output& out) {
-  std::string frame(sizeof(uint64_t), '\0');
-  put(frame, split);
-  put(frame, first_line);
-  put(frame, all);
+// A file is made of frames: their size, then each discard as it is in memory, followed by its text.
+
+void save_discards(std::span<const Discard> all, Output& out) {
+  Bytes frame;
+  frame.resize(sizeof(uint64_t));
+  for (const Discard& discard : all) {
+    frame.append_value(discard);
+    frame.append(discard.raw);
+  }
   store(frame.data(), uint64_t{frame.size() - sizeof(uint64_t)});
-  out.write(frame);
+  out.write(frame.view());
 }
 
-void replay_discards(const Storage& storage, std::span<const DiscardFile> files,
-                     ReadObserver& observer) {
+void replay_discards(const Storage& storage, const SavedDiscards& saved, Observer& observer) {
   Bytes frame;
-  for (const auto& [file, starts] : files) {
+  for (const StoredFile& file : saved.files) {
     const Fetch fetch = storage.open(file);
     for (uint64_t offset = 0; offset < file.size; offset += sizeof(uint64_t) + frame.size()) {
       frame.resize(sizeof(uint64_t));
       fetch(frame.data(), frame.size(), offset);
       frame.resize(load<uint64_t>(frame.data()));
       fetch(frame.data(), frame.size(), offset + sizeof(uint64_t));
-      std::string_view rest = frame.view();
-      const SplitStart& start = starts.at(take<size_t>(rest));
-      const uint64_t first_line = start.line + take<uint64_t>(rest);
-      observer.on_discards(start.input, first_line, take<std::vector<Discard>>(rest));
+      std::vector<Discard> all;
+      for (const char* next = frame.data(); next != frame.view().end();
+           next = all.back().raw.end()) {
+        Discard& discard = all.emplace_back(load<Discard>(next));
+        discard.origin = saved.true_origin(discard.origin);
+        discard.raw = {next + sizeof(Discard), discard.raw.size()};
+      }
+      observer.on_discards(all);
     }
   }
 }

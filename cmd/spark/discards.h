@@ -6,27 +6,25 @@
 #include "cmd/spark/storage.h"
 #include "core/engine/engine.h"
 
-// A task cannot number its lines until the splits before it are counted. So it keeps its discards
-// in a file, and --rejects is written from those files later.
 namespace mrclean::spark {
 
-// Where a split's lines stand.
-struct SplitStart {
-  size_t input = 0;
-  uint64_t line = 0;
-};
-inline auto fields(SplitStart& it) { return std::tie(it.input, it.line); }
+// A task cannot number its lines until the splits before it are counted. So it keeps its discards
+// in a file, and --rejects is written from those files later.
+struct SavedDiscards {
+  std::vector<StoredFile> files;
+  std::vector<Origin> split_starts;
+  void serialize(auto& archive) { archive(files, split_starts); }
 
-struct DiscardFile {
-  StoredFile file;
-  std::vector<SplitStart> starts;  // one for each of the task's splits
+  // From a split and a line in it to an input and a line in that.
+  Origin true_origin(Origin origin) const {
+    if (origin.input == Origin::none) return origin;
+    return {split_starts.at(origin.input).input, split_starts[origin.input].line + origin.line};
+  }
 };
-inline auto fields(DiscardFile& it) { return std::tie(it.file, it.starts); }
 
-// Takes what ReadObserver::on_discards does. `split` counts within the task.
-void save_discards(size_t split, uint64_t first_line, std::span<const Discard> all, Output& out);
-// Tells the observer of them, with true inputs and lines.
-void replay_discards(const Storage& storage, std::span<const DiscardFile> files,
-                     ReadObserver& observer);
+void save_discards(std::span<const Discard> all, Output& out);
+
+// Tells the observer of them, with their true origins.
+void replay_discards(const Storage& storage, const SavedDiscards& saved, Observer& observer);
 
 }  // namespace mrclean::spark

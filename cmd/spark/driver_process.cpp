@@ -14,10 +14,10 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <thread>
 
 #include "cmd/data_folder.h"
-#include "core/base/text.h"
 
 namespace mrclean::spark {
 namespace {

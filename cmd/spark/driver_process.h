@@ -7,7 +7,7 @@
 
 #include "cmd/session/settings.h"
 #include "cmd/spark/channel.h"
-#include "core/io/signals.h"
+#include "core/system/signals.h"
 
 namespace mrclean::spark {
 

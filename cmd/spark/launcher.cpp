@@ -5,8 +5,8 @@
 #include "cmd/session/session.h"
 #include "cmd/spark/assembly.h"
 #include "cmd/spark/driver_process.h"
-#include "cmd/spark/stages.h"
-#include "core/io/file_name.h"
+#include "cmd/spark/scheduler.h"
+#include "core/output/file_name.h"
 
 namespace mrclean::spark {
 namespace {
@@ -68,8 +68,8 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
   try {
     Cluster cluster(driver.channel());
     const Paths paths = find_paths(cluster, command, settings);
-    Crew crew(1);
-    InputSet inputs(cluster.storage().as_inputs(paths.inputs), {settings.encoding}, crew);
+    ThreadPool pool(1);
+    InputSet inputs(cluster.storage().as_inputs(paths.inputs), {settings.encoding}, pool);
     const Plan plan = command.plan(inputs, settings);
 
     const auto output = assemble_folder(cluster, paths.output, settings.sync);
@@ -81,7 +81,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
 
     cluster.ship(bundle, {words, bundle.side_inputs, paths.inputs});
     Ledger ledger(settings, plan, inputs.list(), local_rejects.get());
-    Stages stages(cluster, plan, inputs.list(), ledger, output->scratch());
+    Scheduler stages(cluster, plan, inputs.list(), ledger, output->scratch());
     const Tally total = stages.run();
     adopt_output(stages.whole_files(), plan.job, settings, *output);
     Draft* rejects = local_rejects.get();

@@ -3,8 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cmd/command.h"
-#include "cmd/session/settings.h"
+#include "cmd/session/command.h"
 
 namespace mrclean::spark {
 

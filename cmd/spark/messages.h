@@ -1,60 +1,90 @@
 #pragma once
 
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <cstdint>
 #include <optional>
+#include <sstream>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cmd/session/settings.h"
-#include "cmd/spark/wire.h"
-#include "core/data/tally.h"
-#include "core/engine/input_set.h"
+#include "core/base/error.h"
 
 // What the launcher and the workers say to each other. Spark and Python carry it unread.
+
 namespace mrclean {
 
-inline auto fields(SideCopy& it) { return std::tie(it.original, it.copy); }
-inline auto fields(Split& it) { return std::tie(it.input, it.index); }
-inline auto fields(Discard& it) {
-  return std::tie(it.line, it.verdict.reason, it.verdict.blamed, it.raw);
-}
+void serialize(auto& archive, SideCopy& it) { archive(it.original, it.copy); }
+void serialize(auto& archive, Origin& it) { archive(it.input, it.line); }
 
 // These two name every member, so that a new one cannot be left behind.
-inline auto fields(Occurrence& it) {
-  auto& [count, input, line, blamed, sample] = it;
-  return std::tie(count, input, line, blamed, sample);
+void serialize(auto& archive, Occurrence& it) {
+  auto& [count, first, blamed, sample] = it;
+  archive(count, first, blamed, sample);
 }
-inline auto fields(Tally& it) {
-  auto& [lines, read, out, of_nothing, merged, cut, reasons, signs, firsts, objects, found, seen] =
-      it;
-  return std::tie(lines, read, out, of_nothing, merged, cut, reasons, signs, firsts, objects, found,
-                  seen);
+void serialize(auto& archive, Tally& it) {
+  auto& [lines, read, added, out, empty_totals, merged, reasons, events, later] = it;
+  archive(lines, read, added, out, empty_totals, merged, reasons, events, later);
 }
 
 }  // namespace mrclean
 
 namespace mrclean::spark {
 
+// Values as bytes, between two copies of one binary.
+std::string encode(const auto& value) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(value);
+  return std::move(bytes).str();
+}
+
+template <typename T>
+T decode(std::string_view text) {
+  std::istringstream bytes{std::string(text)};
+  T value{};
+  cereal::BinaryInputArchive{bytes}(value);
+  return value;
+}
+
 // A location is an absolute path that all machines share, or a URI of Hadoop's.
 struct StoredFile {
   std::string name;  // of an input as messages show it; of output, the file that it is for
   std::string location;
   uint64_t size = 0;
+  void serialize(auto& archive) { archive(name, location, size); }
 };
-inline auto fields(StoredFile& it) { return std::tie(it.name, it.location, it.size); }
 
 // All that a worker needs to plan the job as the launcher did. It is shipped with the program.
-struct JobSheet {
+struct JobSpec {
   static constexpr const char* file_name = "job";
 
   std::vector<std::string> words;  // the command line
   std::vector<SideCopy> side_copies;
   std::vector<StoredFile> inputs;
+  void serialize(auto& archive) { archive(words, side_copies, inputs); }
 };
-inline auto fields(JobSheet& it) { return std::tie(it.words, it.side_copies, it.inputs); }
+
+// The `index`-th stretch of Order::split_size bytes in one of a job's inputs. To a worker each is
+// an input of its own, so origins count splits, and lines within them, until the launcher has them.
+struct Split {
+  size_t input = 0;
+  uint64_t index = 0;
+  size_t number = 0;  // among all of the job's
+  void serialize(auto& archive) { archive(input, index, number); }
+};
 
 enum class Goal : uint8_t {
-  sample,   // pick keys of the next collector, and keep nothing
-  shuffle,  // hand the next collector's records to Spark
+  sample,   // pick keys of the stage's collector, and keep nothing
+  shuffle,  // hand that collector's records to Spark
   write,    // write the output rows
   count,    // the same, but only for the counts
   join,     // make one file of its pieces
@@ -64,51 +94,45 @@ enum class Goal : uint8_t {
 // The same for all tasks of a stage.
 struct Order {
   Goal goal = Goal::write;
-  size_t phase = 0;  // 0 reads splits, and n empties the n-th collector
+  size_t stage = 0;
   size_t task_count = 0;
   uint64_t split_size = 0;
+  size_t split_count = 0;
   std::vector<std::string> splitters;  // the least keys of the ranges after the first
   std::string scratch;                 // the folder for new files
+  void serialize(auto& archive) {
+    archive(goal, stage, task_count, split_size, split_count, splitters, scratch);
+  }
 };
-inline auto fields(Order& it) {
-  return std::tie(it.goal, it.phase, it.task_count, it.split_size, it.splitters, it.scratch);
-}
-
-struct SplitAccount {
-  Tally tally;
-  std::vector<std::string> notes;
-};
-inline auto fields(SplitAccount& it) { return std::tie(it.tally, it.notes); }
 
 // An error that every attempt would meet.
 struct Fault {
   ExitStatus status = ExitStatus::failure;
   std::string message;
   std::optional<uint64_t> line;  // in the first split that has no account
+  void serialize(auto& archive) { archive(status, message, line); }
 };
-inline auto fields(Fault& it) { return std::tie(it.status, it.message, it.line); }
 
 struct SampleKey {
   std::string key;
   uint64_t weight = 0;  // the bytes of records that it stands for
+  void serialize(auto& archive) { archive(key, weight); }
 };
-inline auto fields(SampleKey& it) { return std::tie(it.key, it.weight); }
 
 // What one task did. Spark keeps that of one attempt, and files that no outcome names are ignored.
 struct Outcome {
   size_t task = 0;
-  std::vector<SplitAccount> splits;
-  Tally collected;  // what was counted after reading
+  std::vector<std::pair<Tally, std::vector<std::string>>> splits;  // with their notes
+  Tally collected;                                                 // what was counted after reading
   std::optional<Fault> fault;
   uint64_t bytes_read = 0;
   uint64_t bytes_collected = 0;
   std::vector<SampleKey> sample;
   std::vector<StoredFile> files;
-  std::optional<StoredFile> discards;
+  std::vector<StoredFile> discards;
+  void serialize(auto& archive) {
+    archive(task, splits, collected, fault, bytes_read, bytes_collected, sample, files, discards);
+  }
 };
-inline auto fields(Outcome& it) {
-  return std::tie(it.task, it.splits, it.collected, it.fault, it.bytes_read, it.bytes_collected,
-                  it.sample, it.files, it.discards);
-}
 
 }  // namespace mrclean::spark

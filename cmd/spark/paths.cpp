@@ -1,9 +1,10 @@
 #include "cmd/spark/paths.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "cmd/session/session.h"
-#include "core/io/place.h"
+#include "core/system/location.h"
 
 namespace mrclean::spark {
 namespace {

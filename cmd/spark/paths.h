@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "cmd/command.h"
 #include "cmd/spark/cluster.h"
 
 namespace mrclean::spark {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/collect/sort_key.h"
+
 namespace mrclean::spark {
 
 void sample_records(Collector& collector, Outcome& outcome) {
@@ -17,7 +19,7 @@ void sample_records(Collector& collector, Outcome& outcome) {
       if (outcome.bytes_collected <= next) continue;
       const uint64_t weight = ((outcome.bytes_collected - next - 1) / stride + 1) * stride;
       outcome.sample.push_back(
-          {std::string(collector.unit_of(entry).substr(0, longest_key)), weight});
+          {std::string(collector.unit_of(entry.record).substr(0, longest_key)), weight});
       next += weight;
     }
   });

@@ -6,7 +6,7 @@
 
 #include "cmd/spark/channel.h"
 #include "cmd/spark/messages.h"
-#include "core/collect/collector.h"
+#include "core/engine/collector.h"
 
 // Each collector is one shuffle. Its records, sorted and reduced, go to Spark in blocks that are
 // tagged by range of keys, and the task of each range takes them into a collector of its own.

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cmd/spark/channel.h"
 #include "cmd/spark/messages.h"
-#include "core/io/output.h"
+#include "core/output/output.h"
 
 namespace mrclean::spark {
 

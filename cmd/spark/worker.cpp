@@ -5,12 +5,12 @@
 
 #include <csignal>
 
-#include "cmd/cli/command_line.h"
-#include "cmd/cli/options.h"
+#include "cmd/command_line.h"
 #include "cmd/session/ledger.h"
 #include "cmd/spark/discards.h"
 #include "cmd/spark/shuffle.h"
-#include "core/io/compress.h"
+#include "cmd/spark/splits.h"
+#include "core/output/compress.h"
 
 namespace mrclean::spark {
 namespace {
@@ -20,64 +20,66 @@ constexpr size_t threads = 1;
 constexpr uint64_t default_memory = uint64_t{384} << 20;
 constexpr uint64_t bytes_read_for_sample = uint64_t{1} << 20;
 
-JobSheet read_job_sheet() {
-  const File file = File::open(JobSheet::file_name);
+JobSpec read_job_spec() {
+  const File file = File::open(JobSpec::file_name);
   std::string bytes(static_cast<size_t>(file.status().st_size), '\0');
   file.read_at(bytes.data(), bytes.size(), 0);
-  return decode<JobSheet>(bytes);
+  return decode<JobSpec>(bytes);
 }
 
-CommandLine& parsed(CommandLine& line, const JobSheet& sheet) {
-  line.parse(std::span(sheet.words).subspan(1), sheet.side_copies);
+CommandLine& parsed(CommandLine& line, const JobSpec& spec) {
+  line.parse(std::span(spec.words).subspan(1), spec.side_copies);
   return line;
 }
 
-class Worker final : private ReadObserver {
+class Worker final : private Observer {
  public:
   Worker(Channel& channel, Order order, Outcome& outcome)
       : channel_(channel),
         storage_(channel),
         order_(std::move(order)),
         outcome_(outcome),
-        sheet_(read_job_sheet()),
-        line_(find_command(sheet_.words.at(0))),
-        settings_(parsed(line_, sheet_).settings()),
-        inputs_(storage_.as_inputs(sheet_.inputs), {settings_.encoding}, crew_),
+        spec_(read_job_spec()),
+        line_(find_command(spec_.words.at(0))),
+        settings_(parsed(line_, spec_).settings()),
+        inputs_(storage_.as_inputs(spec_.inputs), {settings_.encoding}, pool_),
         plan_(line_.command().plan(inputs_, settings_)) {}
 
   void run(std::string_view task) {
     if (order_.goal == Goal::join) return join(decode<std::vector<StoredFile>>(task));
-    if (order_.goal == Goal::list_rejects)
-      return list_rejects(decode<std::vector<DiscardFile>>(task));
+    if (order_.goal == Goal::list_rejects) return list_rejects(decode<SavedDiscards>(task));
 
     Job& job = plan_.job;
-    Engine engine(job, workspace(), progress_, KeyRange{outcome_.task, order_.task_count});
+    Engine engine(job, workspace(), *this, progress_);
     const bool in_parts = job.part_extension.has_value();
-    std::unique_ptr<Output> output = std::make_unique<NoOutput>();
+    std::unique_ptr<Output> output;
+    ResultWriter writer;
     if (order_.goal == Goal::write) {
       output = new_files(in_parts ? "" : settings_.output);
       if (!in_parts && outcome_.task == 0) output->write({});  // even no rows make one part
+      writer = {*output, in_parts || outcome_.task == 0 ? job.header : "", in_parts};
     }
-    ParcelWriter writer(*output, in_parts || outcome_.task == 0 ? job.encoder->header() : "",
-                        in_parts);
-    if (order_.phase == 0) {
+    if (order_.stage == 0) {
       read(engine, decode<std::vector<Split>>(task), writer);
     } else {
-      import_records(channel_, *job.collectors[order_.phase - 1]);
-      engine.drain(order_.phase - 1, writer);
+      import_records(channel_, job.collector(order_.stage - 1));
+      engine.drain(order_.stage, writer, first_position(outcome_.task, order_.task_count));
       outcome_.collected = engine.tally();
     }
     writer.finish();
-    output->finish();
-    if (order_.goal == Goal::sample) sample_records(*job.collectors[order_.phase], outcome_);
-    if (order_.goal == Goal::shuffle) {
-      export_records(*job.collectors[order_.phase], order_.splitters, channel_, outcome_);
-    }
+    if (output) output->finish();
+    discards_.finish();
+    if (order_.goal == Goal::sample) sample_records(job.collector(order_.stage), outcome_);
+    if (order_.goal == Goal::shuffle)
+      export_records(job.collector(order_.stage), order_.splitters, channel_, outcome_);
   }
 
  private:
+  // Thrown to end the reading early.
+  struct SampleIsRead {};
+
   Workspace workspace() {
-    return {crew_, settings_.memory.value_or(default_memory),
+    return {pool_, settings_.memory.value_or(default_memory),
             Resources(settings_, {}).spill_folder};
   }
 
@@ -87,12 +89,18 @@ class Worker final : private ReadObserver {
         std::make_unique<ScratchFiles>(storage_, order_.scratch, outcome_.files), target);
   }
 
-  void read(Engine& engine, std::vector<Split> splits, ParcelWriter& writer) {
-    InputSet mine(inputs_, std::move(splits), order_.split_size);
-    engine.read(mine, writer, *this);
+  void read(Engine& engine, const std::vector<Split>& splits, ResultWriter& writer) {
+    std::vector<Input> list;
+    for (const Split& split : splits)
+      list.push_back(input_for_split(inputs_.list()[split.input], split.index, order_.split_size));
+    InputSet mine(std::move(list), inputs_.settings(), pool_);
+    if (!splits.empty()) mine.number_from(splits.front().number, order_.split_count);
+    try {
+      engine.read(mine, writer);
+    } catch (const SampleIsRead&) {
+      plan_.job.collector(0).end_rows(0);
+    }
     outcome_.bytes_read = progress_.bytes;
-    discards_.finish();
-    if (!discard_files_.empty()) outcome_.discards = discard_files_.front();
   }
 
   // Every piece begins with the header.
@@ -100,29 +108,27 @@ class Worker final : private ReadObserver {
     const std::unique_ptr<Output> whole = new_files("");
     whole->begin_part(pieces.front().name);
     for (const StoredFile& piece : pieces) {
-      storage_.copy(piece, &piece == pieces.data() ? 0 : plan_.job.encoder->header().size(),
-                    *whole);
+      storage_.copy(piece, &piece == pieces.data() ? 0 : plan_.job.header.size(), *whole);
     }
     whole->finish();
   }
 
-  void list_rejects(const std::vector<DiscardFile>& files) {
+  void list_rejects(const SavedDiscards& saved) {
     const std::unique_ptr<Output> rejects = new_files(settings_.rejects);
     rejects->write({});
     Ledger ledger(settings_, plan_, inputs_.list(), rejects.get());
-    replay_discards(storage_, files, ledger);
+    replay_discards(storage_, saved, ledger);
     rejects->finish();
   }
 
-  bool knows_line_numbers() const override { return false; }
-  bool has_enough() const override {
-    return order_.goal == Goal::sample && progress_.bytes >= bytes_read_for_sample;
-  }
   bool wants_discards() const override {
     return !settings_.rejects.empty() && order_.goal != Goal::sample;
   }
-  void on_discards(size_t split, uint64_t first_line, std::span<const Discard> all) override {
-    if (!all.empty()) save_discards(split, first_line, all, discards_);
+  void on_discards(std::span<const Discard> all) override {
+    if (!all.empty()) save_discards(all, discards_);
+    if (order_.goal == Goal::sample && order_.stage == 0 &&
+        progress_.bytes >= bytes_read_for_sample)
+      throw SampleIsRead();
   }
   void on_input(size_t /*split*/, const Tally& tally, std::span<const std::string> notes) override {
     outcome_.splits.push_back({tally, {notes.begin(), notes.end()}});
@@ -132,15 +138,14 @@ class Worker final : private ReadObserver {
   Storage storage_;
   Order order_;
   Outcome& outcome_;
-  JobSheet sheet_;
+  JobSpec spec_;
   CommandLine line_;
   const Settings& settings_;
-  Crew crew_{threads};
+  ThreadPool pool_{threads};
   InputSet inputs_;
   Plan plan_;
   Progress progress_;
-  std::vector<StoredFile> discard_files_;
-  ScratchFiles discards_{storage_, order_.scratch, discard_files_};
+  ScratchFiles discards_{storage_, order_.scratch, outcome_.discards};
 };
 
 }  // namespace
@@ -162,7 +167,7 @@ void run_worker() {
   } catch (const SystemError&) {
     throw;
   } catch (const LineError& error) {
-    outcome.fault = {error.status(), error.what(), error.line()};
+    outcome.fault = {error.status(), error.cause.what(), error.line};
   } catch (const Error& error) {
     outcome.fault = {error.status(), error.what(), std::nullopt};
   }

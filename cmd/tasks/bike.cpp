@@ -1,18 +1,16 @@
-#include "cmd/cli/reading_options.h"
-#include "cmd/command.h"
-#include "cmd/tasks/bike_degrees.h"
+#include <algorithm>
+#include <array>
+
+#include "cmd/cli/syntax_options.h"
+#include "cmd/session/command.h"
 #include "cmd/tasks/bike_format.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/base/time_digits.h"
 #include "core/collect/collectors.h"
+#include "core/engine/row_writer.h"
 #include "formats/delimited/encoder.h"
 
 namespace mrclean {
 namespace bike {
 namespace {
-
-enum : Slot { start_text = end_lat + 1, end_text, lon_change, lat_change };
 
 bool is_id(std::string_view text) {
   return !holds_any(text, [](Lanes bytes) {
@@ -20,95 +18,88 @@ bool is_id(std::string_view text) {
   });
 }
 
-struct Spelling {
-  Dialect dialect;
-  std::optional<TimeReader> time_reader;
-  TimeWriter time_writer{"%Y-%m-%d %H:%M"};
-};
-
-class CleanTrip final : public Step {
- public:
-  explicit CleanTrip(Spelling spelling) : spelling_(std::move(spelling)) {}
-
-  void apply(Batch& batch) const override {
-    drop_nulls(batch);
-    rewrite_time(batch, start, start_text);
-    rewrite_time(batch, end, end_text);
-    const Field* ids = batch.column(bike);
-    batch.sift([&](Row row) {
-      return is_id(ids[row].text()) ? Verdict{} : Verdict{Reason::bad_number, bike};
-    });
+// Every row shows which way round its input's dates are, so this comes before any is dropped.
+void read_times(Batch& batch, Slot slot, const std::optional<TimeReader>& reader) {
+  const Field* texts = batch.column(slot);
+  Time* times = batch.arena().array<Time>(batch.size()).data();
+  batch.keep_values(slot, times);
+  if (reader) {
+    for (const Row row : batch.rows())
+      times[row].null = !reader->read(texts[row].text(), times[row].value);
+    return;
   }
+  std::array<DateOrder, most_rows> orders;
+  parse_times(texts, batch.rows(), times, orders.data(), TimeOfDay::required);
+  for (const DateOrder order :
+       {DateOrder::month_first_only, DateOrder::day_first_only, DateOrder::either}) {
+    const auto all = std::span(orders).first(batch.size());
+    const auto first = static_cast<Row>(std::ranges::find(all, order) - all.begin());
+    if (first == all.size()) continue;
+    Occurrence& seen = batch.tally().events[event_of(order)];
+    if (!seen.first || batch.origin(first) < *seen.first)
+      seen.set_first(batch.origin(first), texts[first].text(), slot);
+    seen.count += std::ranges::count(all, order);
+  }
+}
 
- private:
-  void drop_nulls(Batch& batch) const {
-    const Nulls& nulls = spelling_.dialect.nulls;
-    std::array<const Field*, end_lat + 1> columns{};
-    for (Slot slot = trip; slot <= end_lat; ++slot) columns[slot] = batch.column(slot);
-    batch.sift([&](Row row) -> Verdict {
+void drop_nulls(Batch& batch) {
+  const Type& type = batch.type(trip);
+  std::array<const Field*, end_lat + 1> columns{};
+  for (Slot slot = trip; slot <= end_lat; ++slot) columns[slot] = batch.column(slot);
+  batch.sift([&](Row row) -> Verdict {
 #pragma GCC unroll 11
-      for (Slot slot = trip; slot <= end_lat; ++slot) {
-        const Field& field = columns[slot][row];
-        if (nulls.contains(field.text()) && field.kind != FieldKind::absent) [[unlikely]] {
-          note_date_orders(batch, row);
-          return {Reason::null, slot};
-        }
+    for (Slot slot = trip; slot <= end_lat; ++slot) {
+      const Field& field = columns[slot][row];
+      if (type.is_null(field) && field.kind != FieldKind::absent) [[unlikely]] {
+        return {Reason::null, slot};
       }
-      return {};
-    });
-  }
-
-  // A row that is dropped still shows which way round its input's dates are.
-  void note_date_orders(Batch& batch, Row row) const {
-    CivilTime time;
-    for (const Slot slot : {start, end}) read_time(batch, row, slot, time);
-  }
-
-  bool read_time(Batch& batch, Row row, Slot slot, CivilTime& time) const {
-    const std::string_view text = batch.column(slot)[row].text();
-    if (spelling_.time_reader) return spelling_.time_reader->read(text, time);
-    DateOrder order = DateOrder::plain;
-    const bool valid = parse_time(text, time, order);
-    batch.tally().note_date(order, batch.record(row).line, text, slot);
-    return valid;
-  }
-
-  [[gnu::flatten]] void rewrite_time(Batch& batch, Slot source, Slot target) const {
-    if (spelling_.time_reader) {
-      return batch.sift([&](Row row) { return rewrite_any_time(batch, row, source, target); });
     }
-    const Lanes* read = batch.read_digits(source, TimeDigits::stencils());
-    const TimeWriter& writer = spelling_.time_writer;
-    Field* written = batch.column(target);
-    Arena& arena = batch.arena();
-    Tally& tally = batch.tally();
-    batch.sift([&](Row row) {
-      const TimeDigits digits(read[row]);
-      if (!digits.is_time(TimeOfDay::required)) [[unlikely]] {
-        return rewrite_any_time(batch, row, source, target);
-      }
-      tally.count_date(digits.order());
-      written[row] = Field(arena.keep(digits.write(arena.room(writer.longest()), writer)));
-      return Verdict{};
-    });
-  }
-
-  [[gnu::noinline]] Verdict rewrite_any_time(Batch& batch, Row row, Slot source,
-                                             Slot target) const {
-    CivilTime time;
-    if (!read_time(batch, row, source, time)) {
-      // The end date has a say too, or a day-first row would count half as much as any other.
-      if (source == start) read_time(batch, row, end, time);
-      return {Reason::bad_time, source};
-    }
-    const TimeWriter& writer = spelling_.time_writer;
-    Arena& arena = batch.arena();
-    batch.column(target)[row] = Field(arena.keep(writer.write(arena.room(writer.longest()), time)));
     return {};
-  }
+  });
+}
 
-  Spelling spelling_;
-};
+void write_times(Batch& batch, Slot source, const TimeWriter& writer, Slot target) {
+  const Time* times = batch.values<Time>(source);
+  batch.sift([&](Row row) {
+    return Verdict{times[row].null ? Reason::bad_time : Reason::none, source};
+  });
+  writer.write(times, batch.rows(), batch.column(target), batch.arena());
+}
+
+void check_ids(Batch& batch) {
+  const Field* ids = batch.column(bike);
+  batch.sift([&](Row row) {
+    return is_id(ids[row].text()) ? Verdict{} : Verdict{Reason::bad_number, bike};
+  });
+}
+
+// Rejects a row unless it has a number within the limit, either way.
+const Number* read_degrees(Batch& batch, Slot slot, const Threshold& limit) {
+  Number* degrees = batch.arena().array<Number>(batch.size()).data();
+  std::array<Reason, most_rows> faults;
+  batch.type(slot).read_numbers(
+      batch.column(slot), batch.rows(), degrees,
+      [&](Row row, NumberStatus status) { faults[row] = reason_for(status); });
+  batch.sift([&](Row row) -> Verdict {
+    if (degrees[row].null) return {faults[row], slot};
+    return {limit.side_of(abs(degrees[row].value)) > 1 ? Reason::out_of_range : Reason::none, slot};
+  });
+  return degrees;
+}
+
+void subtract_degrees(Batch& batch, Slot first, Slot last, const Threshold& limit, Slot target) {
+  const Number* befores = read_degrees(batch, first, limit);
+  const Number* afters = read_degrees(batch, last, limit);
+  Number* changes = batch.arena().array<Number>(batch.size()).data();
+  batch.sift([&](Row row) -> Verdict {
+    changes[row].null = false;
+    return {subtract(afters[row].value, befores[row].value, changes[row].value)
+                ? Reason::none
+                : Reason::out_of_range,
+            last};
+  });
+  batch.set_values(target, changes);
+}
 
 class Bike final : public Command {
  public:
@@ -118,31 +109,46 @@ class Bike final : public Command {
     options.add("columns a,b,_,c", "the columns by position; _ is one to pass over",
                 [this](const Argument& list) { format_.columns = parse_columns(list.text); });
     options.add("time-input PATTERN", "read times by a pattern, such as '%d/%m/%Y %H:%M'",
-                [this](const Argument& pattern) { spelling_.time_reader.emplace(pattern.text); });
+                [this](const Argument& pattern) { time_reader_.emplace(pattern.text); });
     options.add("time-format PATTERN", "write times by a strftime pattern, or zh",
                 [this](const Argument& pattern) {
-                  spelling_.time_writer =
+                  time_writer_ =
                       TimeWriter(pattern.text == "zh" ? "%Y年%-m月%-d日 %H:%M" : pattern.text);
                 });
     add_syntax_options(options, format_.syntax);
-    add_dialect_options(options, spelling_.dialect);
+    add_dialect_options(options, dialect_);
   }
 
   Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
     if (!is_utf8(format_.city)) throw usage_error("--city: the name is not UTF-8");
     Plan plan;
     Job& job = plan.job;
-    job.slot_names = column_names;
-    job.slot_names.insert(job.slot_names.end(), {"start", "end", "lon_change", "lat_change"});
-    job.format = std::make_unique<BikeFormat>(format_, spelling_.dialect.decimal_point);
-    job.steps.push_back(std::make_unique<CleanTrip>(spelling_));
-    const char point = plan.decimal_point = spelling_.dialect.decimal_point;
-    job.steps.push_back(make_degree_change(start_lon, end_lon, 180, point, lon_change));
-    job.steps.push_back(make_degree_change(start_lat, end_lat, 90, point, lat_change));
-    job.encoder = make_table_encoder(
-        TableStyle::tsv, {start_text, end_text, bike, from, to, city, lon_change, lat_change});
-    job.collectors.push_back(
-        make_sort({{city, KeyOrder::text}, {bike, KeyOrder::identifier}}, true, {}, job.encoder));
+    job.format = std::make_unique<BikeFormat>(format_, dialect_.text_kind());
+    job.name_slots(column_names, dialect_);
+    const Slot start_text = job.add_slot();
+    const Slot end_text = job.add_slot();
+    const Slot lon_change = job.add_slot({}, ValueType::number);
+    const Slot lat_change = job.add_slot({}, ValueType::number);
+    const Slot line = job.add_slot();
+    job.add(make_step([=, this, most_lon = Threshold(Decimal(180)),
+                       most_lat = Threshold(Decimal(90))](Batch& batch) {
+      read_times(batch, start, time_reader_);
+      read_times(batch, end, time_reader_);
+      drop_nulls(batch);
+      write_times(batch, start, time_writer_, start_text);
+      write_times(batch, end, time_writer_, end_text);
+      check_ids(batch);
+      subtract_degrees(batch, start_lon, end_lon, most_lon, lon_change);
+      subtract_degrees(batch, start_lat, end_lat, most_lat, lat_change);
+    }));
+    job.add(make_render_step(
+        make_table_encoder(TableStyle::tsv,
+                           {start_text, end_text, bike, from, to, city, lon_change, lat_change}),
+        line));
+    job.collect(make_sort({{city, KeyOrder::text}, {bike, KeyOrder::identifier}},
+                          std::make_shared<Slots>(1, line)));
+    job.end_in(make_row_writer(make_line_encoder(line), city));
+    plan.decimal_point = dialect_.decimal_mark;
     job.part_extension = ".txt";
 
     plan.day_first_advice = "If the day comes first, give --time-input '%d/%m/%Y %H:%M'.";
@@ -162,7 +168,9 @@ class Bike final : public Command {
 
  private:
   FormatOptions format_;
-  Spelling spelling_;
+  Dialect dialect_;
+  std::optional<TimeReader> time_reader_;
+  TimeWriter time_writer_{"%Y-%m-%d %H:%M"};
 };
 
 }  // namespace

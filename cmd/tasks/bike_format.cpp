@@ -1,13 +1,13 @@
 #include "cmd/tasks/bike_format.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <numeric>
 
 #include "cmd/cli/options.h"
 #include "cmd/tasks/bike_names.h"
-#include "core/base/decimal.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "formats/delimited/task_table.h"
 
 namespace mrclean::bike {
@@ -112,9 +112,10 @@ std::unique_ptr<Decoder> BikeFormat::open(const Head& head) const {
   std::vector<Slot> columns = options_.columns;
   if (by_name) columns = match_header(std::span(header->fields).first(header->filled_width()));
   if (columns.empty())
-    columns = usual_columns(table, !options_.city.empty(), decimal_point_, notes);
+    columns = usual_columns(table, !options_.city.empty(), Field(text_kind_).decimal_mark(), notes);
 
   TableLayout layout;
+  layout.style.kind = text_kind_;
   layout.width = std::max(columns.size(), header != nullptr ? header->filled_width() : 0);
   layout.judge_names = [columns, given = !options_.columns.empty()](auto names) {
     return judge_later_header(names, columns, given);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/data/decoder.h"
@@ -25,13 +28,13 @@ std::vector<Slot> parse_columns(std::string_view list);
 // Finds the columns of each input: by --columns, by a header's names, or by their usual places.
 class BikeFormat final : public Format {
  public:
-  BikeFormat(FormatOptions options, char decimal_point)
-      : options_(std::move(options)), decimal_point_(decimal_point) {}
+  BikeFormat(FormatOptions options, FieldKind text_kind)
+      : options_(std::move(options)), text_kind_(text_kind) {}
   std::unique_ptr<Decoder> open(const Head& head) const override;
 
  private:
   FormatOptions options_;
-  char decimal_point_;
+  FieldKind text_kind_;
 };
 
 }  // namespace mrclean::bike

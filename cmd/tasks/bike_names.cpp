@@ -4,7 +4,6 @@
 #include <map>
 
 #include "cmd/tasks/bike_format.h"
-#include "core/base/text.h"
 #include "formats/delimited/task_table.h"
 
 namespace mrclean::bike {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/data/reason.h"
+#include "core/data/slot.h"
 
 namespace mrclean::bike {
 

@@ -1,26 +1,25 @@
-#include "formats/lines.h"
+#include <array>
 
-#include "cmd/command.h"
-#include "core/base/vector/lanes.h"
+#include "cmd/session/command.h"
+#include "core/engine/row_writer.h"
+#include "formats/lines.h"
 
 namespace mrclean {
 namespace {
 
-class DropIndented final : public Step {
- public:
-  void apply(Batch& batch) const override {
-    batch.sift([&](Row row) {
-      const std::string_view line = batch.record(row).raw();
-      const bool blank = find_first(line, [](Lanes bytes) {
-                           return (bytes != ' ') & (bytes != '\t');
-                         }) >= line.size();
-      // A table, not branches: which lines go is unpredictable.
-      static constexpr std::array reasons{Reason::none, Reason::leading_space, Reason::blank,
-                                          Reason::blank};
-      return Verdict{reasons[2 * size_t{blank} + (*line.data() == ' ')]};
-    });
-  }
-};
+void drop_indented(Batch& batch) {
+  const Field* lines = batch.column(0);
+  batch.sift([&](Row row) {
+    const std::string_view line = lines[row].text();
+    const bool blank = find_first(line, [](Lanes bytes) {
+                         return (bytes != ' ') & (bytes != '\t');
+                       }) >= line.size();
+    // A table, not branches: which lines go is unpredictable.
+    static constexpr std::array reasons{Reason::none, Reason::leading_space, Reason::blank,
+                                        Reason::blank};
+    return Verdict{reasons[2 * size_t{blank} + (*line.data() == ' ')]};
+  });
+}
 
 class Lines final : public Command {
  public:
@@ -28,9 +27,9 @@ class Lines final : public Command {
 
   Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
     Plan plan;
-    plan.job.format = std::make_unique<RawLinesFormat>();
-    plan.job.steps.push_back(std::make_unique<DropIndented>());
-    plan.job.encoder = std::make_unique<RawLinesEncoder>();
+    plan.job.format = std::make_unique<RawLinesFormat>(plan.job.add_slot());
+    plan.job.add(make_step(drop_indented));
+    plan.job.end_in(make_row_writer(make_line_encoder(0)));
     return plan;
   }
 };

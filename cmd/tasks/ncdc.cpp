@@ -1,6 +1,8 @@
-#include "cmd/command.h"
-#include "core/base/vector/lanes.h"
+#include <array>
+
+#include "cmd/session/command.h"
 #include "core/collect/collectors.h"
+#include "core/engine/row_writer.h"
 #include "formats/delimited/encoder.h"
 #include "formats/lines.h"
 
@@ -14,7 +16,7 @@ constexpr std::array stats{Aggregate::max, Aggregate::min, Aggregate::mean, Aggr
 
 // Where the temperature begins in the short layout or in NOAA's ISD; 0 in any other line.
 size_t temperature_offset(std::string_view line) {
-  const auto has_sign = [&](size_t at) { return at < line.size() && ((line[at] - '+') & ~2) == 0; };
+  const auto has_sign = [&](size_t at) { return at < line.size() && is_sign(line[at]); };
   if (has_sign(45)) return line.size() >= 51 ? 45 : 0;
   return has_sign(87) && line.size() >= 105 ? 87 : 0;
 }
@@ -77,20 +79,20 @@ class Ncdc final : public Command {
 
   Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
     Plan plan;
-    std::vector<std::string>& names = plan.job.slot_names = key_names;
-    names.insert(names.end(), {"temperature", "quality"});
-    Grouping grouping{keys_, {}, {}, KeyOrder::text};
-    std::vector<Slot> written = keys_;
+    Job& job = plan.job;
+    job.name_slots(key_names);
+    job.name_slots(std::array<std::string, 2>{"temperature", "quality"});
+    Grouping grouping{keys_, std::vector<Type>(keys_.size()), {}, KeyOrder::text};
+    Slots written = keys_;
     for (const Slot stat : stats_) {
-      grouping.aggregations.push_back({stat_names[stat], stats[stat], temperature, true});
-      grouping.results.push_back(static_cast<Slot>(names.size()));
-      written.push_back(grouping.results.back());
-      names.push_back(stat_names[stat]);
+      written.push_back(job.add_slot(stat_names[stat], ValueType::number));
+      grouping.aggregations.push_back(
+          {stat_names[stat], stats[stat], temperature, ValueType::number, written.back()});
     }
-    plan.job.format = std::make_unique<RawLinesFormat>();
-    plan.job.steps.push_back(std::make_unique<ReadObservation>(keys_, good_codes_));
-    plan.job.collectors.push_back(make_group(std::move(grouping), {}));
-    plan.job.encoder = make_table_encoder(TableStyle::tsv, std::move(written));
+    job.format = std::make_unique<RawLinesFormat>(job.add_slot());
+    job.add(std::make_unique<ReadObservation>(keys_, good_codes_));
+    job.collect(make_group(std::move(grouping)));
+    job.end_in(make_row_writer(make_table_encoder(TableStyle::tsv, std::move(written))));
     plan.advice[Reason::bad_layout] = plan.advice[Reason::bad_number] =
         "A line must be NOAA's ISD or the short layout. For NOAA's other forms, use "
         "`mrclean run -f isd-lite` or `mrclean run -f isd-csv`.";

@@ -1,7 +1,10 @@
-#include "cmd/cli/reading_options.h"
-#include "cmd/command.h"
+#include <array>
+
+#include "cmd/cli/syntax_options.h"
+#include "cmd/session/command.h"
 #include "cmd/tasks/phone_format.h"
 #include "core/collect/collectors.h"
+#include "core/engine/row_writer.h"
 #include "formats/delimited/encoder.h"
 
 namespace mrclean {
@@ -10,24 +13,21 @@ namespace {
 
 enum : Slot { prefix = input_slots };
 
-class CheckSegment final : public Step {
- public:
-  void apply(Batch& batch) const override {
-    const Field* segments = batch.column(segment);
-    const Field* followers = batch.column(follower);
-    const std::array names{batch.column(province), batch.column(city), batch.column(carrier)};
-    Field* prefixes = batch.column(prefix);
-    batch.sift([&](Row row) -> Verdict {
-      if (!is_segment(segments[row].text())) return {Reason::bad_number, segment};
-      if (is_further_name(followers[row].text())) return {Reason::bad_layout};
-      for (Slot i = 0; i < names.size(); ++i) {
-        if (is_number(names[i][row].text())) return {Reason::bad_layout, province + i};
-      }
-      prefixes[row] = Field({segments[row].data, 3});
-      return {};
-    });
-  }
-};
+void check_segment(Batch& batch) {
+  const Field* segments = batch.column(segment);
+  const Field* followers = batch.column(follower);
+  const std::array names{batch.column(province), batch.column(city), batch.column(carrier)};
+  Field* prefixes = batch.column(prefix);
+  batch.sift([&](Row row) -> Verdict {
+    if (!is_segment(segments[row].text())) return {Reason::bad_number, segment};
+    if (is_further_name(followers[row].text())) return {Reason::bad_layout};
+    for (Slot i = 0; i < names.size(); ++i) {
+      if (is_number(names[i][row].text())) return {Reason::bad_layout, province + i};
+    }
+    prefixes[row] = Field({segments[row].data, 3});
+    return {};
+  });
+}
 
 class Phone final : public Command {
  public:
@@ -41,13 +41,17 @@ class Phone final : public Command {
   Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
     Plan plan;
     Job& job = plan.job;
-    job.slot_names = {"segment", "province", "city", "carrier", "follower", "prefix"};
-    const std::vector<Slot> written{prefix, province, city, carrier};
+    job.name_slots(
+        std::array<std::string, 6>{"segment", "province", "city", "carrier", "follower", "prefix"});
+    const Slots written{prefix, province, city, carrier};
+    const Slot line = job.add_slot();
     job.format = std::make_unique<PhoneFormat>(syntax_);
-    job.steps.push_back(std::make_unique<CheckSegment>());
-    job.encoder = make_table_encoder(TableStyle::ragged_tsv, written);
-    if (first_carrier_) job.collectors.push_back(make_dedupe({prefix, province, city}, written));
-    job.collectors.push_back(make_distinct(job.encoder));
+    job.add(make_step(check_segment));
+    if (first_carrier_)
+      job.collect(make_best_rows({{prefix, province, city}}, std::make_shared<Slots>(written)));
+    job.add(make_render_step(make_table_encoder(TableStyle::ragged_tsv, written), line));
+    job.collect(make_distinct(line));
+    job.end_in(make_row_writer(make_line_encoder(line)));
     for (const Reason reason : {Reason::field_count, Reason::bad_number, Reason::bad_layout}) {
       plan.advice[reason] =
           "A row needs a segment of seven digits or more in its first or second field, then "

@@ -1,8 +1,9 @@
 #include "cmd/tasks/phone_format.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <map>
-#include <optional>
 
 #include "formats/delimited/task_table.h"
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/base/decimal.h"
-#include "core/base/text.h"
+#include <memory>
+#include <string_view>
+#include <utility>
+
 #include "core/data/decoder.h"
-#include "core/data/nulls.h"
 #include "formats/delimited/sample.h"
 
 namespace mrclean::phone {
@@ -18,14 +19,14 @@ inline bool is_segment(std::string_view text) { return text.size() >= 7 && is_di
 inline bool is_number(std::string_view text) {
   Decimal number;
   return !text.empty() && is_digit(text[0]) &&
-         general::parse_decimal(text, '.', number) != NumberStatus::malformed;
+         parse_decimal(text, '.', number) != NumberStatus::malformed;
 }
 
 // Whether a field after the names is one more, which leaves it unclear which is which.
 inline bool is_further_name(std::string_view text) {
   if (text.empty() || is_digit(text[0])) return false;
   static const Nulls nulls;
-  return !nulls.contains(text);
+  return !nulls.contains(Field(text));
 }
 
 class PhoneFormat final : public Format {

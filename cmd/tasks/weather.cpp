@@ -1,40 +1,46 @@
 #include <algorithm>
 
-#include "cmd/command.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
+#include "cmd/session/command.h"
 #include "core/collect/collectors.h"
 #include "core/data/names.h"
+#include "core/engine/row_writer.h"
 #include "formats/delimited/encoder.h"
 #include "formats/json/decoder.h"
 
 namespace mrclean {
 namespace {
 
-class RequireSomeKey final : public Step {
- public:
-  explicit RequireSomeKey(size_t slots) : slots_(slots) {}
+// Counts the objects, and for each key those that have it.
+constexpr Event object_event = events::first_free;
+Event key_event(Slot key) { return object_event + 1 + key; }
 
-  void apply(Batch& batch) const override {
-    batch.sift([&](Row row) {
-      for (Slot slot = 0; slot < slots_; ++slot) {
-        if (batch.column(slot)[row].kind != FieldKind::absent) return Verdict{};
-      }
-      return Verdict{Reason::bad_layout};
-    });
+void require_some_key(Batch& batch, size_t keys) {
+  const auto has = [&](Slot key, Row row) {
+    return batch.column(key)[row].kind != FieldKind::absent;
+  };
+  batch.tally().events[object_event].count += batch.rows().size();
+  for (Slot key = 0; key < keys; ++key) {
+    batch.tally().events[key_event(key)].count +=
+        std::ranges::any_of(batch.rows(), [&](Row row) { return has(key, row); });
   }
+  batch.sift([&](Row row) {
+    for (Slot key = 0; key < keys; ++key) {
+      if (has(key, row)) return Verdict{};
+    }
+    return Verdict{Reason::bad_layout};
+  });
+}
 
- private:
-  size_t slots_;
-};
-
-void check_keys(const std::vector<std::string>& wanted, const Tally& tally) {
-  const auto missing = std::ranges::find_if(
-      wanted, [&](const std::string& key) { return !tally.keys_found.contains(key); });
-  if (!tally.saw_object || missing == wanted.end()) return;
-  const std::vector<std::string> seen(tally.keys_seen.begin(), tally.keys_seen.end());
-  throw usage_error("no object has the key {}. Choose keys with --fields; those seen are: {}",
-                    in_quotes(*missing), seen.empty() ? "none" : join(seen, ", "));
+void check_keys(const std::vector<std::string>& wanted, std::vector<std::string> seen,
+                const Tally& tally) {
+  constexpr size_t most_shown = 40;
+  std::ranges::sort(seen);
+  seen.resize(std::min(seen.size(), most_shown));
+  for (Slot key = 0; key < wanted.size() && tally.event(object_event).count > 0; ++key) {
+    if (tally.event(key_event(key)).count > 0) continue;
+    throw usage_error("no object has the key {}. Choose keys with --fields; those seen are: {}",
+                      in_quotes(wanted[key]), seen.empty() ? "none" : join(seen, ", "));
+  }
 }
 
 class Weather final : public Command {
@@ -45,11 +51,11 @@ class Weather final : public Command {
     options.add("trim", "remove the spaces around values", trim_);
   }
 
-  Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
+  Plan plan(InputSet& inputs, const Settings& /*settings*/) override {
     Plan plan;
-    std::vector<std::string>& keys = plan.job.slot_names;
+    std::vector<std::string> keys;
     JsonLayout layout;
-    layout.trim = trim_;
+    layout.style.trims = trim_;
     std::vector<Slot> written;
     for (const std::string_view field : split_list(fields_)) {
       const std::string key = plain_name(field);
@@ -58,13 +64,20 @@ class Weather final : public Command {
       keys.push_back(key);
       layout.columns.push_back({key, written.back()});
     }
-    plan.job.format = std::make_unique<JsonFormat>(std::move(layout));
-    plan.job.steps.push_back(std::make_unique<RequireSomeKey>(keys.size()));
-    plan.job.encoder = make_table_encoder(TableStyle::csv, std::move(written));
-    plan.job.collectors.push_back(make_distinct(plan.job.encoder));
+    Job& job = plan.job;
+    job.name_slots(keys);
+    const Slot line = job.add_slot();
+    job.format = std::make_unique<JsonFormat>(std::move(layout));
+    job.add(make_step([count = keys.size()](Batch& batch) { require_some_key(batch, count); }));
+    job.add(make_render_step(make_table_encoder(TableStyle::csv, std::move(written)), line));
+    job.collect(make_distinct(line));
+    job.end_in(make_row_writer(make_line_encoder(line)));
     plan.advice[Reason::bad_layout] =
         "The objects have none of the keys; choose others with --fields.";
-    plan.check = [keys](const Tally& tally) { check_keys(keys, tally); };
+    std::vector<std::string> seen;
+    if (!inputs.list().empty())
+      seen = JsonFormat::first_keys(inputs.reader(0).head(JsonFormat::holds_first_objects).text);
+    plan.check = [keys, seen](const Tally& tally) { check_keys(keys, seen, tally); };
     return plan;
   }
 

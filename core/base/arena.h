@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -19,6 +20,7 @@ class Arena {
     return next_;
   }
   std::string_view keep(char* end) {
+    assert(end >= next_ && end <= end_);
     const std::string_view text(next_, static_cast<size_t>(end - next_));
     next_ = end;
     return text;

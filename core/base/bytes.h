@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstring>
 #include <string_view>
@@ -73,7 +74,10 @@ class Bytes {
     if (size_ + count >= capacity_) grow(size_ + count);
     return data_ + size_;
   }
-  void end_at(const char* end) { size_ = static_cast<size_t>(end - data_); }
+  void end_at(const char* end) {
+    assert(end >= data_ && end <= data_ + capacity_);
+    size_ = static_cast<size_t>(end - data_);
+  }
 
   void append(std::string_view text) {
     char* out = room(text.size());

@@ -1,7 +1,6 @@
 #include "core/base/caret.h"
 
 #include <algorithm>
-#include <string>
 
 #include "core/base/characters.h"
 #include "core/base/text.h"

@@ -11,6 +11,11 @@ namespace mrclean {
 
 inline bool begins_character(char c) { return (c & 0xC0) != 0x80; }
 
+// Takes the first character off text that is not empty. A byte that begins none gives not_utf8.
+inline constexpr char32_t not_utf8 = 0xFFFD;
+char32_t take_character(std::string_view& text);
+char* write_character(char* out, char32_t code);
+
 size_t count_characters(std::string_view text);
 // All of `text` if it has no more than `count`.
 std::string_view first_characters(std::string_view text, size_t count);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace mrclean {
@@ -22,14 +23,18 @@ class Error : public std::runtime_error {
   ExitStatus status_;
 };
 
-// An error at a line of a chunk, counted from 0. The ordered commit puts "file:line: " before it.
+// An error at a line, counted from 0. A decoder counts within its chunk. The engine then counts
+// within the input, and puts "file:line: " before the cause.
 class LineError : public Error {
  public:
-  LineError(uint64_t line, const Error& error) : Error(error), line_(line) {}
-  uint64_t line() const { return line_; }
+  LineError(uint64_t at_line, const Error& error) : Error(error), line(at_line), cause(error) {}
+  LineError(std::string_view file, uint64_t at_line, const Error& error)
+      : Error(error.status(), fmt::format("{}:{}: {}", file, at_line + 1, error.what())),
+        line(at_line),
+        cause(error) {}
 
- private:
-  uint64_t line_;
+  uint64_t line;
+  Error cause;
 };
 
 template <typename... Args>

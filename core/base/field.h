@@ -2,18 +2,22 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/base/bytes.h"
 
 namespace mrclean {
 
-// What a field is when it is written as JSON. Everything else treats all kinds as text.
+// How a field is spelled. The order matters: of the kinds that one text has in a group's rows, the
+// least is true of them all.
 enum class FieldKind : uint32_t {
   text,
-  literal,  // the text is JSON as it stands: a number, true, false, an array or an object
-  null,     // JSON's null; the text is empty
-  absent,   // a key that the object lacks; the text is empty
+  comma_text,  // text of an input whose decimal mark is the comma
+  literal,     // JSON as it stands: a number, true, false, an array or an object
+  computed,    // a number that the job made, which is also JSON as it stands
+  null,        // JSON's null; the text is empty
+  absent,      // a key that the object lacks; the text is empty
 };
 
 inline constexpr std::array<char, padding> no_text{};
@@ -30,6 +34,14 @@ struct Field {
   explicit Field(FieldKind empty_kind) : kind(empty_kind) {}
 
   std::string_view text() const { return {data, size}; }
+  bool is_string() const { return kind < FieldKind::literal; }
+  // Rows of inputs with different marks meet in one batch, so the mark goes with the field.
+  char decimal_mark() const { return kind == FieldKind::comma_text ? ',' : '.'; }
 };
+
+// An index into the columns of a batch.
+using Row = uint32_t;
+using Rows = std::span<const Row>;
+inline constexpr size_t most_rows = 248;  // not a power of two: columns would share cache sets
 
 }  // namespace mrclean

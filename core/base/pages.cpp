@@ -4,8 +4,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "core/base/block_size_choice.h"
-
 namespace mrclean {
 
 void keep_allocator_lean() {
@@ -20,12 +18,9 @@ void keep_allocator_lean() {
 }
 
 void supply_pages(char* start) {
-  static BlockSizeChoice choice;
-  choice.time(huge_page, [&](bool large) {
-    // Both are only hints.
-    if (large) madvise(start, huge_page, MADV_HUGEPAGE);
-    madvise(start, huge_page, MADV_POPULATE_WRITE);
-  });
+  // Both are only hints.
+  madvise(start, huge_page, MADV_HUGEPAGE);
+  madvise(start, huge_page, MADV_POPULATE_WRITE);
 }
 
 void return_pages(char* start, size_t size) { madvise(start, size, MADV_DONTNEED); }

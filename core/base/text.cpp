@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/vector/kernels.h"
+
 namespace mrclean {
 namespace {
 
@@ -52,13 +54,9 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-size_t count_line_ends(std::string_view text) {
-  size_t count = 0;
-  char previous = 0;
-  for (const char c : text) {
-    count += static_cast<size_t>(c == '\r' || (c == '\n' && previous != '\r'));
-    previous = c;
-  }
+size_t count_line_ends(std::string_view padded) {
+  size_t count = count_bytes(padded, '\n', '\r');
+  for (size_t at = 0; (at = padded.find("\r\n", at)) != padded.npos; at += 2) --count;
   return count;
 }
 

@@ -11,6 +11,7 @@ inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
 inline bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 inline bool is_letter(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
+inline bool is_sign(char c) { return c == '+' || c == '-'; }
 inline bool is_space(char c) { return c == ' ' || c == '\t'; }
 inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 inline char to_lower(char c) { return is_letter(c) ? static_cast<char>(c | 0x20) : c; }
@@ -32,7 +33,7 @@ bool is_utf8(std::string_view text);
 
 // Removes the first line and its end (LF, CRLF or CR) from `text`, and returns the line.
 std::string_view take_line(std::string_view& text);
-size_t count_line_ends(std::string_view text);
+size_t count_line_ends(std::string_view padded);
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);

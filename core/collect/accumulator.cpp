@@ -1,31 +1,30 @@
 #include "core/collect/accumulator.h"
 
-#include <optional>
-#include <string>
-#include <vector>
+#include <algorithm>
+#include <type_traits>
 
-#include "core/base/decimal.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/collect/packing.h"
+#include "core/collect/sort_key.h"
+#include "core/value/decimal_sum.h"
 
 namespace mrclean {
 namespace {
 
-Field number_field(const Decimal& number, Arena& arena) {
-  return Field(arena.keep(write_decimal(arena.room(Decimal::longest_text), number)),
-               FieldKind::literal);
+Field count_field(uint64_t count, Arena& arena) {
+  return to_field(Number{Decimal(static_cast<int64_t>(count)), false}, arena);
 }
 
-// The states. add() is given only fields that are not null; an earlier step vouches for numbers.
+// Each state has add(), for what is not null, and the last three functions of an Accumulator.
 
 struct Count {
   uint64_t count = 0;
 
   void add() { ++count; }
-  void merge(const Count& other) { count += other.count; }
+  void save(Bytes& out) const { out.end_at(write_varint(out.room(longest_varint), count)); }
+  void merge(const char*& saved, const Aggregation& /*spec*/) { count += read_varint(saved); }
   Field result(const Aggregation& /*spec*/, Arena& arena) const {
-    return number_field(Decimal(static_cast<int64_t>(count)), arena);
+    return count_field(count, arena);
   }
 };
 
@@ -37,214 +36,205 @@ struct Sum {
     sum.add(number);
     ++count;
   }
-  void merge(const Sum& other) {
-    sum.merge(other.sum);
-    count += other.count;
+  void save(Bytes& out) const {
+    out.end_at(sum.save(write_varint(out.room(longest_varint + DecimalSum::longest_saved), count)));
+  }
+  void merge(const char*& saved, const Aggregation& /*spec*/) {
+    const bool was_empty = std::exchange(count, count + read_varint(saved)) == 0;
+    was_empty ? void(sum = DecimalSum::restore(saved)) : sum.merge(DecimalSum::restore(saved));
   }
   Field result(const Aggregation& spec, Arena& arena) const {
-    if (count == 0) return Field(FieldKind::null);
-    Decimal total;
-    if (spec.function == Aggregate::mean ? sum.mean(count, total) : sum.total(total)) {
-      return number_field(total, arena);
+    Number total{{}, count == 0};
+    if (total.null || (spec.function == Aggregate::mean ? sum.mean(count, total.value)
+                                                        : sum.total(total.value))) {
+      return to_field(total, arena);
     }
     throw failure("the aggregate {} needs more than {} digits; round() its values first",
                   in_quotes(spec.name), Decimal::most_digits);
   }
 };
 
+// A Decimal would have to be aligned to 16.
 template <typename Better>
 struct BestNumber {
-  Decimal best;
+  uint64_t low = 0;
+  int64_t high = 0;
+  int32_t scale = 0;
   bool any = false;
 
+  Decimal best() const { return {Int128{high} << 64 | low, scale}; }
   void add(const Decimal& number) {
-    if (!any || Better()(number, best)) *this = {number, true};
+    if (any && !Better()(number, best())) return;
+    *this = {static_cast<uint64_t>(number.mantissa), static_cast<int64_t>(number.mantissa >> 64),
+             number.scale, true};
   }
-  void merge(const BestNumber& other) {
-    if (other.any) add(other.best);
+  // The bits of a negative number are inverted, which makes a small one short.
+  void save(Bytes& out) const {
+    const auto sign = static_cast<uint64_t>(high >> 63);
+    char* next = write_varint(out.room(3 * longest_varint),
+                              (scale + Decimal::most_scale) * 4 + (sign & 2) + any);
+    out.end_at(write_varint(write_varint(next, low ^ sign), high ^ sign));
+  }
+  void merge(const char*& saved, const Aggregation& /*spec*/) {
+    const uint64_t head = read_varint(saved);
+    const uint64_t sign = -(head / 2 % 2);
+    const BestNumber other{read_varint(saved) ^ sign,
+                           static_cast<int64_t>(read_varint(saved) ^ sign),
+                           static_cast<int32_t>(head / 4) - Decimal::most_scale};
+    if (head % 2 == 1) add(other.best());
   }
   Field result(const Aggregation& /*spec*/, Arena& arena) const {
-    return any ? number_field(best, arena) : Field(FieldKind::null);
+    return to_field(Number{best(), !any}, arena);
   }
 };
 
-// Of kinds that go with one text, the bits that all have name the right one: text before a
-// literal, and null before absent.
 struct Kind {
-  uint8_t bits = static_cast<uint8_t>(FieldKind::absent);
+  FieldKind least = FieldKind::null;
 
-  void merge(const Kind& other) { bits &= other.bits; }
-  Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const {
-    return Field(std::min(static_cast<FieldKind>(bits), FieldKind::null));
+  void save(Bytes& out) const { out.push_back(static_cast<char>(least)); }
+  void merge(const char*& saved, const Aggregation& /*spec*/) {
+    least = std::min(least, static_cast<FieldKind>(*saved++));
   }
+  Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const { return Field(least); }
 };
 
-// States of a fixed size. `Add` takes the batch, and what gives a row's state.
-template <typename State, typename Add>
-class PlainAccumulator final : public Accumulator {
- public:
-  PlainAccumulator(Aggregation spec, Add add) : spec_(std::move(spec)), add_(add) {}
+// One field of the group: that of the least rank or, for `last`, of the greatest.
+struct Pick {
+  char* bytes = nullptr;  // the rank, then the text
+  uint32_t capacity = 0;
+  uint32_t rank_size = 0;
+  uint32_t size = 0;  // 0 until a field is picked
+  FieldKind kind = FieldKind::null;
 
-  void resize(size_t groups) override { states_.resize(groups); }
-  size_t footprint() const override { return states_.size() * sizeof(State); }
-  void add(const Batch& batch, std::span<const uint32_t> groups) override {
-    add_(batch,
-         [states = states_.data(), groups](Row row) -> State& { return states[groups[row]]; });
+  std::string_view rank() const { return {bytes, rank_size}; }
+  Field field() const { return size == 0 ? Field(kind) : Field({bytes + rank_size, size}, kind); }
+  bool yields_to(std::string_view other, const Aggregation& spec) const {
+    return size == 0 || (spec.function == Aggregate::last ? less_padded(rank(), other)
+                                                          : less_padded(other, rank()));
   }
-  void save(size_t group, Bytes& out) const override { out.append_value(states_[group]); }
-  void merge(size_t group, const char*& saved) override {
-    states_[group].merge(load<State>(std::exchange(saved, saved + sizeof(State))));
+  void take(std::string_view new_rank, const Field& field, Arena& texts) {
+    if (const size_t needed = new_rank.size() + field.size; needed > capacity) {
+      capacity = static_cast<uint32_t>(std::max<size_t>(needed, 2 * capacity));
+      bytes = texts.array<char>(capacity).data();
+    }
+    field.text().copy(bytes + new_rank.copy(bytes, capacity), field.size);
+    *this = {bytes, capacity, static_cast<uint32_t>(new_rank.size()), field.size, field.kind};
   }
-  Field result(size_t group, Arena& arena) const override {
-    return states_[group].result(spec_, arena);
+  void save(Bytes& out) const {
+    char* next = write_varint(out.room(3 * longest_varint + rank_size + size), rank_size);
+    out.end_at(write_varint(next, uint64_t{size} * 8 + static_cast<uint32_t>(kind)));
+    out.append({bytes, rank_size + size});
+  }
+  void merge(const char*& saved, const Aggregation& spec) {
+    const auto other_rank = static_cast<uint32_t>(read_varint(saved));
+    const auto head = static_cast<uint32_t>(read_varint(saved));
+    const Pick other{const_cast<char*>(saved), 0, other_rank, head / 8,
+                     static_cast<FieldKind>(head % 8)};
+    saved += other.rank_size + other.size;
+    if (other.size > 0 && yields_to(other.rank(), spec)) *this = other;
+  }
+  Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const { return field(); }
+};
+
+// `Add` takes the batch, what gives a row's state, and the arena for text.
+template <typename State, typename Add>
+class StateAccumulator final : public Accumulator {
+ public:
+  StateAccumulator(Aggregation spec, Add add) : spec_(std::move(spec)), add_(add) {}
+
+  std::string empty_state() const override {
+    std::string bytes(sizeof(State), '\0');
+    new (bytes.data()) State;
+    return bytes;
+  }
+  [[gnu::flatten]] void add(Batch& batch, char* const* states, size_t offset,
+                            Arena& texts) const override {
+    add_(
+        batch, [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); },
+        texts);
+  }
+  void save(const char* state, Bytes& out) const override {
+    reinterpret_cast<const State*>(state)->save(out);
+  }
+  void merge(char* state, const char*& saved) const override {
+    reinterpret_cast<State*>(state)->merge(saved, spec_);
+  }
+  Field result(const char* state, Arena& arena) const override {
+    return reinterpret_cast<const State*>(state)->result(spec_, arena);
   }
 
  private:
+  static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8);
+
   Aggregation spec_;
   Add add_;
-  std::vector<State> states_;
 };
 
 template <typename State, typename Add>
-std::unique_ptr<Accumulator> make_plain(const Aggregation& spec, Add add) {
-  return std::make_unique<PlainAccumulator<State, Add>>(spec, add);
+std::unique_ptr<Accumulator> accumulate(const Aggregation& spec, Add add) {
+  return std::make_unique<StateAccumulator<State, Add>>(spec, add);
 }
 
 template <typename State>
-std::unique_ptr<Accumulator> make_numeric(const Aggregation& spec, const Dialect& dialect) {
-  return make_plain<State>(spec, [&](const Batch& batch, auto state_of) {
-    if (const Number* known = batch.numbers(spec.input)) {
-      for (const Row row : batch.rows()) {
-        if (!known[row].null) state_of(row).add(known[row].value);
-      }
-      return;
-    }
-    const Field* column = batch.column(spec.input);
+std::unique_ptr<Accumulator> accumulate_numbers(const Aggregation& spec) {
+  return accumulate<State>(spec, [slot = spec.input](Batch& batch, auto state_of, Arena&) {
+    const Number* numbers = batch.numbers(slot);
     for (const Row row : batch.rows()) {
-      const Field& field = column[row];
-      Decimal number;
-      if (!dialect.is_null(field, spec.computed) &&
-          parse_decimal(field.text(), dialect.point_of(field), number) == NumberStatus::ok) {
-        state_of(row).add(number);
+      if (!numbers[row].null) state_of(row).add(numbers[row].value);
+    }
+  });
+}
+
+// The rank is the position, after the sort key for `min` and `max`.
+std::unique_ptr<Accumulator> accumulate_picks(const Aggregation& spec) {
+  std::vector<SortKey> order;
+  if (spec.function == Aggregate::min || spec.function == Aggregate::max) {
+    order.push_back({spec.input, KeyOrder::natural, spec.function == Aggregate::max, true});
+  }
+  return accumulate<Pick>(spec, [spec, order](Batch& batch, auto state_of, Arena& texts) {
+    const Field* fields = batch.text(spec.input);
+    const std::span<const std::string_view> ranks = make_row_keys(batch, order);
+    for (const Row row : batch.rows()) {
+      if (!batch.type(spec.input).is_null(fields[row]) &&
+          state_of(row).yields_to(ranks[row], spec)) {
+        state_of(row).take(ranks[row], fields[row], texts);
       }
     }
   });
 }
 
-// Picks one field of each group: first, last, or the least or greatest text.
-class Picker final : public Accumulator {
- public:
-  Picker(const Aggregation& spec, const Dialect& dialect) : spec_(spec), dialect_(dialect) {}
-
-  void resize(size_t groups) override {
-    picks_.resize(groups);
-    if (groups == 0) text_bytes_ = 0;
-  }
-  size_t footprint() const override { return picks_.size() * sizeof(Pick) + text_bytes_; }
-  void add(const Batch& batch, std::span<const uint32_t> groups) override {
-    const Field* column = batch.column(spec_.input);
-    for (const Row row : batch.rows()) {
-      if (dialect_.is_null(column[row], spec_.computed)) continue;
-      offer(picks_[groups[row]], column[row], batch.position(row));
-    }
-  }
-  void save(size_t group, Bytes& out) const override {
-    const Pick& pick = picks_[group];
-    out.append_value(Saved{pick.position, static_cast<uint32_t>(pick.text.size()), pick.kind});
-    out.append(pick.text);
-  }
-  void merge(size_t group, const char*& saved) override {
-    const auto head = load<Saved>(saved);
-    const Field field({saved + sizeof head, head.size}, head.kind);
-    if (head.size > 0) offer(picks_[group], field, head.position);
-    saved = field.text().end();
-  }
-  Field result(size_t group, Arena& arena) const override {
-    return Field(arena.copy(picks_[group].text), picks_[group].kind);
-  }
-
- private:
-  struct Pick {
-    std::string text;  // empty until a field is picked
-    uint64_t position = 0;
-    FieldKind kind = FieldKind::null;
-  };
-  struct Saved {
-    uint64_t position;
-    uint32_t size;
-    FieldKind kind;
-  };
-
-  // Numbers by value come before other text by bytes, as in a sort.
-  std::strong_ordering compare(const Field& a, const Field& b) const {
-    const auto number_in = [&](const Field& field) {
-      Decimal number;
-      const auto status = general::parse_decimal(field.text(), dialect_.point_of(field), number);
-      return status == NumberStatus::ok ? std::optional(number) : std::nullopt;
-    };
-    const std::optional<Decimal> first = number_in(a);
-    const std::optional<Decimal> second = number_in(b);
-    if (first && second) return *first <=> *second;
-    return first || second ? !first <=> !second : a.text() <=> b.text();
-  }
-
-  bool beats(const Field& field, uint64_t position, const Pick& pick) const {
-    if (spec_.function == Aggregate::last) return position > pick.position;
-    if (spec_.function != Aggregate::first) {
-      const std::strong_ordering order = compare(field, Field(pick.text, pick.kind));
-      if (std::is_neq(order)) return std::is_lt(order) == (spec_.function == Aggregate::min);
-    }
-    return position < pick.position;
-  }
-
-  void offer(Pick& pick, const Field& field, uint64_t position) {
-    if (!pick.text.empty() && !beats(field, position, pick)) return;
-    const size_t before = pick.text.capacity();
-    pick.text = field.text();
-    pick.position = position;
-    pick.kind = field.kind;
-    text_bytes_ += pick.text.capacity() - before;
-  }
-
-  const Aggregation& spec_;
-  const Dialect& dialect_;
-  std::vector<Pick> picks_;
-  size_t text_bytes_ = 0;
-};
-
 }  // namespace
 
-std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec, const Dialect& dialect) {
+std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
+  const bool of_numbers = spec.kind == ValueType::number;
   switch (spec.function) {
     case Aggregate::count_rows:
-      return make_plain<Count>(spec, [](const Batch& batch, auto state_of) {
+      return accumulate<Count>(spec, [](Batch& batch, auto state_of, Arena&) {
         for (const Row row : batch.rows()) state_of(row).add();
       });
     case Aggregate::count:
-      return make_plain<Count>(spec, [&](const Batch& batch, auto state_of) {
-        for (const Row row : batch.rows()) {
-          if (!dialect.is_null(batch.column(spec.input)[row], spec.computed)) state_of(row).add();
-        }
+      return accumulate<Count>(spec, [slot = spec.input](Batch& batch, auto state_of, Arena&) {
+        const Field* fields = batch.text(slot);
+        for (const Row row : batch.rows())
+          state_of(row).count += !batch.type(slot).is_null(fields[row]);
       });
     case Aggregate::sum:
-    case Aggregate::mean: return make_numeric<Sum>(spec, dialect);
+    case Aggregate::mean: return accumulate_numbers<Sum>(spec);
     case Aggregate::min:
-      if (spec.numeric) return make_numeric<BestNumber<std::less<>>>(spec, dialect);
-      break;
+      return of_numbers ? accumulate_numbers<BestNumber<std::less<>>>(spec)
+                        : accumulate_picks(spec);
     case Aggregate::max:
-      if (spec.numeric) return make_numeric<BestNumber<std::greater<>>>(spec, dialect);
-      break;
-    case Aggregate::first:
-    case Aggregate::last: break;
+      return of_numbers ? accumulate_numbers<BestNumber<std::greater<>>>(spec)
+                        : accumulate_picks(spec);
+    default: return accumulate_picks(spec);
   }
-  return std::make_unique<Picker>(spec, dialect);
 }
 
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key) {
-  return make_plain<Kind>({}, [key](const Batch& batch, auto state_of) {
-    const Field* column = batch.column(key);
+  return accumulate<Kind>({}, [key](Batch& batch, auto state_of, Arena&) {
+    const Field* fields = batch.text(key);
     for (const Row row : batch.rows())
-      state_of(row).merge({static_cast<uint8_t>(column[row].kind)});
+      state_of(row).least = std::min(state_of(row).least, fields[row].kind);
   });
 }
 

@@ -3,35 +3,91 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "core/data/aggregation.h"
 #include "core/data/batch.h"
-#include "core/data/dialect.h"
+#include "core/sort/record.h"
 
 namespace mrclean {
 
-// One aggregate's state for each of some groups, numbered from 0. A result does not depend on the
-// order in which rows are added or states merged. One thread at a time.
+enum class Aggregate : uint8_t { count_rows, count, sum, min, max, mean, first, last };
+
+// One output column of --agg. An earlier step has rejected the rows whose input is not of `kind`.
+struct Aggregation {
+  std::string name;
+  Aggregate function = Aggregate::count_rows;
+  Slot input = no_slot;                // none for count_rows
+  ValueType kind = ValueType::number;  // of the result. Text is ordered as a sort does.
+  Slot result = no_slot;
+};
+
+// Works on one part of each group's state. A result does not depend on the order in which rows are
+// added or states merged. All workers call one accumulator at once.
 class Accumulator {
  public:
   virtual ~Accumulator() = default;
 
-  // New groups start empty.
-  virtual void resize(size_t groups) = 0;
-  virtual size_t footprint() const = 0;
-  // Adds each live row to groups[row].
-  virtual void add(const Batch& batch, std::span<const uint32_t> groups) = 0;
-
-  virtual void save(size_t group, Bytes& out) const = 0;
-  // Merges what save() wrote, and moves `saved` past it.
-  virtual void merge(size_t group, const char*& saved) = 0;
-  // Its text lives in `arena`.
-  virtual Field result(size_t group, Arena& arena) const = 0;
+  // The bytes of the state of no rows. They are aligned to 8.
+  virtual std::string empty_state() const = 0;
+  // Adds each live row to the state at states[row] + offset. Text that it keeps goes in `texts`.
+  virtual void add(Batch& batch, char* const* states, size_t offset, Arena& texts) const = 0;
+  virtual void save(const char* state, Bytes& out) const = 0;
+  // Merges what save() wrote, which must outlive the state, and moves `saved` past it.
+  virtual void merge(char* state, const char*& saved) const = 0;
+  // Its text lives in `arena`, or as long as the state's.
+  virtual Field result(const char* state, Arena& arena) const = 0;
 };
 
-// The arguments must outlive it.
-std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec, const Dialect& dialect);
+std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec);
+
 // For a key column, whose rows agree in text: its result has the kind that is true of them all.
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key);
+
+// Several accumulators, whose states lie one after another.
+class Accumulators {
+ public:
+  void push_back(std::unique_ptr<Accumulator> accumulator) {
+    const std::string state = accumulator->empty_state();
+    all_.emplace_back(std::move(accumulator), empty_.size());
+    empty_ += state + std::string(-state.size() % 8, '\0');
+  }
+
+  const std::string& empty_state() const { return empty_; }
+  void add(Batch& batch, char* const* states, Arena& texts) const {
+    for (const auto& [each, offset] : all_) each->add(batch, states, offset, texts);
+  }
+  void save(const char* state, Bytes& out) const {
+    for (const auto& [each, offset] : all_) each->save(state + offset, out);
+  }
+  // Makes `state` the merger of the values of these records.
+  void load(std::span<const SortEntry> entries, std::string& state) const {
+    state = empty_;
+    for (const SortEntry& entry : entries) {
+      const char* saved = entry.record.value().data();
+      for (const auto& [each, offset] : all_) each->merge(&state[offset], saved);
+    }
+  }
+  // One record in place of several that have its key. `state` and `saved` are scratch space.
+  SortRecord merge(std::span<const SortEntry> same, std::string& state, Bytes& saved,
+                   Arena& arena) const {
+    if (same.size() == 1) return same.front().record;
+    load(same, state);
+    saved.clear();
+    save(state.data(), saved);
+    const std::string_view key = same.front().record.key();
+    char* start = arena.room(SortRecord::header_size + key.size() + saved.size());
+    return SortRecord(arena.keep(SortRecord::write(start, key, saved.view())).data());
+  }
+  Field result(size_t index, const char* state, Arena& arena) const {
+    return all_[index].first->result(state + all_[index].second, arena);
+  }
+
+ private:
+  std::vector<std::pair<std::unique_ptr<Accumulator>, size_t>> all_;
+  std::string empty_;
+};
 
 }  // namespace mrclean

@@ -1,40 +1,42 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
-#include "core/collect/collector.h"
+#include "core/collect/accumulator.h"
 #include "core/collect/sort_key.h"
-#include "core/data/aggregation.h"
-#include "core/data/encoder.h"
+#include "core/engine/collector.h"
 
 namespace mrclean {
 
-// These two end a job. They render each row before sorting it, so that the merge only copies.
+// Only the `carried` slots reach the next stage, unless more are named.
 
-// Stable. With `split`, the first key is ascending text, and each of its values gets a file.
-std::unique_ptr<Collector> make_sort(std::vector<SortKey> keys, bool split, const Dialect& dialect,
-                                     std::shared_ptr<const Encoder> encoder);
-// Each output line once, in byte order.
-std::unique_ptr<Collector> make_distinct(std::shared_ptr<const Encoder> encoder);
+// Stable, and rows are numbered anew. A first key of ascending text is passed on too, as text.
+std::unique_ptr<Collector> make_sort(std::vector<SortKey> keys, Carried carried);
 
-// These pass rows on. Only the `carried` slots survive.
+// Each text of `slot` once, in byte order.
+std::unique_ptr<Collector> make_distinct(Slot slot);
 
-// The earliest row of each key. Rows keep their positions, but come in no useful order.
-std::unique_ptr<Collector> make_dedupe(std::vector<Slot> keys, std::vector<Slot> carried);
-// The first `limit` rows, in the order of `keys`, of each value of `per`. Rows keep their
-// positions.
-std::unique_ptr<Collector> make_top(uint64_t limit, std::vector<Slot> per,
-                                    std::vector<SortKey> keys, std::vector<Slot> carried,
-                                    const Dialect& dialect);
+// Which rows to keep of those that have the same text in `keys`.
+struct BestRows {
+  Slots keys;
+  std::vector<SortKey> order{};  // rows that tie in it stand by position
+  uint64_t limit = 1;
+  bool merges = true;  // or else the other rows are dropped
+};
+
+// Rows keep their positions, but come in no useful order.
+std::unique_ptr<Collector> make_best_rows(BestRows wanted, Carried carried);
 
 struct Grouping {
-  std::vector<Slot> keys;
+  Slots keys;
+  std::vector<Type> key_types;
   std::vector<Aggregation> aggregations;
-  std::vector<Slot> results;  // one for each aggregation
   KeyOrder order = KeyOrder::natural;
 };
-// One row for each key, by key. Without keys there is always one row.
-std::unique_ptr<Collector> make_group(Grouping grouping, const Dialect& dialect);
+
+// One row for each key, by key, with the keys and the results. Without keys there is always one.
+std::unique_ptr<Collector> make_group(Grouping grouping);
 
 }  // namespace mrclean

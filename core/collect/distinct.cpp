@@ -1,40 +1,39 @@
 #include "core/collect/collectors.h"
-#include "core/collect/renderer.h"
 #include "core/collect/repeat_filter.h"
 
 namespace mrclean {
 namespace {
 
-// A record's key is the output line without its end, which would upset the byte order.
+// A record's key is the text, and it has no value.
 class Distinct final : public Collector, private Reducer {
  public:
-  explicit Distinct(std::shared_ptr<const Encoder> encoder) : encoder_(std::move(encoder)) {}
+  explicit Distinct(Slot slot) : slot_(slot) {}
 
   void start(Workspace space) override {
-    renderers_.resize(space.crew.size());
-    filters_.resize(space.crew.size(), RepeatFilter(space.take_table_memory()));
+    filters_.resize(space.pool.size(), RepeatFilter(space.take_table_memory()));
     start_sorter(space, this);
   }
 
   void add(size_t worker, Batch& batch) override {
-    const std::span<HashedKey> lines = batch.arena().array<HashedKey>(batch.size());
-    renderers_[worker].render(*encoder_, batch, [&](Row row, std::string_view text) {
-      lines[row].key = {text.data(), text.size() - 1};
-    });
+    const Field* texts = batch.text(slot_);
     if (filters_[worker].wants(batch)) {
-      for (const Row row : batch.rows()) lines[row].hash = hash_of(lines[row].key);
-      filters_[worker].sift(batch, lines);
+      const std::span<HashedKey> keys = batch.arena().array<HashedKey>(batch.size());
+      for (const Row row : batch.rows())
+        keys[row] = {texts[row].text(), hash_of(texts[row].text())};
+      filters_[worker].sift(batch, keys);
     }
     Sorter::Lane& lane = sorter().lane(worker);
-    for (const Row row : batch.rows()) lane.add(lines[row].key, {});
+    for (const Row row : batch.rows()) lane.add(texts[row].text(), std::string_view());
   }
 
-  void emit(const Shard& shard, Outlet& outlet) override {
-    Bytes& text = outlet.parcel.text;
+  void emit(size_t /*worker*/, const Shard& shard, Batch& batch, const Flush& flush) override {
+    Field* texts = batch.column(slot_);
+    uint64_t position = shard.first_position;
     for_each_record(shard.entries, [&](SortRecord record) {
-      text.end_at(store(copy_padded(text.room(record.key().size() + 1), record.key()), '\n'));
+      texts[batch.size()] = Field(record.key());
+      batch.add_row({position++});
+      if (batch.room() == 0) flush();
     });
-    outlet.parcel.tally.rows_out += shard.entries.size();
   }
 
  private:
@@ -44,15 +43,12 @@ class Distinct final : public Collector, private Reducer {
     return kept;
   }
 
-  std::shared_ptr<const Encoder> encoder_;
-  std::vector<Renderer> renderers_;
+  Slot slot_;
   std::vector<RepeatFilter> filters_;
 };
 
 }  // namespace
 
-std::unique_ptr<Collector> make_distinct(std::shared_ptr<const Encoder> encoder) {
-  return std::make_unique<Distinct>(std::move(encoder));
-}
+std::unique_ptr<Collector> make_distinct(Slot slot) { return std::make_unique<Distinct>(slot); }
 
 }  // namespace mrclean

@@ -10,13 +10,15 @@ bool RepeatFilter::wants(const Batch& batch) {
 }
 
 void RepeatFilter::sift(Batch& batch, std::span<const HashedKey> keys) {
+  constexpr std::string_view never = "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
   const size_t before = batch.rows().size();
   for (const Row row : batch.rows()) table_.prefetch(keys[row].hash);
   batch.narrow([&](Row row) {
-    const uint64_t position = batch.position(row);
-    uint64_t& earliest = table_.find_or_add(keys[row], position).number;
-    if (earliest < position) return false;
-    earliest = position;
+    // The parts of one row come to one worker, in order.
+    const uint64_t position = batch.position(row).row;
+    char* earliest = table_.value(table_.find_or_add(keys[row], never));
+    if (load<uint64_t>(earliest) <= position) return false;
+    store(earliest, position);
     return true;
   });
   batch.tally().merged += before - batch.rows().size();

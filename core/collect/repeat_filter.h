@@ -1,8 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
-#include "core/collect/key_table.h"
+#include "core/data/key_table.h"
 
 namespace mrclean {
 

@@ -1,65 +1,62 @@
 #include <algorithm>
 
 #include "core/collect/collectors.h"
-#include "core/collect/renderer.h"
+#include "core/data/packing.h"
 
 namespace mrclean {
 namespace {
 
+// A record's key is the sort keys and the position. Its value is the packed row.
 class Sort final : public Collector {
  public:
-  Sort(std::vector<SortKey> keys, bool split, Dialect dialect,
-       std::shared_ptr<const Encoder> encoder)
-      : keys_(std::move(keys)),
-        split_(split),
-        dialect_(std::move(dialect)),
-        encoder_(std::move(encoder)) {}
+  Sort(std::vector<SortKey> keys, Carried carried)
+      : keys_(std::move(keys)), carried_(std::move(carried)) {}
 
   void start(Workspace space) override {
-    renderers_.resize(space.crew.size());
+    packed_ = *carried_;
     start_sorter(space, nullptr);
   }
 
   void add(size_t worker, Batch& batch) override {
     Sorter::Lane& lane = sorter().lane(worker);
-    const std::span<const std::string_view> keys = make_row_keys(batch, keys_, dialect_);
-    renderers_[worker].render(*encoder_, batch,
-                              [&](Row row, std::string_view text) { lane.add(keys[row], text); });
+    const std::span<const std::string_view> keys = make_row_keys(batch, keys_);
+    const Packer packer(batch, packed_);
+    for (const Row row : batch.rows()) {
+      char* key_end = copy_padded(lane.room(keys[row].size() + packer.longest(row)), keys[row]);
+      lane.add(keys[row], packer.pack(key_end, row));
+    }
   }
 
-  void emit(const Shard& shard, Outlet& outlet) override {
-    Parcel& parcel = outlet.parcel;
-    for (std::span<const SortEntry> rest = shard.entries; !rest.empty();) {
-      const size_t count = split_ ? begin_part(rest, parcel) : rest.size();
-      for_each_record(rest.first(count),
-                      [&](SortRecord record) { parcel.text.append_padded(record.value()); });
-      rest = rest.subspan(count);
-    }
-    parcel.tally.rows_out += shard.entries.size();
+  void emit(size_t /*worker*/, const Shard& shard, Batch& batch, const Flush& flush) override {
+    const bool passes_key = !keys_.empty() && keys_[0].order == KeyOrder::text &&
+                            !keys_[0].descending && std::ranges::count(packed_, keys_[0].slot) == 0;
+    Field* texts = passes_key ? batch.column(keys_[0].slot) : nullptr;
+    std::string_view lead;
+    uint64_t position = shard.first_position;
+    for_each_record(shard.entries, [&](SortRecord record) {
+      const size_t row = batch.size();
+      if (passes_key && row > 0 && starts_with_padded(record.key(), lead)) {
+        texts[row] = texts[row - 1];
+      } else if (passes_key) {
+        lead = leading_text_key(record.key());
+        texts[row] = Field(read_text_key(lead, batch.arena()));
+      }
+      unpack_row(record.value().data(), packed_, batch);
+      batch.add_row({position++});
+      if (batch.room() == 0) flush();
+    });
   }
 
  private:
-  // Starts the part of the first entry, and returns how many entries belong to it.
-  static size_t begin_part(std::span<const SortEntry> entries, Parcel& parcel) {
-    const std::string_view part = leading_text_key(entries.front().record.key());
-    parcel.parts.push_back({read_text_key(part), parcel.text.size()});
-    const auto end = std::ranges::partition_point(
-        entries, [&](const SortEntry& entry) { return entry.record.key().starts_with(part); });
-    return static_cast<size_t>(end - entries.begin());
-  }
-
   std::vector<SortKey> keys_;
-  bool split_;
-  Dialect dialect_;
-  std::shared_ptr<const Encoder> encoder_;
-  std::vector<Renderer> renderers_;
+  Carried carried_;
+  Slots packed_;
 };
 
 }  // namespace
 
-std::unique_ptr<Collector> make_sort(std::vector<SortKey> keys, bool split, const Dialect& dialect,
-                                     std::shared_ptr<const Encoder> encoder) {
-  return std::make_unique<Sort>(std::move(keys), split, dialect, std::move(encoder));
+std::unique_ptr<Collector> make_sort(std::vector<SortKey> keys, Carried carried) {
+  return std::make_unique<Sort>(std::move(keys), std::move(carried));
 }
 
 }  // namespace mrclean

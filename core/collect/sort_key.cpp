@@ -1,9 +1,11 @@
 #include "core/collect/sort_key.h"
 
-#include "core/base/vector/lanes.h"
+#include <array>
 
 namespace mrclean {
 namespace {
+
+constexpr std::array<Number, most_rows> no_numbers{};
 
 enum class NaturalClass : uint8_t { number, text, null };
 
@@ -22,14 +24,19 @@ char* write_text(char* out, std::string_view text) {
   return out;
 }
 
-constexpr size_t longest_count = 1 + sizeof(uint64_t);
-
 // Its size in bytes, and those bytes.
 char* write_count(char* out, uint64_t count) {
   const auto size = static_cast<size_t>(71 - __builtin_clzll(count | 1)) / 8;
   *out++ = static_cast<char>(size);
   store(out, __builtin_bswap64(count << (64 - 8 * size)));
   return out + size;
+}
+
+uint64_t read_count(const char*& in) {
+  const auto size = static_cast<size_t>(*in++);
+  return size == 0
+             ? 0
+             : __builtin_bswap64(load<uint64_t>(std::exchange(in, in + size))) >> (64 - 8 * size);
 }
 
 // The first byte is the number's size in bytes, or a mark for a longer number or for text.
@@ -52,42 +59,52 @@ char* write_identifier(char* out, std::string_view id) {
   return write_count(out, value);
 }
 
-char* write_natural(char* out, const Field& field, const Dialect& dialect) {
-  if (dialect.nulls.contains(field.text())) return store(out, NaturalClass::null);
-  Decimal number;
-  if (parse_decimal(field.text(), dialect.point_of(field), number) == NumberStatus::ok) {
-    return write_decimal_key(store(out, NaturalClass::number), number);
-  }
+char* write_natural(char* out, const Field& field, const Number& number, const Type& type) {
+  if (!number.null) return write_decimal_key(store(out, NaturalClass::number), number.value);
+  if (type.is_null(field)) return store(out, NaturalClass::null);
   return write_text(store(out, NaturalClass::text), field.text());
 }
 
 }  // namespace
 
-char* write_key(char* out, const Field& field, const SortKey& key, const Dialect& dialect) {
+char* write_key(char* out, const Field& field, const Number& number, const SortKey& key,
+                const Type& type) {
   char* end = key.order == KeyOrder::text      ? write_text(out, field.text())
-              : key.order == KeyOrder::natural ? write_natural(out, field, dialect)
+              : key.order == KeyOrder::natural ? write_natural(out, field, number, type)
                                                : write_identifier(out, field.text());
   if (key.descending) {
-    if (key.order == KeyOrder::natural) ++out;  // the three classes keep their order
+    if (key.order == KeyOrder::natural && !key.reverses_classes) ++out;
     for (; out != end; ++out) *out = static_cast<char>(~*out);
   }
   return end;
 }
 
+char* write_position(char* out, Position position) {
+  out = write_count(out, position.row);
+  return position.part == 0 ? store(out, '\0') : write_count(out, position.part);
+}
+
+Position read_position(const char* in) { return {read_count(in), read_count(in)}; }
+
 [[gnu::flatten]] std::span<std::string_view> make_row_keys(Batch& batch,
-                                                           std::span<const SortKey> keys,
-                                                           const Dialect& dialect) {
+                                                           std::span<const SortKey> keys) {
   Arena& arena = batch.arena();
   const std::span<const Field*> columns = arena.array<const Field*>(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) columns[i] = batch.column(keys[i].slot);
+  const std::span<const Number*> numbers = arena.array<const Number*>(keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    columns[i] = batch.text(keys[i].slot);
+    numbers[i] =
+        keys[i].order == KeyOrder::natural ? batch.numbers(keys[i].slot) : no_numbers.data();
+  }
   const std::span<std::string_view> made = arena.array<std::string_view>(batch.size());
   for (const Row row : batch.rows()) {
-    size_t longest = longest_count;
+    size_t longest = longest_position + 1;
     for (const Field* column : columns) longest += longest_key(column[row]);
     char* out = arena.room(longest);
-    for (size_t i = 0; i < keys.size(); ++i)
-      out = write_key(out, columns[i][row], keys[i], dialect);
-    made[row] = arena.keep(write_count(out, batch.position(row)));
+    for (size_t i = 0; i < keys.size(); ++i) {
+      out = write_key(out, columns[i][row], numbers[i][row], keys[i], batch.type(keys[i].slot));
+    }
+    made[row] = arena.keep(write_position(out, batch.position(row)));
   }
   return made;
 }
@@ -96,12 +113,13 @@ std::string_view leading_text_key(std::string_view key) {
   return key.substr(0, key.find('\0') + 1);
 }
 
-std::string read_text_key(std::string_view key) {
-  std::string text;
-  for (size_t i = 0; key[i] != 0; ++i) {
-    text += key[i] == 1 ? static_cast<char>(key[++i] - 1) : key[i];
-  }
-  return text;
+std::string_view read_text_key(std::string_view key, Arena& arena) {
+  key.remove_suffix(1);
+  if (key.find('\1') == key.npos) return key;
+  char* out = arena.room(key.size());
+  for (size_t i = 0; i < key.size(); ++i)
+    *out++ = key[i] == 1 ? static_cast<char>(key[++i] - 1) : key[i];
+  return arena.keep(out);
 }
 
 }  // namespace mrclean

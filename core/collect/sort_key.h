@@ -1,12 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
-#include <string>
+#include <string_view>
 
-#include "core/base/decimal.h"
 #include "core/data/batch.h"
-#include "core/data/dialect.h"
 
 // Keys that compare as bytes. None is the start of another, so they can be strung together.
 namespace mrclean {
@@ -21,20 +20,30 @@ struct SortKey {
   Slot slot;
   KeyOrder order;
   bool descending = false;
+  bool reverses_classes = false;  // if it is descending: nulls come first, and numbers last
 };
 
 inline size_t longest_key(const Field& field) {
   return 2 * size_t{field.size} + Decimal::longest_key + 8;
 }
-char* write_key(char* out, const Field& field, const SortKey& key, const Dialect& dialect);
+// A natural key needs the field's `number`, which is null if it is none.
+char* write_key(char* out, const Field& field, const Number& number, const SortKey& key,
+                const Type& type);
+
+inline constexpr size_t longest_position = 2 * (1 + sizeof(uint64_t));
+char* write_position(char* out, Position position);
+Position read_position(const char* in);
+inline char position_size(Position position) {
+  return static_cast<char>(2 + (std::bit_width(position.row | 1) + 7) / 8 +
+                           (std::bit_width(position.part) + 7) / 8);
+}
 
 // Of an ascending text key at the start of `key`: its bytes, and the text that it was made from.
 std::string_view leading_text_key(std::string_view key);
-std::string read_text_key(std::string_view key);
+std::string_view read_text_key(std::string_view key, Arena& arena);
 
 // The keys of each live row and then its position, which makes a sort stable and every key
 // different. They are indexed by Row, and live in the batch's arena.
-std::span<std::string_view> make_row_keys(Batch& batch, std::span<const SortKey> keys,
-                                          const Dialect& dialect);
+std::span<std::string_view> make_row_keys(Batch& batch, std::span<const SortKey> keys);
 
 }  // namespace mrclean

@@ -3,35 +3,49 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/varint.h"
+
 namespace mrclean {
 namespace {
+
+size_t count_used(std::span<const SlotInfo> slots) {
+  return static_cast<size_t>(std::ranges::count(slots, true, &SlotInfo::used));
+}
 
 // Wider tables get fewer rows, so that a batch stays in the first-level cache, even where another
 // thread has half of it. Below a few dozen rows the calls would cost more than the cache saves.
 size_t rows_for(size_t slots) {
   const auto rows_in = [&](size_t fields) { return std::max<size_t>(fields / (slots + 1), 1); };
-  return std::min(std::max(rows_in(900), std::min<size_t>(rows_in(3000), 48)), Batch::most_rows);
+  return std::min(std::max(rows_in(900), std::min<size_t>(rows_in(3000), 48)), most_rows);
 }
 
 }  // namespace
 
-Batch::Batch(size_t slots)
-    : capacity_(rows_for(slots)),
-      fields_(slots * capacity_),
-      numbers_(slots),
+Batch::Batch(std::span<const SlotInfo> slots, OriginSlots origins)
+    : slots_(slots),
+      origins_(origins),
+      capacity_(rows_for(count_used(slots))),
+      fields_(count_used(slots) * capacity_),
+      columns_(slots.size()),
       records_(capacity_),
+      positions_(capacity_),
       live_(capacity_),
-      losses_(capacity_) {}
+      losses_(capacity_) {
+  Field* next = fields_.data();
+  for (Slot slot = 0; slot < slots.size(); ++slot) {
+    if (slots[slot].used) columns_[slot].fields = std::exchange(next, next + capacity_);
+  }
+}
 
-void Batch::count_into(Tally& tally, std::vector<Discard>* discards) {
-  tally_ = &tally;
-  discards_ = discards;
+Bytes& Batch::new_buffer() {
+  if (buffers_in_use_ == buffers_.size()) buffers_.emplace_back();
+  buffers_[buffers_in_use_].clear();
+  return buffers_[buffers_in_use_++];
 }
 
 void Batch::skip(std::string_view raw, uint32_t line, Reason reason) {
-  ++tally_->read;
-  (*tally_)[reason].note(line, raw);
-  if (discards_ != nullptr) discards_->push_back({line, {reason}, raw});
+  ++tally().read;
+  add_discard({0, {{result_->input, line}, {reason}, raw}, raw});
 }
 
 void Batch::seal(uint64_t first_position) {
@@ -40,27 +54,99 @@ void Batch::seal(uint64_t first_position) {
   std::iota(live_.data(), live_.data() + size_, Row{0});
 }
 
-const Lanes* Batch::read_digits(Slot slot, const Stencils& stencils) {
-  Lanes* digits = arena_.array<Lanes>(size_).data();
-  stencils.read(column(slot), rows(), digits);
-  return digits;
-}
-
 void Batch::clear() {
-  size_ = live_count_ = 0;
-  std::ranges::fill(numbers_, nullptr);
-  own_positions_.clear();
+  size_ = live_count_ = loss_count_ = buffers_in_use_ = 0;
+  has_positions_ = false;
+  for (const Slot slot : slots_with_values_) columns_[slot] = {columns_[slot].fields};
+  slots_with_values_.clear();
+  pending_.clear();
   arena_.clear();
 }
 
-void Batch::count_losses(std::span<const Loss> losses) {
-  for (const auto& [row, verdict] : losses) {
-    const Record& lost = records_[row];
-    const bool blames = verdict.blamed != no_slot;
-    (*tally_)[verdict.reason].note(
-        lost.line, blames ? column(verdict.blamed)[row].text() : lost.raw(), verdict.blamed);
-    if (discards_ != nullptr) discards_->push_back({lost.line, verdict, lost.raw()});
+Field Batch::field_of(Slot slot, Row row) {
+  if (!columns_[slot].is_computed) return column(slot)[row];
+  return type(slot) == ValueType::number ? to_field(values<Number>(slot)[row], arena_)
+                                         : to_field(values<Time>(slot)[row], arena_);
+}
+
+[[gnu::flatten]] const Field* Batch::write_text(Slot slot) {
+  Field* fields = column(slot);
+  const auto write = [&](const auto* all) {
+    for (const Row row : rows()) fields[row] = to_field(all[row], arena_);
+  };
+  type(slot) == ValueType::number ? write(values<Number>(slot)) : write(values<Time>(slot));
+  columns_[slot].lacks_text = false;
+  return fields;
+}
+
+const Number* Batch::numbers(Slot slot) {
+  if (const Number* known = values<Number>(slot)) return known;
+  const Field* fields = text(slot);
+  Number* read = arena_.array<Number>(size_).data();
+  type(slot).read_numbers(fields, rows(), read, [](Row, NumberStatus) {});
+  keep_values(slot, read);
+  return read;
+}
+
+Origin Batch::origin(Row row) {
+  if (origins_.origin == no_slot) return {result_->input, records_[row].line};
+  if (column(origins_.origin)[row].size == 0) return {};
+  const char* saved = column(origins_.origin)[row].data;
+  return {static_cast<uint32_t>(read_varint(saved)), read_varint(saved)};
+}
+
+void Batch::store_origins(OriginSlots slots) {
+  for (const Row row : rows()) {
+    char* out = write_varint(arena_.room(2 * longest_varint), result_->input);
+    column(slots.origin)[row] =
+        Field(arena_.keep(write_varint(out, result_->first_line + records_[row].line)));
+    if (slots.raw != no_slot) column(slots.raw)[row] = Field(records_[row].raw());
   }
+}
+
+void Batch::add_discard(PendingDiscard pending) {
+  pending.row = static_cast<Row>(size_);
+  Occurrence& same = tally()[pending.discard.verdict.reason];
+  // Only the first of a reason needs its place, unless all are listed or carry their origins.
+  const bool follows_another =
+      same.first || (!pending_.empty() &&
+                     pending_.back().discard.verdict.reason == pending.discard.verdict.reason);
+  if (follows_another && !result_->lists_discards && origins_.origin == no_slot) {
+    ++same.count;
+  } else {
+    pending_.push_back(pending);
+  }
+}
+
+std::span<const Batch::PendingDiscard> Batch::pending_discards() {
+  for (const auto& [row, verdict] : std::span(losses_).first(std::exchange(loss_count_, 0))) {
+    Occurrence& same = tally()[verdict.reason];
+    const bool needs_origin = origins_.origin != no_slot && is_rejection(verdict.reason);
+    if (same.first && !result_->lists_discards && !needs_origin) {
+      ++same.count;
+      continue;
+    }
+    const std::string_view raw =
+        origins_.raw == no_slot ? records_[row].raw() : column(origins_.raw)[row].text();
+    const std::string_view sample =
+        verdict.blamed == no_slot ? raw : field_of(verdict.blamed, row).text();
+    pending_.push_back({row, {origin(row), verdict, raw}, sample});
+  }
+  if (pending_.size() > 1) std::ranges::stable_sort(pending_, {}, &PendingDiscard::row);
+  return pending_;
+}
+
+void Batch::settle_discards() {
+  for (auto [row, discard, sample] : pending_discards()) {
+    const auto [reason, blamed] = discard.verdict;
+    tally()[reason].note(discard.origin, sample, blamed);
+    if (origins_.origin != no_slot && is_rejection(reason))
+      ++tally().later_rejections[discard.origin.input];
+    if (!result_->lists_discards) continue;
+    discard.raw = result_->discarded_text.copy(discard.raw);
+    result_->discards.push_back(discard);
+  }
+  pending_.clear();
 }
 
 }  // namespace mrclean

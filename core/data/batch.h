@@ -1,84 +1,111 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
-#include "core/base/arena.h"
-#include "core/base/field.h"
-#include "core/base/vector/stencils.h"
-#include "core/data/nullable.h"
-#include "core/data/tally.h"
+#include "core/data/chunk_result.h"
 
 namespace mrclean {
-
-using Row = uint32_t;
 
 // A hundred or so rows, by column, that stay in cache on their way through the steps. A batch
 // belongs to one worker. Its views, and its arena's memory, live until clear().
 class Batch {
  public:
-  static constexpr size_t most_rows = 248;  // not a power of two: columns would share cache sets
-
-  // Where a row came from. `line` counts from the start of the chunk.
   struct Record {
     const char* data;
     uint32_t size;
-    uint32_t line;
+    uint32_t line;  // in the chunk
+
     std::string_view raw() const { return {data, size}; }
   };
 
-  explicit Batch(size_t slots);
+  // A discard that is yet to be counted. It comes before row `row`, or is that row.
+  struct PendingDiscard {
+    Row row;
+    Discard discard;
+    std::string_view sample;
+  };
 
-  // Counts go to `tally`, and discarded records also to `discards` unless that is null.
-  void count_into(Tally& tally, std::vector<Discard>* discards = nullptr);
-  Tally& tally() { return *tally_; }
+  // The slots must outlive it.
+  explicit Batch(std::span<const SlotInfo> slots, OriginSlots origins = {});
+
+  void report_to(ChunkResult& result) { result_ = &result; }
+  ChunkResult& result() { return *result_; }
+  Tally& tally() { return result_->tally; }
   Arena& arena() { return arena_; }
+  // An empty buffer that lives until clear().
+  Bytes& new_buffer();
 
   // For whoever fills the batch: write row size() of each column, then add the row.
   size_t size() const { return size_; }
   size_t room() const { return capacity_ - size_; }
   void add_row(std::string_view raw, uint32_t line) {
+    assert(room() > 0);
     records_[size_++] = {raw.data(), static_cast<uint32_t>(raw.size()), line};
+  }
+  // For a row that has come through a collector or a step, and so brings its position along.
+  void add_row(Position position, Record record = {no_text.data(), 0, 0}) {
+    has_positions_ = true;
+    positions_[size_] = position;
+    add_row(record.raw(), record.line);
   }
   // Counts a record that does not become a row.
   void skip(std::string_view raw, uint32_t line, Reason reason);
-  // Makes all added rows live, with positions that ascend from `first_position`.
-  void seal(uint64_t first_position);
+  // Makes all added rows live. Those without a position get them from `first_position` on.
+  void seal(uint64_t first_position = 0);
   void clear();
 
-  // Indexed by Row.
-  Field* column(Slot slot) { return &fields_[slot * capacity_]; }
-  const Field* column(Slot slot) const { return &fields_[slot * capacity_]; }
-  const Record& record(Row row) const { return records_[row]; }
-
-  // What the stencils make of a column in each live row, indexed by Row. It lives in the arena.
-  const Lanes* read_digits(Slot slot, const Stencils& stencils);
-
-  // A column's value in each live row, if a step has had it as numbers, which spares reading it
-  // again. Otherwise null.
-  const Number* numbers(Slot slot) const { return numbers_[slot]; }
-  void keep_numbers(Slot slot, const Number* by_row) { numbers_[slot] = by_row; }
-
-  // Positions follow input order, and no two rows of a job share one.
-  uint64_t position(Row row) const {
-    return own_positions_.empty() ? first_position_ + row : own_positions_[row];
+  const Type& type(Slot slot) const { return slots_[slot].type; }
+  // All of these are indexed by Row. column() is for writing, or for text that was read.
+  Field* column(Slot slot) {
+    assert(slots_[slot].used);
+    return columns_[slot].fields;
   }
-  // For rows that come out of a sort, and so bring their positions along.
-  void set_position(Row row, uint64_t position) {
-    own_positions_.resize(capacity_);
-    own_positions_[row] = position;
+  // A computed value stays a value until its text is asked for.
+  const Field* text(Slot slot) {
+    return columns_[slot].lacks_text ? write_text(slot) : column(slot);
+  }
+  template <typename Value>
+  void set_values(Slot slot, const Value* values) {
+    keep_values(slot, values);
+    columns_[slot].is_computed = columns_[slot].lacks_text = true;
+  }
+  // A column as numbers or times in each live row, if it is known as such. Otherwise null.
+  template <typename Value>
+  const Value* values(Slot slot) const {
+    return std::get<const Value*>(columns_[slot].values);
+  }
+  // The same, read from the text if need be. What is no number is null.
+  const Number* numbers(Slot slot);
+  // Spares later steps reading the column's text again.
+  template <typename Value>
+  void keep_values(Slot slot, const Value* values) {
+    std::get<const Value*>(columns_[slot].values) = values;
+    slots_with_values_.push_back(slot);
+  }
+
+  const Record& record(Row row) const { return records_[row]; }
+  Origin origin(Row row);
+  // In the first stage: puts each row's origin and record where later stages look for them.
+  void store_origins(OriginSlots slots);
+  Position position(Row row) const {
+    return has_positions_ ? positions_[row] : Position{first_position_ + row};
   }
 
   // The rows that no step has discarded, ascending.
-  std::span<const Row> rows() const { return {live_.data(), live_count_}; }
+  Rows rows() const { return {live_.data(), live_count_}; }
 
   // Calls `judge` (Row to Verdict) on each live row in order, and discards those with a reason.
   template <typename Judge>
   void sift(Judge judge) {
     Row* kept = live_.data();
-    Loss* lost = losses_.data();
+    Loss* lost = losses_.data() + loss_count_;
     // No branch on the verdict: in dirty data it cannot be predicted.
     for (const Row row : rows()) {
       const Verdict verdict = judge(row);
@@ -89,7 +116,7 @@ class Batch {
       lost += !keep;
     }
     live_count_ = static_cast<size_t>(kept - live_.data());
-    count_losses({losses_.data(), lost});
+    loss_count_ = static_cast<size_t>(lost - losses_.data());
   }
 
   // Keeps the rows that `keep` holds for. The caller accounts for the others.
@@ -103,27 +130,51 @@ class Batch {
     live_count_ = static_cast<size_t>(kept - live_.data());
   }
 
+  // After the last step: counts the discards in the order of their rows, and lists them if the
+  // result wants that.
+  void settle_discards();
+  // A step that adds rows moves them to the batches that it fills instead.
+  std::span<const PendingDiscard> pending_discards();
+  void add_discard(PendingDiscard pending);
+
  private:
+  struct Storage {
+    Field* fields = nullptr;
+    std::tuple<const Number*, const Time*> values{};
+    bool is_computed = false;  // so it has a value also in the rows that were discarded since
+    bool lacks_text = false;
+  };
   struct Loss {
     Row row;
     Verdict verdict;
   };
 
-  void count_losses(std::span<const Loss> losses);
+  Field field_of(Slot slot, Row row);
+  const Field* write_text(Slot slot);
 
+  std::span<const SlotInfo> slots_;
+  OriginSlots origins_;
   size_t capacity_;
   size_t size_ = 0;
   size_t live_count_ = 0;
+  size_t loss_count_ = 0;
   uint64_t first_position_ = 0;
+  bool has_positions_ = false;
   std::vector<Field> fields_;
-  std::vector<const Number*> numbers_;
+  std::vector<Storage> columns_;
+  Slots slots_with_values_;
   std::vector<Record> records_;
-  std::vector<uint64_t> own_positions_;
+  std::vector<Position> positions_;
   std::vector<Row> live_;
   std::vector<Loss> losses_;
+  std::vector<PendingDiscard> pending_;
   Arena arena_;
-  Tally* tally_ = nullptr;
-  std::vector<Discard>* discards_ = nullptr;
+  std::deque<Bytes> buffers_;
+  size_t buffers_in_use_ = 0;
+  ChunkResult* result_ = nullptr;
 };
+
+// Sends the batch's rows on their way and clears it.
+using Flush = std::function<void()>;
 
 }  // namespace mrclean

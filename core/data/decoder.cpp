@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "core/base/text.h"
-
 namespace mrclean {
 
 size_t Decoder::whole_records(std::string_view text, bool /*first*/) const {

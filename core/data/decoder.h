@@ -1,11 +1,12 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/base/text.h"
 #include "core/data/batch.h"
 
 namespace mrclean {
@@ -26,8 +27,13 @@ struct Preamble {
   size_t end = 0;         // from titles_end to here is the header, if anything
 };
 
-// Sends the batch's rows on their way and clears it.
-using Flush = std::function<void()>;
+// How a decoder makes a field of what it has cut out.
+struct FieldStyle {
+  bool trims = false;
+  FieldKind kind = FieldKind::text;
+
+  Field operator()(std::string_view text) const { return Field(trims ? trim(text) : text, kind); }
+};
 
 // Bytes to rows, for one input. It does no I/O, and all workers call it at once.
 class Decoder {
@@ -46,6 +52,9 @@ class Decoder {
   // room, and returns the number of lines. The caller flushes the last rows.
   // Throws LineError where the job cannot go on.
   virtual uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const = 0;
+
+  // What decode() returns, for a chunk that ends in a line end.
+  virtual uint64_t count_lines(std::string_view text) const { return count_line_ends(text); }
 
   Preamble preamble;
   std::vector<std::string> notes;  // for the summary: what was decided about this input

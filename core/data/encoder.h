@@ -1,18 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
-#include "core/base/bytes.h"
 #include "core/data/batch.h"
 
 namespace mrclean {
-
-struct Column {
-  std::string name;
-  Slot slot;
-};
 
 // Rows to bytes. All workers call one encoder at once.
 class Encoder {
@@ -21,8 +13,9 @@ class Encoder {
 
   // What each output file begins with, such as a header line.
   virtual std::string header() const { return {}; }
+
   // Appends each live row with its line end, and stores out.size() after the i-th in ends[i].
-  virtual void encode(const Batch& batch, Bytes& out, size_t* ends) const = 0;
+  virtual void encode(Batch& batch, Bytes& out, size_t* ends) const = 0;
 };
 
 }  // namespace mrclean

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/data/slot.h"
+
 namespace mrclean {
 
 // Why a record does not reach the output. Up to `filter` it is dropped; after that, rejected.
@@ -40,9 +42,9 @@ inline std::string_view kind_of(Reason reason) {
   return is_rejection(reason) ? "rejected" : "dropped";
 }
 
-// A column's place in a batch.
-using Slot = uint32_t;
-inline constexpr Slot no_slot = UINT32_MAX;
+inline Reason reason_for(NumberStatus fault) {
+  return fault == NumberStatus::malformed ? Reason::bad_number : Reason::out_of_range;
+}
 
 // What a step decides about one row. The default keeps it.
 struct Verdict {

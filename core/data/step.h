@@ -1,15 +1,42 @@
 #pragma once
 
+#include <memory>
+#include <utility>
+
 #include "core/data/batch.h"
 
 namespace mrclean {
 
-// Changes or discards rows. All workers call one step at once, so it keeps no state of its own:
-// new text and scratch space come from the batch's arena.
+// The steps that follow one, and then the sink. Each worker has its own.
+class Downstream {
+ public:
+  virtual void push(Batch& batch) = 0;
+  // An empty batch, for a step that adds rows. The step clears it after each push().
+  virtual Batch& spare_batch() = 0;
+
+ protected:
+  ~Downstream() = default;
+};
+
+// Changes, discards or adds rows. All workers call one step at once, so it keeps no state of its
+// own: new text and scratch space come from the batch's arena.
 class Step {
  public:
   virtual ~Step() = default;
   virtual void apply(Batch& batch) const = 0;
+  // After apply(). A step that adds rows pushes other batches in place of this one.
+  virtual void pass_on(Batch& batch, Downstream& next) const { next.push(batch); }
 };
+
+// A step that is just a function of the batch.
+template <typename Apply>
+std::unique_ptr<Step> make_step(Apply apply) {
+  struct Made final : Step {
+    explicit Made(Apply function) : apply_(std::move(function)) {}
+    void apply(Batch& batch) const override { apply_(batch); }
+    Apply apply_;
+  };
+  return std::make_unique<Made>(std::move(apply));
+}
 
 }  // namespace mrclean

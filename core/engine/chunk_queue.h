@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <map>
@@ -9,9 +11,8 @@
 #include <span>
 #include <vector>
 
-#include "core/base/crew.h"
-#include "core/data/parcel.h"
-#include "core/io/inputs.h"
+#include "core/input/inputs.h"
+#include "core/system/thread_pool.h"
 
 namespace mrclean {
 
@@ -24,12 +25,13 @@ class ChunkQueue {
   struct Ticket {
     size_t input;
     uint64_t step;
-    std::unique_ptr<Parcel> parcel;
+    std::unique_ptr<ChunkResult> result;
   };
   // Called in order, on one worker at a time.
-  using Commit = std::function<void(size_t input, Parcel& parcel, bool ends_input)>;
+  using Commit = std::function<void(size_t input, ChunkResult& result, bool ends_input)>;
 
-  ChunkQueue(std::span<const Input> inputs, Crew& crew, size_t most_waiting_bytes, Commit commit);
+  ChunkQueue(std::span<const Input> inputs, ThreadPool& pool, size_t most_waiting_bytes,
+             Commit commit);
 
   // Waits for work, and returns none once all is handed out. The worker has the input to itself
   // until release(), unless the input's number of steps is known.
@@ -44,7 +46,7 @@ class ChunkQueue {
     uint64_t issued = 0;
     uint64_t committed = 0;
     std::optional<uint64_t> step_count;
-    std::map<uint64_t, std::unique_ptr<Parcel>> finished;
+    std::map<uint64_t, std::unique_ptr<ChunkResult>> finished;
 
     bool has_more() const { return !step_count || issued < *step_count; }
   };
@@ -53,7 +55,7 @@ class ChunkQueue {
   void announce();
 
   std::span<const Input> inputs_;
-  Crew& crew_;
+  ThreadPool& pool_;
   size_t most_waiting_bytes_;
   Commit commit_;
   std::atomic<uint64_t> changes_ = 0;
@@ -64,7 +66,7 @@ class ChunkQueue {
   std::vector<size_t> unfinished_;  // the open inputs that have more to hand out
   size_t waiting_bytes_ = 0;
   bool committing_ = false;
-  std::vector<std::unique_ptr<Parcel>> spare_parcels_;
+  std::vector<std::unique_ptr<ChunkResult>> spare_results_;
 };
 
 }  // namespace mrclean

@@ -1,33 +1,18 @@
 #include "core/engine/engine.h"
 
 #include <algorithm>
-#include <array>
-#include <mutex>
-
-#include "core/engine/steady_shards.h"
+#include <deque>
+#include <exception>
 
 namespace mrclean {
 namespace {
 
-// Steps find discards out of order, and the chunk that they point into is about to be reused.
-void settle_discards(Parcel& parcel) {
-  std::ranges::sort(parcel.discards, {}, [](const Discard& each) { return each.raw.data(); });
-  size_t size = 0;
-  for (const Discard& discard : parcel.discards) size += discard.raw.size();
-  char* next = parcel.discarded_text.room(size);
-  for (Discard& discard : parcel.discards) {
-    discard.raw = {next, discard.raw.copy(next, discard.raw.size())};
-    next += discard.raw.size();
-  }
-}
-
-[[noreturn]] void throw_at(const std::exception_ptr& failure, const ReadObserver& observer,
-                           const Input& input, uint64_t line) {
+[[noreturn]] void throw_at(const std::exception_ptr& failure, const Input& input,
+                           uint64_t first_line) {
   try {
     std::rethrow_exception(failure);
   } catch (const LineError& error) {
-    if (!observer.knows_line_numbers()) throw LineError(line + error.line(), error);
-    throw placed(error, input, line);
+    throw LineError(input.name, first_line + error.line, error.cause);
   }
 }
 
@@ -40,156 +25,137 @@ double total_size(std::span<const Input> inputs) {
 
 }  // namespace
 
-Error placed(const LineError& error, const Input& input, uint64_t first_line) {
-  return {error.status(),
-          fmt::format("{}:{}: {}", input.name, first_line + error.line() + 1, error.what())};
-}
-
-Engine::Engine(Job& job, const Workspace& space, Progress& progress, std::optional<KeyRange> range)
-    : job_(job), crew_(space.crew), progress_(progress), range_(range) {
-  for (size_t i = 0; i < crew_.size(); ++i) workers_.push_back({Batch(job.slot_names.size()), {}});
+Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progress& progress)
+    : job_(job), pool_(space.pool), observer_(observer), progress_(progress) {
   // A worker that stops to sort a run holds up the commit, and the others must be able to go on.
-  most_waiting_bytes_ = crew_.size() * (size_t{1} << 20);
-  if (!job.collectors.empty()) most_waiting_bytes_ += space.memory / 128;
+  most_waiting_bytes_ = pool_.size() * (size_t{1} << 20);
+  if (job.stages.size() > 1) most_waiting_bytes_ += space.memory / 128;
+
   // At most two collectors hold records at once: one being emptied and one being filled.
   Workspace share = space;
-  if (job.collectors.size() > 1) share.memory /= 2;
-  // A shard's number makes the upper half of a position.
-  if (range) first_shard_ = share.first_shard = first_position(range->index, range->count) >> 32;
-  for (const auto& collector : job.collectors) collector->start(share);
+  if (job.stages.size() > 2) share.memory /= 2;
+  for (const Stage& stage : job.stages) stage.sink->start(share);
 }
 
-// Takes the worker's batch to a collector or, past the last, to the encoder.
-void Engine::send(size_t worker, size_t collector, Parcel& parcel) {
-  Batch& batch = workers_[worker].batch;
-  if (collector < job_.collectors.size()) {
-    job_.collectors[collector]->add(worker, batch);
-  } else if (!batch.rows().empty()) {
-    std::array<size_t, Batch::most_rows> ends;
-    job_.encoder->encode(batch, parcel.text, ends.data());
-    parcel.tally.rows_out += batch.rows().size();
-  }
-  batch.clear();
+void Engine::end_rows(size_t stage) {
+  pool_.for_each_worker([&](size_t worker) { job_.stages[stage].sink->end_rows(worker); });
 }
 
-void Engine::end_rows(size_t collector) {
-  if (collector >= job_.collectors.size()) return;
-  crew_.for_each_worker([&](size_t worker) { job_.collectors[collector]->end_rows(worker); });
-}
-
-void Engine::read_chunk(size_t worker, InputSet& inputs, ChunkQueue& queue,
-                        ChunkQueue::Ticket& ticket, bool keep_discards) {
-  Batch& batch = workers_[worker].batch;
-  Bytes& buffer = workers_[worker].buffer;
-  Parcel& parcel = *ticket.parcel;
-  batch.clear();
-  batch.count_into(parcel.tally, keep_discards ? &parcel.discards : nullptr);
+void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, ChunkQueue& queue,
+                        ChunkQueue::Ticket& ticket) {
+  ChunkResult& result = *ticket.result;
+  result.lists_discards = observer_.wants_discards();
+  result.input = inputs.number(ticket.input);
+  result.input_consumed = 0;
+  Batch& batch = pipeline.begin(result);
   InputReader& reader = inputs.reader(ticket.input);
   if (ticket.step == 0) {
-    reader.start(*job_.format, buffer, batch);
+    const auto has_origins = [](const Stage& stage) { return stage.origins.origin != no_slot; };
+    reader.start(*job_.format, batch, std::ranges::any_of(job_.stages, has_origins));
     const std::optional<uint64_t> blocks = reader.block_count();
     return queue.release(ticket, blocks ? std::optional(*blocks + 1) : std::nullopt);
   }
+
   const InputReader::Piece piece = reader.read(ticket.step - 1, buffer);
-  parcel.input_consumed = reader.bytes_consumed();
+  result.input_consumed = reader.bytes_consumed();
+  result.first_line = piece.first_line;
   queue.release(ticket, piece.chunk.last ? std::optional(ticket.step + 1) : std::nullopt);
   if (piece.chunk.text.empty() && !piece.chunk.last) return;
 
   uint64_t position = inputs.first_position(ticket.input) + piece.offset;
   const Flush flush = [&] {
-    parcel.tally.read += batch.size();
-    batch.seal(position);
-    position += batch.size();
-    for (const auto& step : job_.steps) step->apply(batch);
-    send(worker, 0, parcel);
+    result.tally.read += batch.size();
+    pipeline.flush(std::exchange(position, position + batch.size()));
   };
-  parcel.tally.lines = reader.decoder().decode(piece.chunk, batch, flush);
+  result.tally.lines = reader.decoder().decode(piece.chunk, batch, flush);
   flush();
 }
 
-void Engine::read(InputSet& inputs, ParcelWriter& writer, ReadObserver& observer) {
+void Engine::read(InputSet& inputs, ResultWriter& writer) {
   const double size = total_size(inputs.list());
   uint64_t earlier_inputs = 0;
   Tally so_far;
-  ChunkQueue queue(inputs.list(), crew_, most_waiting_bytes_,
-                   [&](size_t input, Parcel& parcel, bool ends_input) {
-                     if (parcel.failure)
-                       throw_at(parcel.failure, observer, inputs.list()[input], so_far.lines);
-                     observer.on_discards(input, so_far.lines, parcel.discards);
-                     writer.reserve(parcel)();
-                     so_far.append(parcel.tally);
-                     progress_.bytes = earlier_inputs + parcel.input_consumed;
-                     if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
-                     if (!ends_input) return;
-                     observer.on_input(input, so_far, inputs.reader(input).decoder().notes);
-                     tally_.add_input(std::exchange(so_far, {}), input);
-                     earlier_inputs = progress_.bytes;
-                     inputs.close(input);
-                   });
-  crew_.run([&](size_t worker) {
+  const auto commit = [&](size_t input, ChunkResult& result, bool ends_input) {
+    if (result.failure) throw_at(result.failure, inputs.list()[input], so_far.lines);
+    for (Discard& discard : result.discards) discard.origin.line += so_far.lines;
+    writer.reserve(result)();
+    so_far.append(result.tally, so_far.lines);
+    progress_.bytes = earlier_inputs + result.input_consumed;
+    if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
+    observer_.on_discards(result.discards);
+    if (!ends_input) return;
+    observer_.on_input(result.input, so_far, inputs.reader(input).decoder().notes);
+    tally_.append(std::exchange(so_far, {}));
+    earlier_inputs = progress_.bytes;
+    inputs.close(input);
+  };
+
+  ChunkQueue queue(inputs.list(), pool_, most_waiting_bytes_, commit);
+  pool_.run([&](size_t worker) {
+    Pipeline pipeline(job_, 0, worker);
+    Bytes buffer;
     while (std::optional<ChunkQueue::Ticket> ticket = queue.take()) {
       try {
-        read_chunk(worker, inputs, queue, *ticket, observer.wants_discards());
-        settle_discards(*ticket->parcel);
+        read_chunk(pipeline, buffer, inputs, queue, *ticket);
       } catch (const Error&) {
-        ticket->parcel->failure = std::current_exception();
+        ticket->result->failure = std::current_exception();
         queue.release(*ticket, ticket->step + 1);
       }
       queue.finish(std::move(*ticket));
-      if (observer.has_enough()) break;
     }
-    workers_[worker].buffer = {};
   });
   end_rows(0);
 }
 
-void Engine::drain(size_t collector, ParcelWriter& writer) {
+void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) {
   progress_.done = 0;
   progress_.bytes = 0;
-  progress_.phase = collector + 1;
-  Collector& source = *job_.collectors[collector];
-  std::vector<Parcel> parcels(crew_.size());
-  Turnstile turnstile(crew_);
-  std::mutex counting;
-  uint64_t shards = 0;
-  const auto pass_on = [&](size_t worker, uint64_t turn, const auto& emit) {
-    Parcel& parcel = parcels[worker];
-    Batch& batch = workers_[worker].batch;
-    batch.count_into(parcel.tally);
-    const Flush flush = [&] {
-      batch.seal(0);
-      send(worker, collector + 1, parcel);
-    };
-    Outlet outlet{batch, flush, parcel};
-    emit(outlet);
+  progress_.phase = stage;
+  Collector& source = job_.collector(stage - 1);
+  std::deque<Pipeline> pipelines;
+  for (size_t worker = 0; worker < pool_.size(); ++worker)
+    pipelines.emplace_back(job_, stage, worker);
+  std::vector<ChunkResult> results(pool_.size());
+  Sequencer starts(pool_);
+  Sequencer commits(pool_);
+
+  const auto run = [&](size_t worker, uint64_t turn, const auto& emit) {
+    ChunkResult& result = results[worker];
+    result.lists_discards = observer_.wants_discards();
+    const Flush flush = [&] { pipelines[worker].flush(); };
+    emit(pipelines[worker].begin(result), flush);
     flush();
-    // Only output has an order to keep, and only settling its place takes turns.
-    if (collector + 1 == job_.collectors.size()) {
+    if (result.text.empty() && result.discards.empty()) {
+      commits.post(turn, [this, tally = std::move(result.tally)] { tally_.append(tally); });
+    } else {
+      // Only settling the text's place takes turns.
       PendingWrite write;
-      turnstile.in_turn(turn, [&] { write = writer.reserve(parcel); });
+      commits.in_turn(turn, [&] {
+        observer_.on_discards(result.discards);
+        tally_.append(result.tally);
+        write = writer.reserve(result);
+      });
       write();
     }
-    const std::lock_guard lock(counting);
-    tally_.append(parcel.tally);
-    ++shards;
-    parcel.clear();
+    result.clear();
   };
-  const Sorter::Visit visit = [&](size_t worker, Shard shard) {
-    const uint64_t turn = std::exchange(shard.index, first_shard_ + shard.index);
-    pass_on(worker, turn, [&](Outlet& outlet) { source.emit(shard, outlet); });
+
+  uint64_t next_position = first_position;
+  source.sorter().merge([&](size_t worker, Shard shard) {
+    starts.in_turn(shard.index, [&] {
+      shard.first_position = std::exchange(next_position, next_position + shard.entries.size());
+      source.carry_over(worker, shard);
+    });
+    run(worker, shard.index,
+        [&](Batch& batch, const Flush& flush) { source.emit(worker, shard, batch, flush); });
     progress_.bytes += shard.size;
     progress_.done = static_cast<double>(progress_.bytes) / static_cast<double>(shard.total_size);
-  };
-  if (range_ && collector + 1 < job_.collectors.size()) {
-    merge_into_steady_shards(source.sorter(), visit);
-  } else {
-    source.sorter().merge(visit);
-  }
+  });
   source.count_removed(source.sorter().removed(), tally_);
-  if (shards == 0 && !(range_ && range_->count > 1)) {
-    pass_on(0, 0, [&](Outlet& outlet) { source.emit_without_rows(outlet); });
+  if (next_position == first_position) {
+    run(0, 0, [&](Batch& batch, const Flush& /*flush*/) { source.emit_without_rows(batch); });
   }
-  end_rows(collector + 1);
+  end_rows(stage);
 }
 
 }  // namespace mrclean

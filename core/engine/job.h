@@ -1,26 +1,55 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "core/collect/collector.h"
 #include "core/data/decoder.h"
-#include "core/data/encoder.h"
 #include "core/data/step.h"
+#include "core/engine/collector.h"
 
 namespace mrclean {
 
-// What to do, as every task and every recipe describes it.
+struct Stage {
+  std::vector<std::unique_ptr<Step>> steps;
+  std::unique_ptr<Sink> sink;
+  OriginSlots origins;
+};
+
+// What to do, as every task and every recipe describes it. The first stage's rows come from the
+// inputs, and each later one's from the collector before it.
 struct Job {
   std::unique_ptr<Format> format;
-  std::vector<std::string> slot_names;  // one for each column of a batch
-  std::vector<std::unique_ptr<Step>> steps;
-  std::vector<std::unique_ptr<Collector>> collectors;  // with none, rows stream in input order
-  std::shared_ptr<const Encoder> encoder;
-  // Set if the last collector splits its rows into parts: how the files' names end.
-  std::optional<std::string> part_extension;
+  std::vector<SlotInfo> slots;
+  std::deque<Stage> stages{1};
+  std::string header{};  // of each output file
+  // Set if the rows are split into parts: how the files' names end.
+  std::optional<std::string> part_extension{};
+
+  // These add to the last stage.
+  void add(std::unique_ptr<Step> step) { stages.back().steps.push_back(std::move(step)); }
+  void collect(std::unique_ptr<Collector> collector) {
+    stages.back().sink = std::move(collector);
+    stages.emplace_back();
+  }
+  void end_in(std::unique_ptr<Sink> sink) { stages.back().sink = std::move(sink); }
+
+  // Of any stage but the last.
+  Collector& collector(size_t stage) const { return static_cast<Collector&>(*stages[stage].sink); }
+
+  // For a job that numbers its own slots.
+  void name_slots(std::span<const std::string> names, const Dialect& dialect = {}) {
+    const Type type(ValueType::field, std::make_shared<Dialect>(dialect));
+    for (const std::string& name : names) slots.push_back({name, type});
+  }
+  Slot add_slot(std::string name = {}, ValueType kind = ValueType::field) {
+    slots.push_back({std::move(name), Type(kind)});
+    return static_cast<Slot>(slots.size() - 1);
+  }
 };
 
 }  // namespace mrclean

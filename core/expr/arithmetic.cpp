@@ -1,18 +1,15 @@
-#include <functional>
-
-#include "core/expr/mistake.h"
-#include "core/expr/operations.h"
+#include "core/expr/functions.h"
 
 namespace mrclean::expr {
 namespace {
 
 template <auto compute, typename Second>
 Term arithmetic(NodePtr<Number> first, NodePtr<Second> second) {
-  const auto checked = [](Place place, const Number& a, const Second& b) {
+  const auto checked = [](RowContext context, const Number& a, const Second& b) {
     Number result;
     if (a.null || b.null) return result;
     result.null = !compute(a.value, b.value, result.value);
-    if (result.null) place.reject(Reason::out_of_range);
+    if (result.null) context.reject(Reason::out_of_range);
     return result;
   };
   return term_of(per_row(checked, std::move(first), std::move(second)));
@@ -28,28 +25,17 @@ Term binary(Operands operands) {
 
 template <typename Compute>
 Term unary(Term& operand, Compute compute) {
-  const auto exact = [compute](Place, const Number& a) { return Number{compute(a.value), a.null}; };
+  const auto exact = [compute](RowContext, const Number& a) {
+    return Number{compute(a.value), a.null};
+  };
   return term_of(per_row(exact, as_number(operand)));
 }
 
-void refuse_zero(const Term& divisor) {
-  if (number_constant(divisor) == Decimal(0)) throw Mistake(divisor.at, "cannot divide by zero");
-}
-
-}  // namespace
-
-Term make_sum(Operands operands) { return binary<add>(operands); }
-Term make_difference(Operands operands) { return binary<subtract>(operands); }
-Term make_product(Operands operands) { return binary<multiply>(operands); }
-
-Term make_quotient(Operands operands) {
-  refuse_zero(operands[1]);
-  return binary<divide>(operands);
-}
-
-Term make_remainder(Operands operands) {
-  refuse_zero(operands[1]);
-  return binary<remainder>(operands);
+template <Binary compute>
+Term dividing(Operands operands) {
+  if (number_constant(operands[1]) == Decimal(0))
+    throw Mistake(operands[1].at, "cannot divide by zero");
+  return binary<compute>(operands);
 }
 
 Term make_negative(Operands operands) {
@@ -75,6 +61,20 @@ Term make_round(Operands operands) {
   return arithmetic<round>(std::move(number), std::move(places));
 }
 
+}  // namespace
+
+const std::vector<Function> number_functions{
+    {"+", "", 2, 2, binary<add>},
+    {"-", "", 2, 2, binary<subtract>},
+    {"*", "", 2, 2, binary<multiply>},
+    {"/", "", 2, 2, dividing<divide>},
+    {"%", "", 2, 2, dividing<remainder>},
+    {"unary -", "", 1, 1, make_negative},
+    {"abs", "number", 1, 1, make_abs},
+    {"num", "text", 1, 1, make_num},
+    {"round", "number[, places]", 1, 2, make_round},
+};
+
 NodePtr<Integer> as_integer(Term& term, bool (*allowed)(int64_t), std::string_view must_be) {
   const auto convert = [allowed](const Decimal& number) {
     Integer integer;
@@ -85,9 +85,9 @@ NodePtr<Integer> as_integer(Term& term, bool (*allowed)(int64_t), std::string_vi
     if (convert(*value).null) throw Mistake(term.at, "{}", must_be);
     return constant(convert(*value));
   }
-  const auto checked = [convert, slot = term.slot](Place place, const Number& number) {
+  const auto checked = [convert, slot = term.slot](RowContext context, const Number& number) {
     const Integer integer = number.null ? Integer{} : convert(number.value);
-    if (integer.null && !number.null) place.reject(Reason::out_of_range, slot);
+    if (integer.null && !number.null) context.reject(Reason::out_of_range, slot);
     return integer;
   };
   return per_row(checked, as_number(term));

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <compare>
 
-#include "core/expr/mistake.h"
-#include "core/expr/operations.h"
-#include "core/expr/text_index.h"
+#include "core/data/key_table.h"
+#include "core/expr/functions.h"
 
 namespace mrclean::expr {
 namespace {
@@ -40,72 +40,44 @@ ValueType equality_type(Operands operands) {
 template <typename T>
 Term compare_values(unsigned outcomes, Operands operands) {
   NodePtr<T> left = as<T>(operands[0]);
-  const auto compare = [outcomes](Place, const T& a, const T& b) {
+  const auto compare = [outcomes](RowContext, const T& a, const T& b) {
     return !a.null && !b.null && holds(outcomes, a.value <=> b.value);
   };
   return term_of(per_row(compare, std::move(left), as<T>(operands[1])));
 }
 
-// A constant in the units of each usual scale, so that comparing with it takes one subtraction.
-class Threshold {
- public:
-  explicit Threshold(const Decimal& value) : value_(value) {
-    const Decimal plain = normalized(value);
-    for (int32_t scale = 0; scale < scale_count; ++scale) {
-      // Doubled, so that an odd number can stand for anything between two whole units.
-      Decimal units;
-      int64_t whole = 0;
-      if (!round({plain.mantissa, plain.scale - scale}, 0, units) || !to_integer(units, whole))
-        break;
-      const auto side = Decimal(plain.mantissa, plain.scale - scale) <=> units;
-      doubled_[usable_scales_++] = Int128{whole} * 2 + std::is_gt(side) - std::is_lt(side);
-    }
-  }
-
-  bool holds_for(unsigned outcomes, const Decimal& number) const {
-    const auto scale = static_cast<uint32_t>(number.scale);
-    if (scale >= usable_scales_) [[unlikely]] {
-      return holds(outcomes, number <=> value_);
-    }
-    const Int128 doubled = number.mantissa * 2;
-    return (outcomes >> ((doubled >= doubled_[scale]) + (doubled > doubled_[scale])) & 1) != 0;
-  }
-
- private:
-  static constexpr int32_t scale_count = 9;
-
-  Decimal value_;
-  std::array<Int128, scale_count> doubled_{};
-  uint32_t usable_scales_ = 0;
-};
-
 Term compare_numbers(unsigned outcomes, Operands operands) {
   const std::optional<Decimal> right = number_constant(operands[1]);
   if (!right) return compare_values<Number>(outcomes, operands);
-  const auto compare = [outcomes, threshold = Threshold(*right)](Place, const Number& a) {
-    return !a.null && threshold.holds_for(outcomes, a.value);
+  const auto compare = [outcomes, threshold = Threshold(*right)](RowContext, const Number& a) {
+    return !a.null && (outcomes >> threshold.side_of(a.value) & 1) != 0;
   };
   return term_of(per_row(compare, as_number(operands[0])));
 }
 
-Term equality(unsigned outcomes, Operands operands) {
+template <unsigned outcomes>
+Term equality(Operands operands) {
   const ValueType type = equality_type(operands);
   if (type == ValueType::time) return compare_values<Time>(outcomes, operands);
   if (type == ValueType::number) return compare_numbers(outcomes, operands);
-  const auto compare = [wanted = outcomes == equal](Place, const Field& a, const Field& b) {
+  const auto compare = [wanted = outcomes == equal](RowContext, const Field& a, const Field& b) {
     return equal_padded(a.text(), b.text()) == wanted;
   };
   return term_of(per_row(compare, as_text(operands[0]), as_text(operands[1])));
 }
 
-Term ordering(unsigned outcomes, Operands operands) {
+template <unsigned outcomes>
+Term ordering(Operands operands) {
   refuse_null(operands);
   if (any_is(ValueType::time, operands)) return compare_values<Time>(outcomes, operands);
   if (!any_is(ValueType::text, operands)) return compare_numbers(outcomes, operands);
   // A constant is meant as it is written, even if it is a word for null.
-  const auto compare = [outcomes, a_varies = !operands[0].literal, b_varies = !operands[1].literal](
-                           Place place, const Field& a, const Field& b) {
-    return !(a_varies && is_null(place, a)) && !(b_varies && is_null(place, b)) &&
+  const auto type_of = [](const Term& term) {
+    return term.literal ? std::nullopt : std::optional(term.text_type());
+  };
+  const auto compare = [a_type = type_of(operands[0]), b_type = type_of(operands[1])](
+                           RowContext, const Field& a, const Field& b) {
+    return !(a_type && a_type->is_null(a)) && !(b_type && b_type->is_null(b)) &&
            holds(outcomes, a.text() <=> b.text());
   };
   return term_of(per_row(compare, as_text(operands[0]), as_text(operands[1])));
@@ -148,7 +120,7 @@ NodePtr<bool> in_numbers(NodePtr<Number> sought, Operands members) {
     if (const auto number = number_constant(member)) numbers.push_back(*number);
   }
   std::ranges::sort(numbers);
-  auto search = [sorted = std::move(numbers)](Place, const Number& number) {
+  auto search = [sorted = std::move(numbers)](RowContext, const Number& number) {
     return !number.null && std::ranges::binary_search(sorted, number.value);
   };
   return per_row(std::move(search), std::move(sought));
@@ -158,7 +130,7 @@ NodePtr<bool> in_numbers(NodePtr<Number> sought, Operands members) {
 NodePtr<bool> in_bytes(NodePtr<Field> sought, Operands members) {
   std::array<bool, 256> is_member{};
   for (const Term& member : members) is_member[static_cast<uint8_t>(member.literal->at(0))] = true;
-  const auto search = [is_member](Place, const Field& field) -> bool {
+  const auto search = [is_member](RowContext, const Field& field) -> bool {
     return (field.size == 1) & is_member[static_cast<uint8_t>(*field.data)];
   };
   return per_row(search, std::move(sought));
@@ -168,22 +140,16 @@ NodePtr<bool> in_texts(NodePtr<Field> sought, Operands members) {
   if (std::ranges::all_of(members, [](const Term& term) { return term.literal->size() == 1; })) {
     return in_bytes(std::move(sought), members);
   }
-  TextIndex texts(members.size());
-  for (const Term& member : members) texts.add(*member.literal);
-  auto search = [index = std::move(texts)](Place, const Field& field) {
-    return index.find(field.text()) != TextIndex::absent;
+  KeyTable texts;
+  for (const Term& member : members) {
+    const Bytes text(*member.literal);
+    texts.find_or_add({text.view(), hash_of(text.view())}, {});
+  }
+  auto search = [table = std::move(texts)](RowContext, const Field& field) {
+    return table.find({field.text(), hash_of(field.text())}) != KeyTable::absent;
   };
   return per_row(std::move(search), std::move(sought));
 }
-
-}  // namespace
-
-Term make_equal(Operands operands) { return equality(equal, operands); }
-Term make_unequal(Operands operands) { return equality(less | greater, operands); }
-Term make_less(Operands operands) { return ordering(less, operands); }
-Term make_at_most(Operands operands) { return ordering(less | equal, operands); }
-Term make_greater(Operands operands) { return ordering(greater, operands); }
-Term make_at_least(Operands operands) { return ordering(greater | equal, operands); }
 
 Term make_in(Operands operands) {
   const Operands members = operands.subspan(1);
@@ -198,5 +164,14 @@ Term make_in(Operands operands) {
   return term_of(constants ? in_texts(as_text(operands[0]), members)
                            : std::make_unique<AnyEqual<Field>>(operands));
 }
+
+}  // namespace
+
+const std::vector<Function> comparisons{
+    {"==", "", 2, 2, equality<equal>},  {"!=", "", 2, 2, equality<less | greater>},
+    {"<", "", 2, 2, ordering<less>},    {"<=", "", 2, 2, ordering<less | equal>},
+    {">", "", 2, 2, ordering<greater>}, {">=", "", 2, 2, ordering<greater | equal>},
+    {"in", "", 2, many, make_in},
+};
 
 }  // namespace mrclean::expr

@@ -1,6 +1,5 @@
 #include "core/expr/lexer.h"
 
-#include <algorithm>
 #include <array>
 
 #include "core/base/text.h"
@@ -133,11 +132,35 @@ bool Token::is(std::string_view spelling) const {
          std::ranges::equal(value, spelling, {}, to_lower);
 }
 
-std::vector<Token> tokenize(std::string_view source, size_t from) {
+TokenReader::TokenReader(std::string_view source, size_t from) {
   Lexer lexer(source, from);
-  std::vector<Token> tokens = {lexer.next()};
-  while (tokens.back().kind != Token::Kind::end) tokens.push_back(lexer.next());
-  return tokens;
+  while (tokens_.emplace_back(lexer.next()).kind != Token::Kind::end) {
+  }
+}
+
+bool TokenReader::take_if(std::string_view spelling) {
+  const bool found = peek().is(spelling);
+  next_ += found;
+  return found;
+}
+
+void TokenReader::expect(std::string_view symbol) {
+  if (!take_if(symbol)) fail_expecting(in_quotes(symbol));
+}
+
+void TokenReader::expect_end() const {
+  if (peek().kind != Token::Kind::end) fail_expecting("an operator or the end");
+}
+
+void TokenReader::fail_expecting(std::string_view wanted) const {
+  const Token& found = peek();
+  if (found.kind == Token::Kind::end) throw Mistake(found.at, "expected {} at the end", wanted);
+  const bool two_words =
+      found.kind == Token::Kind::word && next_ > 0 && tokens_[next_ - 1].kind == Token::Kind::word;
+  throw Mistake(found.at, "expected {}, not {}{}", wanted, in_quotes(found.value),
+                found.is("=") ? "; to compare, write =="
+                : two_words   ? "; put a name with spaces in `backquotes`"
+                              : "");
 }
 
 }  // namespace mrclean::expr

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,7 +19,24 @@ struct Token {
   bool is(std::string_view spelling) const;
 };
 
-// The tokens from offset `from` on. The last is of kind `end`. Throws a Mistake.
-std::vector<Token> tokenize(std::string_view source, size_t from);
+// Takes tokens one by one. The last is of kind `end`. Throws a Mistake.
+class TokenReader {
+ public:
+  // Reads `source` from offset `from` on.
+  TokenReader(std::string_view source, size_t from);
+
+  const Token& peek(size_t ahead = 0) const {
+    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+  }
+  const Token& take() { return tokens_[std::min(next_++, tokens_.size() - 1)]; }
+  bool take_if(std::string_view spelling);
+  void expect(std::string_view symbol);
+  void expect_end() const;
+  [[noreturn]] void fail_expecting(std::string_view wanted) const;
+
+ private:
+  std::vector<Token> tokens_;
+  size_t next_ = 0;
+};
 
 }  // namespace mrclean::expr

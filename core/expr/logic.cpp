@@ -1,4 +1,4 @@
-#include "core/expr/operations.h"
+#include "core/expr/functions.h"
 
 // These nodes evaluate an operand only for the rows that need it, so that a guard keeps the other
 // rows from being rejected.
@@ -27,34 +27,34 @@ template <typename T, typename Settles>
 class FirstThat final : public Node<T> {
  public:
   explicit FirstThat(Operands operands) {
-    for (Term& operand : operands) operands_.push_back(as<T>(operand));
+    for (Term& operand : operands) operands_.emplace_back(as<T>(operand), operand.text_type());
   }
 
   Values<T> evaluate(Evaluation& pass, Rows rows) const override {
     T* out = pass.scratch<T>();
-    for (const NodePtr<T>& operand : std::span(operands_).first(operands_.size() - 1)) {
+    for (const auto& [operand, type] : std::span(operands_).first(operands_.size() - 1)) {
       const Values<T> values = operand->evaluate(pass, rows);
-      rows = rows_where(pass, rows, [&pass, values, out](Row row) {
-        return !Settles()(Place{pass, row}, out[row] = values[row]);
+      rows = rows_where(pass, rows, [&its_type = type, values, out](Row row) {
+        return !Settles()(its_type, out[row] = values[row]);
       });
     }
-    evaluate_into(out, *operands_.back(), pass, rows);
+    evaluate_into(out, *operands_.back().first, pass, rows);
     return Values<T>::by_row(out);
   }
 
  private:
-  std::vector<NodePtr<T>> operands_;
+  std::vector<std::pair<NodePtr<T>, Type>> operands_;
 };
 
 template <bool wanted>
 struct Is {
-  bool operator()(Place /*place*/, bool truth) const { return truth == wanted; }
+  bool operator()(const Type& /*type*/, bool truth) const { return truth == wanted; }
 };
 
 struct HasValue {
   template <typename T>
-  bool operator()(Place place, const T& value) const {
-    return !is_null(place, value);
+  bool operator()(const Type& type, const T& value) const {
+    return !is_null(type, value);
   }
 };
 
@@ -103,22 +103,18 @@ Term choose(ValueType type, Operands operands) {
 
 template <typename T>
 Term test_for_null(Term& operand) {
-  return term_of(
-      per_row([](Place place, const T& value) { return is_null(place, value); }, as<T>(operand)));
+  return term_of(per_row(
+      [type = operand.text_type()](RowContext, const T& value) { return is_null(type, value); },
+      as<T>(operand)));
 }
 
-}  // namespace
-
-Term make_and(Operands operands) {
-  return term_of(std::make_unique<FirstThat<bool, Is<false>>>(operands));
-}
-
-Term make_or(Operands operands) {
-  return term_of(std::make_unique<FirstThat<bool, Is<true>>>(operands));
+template <bool wanted>
+Term first_that_is(Operands operands) {
+  return term_of(std::make_unique<FirstThat<bool, Is<wanted>>>(operands));
 }
 
 Term make_not(Operands operands) {
-  return term_of(per_row([](Place, bool truth) { return !truth; }, as_condition(operands[0])));
+  return term_of(per_row([](RowContext, bool truth) { return !truth; }, as_condition(operands[0])));
 }
 
 Term make_if(Operands operands) {
@@ -135,5 +131,16 @@ Term make_is_null(Operands operands) {
   if (operands[0].type == ValueType::time) return test_for_null<Time>(operands[0]);
   return test_for_null<Field>(operands[0]);
 }
+
+}  // namespace
+
+const std::vector<Function> logic_functions{
+    {"and", "", 2, 2, first_that_is<false>},
+    {"or", "", 2, 2, first_that_is<true>},
+    {"not", "", 1, 1, make_not},
+    {"coalesce", "value, value, ...", 1, many, make_coalesce},
+    {"if", "condition, then, else", 3, 3, make_if},
+    {"is_null", "value", 1, 1, make_is_null},
+};
 
 }  // namespace mrclean::expr

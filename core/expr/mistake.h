@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
-#include <string>
 #include <string_view>
 #include <utility>
 
-#include "core/base/error.h"
+#include "core/base/caret.h"
 
 namespace mrclean::expr {
 
@@ -18,13 +16,11 @@ class Mistake : public Error {
       : Error(usage_error(format, std::forward<Args>(args)...)), at_(at) {}
 
   // The error for the user: the message, then the text with a caret under the place.
-  Error shown_in(std::string_view text) const;
+  Error shown_in(std::string_view text) const { return error_with_caret(what(), text, at_); }
 
  private:
   size_t at_;
 };
-
-Mistake unknown_function(size_t at, std::string_view name, std::span<const std::string> known);
 
 // Calls `action`, and gives any error of it a place.
 template <typename Action>

@@ -2,28 +2,20 @@
 
 #include <algorithm>
 #include <memory>
-#include <span>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
-#include "core/base/decimal.h"
-#include "core/base/time.h"
 #include "core/data/batch.h"
-#include "core/data/dialect.h"
-#include "core/data/nullable.h"
 
 // A compiled expression is a tree of nodes. Each gives a Field, a Number, a Time or a bool for
 // every row that it is asked about.
 namespace mrclean::expr {
 
-using Time = Nullable<CivilTime>;
-
-using Rows = std::span<const Row>;
-
 // One expression's pass over one batch.
 class Evaluation {
  public:
-  Evaluation(Batch& of_batch, const Dialect& in_dialect) : batch(of_batch), dialect(in_dialect) {}
+  explicit Evaluation(Batch& of_batch) : batch(of_batch) {}
 
   // Room for a value of each row.
   template <typename T>
@@ -50,7 +42,6 @@ class Evaluation {
   }
 
   Batch& batch;
-  const Dialect& dialect;
 
  private:
   Verdict* verdicts_ = nullptr;  // until a row is rejected
@@ -63,8 +54,12 @@ class Values {
   static Values by_row(const T* values) { return {values, ~Row{0}}; }
   static Values all(const T& value) { return {&value, 0}; }
   const T& operator[](Row row) const { return values_[row & mask_]; }
-  // Null if there is one for all.
-  const T* each() const { return mask_ != 0 ? values_ : nullptr; }
+  // The same as an array.
+  const T* each(Evaluation& pass) const {
+    return mask_ != 0
+               ? values_
+               : std::fill_n(pass.scratch<T>(), pass.batch.size(), *values_) - pass.batch.size();
+  }
 
  private:
   Values(const T* values, Row mask) : values_(values), mask_(mask) {}
@@ -102,7 +97,7 @@ NodePtr<T> constant(const T& value) {
 }
 
 // The row that a function is working on.
-struct Place {
+struct RowContext {
   Evaluation& pass;
   Row row;
 
@@ -122,7 +117,8 @@ class PerRow final : public Node<Out> {
     };
     const auto compute = [&](Values<In>... values) {
       Out* out = pass.scratch<Out>();
-      for (const Row row : rows) new (out + row) Out(function_(Place{pass, row}, values[row]...));
+      for (const Row row : rows)
+        new (out + row) Out(function_(RowContext{pass, row}, values[row]...));
       return Values<Out>::by_row(out);
     };
     return std::apply(compute, std::apply(evaluate_inputs, inputs_));
@@ -133,10 +129,10 @@ class PerRow final : public Node<Out> {
   std::tuple<NodePtr<In>...> inputs_;
 };
 
-// The node that calls `function` with the Place and the inputs' values of each row.
+// The node that calls `function` with the RowContext and the inputs' values of each row.
 template <typename Function, typename... In>
 auto per_row(Function function, NodePtr<In>... inputs) {
-  using Out = std::invoke_result_t<const Function&, Place, const In&...>;
+  using Out = std::invoke_result_t<const Function&, RowContext, const In&...>;
   return NodePtr<Out>(
       std::make_unique<PerRow<Out, Function, In...>>(std::move(function), std::move(inputs)...));
 }
@@ -144,8 +140,9 @@ auto per_row(Function function, NodePtr<In>... inputs) {
 // The same for a named function, which is so called directly.
 template <auto function, typename... In>
 auto per_row(NodePtr<In>... inputs) {
-  return per_row([](Place place, const In&... values) { return function(place, values...); },
-                 std::move(inputs)...);
+  return per_row(
+      [](RowContext context, const In&... values) { return function(context, values...); },
+      std::move(inputs)...);
 }
 
 }  // namespace mrclean::expr

@@ -5,7 +5,6 @@
 
 #include "core/base/text.h"
 #include "core/expr/functions.h"
-#include "core/expr/mistake.h"
 
 namespace mrclean::expr {
 namespace {
@@ -17,29 +16,25 @@ void check_nesting(size_t depth, size_t at) {
 }
 
 // `at` is where the result begins.
-Term apply(Operation make, Operands operands, size_t at) {
+Term apply(const Function& function, Operands operands, size_t at) {
   size_t depth = 0;
-  std::vector<Slot> sources;
+  Slots sources;
   for (const Term& operand : operands) {
     depth = std::max(depth, operand.depth + 1);
     check_nesting(depth, operands.back().at);
     sources.insert(sources.end(), operand.sources.begin(), operand.sources.end());
   }
-  Term term = make(operands);
+  Term term = function.make(operands);
   term.at = at;
   term.depth = depth;
+  term.schema = operands.front().schema;
   term.sources = std::move(sources);
   return term;
 }
 
-Term make_not_in(Operands operands) {
-  Term found = make_in(operands);
-  return make_not({&found, 1});
-}
-
 Term number_in(const Token& token) {
   Decimal number;
-  const NumberStatus status = general::parse_decimal(token.value, '.', number);
+  const NumberStatus status = parse_decimal(token.value, '.', number);
   if (status == NumberStatus::malformed) {
     throw Mistake(token.at, "{} is not a number; put a column of that name in `backquotes`",
                   in_quotes(token.value));
@@ -56,65 +51,29 @@ Term number_in(const Token& token) {
 struct Parser::Operator {
   std::string_view spelling;
   Level level;
-  Operation make;
   bool takes_list = false;
 };
-
-const Token& Parser::peek(size_t ahead) const {
-  return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
-}
-
-const Token& Parser::take() {
-  const Token& token = peek();
-  ++next_;
-  return token;
-}
-
-bool Parser::take_if(std::string_view spelling) {
-  const bool found = peek().is(spelling);
-  next_ += found;
-  return found;
-}
-
-void Parser::expect(std::string_view symbol) {
-  if (!take_if(symbol)) fail_expecting(in_quotes(symbol));
-}
-
-void Parser::expect_end() const {
-  if (peek().kind != Token::Kind::end) fail_expecting("an operator or the end");
-}
-
-void Parser::fail_expecting(std::string_view wanted) const {
-  const Token& found = peek();
-  if (found.kind == Token::Kind::end) throw Mistake(found.at, "expected {} at the end", wanted);
-  const bool two_words =
-      found.kind == Token::Kind::word && next_ > 0 && tokens_[next_ - 1].kind == Token::Kind::word;
-  throw Mistake(found.at, "expected {}, not {}{}", wanted, in_quotes(found.value),
-                found.is("=") ? "; to compare, write =="
-                : two_words   ? "; put a name with spaces in `backquotes`"
-                              : "");
-}
 
 Term Parser::expression() { return operators_from(Level::any); }
 
 const Parser::Operator* Parser::next_operator() const {
   static constexpr auto operators = std::to_array<Operator>({
-      {"or", Level::any, make_or},
-      {"and", Level::both, make_and},
-      {"==", Level::comparison, make_equal},
-      {"!=", Level::comparison, make_unequal},
-      {"<", Level::comparison, make_less},
-      {"<=", Level::comparison, make_at_most},
-      {">", Level::comparison, make_greater},
-      {">=", Level::comparison, make_at_least},
-      {"~", Level::comparison, make_match},
-      {"in", Level::comparison, make_in, true},
-      {"not", Level::comparison, make_not_in, true},
-      {"+", Level::sum, make_sum},
-      {"-", Level::sum, make_difference},
-      {"*", Level::product, make_product},
-      {"/", Level::product, make_quotient},
-      {"%", Level::product, make_remainder},
+      {"or", Level::any},
+      {"and", Level::both},
+      {"==", Level::comparison},
+      {"!=", Level::comparison},
+      {"<", Level::comparison},
+      {"<=", Level::comparison},
+      {">", Level::comparison},
+      {">=", Level::comparison},
+      {"~", Level::comparison},
+      {"in", Level::comparison, true},
+      {"not", Level::comparison, true},
+      {"+", Level::sum},
+      {"-", Level::sum},
+      {"*", Level::product},
+      {"/", Level::product},
+      {"%", Level::product},
   });
   const auto* found =
       std::ranges::find_if(operators, [&](const Operator& op) { return peek().is(op.spelling); });
@@ -130,7 +89,8 @@ Term Parser::operators_from(Level least) {
     if (op->level == Level::comparison && std::exchange(compared, true)) {
       throw Mistake(peek().at, "comparisons do not chain; write a < b and b < c");
     }
-    if (take().is("not")) expect("in");
+    const bool is_negated = take().is("not");
+    if (is_negated) expect("in");
     std::vector<Term> operands;
     operands.push_back(std::move(left));
     if (op->takes_list) {
@@ -138,7 +98,8 @@ Term Parser::operators_from(Level least) {
     } else {
       operands.push_back(operators_from(static_cast<Level>(static_cast<int>(op->level) + 1)));
     }
-    left = apply(op->make, operands, operands[0].at);
+    left = apply(find_operator(is_negated ? "in" : op->spelling), operands, operands[0].at);
+    if (is_negated) left = apply(find_operator("not"), {&left, 1}, left.at);
   }
   // Said here, before the type of what stands to its left is found wanting.
   if (peek().is("=")) fail_expecting("an operator");
@@ -151,13 +112,14 @@ Term Parser::operand(Level least) {
   Term term;
   if (least <= Level::negation && take_if("not")) {
     term = operators_from(Level::negation);
-    term = apply(make_not, {&term, 1}, first.at);
+    term = apply(find_operator("not"), {&term, 1}, first.at);
   } else if (take_if("-") || take_if("+")) {
     term = operand(Level::sign);
-    term = apply(first.is("-") ? make_negative : make_num, {&term, 1}, first.at);
+    term = apply(find_operator(first.is("-") ? "unary -" : "num"), {&term, 1}, first.at);
   } else {
     term = primary();
     term.at = first.at;
+    term.schema = &schema_;
   }
   --nesting_;
   return term;
@@ -189,7 +151,7 @@ Term Parser::call(const Token& name) {
     throw Mistake(name.at, "wrong number of arguments; write {}({})", function.name,
                   function.parameters);
   }
-  return apply(function.make, operands, name.at);
+  return apply(function, operands, name.at);
 }
 
 Term Parser::named(const Token& name) {
@@ -200,7 +162,7 @@ Term Parser::named(const Token& name) {
     }
   }
   const Slot slot = at_offset(name.at, [&] { return schema_.find(name.value); });
-  return column_term(slot, schema_.type_of(slot));
+  return column_term(slot, schema_);
 }
 
 void Parser::append_list(std::vector<Term>& terms) {

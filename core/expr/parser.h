@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include "core/expr/lexer.h"
-#include "core/expr/operations.h"
+#include "core/expr/term.h"
 
 namespace mrclean::expr {
 
@@ -12,21 +13,12 @@ namespace mrclean::expr {
 inline constexpr size_t nesting_limit = 200;
 
 // Compiles expressions as it reads them, and marks their columns as used. Throws a Mistake.
-class Parser {
+class Parser : public TokenReader {
  public:
-  // Reads `source` from offset `from` on.
   Parser(std::string_view source, size_t from, Schema& schema)
-      : tokens_(tokenize(source, from)), schema_(schema) {}
+      : TokenReader(source, from), schema_(schema) {}
 
   Term expression();
-
-  // For the grammar around the expressions.
-  const Token& peek(size_t ahead = 0) const;
-  const Token& take();
-  bool take_if(std::string_view spelling);
-  void expect(std::string_view symbol);
-  void expect_end() const;
-  [[noreturn]] void fail_expecting(std::string_view wanted) const;
 
  private:
   enum class Level : uint8_t { any, both, negation, comparison, sum, product, sign };
@@ -40,8 +32,6 @@ class Parser {
   Term named(const Token& name);
   void append_list(std::vector<Term>& terms);
 
-  std::vector<Token> tokens_;
-  size_t next_ = 0;
   size_t nesting_ = 0;
   Schema& schema_;
 };

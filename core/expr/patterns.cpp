@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include "core/expr/mistake.h"
-#include "core/expr/operations.h"
+#include "core/expr/functions.h"
 
 // The operations that compile a constant pattern once: regular expressions and time patterns.
 namespace mrclean::expr {
@@ -24,24 +23,24 @@ Compiled time_pattern_of(const Term& term) {
   return at_offset(term.at, [&] { return Compiled(pattern); });
 }
 
-}  // namespace
-
 Term make_match(Operands operands) {
-  auto matches = [regex = regex_of(operands[1])](Place, const Field& field) {
+  auto matches = [regex = regex_of(operands[1])](RowContext, const Field& field) {
     return regex->Match({field.data, field.size}, 0, field.size, RE2::UNANCHORED, nullptr, 0);
   };
   return term_of(per_row(std::move(matches), as_text(operands[0])));
 }
 
 Term make_extract(Operands operands) {
-  auto extract = [regex = regex_of(operands[1])](Place, const Field& field) {
+  auto extract = [regex = regex_of(operands[1])](RowContext, const Field& field) {
     std::array<re2::StringPiece, 2> groups;
     const int count = regex->NumberOfCapturingGroups() > 0 ? 2 : 1;
     const re2::StringPiece& wanted = groups[static_cast<size_t>(count - 1)];
     const bool found = regex->Match({field.data, field.size}, 0, field.size, RE2::UNANCHORED,
                                     groups.data(), count) &&
                        wanted.data() != nullptr;
-    return found ? Field({wanted.data(), wanted.size()}) : Field(FieldKind::null);
+    return found ? Field({wanted.data(), wanted.size()},
+                         field.is_string() ? field.kind : FieldKind::text)
+                 : Field(FieldKind::null);
   };
   return term_of(per_row(std::move(extract), as_text(operands[0])));
 }
@@ -53,12 +52,22 @@ Term make_time(Operands operands) {
 
 Term make_format_time(Operands operands) {
   NodePtr<Time> times = as_time(operands[0]);
-  auto write = [writer = time_pattern_of<TimeWriter>(operands[1])](Place place, const Time& time) {
+  auto write = [writer = time_pattern_of<TimeWriter>(operands[1])](RowContext context,
+                                                                   const Time& time) {
     if (time.null) return Field(FieldKind::null);
-    Arena& arena = place.arena();
+    Arena& arena = context.arena();
     return Field(arena.keep(writer.write(arena.room(writer.longest()), time.value)));
   };
   return term_of(per_row(std::move(write), std::move(times)));
 }
+
+}  // namespace
+
+const std::vector<Function> pattern_functions{
+    {"~", "", 2, 2, make_match},
+    {"extract", "text, \"regex\"", 2, 2, make_extract},
+    {"format_time", "time, \"pattern\"", 2, 2, make_format_time},
+    {"time", "text[, \"pattern\"]", 1, 2, make_time},
+};
 
 }  // namespace mrclean::expr

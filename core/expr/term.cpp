@@ -12,7 +12,7 @@ class ColumnNode final : public Node<Field> {
  public:
   explicit ColumnNode(Slot slot) : slot_(slot) {}
   Values<Field> evaluate(Evaluation& pass, Rows /*rows*/) const override {
-    return Values<Field>::by_row(pass.batch.column(slot_));
+    return Values<Field>::by_row(pass.batch.text(slot_));
   }
 
  private:
@@ -31,21 +31,29 @@ class LiteralNode final : public Node<Field> {
   Field field_;
 };
 
-// The numbers of a column, which the batch keeps once they are known for all its rows.
-class ColumnNumbers final : public Node<Number> {
+// A column's numbers or times. The batch keeps them once they are known for all its rows.
+template <typename T>
+class ColumnValues final : public Node<T> {
  public:
-  ColumnNumbers(Slot slot, NodePtr<Number> numbers) : slot_(slot), numbers_(std::move(numbers)) {}
-  Values<Number> evaluate(Evaluation& pass, Rows rows) const override {
-    if (const Number* known = pass.batch.numbers(slot_)) return Values<Number>::by_row(known);
-    const Values<Number> values = numbers_->evaluate(pass, rows);
-    if (rows.size() == pass.batch.rows().size()) pass.batch.keep_numbers(slot_, values.each());
+  ColumnValues(Slot slot, NodePtr<T> from_text) : slot_(slot), from_text_(std::move(from_text)) {}
+
+  Values<T> evaluate(Evaluation& pass, Rows rows) const override {
+    if (const T* known = pass.batch.values<T>(slot_)) return Values<T>::by_row(known);
+    const Values<T> values = from_text_->evaluate(pass, rows);
+    if (rows.size() == pass.batch.rows().size()) pass.batch.keep_values(slot_, values.each(pass));
     return values;
   }
 
  private:
   Slot slot_;
-  NodePtr<Number> numbers_;
+  NodePtr<T> from_text_;
 };
+
+template <typename T>
+NodePtr<T> shared_if_column(const Term& term, NodePtr<T> from_text) {
+  if (term.slot == no_slot) return from_text;
+  return std::make_unique<ColumnValues<T>>(term.slot, std::move(from_text));
+}
 
 template <typename T>
 bool gives(const Term& term) {
@@ -58,9 +66,10 @@ NodePtr<T> take(Term& term) {
 }
 
 // The column whose field holds `text`. If the text was computed, the first that it came from.
-Slot source_of(Place place, const Field& text, std::span<const Slot> sources) {
+Slot source_of(RowContext context, const Field& text, std::span<const Slot> sources) {
   for (const Slot slot : sources) {
-    const Field& field = place.pass.batch.column(slot)[place.row];
+    if (context.pass.batch.type(slot) != ValueType::field) continue;
+    const Field& field = context.pass.batch.column(slot)[context.row];
     if (std::less_equal()(field.data, text.data) &&
         std::less()(text.data, field.data + field.size)) {
       return slot;
@@ -69,37 +78,55 @@ Slot source_of(Place place, const Field& text, std::span<const Slot> sources) {
   return sources.empty() ? no_slot : sources.front();
 }
 
-Field text_of_number(Place place, const Number& number) {
-  if (number.null) return Field(FieldKind::null);
-  char* out = place.arena().room(Decimal::longest_text);
-  return Field(place.arena().keep(write_decimal(out, number.value)), FieldKind::literal);
+template <typename T>
+Field text_of_value(RowContext context, const T& value) {
+  return to_field(value, context.arena());
 }
 
-NodePtr<Field> text_of_times(NodePtr<Time> times) {
-  const auto write = [whole = TimeWriter("%F %T"), fraction = TimeWriter(".%N")](Place place,
-                                                                                 const Time& time) {
-    if (time.null) return Field(FieldKind::null);
-    char* out = whole.write(place.arena().room(whole.longest() + fraction.longest()), time.value);
-    if (time.value.nanosecond != 0) {
-      out = fraction.write(out, time.value);
-      while (out[-1] == '0') --out;
+Field text_of_truth(RowContext /*context*/, bool truth) {
+  static constexpr std::array<char, padding> no = {"false"};
+  static constexpr std::array<char, padding> yes = {"true"};
+  return Field(truth ? yes.data() : no.data(), FieldKind::literal);
+}
+
+// Reads a column of texts at once.
+template <typename T>
+class Read final : public Node<T> {
+ public:
+  explicit Read(Term& term)
+      : texts_(take<Field>(term)), type_(term.text_type()), sources_(term.sources) {}
+
+  Values<T> evaluate(Evaluation& pass, Rows rows) const override {
+    T* values = pass.scratch<T>();
+    read(pass, texts_->evaluate(pass, rows).each(pass), rows, values);
+    return Values<T>::by_row(values);
+  }
+
+ private:
+  void read(Evaluation& pass, const Field* texts, Rows rows, Number* numbers) const {
+    type_.read_numbers(texts, rows, numbers, [&](Row row, NumberStatus status) {
+      pass.reject(row, {reason_for(status), source_of({pass, row}, texts[row], sources_)});
+    });
+  }
+
+  void read(Evaluation& pass, const Field* texts, Rows rows, Time* times) const {
+    DateOrder* orders = pass.scratch<DateOrder>();
+    parse_times(texts, rows, times, orders, TimeOfDay::optional);
+    for (const Row row : rows) {
+      const Slot source = source_of({pass, row}, texts[row], sources_);
+      if (times[row].null && !type_.is_null(texts[row]))
+        pass.reject(row, {Reason::bad_time, source});
+      times[row].null |= type_.is_null(texts[row]);
+      if (orders[row] == DateOrder::plain) continue;
+      pass.batch.tally().events[event_of(orders[row])].note(pass.batch.origin(row),
+                                                            texts[row].text(), source);
     }
-    return Field(place.arena().keep(out));
-  };
-  return per_row(write, std::move(times));
-}
+  }
 
-Field text_of_truth(Place /*place*/, bool truth) {
-  static constexpr std::array<char, padding + 9> words = {"falsetrue"};
-  return Field({words.data() + size_t{5} * truth, size_t{5} - truth}, FieldKind::literal);
-}
-
-// So that the job can tell when day and month may have been swapped.
-void note_order(Place place, DateOrder order, const Field& text, std::span<const Slot> sources) {
-  Batch& batch = place.pass.batch;
-  batch.tally().note_date(order, batch.record(place.row).line, text.text(),
-                          source_of(place, text, sources));
-}
+  NodePtr<Field> texts_;
+  Type type_;
+  Slots sources_;
+};
 
 // A year or a month stands for its first moment.
 Time time_constant(const Term& term) {
@@ -116,17 +143,18 @@ Time time_constant(const Term& term) {
 
 }  // namespace
 
-Term column_term(Slot slot, ValueType type) {
-  return {.type = type == ValueType::null ? ValueType::field : type,
+Term column_term(Slot slot, Schema& schema) {
+  return {.type = schema.type_of(slot).kind(),
           .node = std::make_unique<const ColumnNode>(slot),
           .slot = slot,
           .sources = {slot}};
 }
 
 Term literal_term(ValueType type, const std::string& text) {
-  const FieldKind kind = type == ValueType::text   ? FieldKind::text
-                         : type == ValueType::null ? FieldKind::null
-                                                   : FieldKind::literal;
+  const FieldKind kind = type == ValueType::text     ? FieldKind::text
+                         : type == ValueType::null   ? FieldKind::null
+                         : type == ValueType::number ? FieldKind::computed
+                                                     : FieldKind::literal;
   return {type, std::make_unique<const LiteralNode>(text, kind), text};
 }
 
@@ -136,8 +164,8 @@ Term number_term(const Decimal& number) {
 }
 
 NodePtr<Field> as_text(Term& term) {
-  if (gives<Number>(term)) return per_row<text_of_number>(take<Number>(term));
-  if (gives<Time>(term)) return text_of_times(take<Time>(term));
+  if (gives<Number>(term)) return per_row<text_of_value<Number>>(take<Number>(term));
+  if (gives<Time>(term)) return per_row<text_of_value<Time>>(take<Time>(term));
   if (gives<bool>(term)) return per_row<text_of_truth>(take<bool>(term));
   return take<Field>(term);
 }
@@ -154,27 +182,7 @@ NodePtr<Number> as_number(Term& term) {
     const std::optional<Decimal> value = number_constant(term);
     return constant(value ? Number{*value, false} : Number{});
   }
-  const auto parse = [computed = term.type == ValueType::number, sources = term.sources](
-                         Place place, const Field& field) {
-    Number number;
-    if (place.pass.dialect.is_null(field, computed)) return number;
-    const NumberStatus status =
-        parse_decimal(field.text(), place.pass.dialect.point_of(field), number.value);
-    number.null = status != NumberStatus::ok;
-    if (number.null) [[unlikely]] {
-      place.reject(status == NumberStatus::malformed ? Reason::bad_number : Reason::out_of_range,
-                   source_of(place, field, sources));
-    }
-    return number;
-  };
-  Term numbers = term_of(per_row(parse, take<Field>(term)));
-  if (term.slot != no_slot) share_numbers(numbers, term.slot);
-  return take<Number>(numbers);
-}
-
-void share_numbers(Term& term, Slot column) {
-  if (gives<Number>(term))
-    term.node = std::make_unique<const ColumnNumbers>(column, take<Number>(term));
+  return shared_if_column<Number>(term, std::make_unique<Read<Number>>(term));
 }
 
 NodePtr<Time> as_time(Term& term) {
@@ -186,25 +194,16 @@ NodePtr<Time> as_time(Term& term) {
   }
   if (term.type == ValueType::boolean) throw Mistake(term.at, "this is a condition, not a time");
   if (term.literal) return constant(time_constant(term));
-  const auto parse = [sources = term.sources](Place place, const Field& field) {
-    Time time;
-    if (is_null(place, field)) return time;
-    DateOrder order = DateOrder::plain;
-    time.null = !parse_time(field.text(), time.value, order, TimeOfDay::optional);
-    note_order(place, order, field, sources);
-    if (time.null) place.reject(Reason::bad_time, source_of(place, field, sources));
-    return time;
-  };
-  return per_row(parse, take<Field>(term));
+  return shared_if_column<Time>(term, std::make_unique<Read<Time>>(term));
 }
 
 NodePtr<Time> as_time(Term& term, TimeReader reader) {
-  auto read = [pattern = std::move(reader), sources = term.sources](Place place,
-                                                                    const Field& field) {
+  auto read = [pattern = std::move(reader), type = term.text_type(), sources = term.sources](
+                  RowContext context, const Field& field) {
     Time time;
-    if (is_null(place, field)) return time;
+    if (type.is_null(field)) return time;
     time.null = !pattern.read(field.text(), time.value);
-    if (time.null) place.reject(Reason::bad_time, source_of(place, field, sources));
+    if (time.null) context.reject(Reason::bad_time, source_of(context, field, sources));
     return time;
   };
   return per_row(std::move(read), as_text(term));
@@ -216,7 +215,7 @@ NodePtr<bool> as_condition(Term& term) {
     throw Mistake(term.at, "this is a value, not a condition; compare it, as in {}",
                   term.type == ValueType::field ? "x > 0 or x == true" : "x > 0 or x != \"\"");
   }
-  return per_row([](Place, const Field& field) { return field.text() == "true"; },
+  return per_row([](RowContext, const Field& field) { return field.text() == "true"; },
                  take<Field>(term));
 }
 
@@ -230,7 +229,7 @@ const std::string& text_constant(const Term& term, std::string_view what) {
 std::optional<Decimal> number_constant(const Term& term) {
   if (!term.literal || term.literal->empty()) return std::nullopt;
   Decimal number;
-  if (general::parse_decimal(*term.literal, '.', number) != NumberStatus::ok) {
+  if (parse_decimal(*term.literal, '.', number) != NumberStatus::ok) {
     throw Mistake(term.at, "{} is not a number, and one is needed here", in_quotes(*term.literal));
   }
   return number;

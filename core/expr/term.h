@@ -2,15 +2,18 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 #include <variant>
-#include <vector>
 
 #include "core/data/schema.h"
 #include "core/expr/node.h"
 
 namespace mrclean::expr {
 
-// A part of an expression, compiled. A column's or constant's node gives text whatever its type.
+// A part of an expression, compiled. A column's or constant's node gives text whatever its type,
+// until it is asked for something else.
 struct Term {
   ValueType type = ValueType::null;
   std::variant<NodePtr<Field>, NodePtr<Number>, NodePtr<Time>, NodePtr<bool>> node;
@@ -18,10 +21,14 @@ struct Term {
   Slot slot = no_slot;                   // if it is a column
   size_t at = 0;                         // where it begins in the source
   size_t depth = 0;
-  std::vector<Slot> sources{};  // the columns that it reads, for blame
+  Schema* schema = nullptr;
+  Slots sources{};  // the columns that it reads, for blame
+
+  // What its text means.
+  Type text_type() const { return schema->type(type); }
 };
 
-Term column_term(Slot slot, ValueType type);
+Term column_term(Slot slot, Schema& schema);
 Term literal_term(ValueType type, const std::string& text);
 Term number_term(const Decimal& number);
 
@@ -38,10 +45,6 @@ NodePtr<Time> as_time(Term& term);
 NodePtr<Time> as_time(Term& term, TimeReader reader);
 NodePtr<bool> as_condition(Term& term);
 
-// Says that the term's values are a column's. If they are numbers, all who want them work them out
-// only once.
-void share_numbers(Term& term, Slot column);
-
 template <typename T>
 NodePtr<T> as(Term& term) {
   if constexpr (std::is_same_v<T, Field>) return as_text(term);
@@ -55,11 +58,9 @@ const std::string& text_constant(const Term& term, std::string_view what);
 // Nothing if the term is no constant, or is null.
 std::optional<Decimal> number_constant(const Term& term);
 
-inline bool is_null(Place place, const Field& field) {
-  return place.pass.dialect.nulls.contains(field.text());
-}
+inline bool is_null(const Type& type, const Field& field) { return type.is_null(field); }
 template <typename T>
-bool is_null(Place /*place*/, const Nullable<T>& value) {
+bool is_null(const Type& /*type*/, const Nullable<T>& value) {
   return value.null;
 }
 

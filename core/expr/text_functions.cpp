@@ -1,29 +1,26 @@
-#include <algorithm>
 #include <limits>
 
 #include "core/base/characters.h"
-#include "core/base/text.h"
 #include "core/data/decoder.h"
-#include "core/expr/mistake.h"
-#include "core/expr/operations.h"
+#include "core/expr/functions.h"
 
 namespace mrclean::expr {
 namespace {
 
 constexpr size_t nowhere = std::string_view::npos;
 
-// Text that was made from `source`. JSON's null stays null.
+// Text that was made from `source`, with the same decimal mark. JSON's null stays null.
 Field text_from(const Field& source, std::string_view text) {
-  const bool null = source.kind == FieldKind::null || source.kind == FieldKind::absent;
-  return null ? Field(FieldKind::null) : Field(text);
+  if (source.kind >= FieldKind::null) return Field(FieldKind::null);
+  return Field(text, source.is_string() ? source.kind : FieldKind::text);
 }
 
 // Not copy_padded: the text may lie just before `out` in the arena.
 char* append(char* out, std::string_view text) { return out + text.copy(out, text.size()); }
 
 // Text may grow to the size of a record. Past that, the row is rejected.
-bool has_room_for(Place place, size_t size) {
-  if (size > record_limit) place.reject(Reason::out_of_range);
+bool has_room_for(RowContext context, size_t size) {
+  if (size > record_limit) context.reject(Reason::out_of_range);
   return size <= record_limit;
 }
 
@@ -43,7 +40,8 @@ size_t count_of(std::string_view piece, std::string_view text) {
   return count;
 }
 
-Field substring(Place /*place*/, const Field& field, const Integer& from, const Integer& count) {
+Field substring(RowContext /*context*/, const Field& field, const Integer& from,
+                const Integer& count) {
   if (from.null || count.null) return Field(FieldKind::null);
   std::string_view text = field.text();
   const int64_t skipped =
@@ -52,22 +50,23 @@ Field substring(Place /*place*/, const Field& field, const Integer& from, const 
   return text_from(field, first_characters(text, static_cast<size_t>(count.value)));
 }
 
-Field replaced(Place place, const Field& field, const Field& old, const Field& fresh) {
+Field replaced(RowContext context, const Field& field, const Field& old, const Field& fresh) {
   std::string_view rest = field.text();
   size_t count = count_of(old.text(), rest);
   if (count == 0) return text_from(field, rest);
   const size_t size = rest.size() - count * old.size + count * fresh.size;
-  if (!has_room_for(place, size)) return Field(FieldKind::null);
-  char* out = place.arena().room(size);
+  if (!has_room_for(context, size)) return Field(FieldKind::null);
+  char* out = context.arena().room(size);
   for (; count > 0; --count) {
     const size_t at = rest.find(old.text());
     out = append(append(out, rest.substr(0, at)), fresh.text());
     rest.remove_prefix(at + old.size);
   }
-  return Field(place.arena().keep(append(out, rest)));
+  return text_from(field, context.arena().keep(append(out, rest)));
 }
 
-Field part(Place /*place*/, const Field& field, const Field& separator, const Integer& position) {
+Field part(RowContext /*context*/, const Field& field, const Field& separator,
+           const Integer& position) {
   if (position.null || separator.size == 0) return Field(FieldKind::null);
   std::string_view rest = field.text();
   int64_t skipped = position.value > 0 ? position.value - 1
@@ -82,11 +81,12 @@ Field part(Place /*place*/, const Field& field, const Field& separator, const In
   return text_from(field, rest.substr(0, rest.find(separator.text())));
 }
 
-Term change_case(LetterCase wanted, Term& operand) {
-  const auto change = [wanted](Place place, const Field& field) {
-    return text_from(field, in_case(wanted, field.text(), place.arena()));
+template <LetterCase wanted>
+Term change_case(Operands operands) {
+  const auto change = [](RowContext context, const Field& field) {
+    return text_from(field, in_case(wanted, field.text(), context.arena()));
   };
-  return term_of(per_row(change, as_text(operand)));
+  return term_of(per_row(change, as_text(operands[0])));
 }
 
 class Concat final : public Node<Field> {
@@ -104,22 +104,24 @@ class Concat final : public Node<Field> {
   }
 
  private:
-  static Field joined(Place place, std::span<const Values<Field>> parts) {
+  static Field joined(RowContext context, std::span<const Values<Field>> parts) {
     size_t size = 0;
-    for (const Values<Field>& values : parts) size += values[place.row].size;
-    if (!has_room_for(place, size)) return Field(FieldKind::null);
-    char* out = place.arena().room(size);
-    for (const Values<Field>& values : parts) out = append(out, values[place.row].text());
-    return Field(place.arena().keep(out));
+    for (const Values<Field>& values : parts) size += values[context.row].size;
+    if (!has_room_for(context, size)) return Field(FieldKind::null);
+    char* out = context.arena().room(size);
+    FieldKind kind = FieldKind::text;
+    for (const Values<Field>& values : parts) {
+      out = append(out, values[context.row].text());
+      if (values[context.row].kind == FieldKind::comma_text) kind = FieldKind::comma_text;
+    }
+    return Field(context.arena().keep(out), kind);
   }
 
   std::vector<NodePtr<Field>> parts_;
 };
 
-}  // namespace
-
 Term make_len(Operands operands) {
-  const auto count = [](Place, const Field& field) {
+  const auto count = [](RowContext, const Field& field) {
     return Number{Decimal(static_cast<int64_t>(count_characters(field.text()))), false};
   };
   return term_of(per_row(count, as_text(operands[0])));
@@ -137,12 +139,10 @@ Term make_substr(Operands operands) {
 
 Term make_trim(Operands operands) {
   return term_of(
-      per_row([](Place, const Field& field) { return text_from(field, trim(field.text())); },
+      per_row([](RowContext, const Field& field) { return text_from(field, trim(field.text())); },
               as_text(operands[0])));
 }
 
-Term make_upper(Operands operands) { return change_case(LetterCase::upper, operands[0]); }
-Term make_lower(Operands operands) { return change_case(LetterCase::lower, operands[0]); }
 Term make_concat(Operands operands) { return term_of(std::make_unique<Concat>(operands)); }
 
 Term make_replace(Operands operands) {
@@ -160,5 +160,18 @@ Term make_split(Operands operands) {
   return term_of(
       per_row<part>(as_text(operands[0]), as_text(operands[1]), as_position(operands[2])));
 }
+
+}  // namespace
+
+const std::vector<Function> text_functions{
+    {"concat", "text, text, ...", 1, many, make_concat},
+    {"len", "text", 1, 1, make_len},
+    {"lower", "text", 1, 1, change_case<LetterCase::lower>},
+    {"replace", "text, old, new", 3, 3, make_replace},
+    {"split", "text, separator, n", 3, 3, make_split},
+    {"substr", "text, from[, count]", 2, 3, make_substr},
+    {"trim", "text", 1, 1, make_trim},
+    {"upper", "text", 1, 1, change_case<LetterCase::upper>},
+};
 
 }  // namespace mrclean::expr

@@ -1,7 +1,9 @@
 #include "core/profile/column_summary.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
-#include "core/collect/key_table.h"
+#include "core/data/key_table.h"
 
 namespace mrclean {
 namespace {
@@ -30,21 +32,22 @@ void choose_type(ColumnProfile& profile) {
 }  // namespace
 
 void ColumnSummary::add(Batch& batch) {
-  const Field* fields = batch.column(slot_);
+  const Field* fields = batch.text(slot_);
+  dialect_ = &batch.type(slot_).dialect();
   for (const Row row : batch.rows()) {
     const std::string_view text = fields[row].text();
     const auto note = [&](Trait trait) {
       if (count_of(trait)++ > 0) return;
-      batch.tally().firsts[number_of(trait)].note(batch.record(row).line, text, slot_);
+      batch.tally().events[event_of(trait)].note(batch.origin(row), text, slot_);
     };
-    if (dialect_->nulls.contains(text)) {
+    if (dialect_->nulls.contains(fields[row])) {
       note(Trait::null);
       continue;
     }
     // A value that has been seen is only counted. measure_repeats() does the rest, once.
-    ValueCounts::Entry* entry = values_.add(text, hash_of(text), batch.position(row));
-    const char point = dialect_->point_of(fields[row]);
-    const bool entry_tells_all = text.size() <= kept_size && point == dialect_->decimal_point;
+    ValueCounts::Entry* entry = values_.add(text, hash_of(text), batch.position(row).row);
+    const char point = fields[row].decimal_mark();
+    const bool entry_tells_all = text.size() <= kept_size && point == dialect_->decimal_mark;
     if (entry != nullptr && entry_tells_all && entry->alike++ > 0) continue;
     note(measures_.add(text, 1, point, dialect_->nulls));
     if (is_spaced(text)) note(Trait::spaced);
@@ -58,7 +61,7 @@ void ColumnSummary::measure_repeats() {
     const uint64_t count = entry.alike - 1;
     text.clear();
     text.append(values_.text_of(entry));
-    count_of(measures_.add(text.view(), count, dialect_->decimal_point, dialect_->nulls)) += count;
+    count_of(measures_.add(text.view(), count, dialect_->decimal_mark, dialect_->nulls)) += count;
     if (is_spaced(text.view())) count_of(Trait::spaced) += count;
   }
 }
@@ -79,7 +82,7 @@ ColumnProfile ColumnSummary::finish(const Tally& total, int64_t table_lead) && {
   for (size_t i = 0; i < trait_count; ++i) {
     if (counts_[i] == 0) continue;
     const auto trait = static_cast<Trait>(i);
-    profile.traits[i] = total.firsts.at(number_of(trait));
+    profile.traits[i] = total.event(event_of(trait));
     profile.traits[i].count = counts_[i];
     if (trait != Trait::null && trait != Trait::spaced) profile.values += counts_[i];
   }

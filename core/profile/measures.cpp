@@ -1,8 +1,9 @@
 #include "core/profile/measures.h"
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 #include <cmath>
-#include <utility>
 
 #include "core/base/characters.h"
 #include "core/base/text.h"
@@ -56,7 +57,7 @@ Trait Measures::add(std::string_view text, uint64_t count, char point, const Nul
   texts_.histogram.add(static_cast<double>(is_ascii ? text.size() : count_characters(text)), count);
 
   text = trim(text);
-  if (nulls.contains(text)) return Trait::spaced_null;
+  if (nulls.contains(Field(text))) return Trait::spaced_null;
   if (!is_digit(text[0]) && (text[0] < '+' || text[0] > '.')) return Trait::text;  // , - between
   Decimal number;
   // No number has a colon, and most times do, near their end.

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "core/base/decimal.h"
-#include "core/base/time.h"
-#include "core/data/nulls.h"
 #include "core/profile/profile.h"
 
 namespace mrclean {

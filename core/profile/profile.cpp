@@ -1,7 +1,5 @@
 #include "core/profile/profile.h"
 
-#include <tuple>
-
 #include "core/base/characters.h"
 
 namespace mrclean {
@@ -15,8 +13,7 @@ Occurrence ColumnProfile::any_of(std::initializer_list<Trait> wanted, Occurrence
   for (const Trait trait : wanted) {
     const Occurrence& each = (*this)[trait];
     const uint64_t count = any.count + each.count;
-    const bool is_earlier = std::tie(each.input, each.line) < std::tie(any.input, any.line);
-    if (each.count > 0 && (any.count == 0 || is_earlier)) any = each;
+    if (each.count > 0 && (any.count == 0 || each.first < any.first)) any = each;
     any.count = count;
   }
   return any;

@@ -13,30 +13,20 @@ size_t value_limit_for(size_t columns) {
 
 }  // namespace
 
-Profiler::Profiler(std::vector<std::string> names, Slot late_keys, Dialect dialect, Render render)
-    : names_(std::move(names)),
+Profiler::Profiler(std::vector<Column> columns, Slot late_keys)
+    : columns_(std::move(columns)),
       late_keys_(late_keys),
-      dialect_(std::move(dialect)),
-      render_(std::move(render)),
-      value_limit_(value_limit_for(names_.size())),
+      value_limit_(value_limit_for(columns_.size())),
       whole_(empty_columns()) {}
 
 std::vector<ColumnSummary> Profiler::empty_columns() const {
   std::vector<ColumnSummary> columns;
-  columns.reserve(names_.size());
-  for (Slot slot = 0; slot < names_.size(); ++slot) {
-    columns.emplace_back(slot, value_limit_, dialect_);
-  }
+  columns.reserve(columns_.size());
+  for (const Column& column : columns_) columns.emplace_back(column.slot, value_limit_);
   return columns;
 }
 
-void Profiler::start(Workspace space) {
-  lanes_.resize(space.crew.size());
-  start_sorter(space, nullptr);
-}
-
 void Profiler::add(size_t worker, Batch& batch) {
-  if (batch.rows().empty()) return;
   batch.tally().merged += batch.rows().size();
   Lane& lane = lanes_[worker];
   if (batch.position(0) < lane.last_position) empty_into_whole(lane);
@@ -48,8 +38,8 @@ void Profiler::add(size_t worker, Batch& batch) {
   for (const Row row : batch.rows()) {
     const std::string_view members = batch.column(late_keys_)[row].text();
     if (members.empty()) continue;
-    batch.tally().firsts[late_keys_number()].note(batch.record(row).line,
-                                                  members.substr(0, members.size() - 1));
+    batch.tally().events[first_event_of(late_keys_)].note(batch.origin(row),
+                                                          members.substr(0, members.size() - 1));
   }
 }
 
@@ -59,16 +49,17 @@ void Profiler::empty_into_whole(Lane& lane) {
   lane.columns = std::vector<ColumnSummary>();
 }
 
-void Profiler::emit_without_rows(Outlet& outlet) {
-  Profile profile{total_.merged, {}, total_.firsts[late_keys_number()]};
+Profile Profiler::finish(const Tally& total) {
+  Profile profile{total.merged,
+                  {},
+                  late_keys_ == no_slot ? Occurrence() : total.event(first_event_of(late_keys_))};
   int64_t day_first_lead = 0;
   for (const ColumnSummary& column : whole_) day_first_lead += column.day_first_lead();
-  profile.columns.reserve(names_.size());
-  for (size_t i = 0; i < names_.size(); ++i) {
-    profile.columns.push_back(ColumnSummary(std::move(whole_[i])).finish(total_, day_first_lead));
-    profile.columns.back().name = names_[i];
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    profile.columns.push_back(ColumnSummary(std::move(whole_[i])).finish(total, day_first_lead));
+    profile.columns.back().name = columns_[i].name;
   }
-  outlet.parcel.text.append(render_(profile, total_));
+  return profile;
 }
 
 }  // namespace mrclean

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/time.h"
+#include "core/value/time.h"
 
 // Spellings that a job does not read unless it is told to, and that a profile points out.
 namespace mrclean {

@@ -1,9 +1,8 @@
 #include "core/profile/value_counts.h"
 
-#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <tuple>
-#include <utility>
 
 namespace mrclean {
 

@@ -4,8 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "core/base/vector/lanes.h"
-#include "core/base/vector/scan.h"
+#include "core/base/vector/kernels.h"
 #include "core/sort/digest_census.h"
 
 namespace mrclean {
@@ -156,7 +155,7 @@ class Sorting {
     for (const SortEntry& entry : from) to[place_of(entry)++] = entry;
   }
 
-  const Scanner& scan_ = scanner();
+  const Kernels& scan_ = kernels();
   SortEntry* entries_;
   SortEntry* scratch_;
   Range* bottom_;

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <string_view>
 
-#include "core/base/bytes.h"
 #include "core/sort/record.h"
 
 namespace mrclean {

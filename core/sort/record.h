@@ -6,11 +6,13 @@
 #include <string_view>
 
 #include "core/base/arena.h"
-#include "core/base/bytes.h"
 
 namespace mrclean {
 
-// A view of what is sorted: two 32-bit sizes, a key that compares as bytes, and a value.
+// A view of what is sorted. The key compares as bytes.
+//
+//   | key size: 32 bits | value size: 32 bits | key | value |
+//
 // It has this form in a worker's buffer, in a run and in a spill file. It lies in padded text.
 class SortRecord {
  public:
@@ -35,7 +37,7 @@ class SortRecord {
   std::string_view key() const { return {start_ + header_size, load<uint32_t>(start_)}; }
   std::string_view value() const { return {key().end(), value_size()}; }
   std::string_view bytes() const { return {start_, value().end()}; }
-  // Without reading its size, which would be to wait for it.
+  // The caller guesses the size, since reading it would wait for the memory.
   void prefetch(size_t size) const {
     for (size_t at = 0; at < size; at += 64) __builtin_prefetch(start_ + at);
   }

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "core/base/bytes.h"
-#include "core/io/file.h"
 #include "core/sort/record.h"
+#include "core/system/file.h"
 
 namespace mrclean {
 

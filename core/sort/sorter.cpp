@@ -82,12 +82,13 @@ void Sorter::Lane::close_run(bool more_follows) {
   buffer_.clear();
 }
 
-Sorter::Sorter(Crew& crew, size_t memory, const std::string& spill_folder, const Reducer* reducer)
-    : crew_(crew),
+Sorter::Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder,
+               const Reducer* reducer)
+    : pool_(pool),
       reducer_(reducer),
-      work_area_(work_area_of(memory / crew.size())),
-      run_memory_(memory - crew.size() * work_area_) {
-  for (size_t worker = 0; worker < crew.size(); ++worker) lanes_.emplace_back(*this, spill_folder);
+      work_area_(work_area_of(memory / pool.size())),
+      run_memory_(memory - pool.size() * work_area_) {
+  for (size_t worker = 0; worker < pool.size(); ++worker) lanes_.emplace_back(*this, spill_folder);
 }
 
 bool Sorter::claim_memory(size_t size) {
@@ -122,9 +123,9 @@ void Sorter::visit_shards(std::span<Run> runs, const Visit& visit) {
   }
   const size_t wanted = std::max(least_shard_weight, 4 * waste);
   ShardCutter cutter(runs, std::max<size_t>(1, std::min(wanted, work_area_ / 4)));
-  crew_.run([&](size_t worker) {
+  pool_.run([&](size_t worker) {
     Lane& lane = lanes_[worker];
-    for (ShardPlan plan; !crew_.failed() && cutter.next(plan);) {
+    for (ShardPlan plan; !pool_.failed() && cutter.next(plan);) {
       plan.load(lane.buffer_, lane.sort_);
       visit(worker, {plan.index, lane.sort_and_reduce(), plan.size, total_size});
       cutter.finish(plan);
@@ -150,7 +151,7 @@ void Sorter::merge(const Visit& visit) {
     lane.buffer_ = {};
     lane.sort_ = {};
   };
-  crew_.for_each_worker([&](size_t worker) {
+  pool_.for_each_worker([&](size_t worker) {
     Lane& lane = lanes_[worker];
     if (lane.sort_.size() > 0) lane.close_run(false);
     free_buffers(lane);

@@ -1,15 +1,19 @@
 #pragma once
 
 #include <atomic>
+#include <cassert>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "core/base/crew.h"
+#include "core/data/origin.h"
 #include "core/sort/radix_sort.h"
 #include "core/sort/run.h"
+#include "core/system/thread_pool.h"
 
 namespace mrclean {
 
@@ -17,8 +21,9 @@ namespace mrclean {
 struct Shard {
   uint64_t index;  // 0, 1, 2... in key order
   std::span<const SortEntry> entries;
-  uint64_t size;        // in bytes, before reducing
-  uint64_t total_size;  // of all the shards
+  uint64_t size;                // in bytes, before reducing
+  uint64_t total_size;          // of all the shards
+  uint64_t first_position = 0;  // for whoever numbers the entries in key order
 };
 
 // Sorts any number of records in a given amount of memory, on all workers. Each worker sorts what
@@ -39,17 +44,19 @@ class Sorter {
       SortRecord(start + write_lead).prefetch(192);
       return start + SortRecord::header_size;
     }
-    void add(const char* key_end, const char* value_end) {
+    // `key` is the key or a padded copy. A copy is quicker to read than what was only just written.
+    void add(std::string_view key, const char* value_end) {
       char* start = buffer_.data() + buffer_.size();
-      SortRecord::frame(start, key_end, value_end);
+      assert(start + SortRecord::header_size + key.size() <= value_end);
+      SortRecord::frame(start, start + SortRecord::header_size + key.size(), value_end);
       buffer_.end_at(value_end);
-      sort_.add(SortRecord(start));
+      sort_.add(SortRecord(start), key);
     }
+
     // From padded texts.
     void add(std::string_view key, std::string_view value) {
-      char* start = room(key.size() + value.size()) - SortRecord::header_size;
-      buffer_.end_at(SortRecord::write(start, key, value));
-      sort_.add(SortRecord(start), key);
+      char* key_end = copy_padded(room(key.size() + value.size()), key);
+      add(key, value.empty() ? key_end : copy_padded(key_end, value));
     }
 
    private:
@@ -76,7 +83,7 @@ class Sorter {
   using Visit = std::function<void(size_t worker, const Shard&)>;
 
   // Without a reducer, no two records may have the same key.
-  Sorter(Crew& crew, size_t memory, const std::string& spill_folder, const Reducer* reducer);
+  Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder, const Reducer* reducer);
 
   Lane& lane(size_t worker) { return lanes_[worker]; }
   // Once all records are in: visits the shards side by side, started in order, and frees them.
@@ -94,7 +101,7 @@ class Sorter {
   void visit_shards(std::span<Run> runs, const Visit& visit);
   Run merge_to_disk(std::span<Run> runs);
 
-  Crew& crew_;
+  ThreadPool& pool_;
   const Reducer* reducer_;
   size_t work_area_;                // what one worker may use to sort or merge
   std::atomic<size_t> run_memory_;  // what is left for runs

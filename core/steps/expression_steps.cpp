@@ -1,4 +1,6 @@
-#include "core/steps/expression_steps.h"
+#include <algorithm>
+#include <array>
+#include <iterator>
 
 #include "core/data/names.h"
 #include "core/expr/mistake.h"
@@ -10,25 +12,19 @@ namespace {
 
 // Evaluates a node, and then has `finish` deal with the values and discard the rejected rows.
 template <typename T, typename Finish>
-class ExpressionStep final : public Step {
- public:
-  ExpressionStep(expr::NodePtr<T> node, Dialect dialect, Finish finish)
-      : node_(std::move(node)), dialect_(std::move(dialect)), finish_(finish) {}
+std::unique_ptr<Step> step_of(expr::NodePtr<T> node, Finish finish) {
+  return make_step([node = std::move(node), finish](Batch& batch) {
+    expr::Evaluation pass(batch);
+    finish(pass, node->evaluate(pass, batch.rows()));
+  });
+}
 
-  void apply(Batch& batch) const override {
-    expr::Evaluation pass(batch, dialect_);
-    finish_(pass, node_->evaluate(pass, batch.rows()));
-  }
-
- private:
-  expr::NodePtr<T> node_;
-  Dialect dialect_;
-  Finish finish_;
-};
-
-template <typename T, typename Finish>
-std::unique_ptr<Step> step_of(expr::NodePtr<T> node, const Dialect& dialect, Finish finish) {
-  return std::make_unique<ExpressionStep<T, Finish>>(std::move(node), dialect, finish);
+template <typename T>
+std::unique_ptr<Step> store_values(expr::Term& term, Slot slot) {
+  return step_of(expr::as<T>(term), [slot](expr::Evaluation& pass, expr::Values<T> values) {
+    pass.batch.set_values(slot, values.each(pass));
+    pass.discard_rejected();
+  });
 }
 
 expr::Term parse_to_end(std::string_view argument, size_t from, Schema& schema) {
@@ -38,8 +34,7 @@ expr::Term parse_to_end(std::string_view argument, size_t from, Schema& schema) 
   return term;
 }
 
-std::unique_ptr<Step> make_filter(Reason otherwise, std::string_view argument, Schema& schema,
-                                  const Dialect& dialect) try {
+std::unique_ptr<Step> make_filter(Reason otherwise, std::string_view argument, Schema& schema) try {
   expr::Term term = parse_to_end(argument, 0, schema);
   // A failed check is a column's fault if it reads no other.
   const bool one_source =
@@ -51,14 +46,16 @@ std::unique_ptr<Step> make_filter(Reason otherwise, std::string_view argument, S
     const std::array<Verdict, 2> by_truth = {failed, Verdict{}};
     pass.sift([&by_truth, holds](Row row) { return by_truth[holds[row]]; });
   };
-  return step_of(as_condition(term), dialect, sift);
+  return step_of(as_condition(term), sift);
 } catch (const expr::Mistake& mistake) {
   throw mistake.shown_in(argument);
 }
 
 }  // namespace
 
-std::unique_ptr<Step> store_term(expr::Term& term, Slot slot, const Dialect& dialect) {
+std::unique_ptr<Step> store_term(expr::Term& term, Slot slot) {
+  if (term.type == ValueType::number) return store_values<Number>(term, slot);
+  if (term.type == ValueType::time) return store_values<Time>(term, slot);
   const auto store = [slot](expr::Evaluation& pass, expr::Values<Field> values) {
     Field* column = pass.batch.column(slot);
     for (const Row row : pass.batch.rows()) {
@@ -67,27 +64,23 @@ std::unique_ptr<Step> store_term(expr::Term& term, Slot slot, const Dialect& dia
     }
     pass.discard_rejected();
   };
-  share_numbers(term, slot);
-  return step_of(as_text(term), dialect, store);
+  return step_of(as_text(term), store);
 }
 
-std::unique_ptr<Step> check_number(expr::Term& term, const Dialect& dialect) {
-  return step_of(as_number(term), dialect,
+std::unique_ptr<Step> check_number(expr::Term& term) {
+  return step_of(as_number(term),
                  [](expr::Evaluation& pass, auto /*numbers*/) { pass.discard_rejected(); });
 }
 
-std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema,
-                                 const Dialect& dialect) {
-  return make_filter(Reason::filter, argument, schema, dialect);
+std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema) {
+  return make_filter(Reason::filter, argument, schema);
 }
 
-std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema,
-                                 const Dialect& dialect) {
-  return make_filter(Reason::check, argument, schema, dialect);
+std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema) {
+  return make_filter(Reason::check, argument, schema);
 }
 
-std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema,
-                               const Dialect& dialect) try {
+std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema) try {
   const size_t equals = find_outside_backquotes(argument, '=');
   const std::string name = plain_name(argument.substr(0, equals));
   if (equals == std::string_view::npos || name.empty() ||
@@ -96,9 +89,7 @@ std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema,
     throw expr::Mistake(0, "the column to set is missing; write name=EXPRESSION");
   }
   expr::Term term = parse_to_end(argument, equals + 1, schema);
-  // Once it is a column, a piece of text may be taken for a number like any other field.
-  const ValueType type = term.type == ValueType::text ? ValueType::field : term.type;
-  return store_term(term, schema.set(name, type), dialect);
+  return store_term(term, schema.set(name, column_type(term.type)));
 } catch (const expr::Mistake& mistake) {
   throw mistake.shown_in(argument);
 }

@@ -1,69 +1,58 @@
-#include <algorithm>
+#include "core/steps/lookup.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/expr/text_index.h"
-#include "core/steps/row_steps.h"
+#include "core/data/packing.h"
 
 namespace mrclean {
-namespace {
 
-size_t key_column_of(const LookupTable& table) {
-  Schema columns(table.names, false);
+LookupTable::LookupTable(std::string file, Schema& columns, const std::string& key)
+    : file_(std::move(file)) {
   try {
-    return columns.find(table.key);
+    keys_ = {columns.find(key)};
   } catch (const Error& error) {
-    throw usage_error("{}: {}", table.file, error.what());
+    throw usage_error("{}: {}", file_, error.what());
+  }
+  for (const Column& column : columns.find_columns("*")) {
+    if (column.slot == keys_[0]) continue;
+    names_.push_back(column.name);
+    others_.push_back(column.slot);
   }
 }
 
-class Lookup final : public Step {
- public:
-  Lookup(const LookupTable& table, Schema& schema)
-      : keys_(table.rows.size()), key_slot_(schema.find(table.key)) {
-    const size_t key_column = key_column_of(table);
-    for (const std::string& name : table.names) {
-      if (name == table.key) continue;
-      if (schema.has(name)) {
-        throw usage_error("{} would add a second column {}; rename the first with --select new={}",
-                          table.file, in_quotes(name), name);
-      }
-      slots_.push_back(schema.set(name));
-    }
-    for (const std::vector<std::string>& row : table.rows) {
-      if (!keys_.add(row[key_column])) {
-        throw usage_error(
-            "{} has the key {} more than once; keep one row for each, as --dedupe does", table.file,
-            in_quotes(row[key_column]));
-      }
-      for (size_t column = 0; column < row.size(); ++column) {
-        if (column != key_column) fields_.emplace_back(texts_.copy(row[column]));
-      }
-    }
-    fields_.resize(fields_.size() + slots_.size());
+void LookupTable::add(Batch& batch) {
+  const std::span<const HashedKey> keys = hash_columns(batch, keys_);
+  const Packer packer(batch, others_);
+  for (const Row row : batch.rows()) {
+    const size_t known = rows_.size();
+    char* packed = batch.arena().room(packer.longest(row));
+    rows_.find_or_add(keys[row], {packed, packer.pack(packed, row)});
+    if (rows_.size() > known) continue;
+    throw usage_error("{} has the key {} more than once; keep one row for each, as --dedupe does",
+                      file_, in_quotes(batch.text(keys_[0])[row].text()));
   }
+}
 
-  void apply(Batch& batch) const override {
-    const Field* keys = batch.column(key_slot_);
-    const size_t width = slots_.size();
+std::unique_ptr<Step> LookupTable::join(Schema& schema, const std::string& key) && {
+  const Slots keys{schema.find(key)};
+  Slots added;
+  for (const std::string& name : names_) {
+    if (schema.has(name)) {
+      throw usage_error("{} would add a second column {}; rename the first with --select new={}",
+                        file_, in_quotes(name), name);
+    }
+    added.push_back(schema.set(name));
+  }
+  return make_step([rows = std::move(rows_), keys, added](Batch& batch) {
+    const std::span<const HashedKey> wanted = hash_columns(batch, keys);
+    for (const Row row : batch.rows()) rows.prefetch(wanted[row].hash);
     for (const Row row : batch.rows()) {
-      const size_t first = std::min(keys_.find(keys[row].text()) * width, fields_.size() - width);
-      for (size_t i = 0; i < width; ++i) batch.column(slots_[i])[row] = fields_[first + i];
+      const KeyTable::Handle match = rows.find(wanted[row]);
+      const char* packed = rows.value(match);
+      for (const Slot slot : added)
+        batch.column(slot)[row] = match == KeyTable::absent ? Field() : unpack_field(packed);
     }
-  }
-
- private:
-  expr::TextIndex keys_;
-  Slot key_slot_;
-  std::vector<Slot> slots_;
-  Arena texts_;
-  std::vector<Field> fields_;  // row after row, and last an empty one for keys with no match
-};
-
-}  // namespace
-
-std::unique_ptr<Step> make_lookup(const LookupTable& table, Schema& schema) {
-  return std::make_unique<Lookup>(table, schema);
+  });
 }
 
 }  // namespace mrclean

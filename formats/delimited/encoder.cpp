@@ -1,11 +1,6 @@
 #include "formats/delimited/encoder.h"
 
-#include <span>
-
-#include "core/base/decimal.h"
 #include "core/base/text.h"
-#include "core/base/vector/lanes.h"
-#include "core/base/vector/scan.h"
 
 namespace mrclean {
 namespace {
@@ -44,10 +39,10 @@ class TableEncoder final : public Encoder {
     return std::string(out.view());
   }
 
-  void encode(const Batch& batch, Bytes& out, size_t* ends) const override {
+  void encode(Batch& batch, Bytes& out, size_t* ends) const override {
     std::vector<const Field*> columns;
     columns.reserve(slots_.size());
-    for (const Slot slot : slots_) columns.push_back(batch.column(slot));
+    for (const Slot slot : slots_) columns.push_back(batch.text(slot));
     // Most batches need no quotes, and it is quicker to check that afterwards than field by field.
     if (style_ == TableStyle::lines || (style_ != TableStyle::excel_csv && columns.size() > 1)) {
       const size_t start = out.size();

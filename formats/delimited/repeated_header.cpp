@@ -1,6 +1,7 @@
 #include "formats/delimited/repeated_header.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/base/text.h"
 

@@ -1,7 +1,5 @@
 #include "formats/delimited/row_index.h"
 
-#include <span>
-
 namespace mrclean {
 namespace {
 
@@ -34,15 +32,19 @@ size_t RowIndex::stop_before(uint64_t odd_bytes, size_t mask) {
 
 // Returns how many masks hold lines that may be read.
 size_t RowIndex::mask_quoted_fields(const Masks& quotes, size_t count) {
-  uint64_t open = 0;
+  uint64_t is_open = 0;  // all ones within a quoted field
   uint64_t stop_carry = 1;
   uint64_t closer_carry = 0;
   for (size_t i = 0; i < count; ++i) {
-    const uint64_t inside = between_pairs(quotes[i]) ^ open;
-    open = -(inside >> 63);
-    const uint64_t odd = (ends_[i] & inside) |
-                         (quotes[i] & inside & ~one_later(stops_[i], stop_carry)) |
-                         (one_later(quotes[i] & ~inside, closer_carry) & ~stops_[i]);
+    // From each opening quote up to, but without, its closing one.
+    const uint64_t inside = between_pairs(quotes[i]) ^ is_open;
+    is_open = -(inside >> 63);
+    const uint64_t openers = quotes[i] & inside;
+    const uint64_t closers = quotes[i] & ~inside;
+    const uint64_t field_starts = one_later(stops_[i], stop_carry);
+    const uint64_t quoted_line_ends = ends_[i] & inside;
+    const uint64_t text_after_closers = one_later(closers, closer_carry) & ~stops_[i];
+    const uint64_t odd = quoted_line_ends | (openers & ~field_starts) | text_after_closers;
     stops_[i] &= ~inside;
     if (odd != 0) return stop_before(odd, i);
   }
@@ -63,7 +65,7 @@ size_t RowIndex::find_touching(const Masks& masks, size_t count, uint64_t& touch
 }
 
 void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_for_spaces) {
-  const Scanner& scan = scanner();
+  const Kernels& scan = kernels();
   const char separator = syntax.separator.front();
   size_t count = mask_count(window.size());
   Masks found;

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/base/vector/scan.h"
+#include "core/base/vector/kernels.h"
 #include "formats/delimited/syntax.h"
 
 namespace mrclean {

@@ -1,8 +1,9 @@
 #include "formats/delimited/sample.h"
 
 #include <map>
+#include <tuple>
 
-#include "core/base/text.h"
+#include "core/data/decoder.h"
 
 namespace mrclean {
 

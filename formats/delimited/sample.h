@@ -1,15 +1,19 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
-#include "core/data/decoder.h"
 #include "formats/delimited/syntax.h"
 
 namespace mrclean {
+
+inline const std::vector<std::string> usual_separators{"\t", ",", ";", "|", " "};
 
 // What the user said about delimited input.
 struct SyntaxOptions {
@@ -42,6 +46,21 @@ class Sample {
   Arena arena_;
   std::vector<Record> records_;
 };
+
+// The sample of the separator with the highest score, and among equals the earliest.
+template <typename Score>
+Sample choose_sample(std::string_view head, std::span<const Syntax> candidates, Score score) {
+  std::optional<Sample> best;
+  std::invoke_result_t<Score, const Sample&> best_score{};
+  for (const Syntax& syntax : candidates) {
+    Sample sample(head, syntax);
+    if (const auto scored = score(sample); !best || best_score < scored) {
+      best = std::move(sample);
+      best_score = scored;
+    }
+  }
+  return std::move(*best);
+}
 
 // The value that most records have, and of those the largest; 0 without records.
 size_t commonest(std::span<const Sample::Record> records,

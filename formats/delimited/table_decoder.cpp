@@ -1,9 +1,9 @@
 #include "formats/delimited/table_decoder.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "formats/delimited/row_index.h"
 
 namespace mrclean {
@@ -29,7 +29,7 @@ class ChunkReading {
     RowIndex index;
     for (size_t window = RowIndex::widest_window; !rest_.empty();) {
       if (indexed) {
-        index.build(rest_.substr(0, window), layout_.syntax, layout_.trim);
+        index.build(rest_.substr(0, window), layout_.syntax, trims_);
         index.is_bare() ? read_indexed<true>(index) : read_indexed<false>(index);
         // Among odd lines, a narrow window wastes less.
         window = index.stopped_early() ? narrowest_window
@@ -60,10 +60,11 @@ class ChunkReading {
   // Of the batch's last rows, given where their first fields end. A column at a time is quickest.
   template <bool bare>
   void fill_columns(const char* base, std::span<const uint32_t* const> rows) {
+    const FieldKind kind = layout_.style.kind;
     for (const Target target : targets_) {
       Field* field = target.fields + batch_.size() - rows.size();
       for (const uint32_t* ends : rows)
-        *field++ = Field(indexed_field<bare>(base, ends + target.column));
+        *field++ = Field(indexed_field<bare>(base, ends + target.column), kind);
     }
   }
 
@@ -79,7 +80,7 @@ class ChunkReading {
     const char* base = text.data();
     const size_t width = layout_.width;
     const std::optional<size_t> digit_column = layout_.digit_column;
-    std::array<const uint32_t*, Batch::most_rows> unfilled;
+    std::array<const uint32_t*, most_rows> unfilled;
     size_t unfilled_count = 0;
     const auto fill = [&] {
       fill_columns<bare>(base, {unfilled.data(), std::exchange(unfilled_count, 0)});
@@ -162,7 +163,8 @@ class ChunkReading {
   void read_record() {
     split_record(rest_, layout_.syntax, batch_.arena(), record_);
     const uint32_t line = std::exchange(line_, line_ + 1 + record_.line_breaks);
-    if (record_.line_breaks > 0) batch_.tally()[Sign::spans_lines].note(line);
+    if (record_.line_breaks > 0)
+      batch_.tally().events[events::spans_lines].note({batch_.result().input, line});
     if (const Reason reason = judge_record(line); reason != Reason::none) {
       return batch_.skip(record_.raw, line, reason);
     }
@@ -171,8 +173,7 @@ class ChunkReading {
       last.text = {last.start, record_.raw.end()};
     }
     for (const Target& target : targets_) {
-      const std::string_view text = record_[target.column];
-      target.fields[batch_.size()] = Field(layout_.trim ? trim(text) : text);
+      target.fields[batch_.size()] = layout_.style(record_[target.column]);
     }
     batch_.add_row(record_.raw, line);
     if (batch_.room() == 0) flush_();
@@ -186,7 +187,7 @@ class ChunkReading {
   std::vector<Target> targets_;
   SplitRecord record_;
   const bool has_quotes_ = layout_.syntax.quoting != Quoting::none;
-  const bool trims_ = layout_.trim;
+  const bool trims_ = layout_.style.trims;
   uint32_t line_ = 0;
   bool all_utf8_ = false;
 };

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/data/decoder.h"
 #include "formats/delimited/repeated_header.h"
-#include "formats/delimited/syntax.h"
 
 namespace mrclean {
 
@@ -32,7 +33,7 @@ struct TableLayout {
   Syntax syntax;
   size_t width = 0;
   Extra extra = Extra::must_be_empty;
-  bool trim = false;
+  FieldStyle style;
   bool drop_bare_separators = false;
   std::vector<std::string> header;  // to know it if it comes again
   // Knows a header in other words, as in joined exports of several years. It is asked about rows

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <array>
-
-#include "core/base/text.h"
+#include <iterator>
 
 namespace mrclean {
 namespace {
@@ -11,40 +10,30 @@ namespace {
 using Record = Sample::Record;
 
 // The separator under which most rows look right; among equals, the one that splits more rows.
-Sample choose_sample(std::string_view head, const SyntaxOptions& options,
-                     const TaskTable::Test& looks_right) {
-  const auto sample_by = [&](const std::string& separator) {
-    const Quoting quoting = options.no_quotes   ? Quoting::none
-                            : separator == "\t" ? Quoting::within_line
-                                                : Quoting::across_lines;
-    return Sample(head, {separator, quoting});
-  };
-  const auto score = [&](const Sample& sample) {
+Sample sample_for_task(std::string_view head, const SyntaxOptions& options,
+                       const TaskTable::Test& looks_right) {
+  std::vector<Syntax> candidates;
+  for (const std::string& separator :
+       options.separator.empty() ? usual_separators : std::vector{options.separator}) {
+    candidates.push_back({separator, options.no_quotes   ? Quoting::none
+                                     : separator == "\t" ? Quoting::within_line
+                                                         : Quoting::across_lines});
+  }
+  return choose_sample(head, candidates, [&](const Sample& sample) {
     const bool spaces = sample.syntax().is_spaces();  // nearly any text has them
     const auto splits = [&](const Record& record) { return !spaces && record.fields.size() > 1; };
-    return std::pair(std::ranges::count_if(sample.records(), looks_right),
-                     std::ranges::count_if(sample.records(), splits));
-  };
-  if (!options.separator.empty()) return sample_by(options.separator);
-  Sample best = sample_by("\t");
-  auto best_score = score(best);
-  for (const char* separator : {",", ";", "|", " "}) {
+    const ptrdiff_t right = std::ranges::count_if(sample.records(), looks_right);
     // Most rows settle it: runs of spaces would also take in tabs, and the spaces within fields.
-    if (best_score.first * 2 > std::ssize(best.records())) break;
-    Sample other = sample_by(separator);
-    if (const auto other_score = score(other); other_score > best_score) {
-      best = std::move(other);
-      best_score = other_score;
-    }
-  }
-  return best;
+    if (right * 2 > std::ssize(sample.records())) return std::pair(PTRDIFF_MAX, PTRDIFF_MAX);
+    return std::pair(right, std::ranges::count_if(sample.records(), splits));
+  });
 }
 
 }  // namespace
 
 TaskTable::TaskTable(std::string_view head, const SyntaxOptions& options, const Test& is_header,
                      const Test& is_data)
-    : sample_(choose_sample(
+    : sample_(sample_for_task(
           head, options,
           [&](const Record& record) { return is_data(record) || is_header(record); })),
       rows_(sample_.records()) {
@@ -58,7 +47,7 @@ TaskTable::TaskTable(std::string_view head, const SyntaxOptions& options, const 
 
 std::unique_ptr<Decoder> TaskTable::make_decoder(TableLayout layout) const {
   layout.syntax = syntax();
-  layout.trim = true;
+  layout.style.trims = true;
   layout.drop_bare_separators = true;
   for (size_t column = 0; column < layout.width && !layout.digit_column; ++column) {
     const auto has_digit = [&](const Record& row) {

@@ -3,6 +3,8 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "formats/delimited/sample.h"
 #include "formats/delimited/table_decoder.h"

@@ -1,9 +1,11 @@
 #include "formats/delimited/user_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <iterator>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace mrclean {
 namespace {
@@ -40,17 +42,21 @@ bool commas_could_be_decimal(std::string_view text) {
   return true;
 }
 
-std::vector<std::string> candidates(const TableHints& hints) {
+std::vector<std::string> separators(const TableHints& hints) {
   if (!hints.syntax.separator.empty()) return {hints.syntax.separator};
   // With no header to show otherwise, a tab file without tabs has one column.
   if (hints.likely_separator == "\t" && !hints.has_header && hints.width == 0) return {"\t"};
   if (hints.likely_separator == ",") return {",", "\t", ";", "|"};
   if (hints.likely_separator == "\t") return {"\t", ",", ";", "|"};
-  return {"\t", ",", ";", "|", " "};
+  return usual_separators;
 }
 
-Sample sample_by(std::string_view head, const std::string& separator, const TableHints& hints) {
-  return {head, {separator, hints.syntax.no_quotes ? Quoting::none : Quoting::across_lines}};
+std::vector<Syntax> candidates(const TableHints& hints) {
+  std::vector<Syntax> all;
+  for (const std::string& separator : separators(hints)) {
+    all.push_back({separator, hints.syntax.no_quotes ? Quoting::none : Quoting::across_lines});
+  }
+  return all;
 }
 
 // How well a separator suits the first rows. Earlier members count for more.
@@ -78,16 +84,6 @@ Fit fit_of(const Sample& sample, const TableHints& hints, bool decimal_commas) {
           width_of(sample.records().front())};
 }
 
-Sample choose_sample(std::string_view head, const TableHints& hints) {
-  const bool decimal_commas = commas_could_be_decimal(head.substr(0, size_of_first_rows(head)));
-  std::vector<Sample> samples;
-  for (const std::string& separator : candidates(hints)) {
-    samples.push_back(sample_by(head, separator, hints));
-  }
-  const auto fit = [&](const Sample& sample) { return fit_of(sample, hints, decimal_commas); };
-  return std::move(*std::ranges::max_element(samples, {}, fit));
-}
-
 // A column of lists, such as a;b;c, has the shape of a table too, but no names above numbers.
 bool names_numbers(const Record& header, const Record& row) {
   return std::ranges::none_of(header.fields, begins_with_digit) &&
@@ -109,11 +105,12 @@ const Record* table_under_title(const Sample& sample) {
 
 // A title would pass for the header.
 void refuse_title(const Head& head, const TableHints& hints) {
-  for (const std::string& separator : candidates(hints)) {
+  for (const Syntax& syntax : candidates(hints)) {
+    const std::string& separator = syntax.separator;
     const bool is_expected = !hints.syntax.separator.empty() || hints.likely_separator.empty() ||
                              separator == hints.likely_separator;
     if (separator == " " || (!is_expected && hints.likely_separator == "\t")) continue;
-    const Sample sample = sample_by(head.text, separator, hints);
+    const Sample sample(head.text, syntax);
     const Record* start = table_under_title(sample);
     if (start == nullptr || (!is_expected && !names_numbers(*start, sample.records().back())))
       continue;
@@ -151,7 +148,11 @@ void check_header_text(const Head& head, const Record& header, const TableHints&
 }  // namespace
 
 UserTable::UserTable(const Head& head, const TableHints& hints) {
-  const Sample sample = choose_sample(head.text, hints);
+  const bool decimal_commas =
+      commas_could_be_decimal(head.text.substr(0, size_of_first_rows(head.text)));
+  const Sample sample = choose_sample(head.text, candidates(hints), [&](const Sample& each) {
+    return fit_of(each, hints, decimal_commas);
+  });
   const auto records = sample.records();
   syntax = sample.syntax();
   width = hints.width;

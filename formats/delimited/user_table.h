@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/data/decoder.h"
 #include "formats/delimited/sample.h"
 
 namespace mrclean {

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <vector>
-
 #include "core/base/text.h"
+#include "core/profile/profile.h"
 #include "formats/json/value_writer.h"
 
 namespace mrclean {
@@ -34,25 +33,31 @@ std::string report_json(const Tally& tally) {
     if (count > 0) reasons.push_back(fmt::format(R"("{}":{})", reason_names[i], count));
   }
   return fmt::format(
-      R"({{"read":{},"written":{},"merged":{},"dropped":{},"rejected":{},"reasons":{{{}}}}})"
+      R"({{"read":{},{}"written":{},"merged":{},"dropped":{},"rejected":{},"reasons":{{{}}}}})"
       "\n",
-      tally.read, tally.written(), tally.merged, tally.dropped(), tally.rejected(),
-      join(reasons, ","));
+      tally.read, tally.added() > 0 ? fmt::format(R"("added":{},)", tally.added()) : "",
+      tally.written(), tally.merged, tally.dropped(), tally.rejected(), join(reasons, ","));
 }
 
-void append_discard_json(Bytes& out, std::string_view file, uint64_t line, const Discard& discard,
+void append_discard_json(Bytes& out, std::string_view file, const Discard& discard,
                          const std::string* column) {
   const auto member = [&](std::string_view lead, std::string_view text) {
     out.append(lead);
     append_json_string(out, text);
   };
-  member(R"({"file":)", file);
-  out.append(R"(,"line":)");
-  out.append(fmt::format_int(line).c_str());
-  member(R"(,"kind":)", kind_of(discard.verdict.reason));
+  const bool has_place = discard.origin.input != Origin::none;
+  if (has_place) {
+    member(R"({"file":)", file);
+    out.append(R"(,"line":)");
+    out.append(fmt::format_int(discard.origin.line + 1).c_str());
+  }
+  member(has_place ? R"(,"kind":)" : R"({"kind":)", kind_of(discard.verdict.reason));
   member(R"(,"reason":)", name_of(discard.verdict.reason));
   if (column != nullptr) member(R"(,"column":)", *column);
-  if (is_utf8(discard.raw)) {
+  if (!has_place) {
+    out.append(R"(,"row":)");
+    out.append(discard.raw);
+  } else if (is_utf8(discard.raw)) {
     member(R"(,"raw":)", discard.raw);
   } else {
     out.append(R"(,"raw_base64":")");

@@ -1,7 +1,5 @@
 #include "formats/json/array.h"
 
-#include "core/base/text.h"
-#include "core/base/vector/lanes.h"
 #include "core/data/decoder.h"
 
 namespace mrclean {

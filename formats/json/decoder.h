@@ -2,9 +2,10 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "core/data/decoder.h"
 #include "formats/json/object_reader.h"
 
 namespace mrclean {

@@ -1,5 +1,6 @@
 #include "formats/json/encoder.h"
 
+#include "formats/json/object_parser.h"
 #include "formats/json/value_writer.h"
 
 namespace mrclean {
@@ -16,12 +17,11 @@ class JsonEncoder final : public Encoder {
     }
   }
 
-  void encode(const Batch& batch, Bytes& out, size_t* ends) const override {
+  void encode(Batch& batch, Bytes& out, size_t* ends) const override {
     for (const Row row : batch.rows()) {
       out.push_back('{');
       const size_t start = out.size();
-      for (const Member& member : members_)
-        write_member(member, batch.column(member.slot)[row], out);
+      for (const Member& member : members_) write_member(member, batch.text(member.slot)[row], out);
       if (other_members_ != no_slot) out.append_padded(batch.column(other_members_)[row].text());
       if (out.size() > start) out.resize(out.size() - 1);  // the last comma
       out.append("}\n");

@@ -1,8 +1,9 @@
 #include "formats/json/flat_scanner.h"
 
-#include "core/base/text.h"
-#include "core/base/vector/lanes.h"
-#include "core/base/vector/scan.h"
+#include <algorithm>
+#include <cstring>
+
+#include "core/base/vector/kernels.h"
 
 namespace mrclean {
 namespace {
@@ -57,7 +58,7 @@ bool is_object_end(std::string_view rest) {
 
 FlatScanner::FlatScanner(std::string_view chunk)
     : chunk_(chunk.data()), string_stops_(mask_count(chunk.size()) + 2, UINT64_MAX) {
-  scanner().match_with_controls(chunk, '"', '\\', string_stops_.data());
+  kernels().match_with_controls(chunk, '"', '\\', string_stops_.data());
 }
 
 bool FlatScanner::take_string(std::string_view& rest, std::string_view& inside) const {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "formats/json/members.h"
+#include "formats/json/object_parser.h"
 
 namespace mrclean {
 

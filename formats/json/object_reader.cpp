@@ -3,17 +3,14 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "formats/json/value_writer.h"
 
 namespace mrclean {
 
 ObjectReader::ObjectReader(const JsonLayout& layout, std::string_view chunk, Batch& batch)
-    : layout_(layout), batch_(batch), found_(layout.columns.size()), scanner_(chunk) {
-  for (size_t i = 0; i < layout.columns.size(); ++i) {
+    : layout_(layout), batch_(batch), scanner_(chunk) {
+  for (size_t i = 0; i < layout.columns.size(); ++i)
     column_by_name_.emplace(layout.columns[i].name, i);
-    unfound_ += layout.columns[i].slot != no_slot ? 1 : 0;
-  }
 }
 
 ObjectParser::Result ObjectReader::read(std::string_view text, uint32_t line) {
@@ -33,13 +30,6 @@ ObjectParser::Result ObjectReader::read(std::string_view text, uint32_t line) {
   return result;
 }
 
-void ObjectReader::note_found(size_t column) {
-  if (found_[column]) return;
-  found_[column] = true;
-  --unfound_;
-  batch_.tally().keys_found.insert(layout_.columns[column].name);
-}
-
 void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
   route.fills.clear();
   route.others.clear();
@@ -52,7 +42,6 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
     } else if (const Slot slot = layout_.columns[named->second].slot; slot != no_slot) {
       route.fills.emplace_back(i, batch_.column(slot));
       filled[named->second] = true;
-      note_found(named->second);
     }
   }
   for (size_t i = 0; i < filled.size(); ++i) {
@@ -64,14 +53,10 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
                                       "write --to jsonl",
                                       in_quotes(members[route.others.front()].key)));
   }
-  batch_.tally().saw_object = true;
-  // The names are only wanted for the message about a key that no object has.
-  if (unfound_ == 0) return;
-  for (const Member& member : members) batch_.tally().see_key(member.key);
 }
 
 inline Field ObjectReader::tidy(const Field& value) const {
-  return Field(layout_.trim ? trim(value.text()) : value.text(), value.kind);
+  return value.is_string() ? layout_.style(value.text()) : value;
 }
 
 void ObjectReader::fill(const Members& members, const Route& route) {
@@ -79,9 +64,7 @@ void ObjectReader::fill(const Members& members, const Route& route) {
   for (const auto& [member, column] : route.fills) column[row] = tidy(members[member].value);
   for (const size_t index : route.missing) {
     const Column& column = layout_.columns[index];
-    const Field value = find_nested(members, column.name);
-    if (value.kind != FieldKind::absent) note_found(index);
-    batch_.column(column.slot)[row] = tidy(value);
+    batch_.column(column.slot)[row] = tidy(find_nested(members, column.name));
   }
   if (layout_.other_members != no_slot) fill_others(members, route);
 }

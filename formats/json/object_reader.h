@@ -1,13 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "core/data/batch.h"
-#include "core/data/encoder.h"
+#include "core/data/decoder.h"
 #include "formats/json/flat_scanner.h"
-#include "formats/json/object_parser.h"
 
 namespace mrclean {
 
@@ -16,7 +17,7 @@ struct JsonLayout {
   std::vector<Column> columns;     // `a.b` is also key b within key a; no_slot passes a key over
   Slot other_members = no_slot;    // gets the other members as JSON text, each followed by a comma
   bool refuse_other_keys = false;  // rather than lose them
-  bool trim = false;
+  FieldStyle style{};
   bool general_only = false;  // for comparing the two paths
 };
 
@@ -41,14 +42,11 @@ class ObjectReader {
   void fill(const Members& members, const Route& route);
   void fill_others(const Members& members, const Route& route);
   Field find_nested(const Members& members, std::string_view path);
-  void note_found(size_t column);
   Field tidy(const Field& value) const;
 
   const JsonLayout& layout_;
   Batch& batch_;
   std::map<std::string_view, size_t> column_by_name_;
-  std::vector<bool> found_;
-  size_t unfound_ = 0;
   FlatScanner scanner_;
   Route scanned_route_;
   ObjectParser parser_;

@@ -2,7 +2,7 @@
 
 #include <rapidjson/writer.h>
 
-#include "core/base/vector/lanes.h"
+#include "core/data/batch.h"
 
 namespace mrclean {
 namespace {
@@ -30,8 +30,8 @@ void append_json_string(Bytes& out, std::string_view text) {
 }
 
 void append_json_value(Bytes& out, const Field& field) {
-  if (field.kind == FieldKind::text) return append_json_string(out, field.text());
-  out.append(field.kind == FieldKind::literal ? field.text() : "null");
+  if (field.is_string()) return append_json_string(out, field.text());
+  out.append(field.kind < FieldKind::null ? field.text() : "null");
 }
 
 }  // namespace mrclean

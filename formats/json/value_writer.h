@@ -2,7 +2,6 @@
 
 #include <string_view>
 
-#include "core/base/bytes.h"
 #include "core/base/field.h"
 
 namespace mrclean {

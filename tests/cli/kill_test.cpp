@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdlib>
 
 #include "tests/support/dice.h"
 #include "tests/support/temp_folder.h"

@@ -15,6 +15,66 @@ TEST_CASE("a field that no step changes keeps its text") {
   )");
 }
 
+TEST_CASE("a later stage works on the rows of the one before, in one account") {
+  check_transcript(R"(
+    $ rows k,n a,2 b,9 a,x a,5 c,1 >in.csv
+    $ counted run in.csv --sort n:desc --then --dedupe k --then --where 'n > 1' --select k
+    k
+    b
+    a
+    read 6, written 2, merged 2, dropped 2, header 1, filter 1
+    $ mrclean run in.csv --group k --agg 'n=count()' --then --check 'n < 2' -o /dev/null \
+    >   --rejects /dev/stdout | tail -1
+    {"kind":"rejected","reason":"check","column":"n","row":{"k":"a","n":3}}
+    ! first in a group's row, where n is '3'
+    $ mrclean run in.csv --sort k --then --set 'n=n + 1' --max-rejects 0 -o out.csv
+    ! first at in.csv:4, where n is 'x'
+    ? 3
+    $ (echo n; seq 30) | mrclean run --sort n --then --check 'n < 5' -o out.csv
+    ! 26 of its 31 lines were rejected
+    ? 3
+    $ counted run in.csv --where 'k == "z"' --agg 'n=count()' --then --where 'n > 0'
+    n
+    read 6, added 1, dropped 7, header 1, filter 6
+  )");
+}
+
+TEST_CASE("an order of writing that would mislead is refused, with both ways to write it") {
+  check_transcript(R"(
+    $ rows k,n a,1 a,9 >in.csv; mrclean run in.csv --sort n:desc --dedupe k
+    ! --sort n:desc --then --dedupe k
+    ! --dedupe k --sort n:desc
+    ? 2
+    $ mrclean run in.csv --group k --agg 'n=sum(n)' --where 'n > 5'
+    ! --agg ... --then --where
+    ? 2
+    $ mrclean run in.csv --where 'total > 5' --agg 'total=sum(n)'
+    ! --agg ... --then --where
+    ? 2
+    $ rows 'sort n:desc' >job; mrclean run in.csv -f job --dedupe k --no-out-header
+    a,1
+  )");
+}
+
+TEST_CASE("a lookup table is checked") {
+  check_transcript(R"(
+    $ rows name,id,price tea,1,2 米,2, >t.csv; rows id 2 1 01 >in.csv
+    $ mrclean run in.csv --lookup t.csv:id --no-out-header
+    2,米,
+    1,tea,2
+    01,,
+    $ mrclean run in.csv --lookup t.csv:id --lookup t.csv:id
+    ! t.csv would add a second column 'name'; rename the first
+    ? 2
+    $ mrclean run in.csv --set ids=id --lookup t.csv:ids
+    ! t.csv: unknown column 'ids'; did you mean 'id'?
+    ? 2
+    $ rows rice,2,3 >>t.csv; mrclean run in.csv --lookup t.csv:id
+    ! t.csv has the key '2' more than once
+    ? 2
+  )");
+}
+
 TEST_CASE("columns are named by a header, by --columns or by number") {
   check_transcript(R"(
     $ rows x,y 1,2 > in.csv; mrclean run in.csv --no-header --select c2

@@ -4,8 +4,6 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 
-#include <cstdlib>
-
 #include "core/base/text.h"
 
 namespace mrclean {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <string>
 
-#include "core/io/file_system.h"
+#include "core/system/file_system.h"
 
 namespace mrclean {
 

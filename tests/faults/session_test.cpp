@@ -1,12 +1,13 @@
 // Fails each file operation of a whole run in turn.
 
-#include "cmd/session/session.h"
-
+#include <doctest/doctest.h>
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include "cmd/cli/command_line.h"
-#include "core/base/text.h"
-#include "core/io/output.h"
+#include <map>
+
+#include "cmd/command_line.h"
+#include "cmd/session/session.h"
 #include "tests/faults/faulty_file_system.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/thrown_by.h"

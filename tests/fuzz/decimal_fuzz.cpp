@@ -1,7 +1,11 @@
 // The input is two numbers with a | between them.
 
-#include "core/base/decimal.h"
+#include <array>
+#include <compare>
+
+#include "core/collect/sort_key.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/read_number.h"
 
 namespace mrclean {
 namespace {
@@ -30,8 +34,8 @@ Decimal parse(std::string_view padded, char point) {
   const auto outcome = [](NumberStatus status, const Decimal& number) {
     return status == NumberStatus::ok ? text_of(number) : std::string(1, static_cast<char>(status));
   };
-  const NumberStatus status = general::parse_decimal(padded, point, plain);
-  require_same(outcome(parse_decimal(padded, point, fast), fast), outcome(status, plain));
+  const NumberStatus status = parse_decimal(padded, point, plain);
+  require_same(outcome(read_number(padded, point, fast), fast), outcome(status, plain));
   return status == NumberStatus::ok ? fast : Decimal(1);
 }
 

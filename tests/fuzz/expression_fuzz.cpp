@@ -2,8 +2,8 @@
 // It is either a usage error, or gives each row the same result alone as among the others.
 
 #include "core/base/error.h"
+#include "core/steps/row_steps.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/unit/step_table.h"
 
 void mrclean::fuzz(std::string_view input) {
   if (!is_utf8(input)) return;

@@ -1,8 +1,9 @@
 // The input is a time, and perhaps a | and a pattern.
 
-#include "core/base/bytes.h"
+#include <algorithm>
+
 #include "core/base/error.h"
-#include "core/base/time.h"
+#include "core/value/time.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace mrclean {

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bitset>
 #include <set>
+
+#include "core/base/text.h"
 
 namespace naive {
 namespace {
@@ -28,16 +31,24 @@ std::string base64(const std::string& bytes) {
 
 }  // namespace
 
+Source source_of(const std::string& file, const Record& record) {
+  return {fmt::format(R"("file":{},"line":{},)", json_string(file), record.line),
+          is_utf8(record.raw) ? R"("raw":)" + json_string(record.raw)
+                              : R"("raw_base64":)" + json_string(base64(record.raw))};
+}
+
 bool Account::admits(const std::string& file, const Record& record, const Fate& fate) {
   ++read_;
+  return fate.reason.empty() || keeps(source_of(file, record), fate);
+}
+
+bool Account::keeps(const Source& source, const Fate& fate) {
   if (fate.reason.empty()) return true;
   ++reasons_[fate.reason];
-  rejects_ += fmt::format(R"({{"file":{},"line":{},"kind":"{}","reason":"{}")", json_string(file),
-                          record.line, is_drop(fate.reason) ? "dropped" : "rejected", fate.reason);
-  if (!fate.column.empty()) rejects_ += R"(,"column":)" + json_string(fate.column);
-  rejects_ += is_utf8(record.raw) ? R"(,"raw":)" + json_string(record.raw)
-                                  : R"(,"raw_base64":)" + json_string(base64(record.raw));
-  rejects_ += "}\n";
+  rejects_ += fmt::format(R"({{{}"kind":"{}","reason":"{}",)", source.place,
+                          is_drop(fate.reason) ? "dropped" : "rejected", fate.reason);
+  if (!fate.column.empty()) rejects_ += R"("column":)" + json_string(fate.column) + ',';
+  rejects_ += source.content + "}\n";
   return false;
 }
 
@@ -49,8 +60,10 @@ std::string Account::counts() const {
     (is_drop(reason) ? dropped : rejected) += count;
     reasons += fmt::format(", {} {}", reason, count);
   }
+  const size_t rows_out = read_ + empty_totals_ - merged_ - dropped - rejected;
   return fmt::format("read {}, written {}, merged {}, dropped {}, rejected {}{}", read_,
-                     read_ - merged_ - dropped - rejected, merged_, dropped, rejected, reasons);
+                     rows_out - std::min(rows_out, empty_totals_), merged_, dropped, rejected,
+                     reasons);
 }
 
 Fate read_object(const Record& record, Object& object) {

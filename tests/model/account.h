@@ -13,11 +13,22 @@ struct Fate {
   std::string column = {};
 };
 
-// Keeps the counts and the lines of --rejects. Give it the records in input order.
+// What --rejects says of a row, as members of its line: before the reason, and after it.
+struct Source {
+  std::string place;  // empty for a group's row
+  std::string content;
+};
+
+Source source_of(const std::string& file, const Record& record);
+
+// Keeps the counts and the lines of --rejects. Give it the rows in their order.
 class Account {
  public:
   // Counts the record, and returns whether it goes on.
   bool admits(const std::string& file, const Record& record, const Fate& fate);
+  // The same for a row that was read earlier.
+  bool keeps(const Source& source, const Fate& fate);
+  void add_empty_total() { ++empty_totals_; }
   void merge(size_t count) { merged_ += count; }
   void cut_by_top() { ++reasons_["filter"]; }
 
@@ -27,6 +38,7 @@ class Account {
  private:
   size_t read_ = 0;
   size_t merged_ = 0;
+  size_t empty_totals_ = 0;
   std::map<std::string, size_t> reasons_;
   std::string rejects_;
 };

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "core/base/text.h"
 #include "tests/model/naive_text.h"
 
 namespace naive {

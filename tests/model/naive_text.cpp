@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <iterator>
+
 namespace naive {
 namespace {
 

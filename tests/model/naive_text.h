@@ -37,7 +37,7 @@ std::vector<Record> records_of(const std::string& bytes, char separator, bool qu
 std::string delimited(const Texts& fields, char separator);
 
 struct Value {
-  enum Kind { string, literal, null, absent };
+  enum Kind { string, literal, computed, null, absent };
   std::string text;
   Kind kind = absent;
 };

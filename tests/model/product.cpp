@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cmd/cli/command_line.h"
+#include "cmd/command_line.h"
 #include "cmd/session/ledger.h"
 
 namespace mrclean {
@@ -37,11 +37,12 @@ std::string counts_of(const Tally& tally) {
 
 }  // namespace
 
-Outcome run_product(const std::vector<std::string>& words, const Conditions& conditions) {
+Outcome run_product(std::vector<std::string> words, const Conditions& conditions) {
+  words.insert(words.end(), {"--rejects", "unused"});
   CommandLine line(find_command(words.front()));
   line.parse(std::span(words).subspan(1));
-  Crew crew(conditions.threads);
-  InputSet inputs(list_inputs(line.settings().inputs), {}, crew);
+  ThreadPool pool(conditions.threads);
+  InputSet inputs(list_inputs(line.settings().inputs), {}, pool);
   inputs.settings().chunk_size = conditions.chunk_size;
   Plan plan = line.command().plan(inputs, line.settings());
 
@@ -49,13 +50,13 @@ Outcome run_product(const std::vector<std::string>& words, const Conditions& con
   MemoryOutput rejects;
   Ledger ledger(line.settings(), plan, inputs.list(), &rejects);
   Progress progress;
-  Engine engine(plan.job, {crew, conditions.memory, conditions.spill_folder}, progress);
-  ParcelWriter writer(output, plan.job.encoder->header(), plan.job.part_extension.has_value());
-  engine.read(inputs, writer, ledger);
+  Engine engine(plan.job, {pool, conditions.memory, conditions.spill_folder}, ledger, progress);
+  ResultWriter writer(output, plan.job.header, plan.job.part_extension.has_value());
+  engine.read(inputs, writer);
   size_t passes = 0;
-  for (size_t i = 0; i < plan.job.collectors.size(); ++i) {
-    engine.drain(i, writer);
-    passes = std::max(passes, plan.job.collectors[i]->sorter().merge_passes());
+  for (size_t stage = 1; stage < plan.job.stages.size(); ++stage) {
+    engine.drain(stage, writer);
+    passes = std::max(passes, plan.job.collector(stage - 1).sorter().merge_passes());
   }
   writer.finish();
   return {output.parts, counts_of(engine.tally()), rejects.parts[""], passes};

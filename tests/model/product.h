@@ -25,6 +25,6 @@ struct Outcome {
 };
 
 // Runs a command line in this process, under conditions that the command line would not allow.
-Outcome run_product(const std::vector<std::string>& words, const Conditions& conditions);
+Outcome run_product(std::vector<std::string> words, const Conditions& conditions);
 
 }  // namespace mrclean

@@ -1,95 +1,16 @@
 #include "tests/model/random_job.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
-#include <tuple>
 
 namespace naive {
 namespace {
 
 using mrclean::Trial;
-
-Value number_value(Number number) { return {to_text(number), Value::literal}; }
-
-RowStep with_number(const std::function<Fate(Object&, std::optional<Number>)>& step) {
-  return [step](Object& row) {
-    const Fate fate = needs_number(row);
-    return fate.reason.empty() ? step(row, to_number(row["n"].text)) : fate;
-  };
-}
-
-RowStep require(const Texts& columns) {
-  return [columns](Object& row) {
-    for (const std::string& column : columns) {
-      if (is_null(row[column].text)) return Fate{"null", column};
-    }
-    return Fate{};
-  };
-}
-
-RowStep choose_row_step(Trial& trial, Texts& columns) {
-  const auto adds = [&](const std::string& name) {
-    return std::ranges::count(columns, name) == 0 && !columns.emplace_back(name).empty();
-  };
-  const size_t choice = trial.dice.below(9);
-  if (choice == 0) {
-    trial.add_words({"--require", "*"});
-    return require(columns);
-  }
-  if (choice == 1) {
-    trial.add_words({"--fill", "g=none"});
-    return [](Object& row) {
-      if (is_null(row["g"].text)) row["g"] = {"none", Value::string};
-      return Fate{};
-    };
-  }
-  if (choice == 2) {
-    trial.add_words({"--where", "n >= -20.5"});
-    return with_number(
-        [](Object&, auto n) { return Fate{n && *n >= -41 * one / 2 ? "" : "filter"}; });
-  }
-  if (choice == 3) {
-    trial.add_words({"--check", R"(g in ("a", "b", "10") or k ~ "^k")"});
-    return [](Object& row) {
-      const std::string& g = row["g"].text;
-      return Fate{g == "a" || g == "b" || g == "10" || row["k"].text[0] == 'k' ? "" : "check"};
-    };
-  }
-  if (choice == 4 && adds("m")) {
-    trial.add_words({"--set", "m=n * 3 - 0.25"});
-    return with_number([](Object& row, auto n) {
-      row["m"] = n ? number_value(*n * 3 - one / 4) : Value{"", Value::null};
-      return Fate{};
-    });
-  }
-  if (choice == 5) {
-    trial.add_words({"--set", R"(k=concat(g, "/", k))"});
-    return [](Object& row) {
-      row["k"] = {row["g"].text + '/' + row["k"].text, Value::string};
-      return Fate{};
-    };
-  }
-  if (choice == 6 && adds("name")) {
-    trial.add_words(
-        {"--lookup", trial.folder.write("names.csv", "g,name\na,Ash\n9,Nine\n") + ":g"});
-    return [](Object& row) {
-      const std::string& g = row["g"].text;
-      row["name"] = {g == "a" ? "Ash" : g == "9" ? "Nine" : "", Value::string};
-      return Fate{};
-    };
-  }
-  if (choice == 7) {
-    trial.add_words({"--select", "n,g,k,again=k"});
-    columns = {"n", "g", "k", "again"};
-    return [](Object& row) {
-      row["again"] = row["k"];
-      return Fate{};
-    };
-  }
-  trial.add_words({"--require", "k,n"});
-  return require({"k", "n"});
-}
 
 Texts some_columns(Trial& trial, Texts columns) {
   const size_t count = trial.dice.between(1, 2);
@@ -98,124 +19,146 @@ Texts some_columns(Trial& trial, Texts columns) {
   return columns;
 }
 
-Texts texts_of(Object& row, const Texts& columns) {
-  Texts texts;
-  for (const std::string& column : columns) texts.push_back(row[column].text);
-  return texts;
-}
-
-// Numbers by value, then other text by bytes, then nulls.
-using Rank = std::pair<int, std::pair<Number, std::string>>;
-Rank rank_of(const std::string& text) {
-  if (is_null(text)) return {2, {}};
-  const std::optional<Number> number = to_number(text);
-  return number ? Rank{0, {*number, ""}} : Rank{1, {0, text}};
-}
-
-Object fold(std::vector<Object>& rows, const Texts& keys) {
-  Object result;
-  for (const char* name : {"sum", "mean", "min", "max", "first", "last"}) {
-    result[name].kind = Value::null;
-  }
+// The results' names end in `tag`.
+Row fold(const Table& table, std::vector<Row>& rows, const Texts& keys, const std::string& summed,
+         const std::string& picked, const std::string& tag) {
+  Row result;
+  for (const char* name : {"sum", "mean", "min", "max", "first", "last"})
+    result[name + tag].kind = Value::null;
   std::vector<Number> numbers;
-  for (Object& row : rows) {
+  for (Row& row : rows) {
     for (const std::string& key : keys) {
       if (row[key].kind < result[key].kind) result[key] = row[key];
     }
-    if (const auto n = to_number(row["n"].text)) numbers.push_back(*n);
-    if (is_null(row["k"].text)) continue;
-    if (result["first"].text.empty()) result["first"] = row["k"];
-    result["last"] = row["k"];
+    if (const auto n = table.number_in(row[summed])) numbers.push_back(*n);
+    if (table.is_null(row[picked])) continue;
+    if (result["first" + tag].text.empty()) result["first" + tag] = row[picked];
+    result["last" + tag] = row[picked];
   }
   for (const auto& key : keys) result[key].kind = std::min(result[key].kind, Value::null);
-  result["rows"] = number_value(rows.size() * one);
-  result["count"] = number_value(numbers.size() * one);
+  result["rows" + tag] = number_value(rows.size() * one);
+  result["count" + tag] = number_value(numbers.size() * one);
   if (numbers.empty()) return result;
   const Number sum = std::accumulate(numbers.begin(), numbers.end(), Number{0});
-  result["sum"] = number_value(sum);
-  result["mean"] = number_value(mean(sum, numbers.size()));
-  result["min"] = number_value(std::ranges::min(numbers));
-  result["max"] = number_value(std::ranges::max(numbers));
+  result["sum" + tag] = number_value(sum);
+  result["mean" + tag] = number_value(mean(sum, numbers.size()));
+  result["min" + tag] = number_value(std::ranges::min(numbers));
+  result["max" + tag] = number_value(std::ranges::max(numbers));
   return result;
 }
 
 }  // namespace
 
-Fate needs_number(Object& row) {
-  return is_null(row["n"].text) || to_number(row["n"].text) ? Fate{} : Fate{"bad-number", "n"};
+RandomStage::RandomStage(Trial& trial, Table& table) : trial_(trial), table_(table) {
+  std::vector<Row> rows = std::exchange(table.rows, {});  // steps keep a copy of the table
+  steps_.resize(trial.dice.below(4));
+  for (RowStep& step : steps_) step = choose_row_step(trial, table);
+  if (!table.numeric.empty() && trial.dice.percent(40)) {
+    summed_ = any_of(trial, table.numeric);
+    steps_.emplace_back(
+        [table, name = summed_](Row& row) { return table.needs_number(row, name); });
+  }
+  for (Row& row : rows) {
+    if (trial.account.keeps(row.source, apply(row))) table.rows.push_back(std::move(row));
+  }
 }
 
-std::vector<RowStep> choose_row_steps(Trial& trial, Texts& columns) {
-  std::vector<RowStep> steps(trial.dice.below(4));
-  for (RowStep& step : steps) step = choose_row_step(trial, columns);
-  return steps;
+Fate RandomStage::apply(Row& row) const {
+  for (const RowStep& step : steps_) {
+    if (Fate fate = step(row); !fate.reason.empty()) return fate;
+  }
+  return {};
 }
 
-void dedupe(Trial& trial, Table& table) {
-  const bool whole = trial.dice.percent(40);
-  const Texts keys = whole ? table.columns : some_columns(trial, table.columns);
-  trial.add_words({"--dedupe", whole ? "*" : join(keys, ",")});
+void RandomStage::finish() {
+  if (trial_.dice.percent(40)) dedupe();
+  if (!summed_.empty()) group();
+  if (trial_.dice.percent(50)) sort();
+  if (trial_.dice.percent(30)) top();
+}
+
+void RandomStage::dedupe() {
+  const bool whole = trial_.dice.percent(40);
+  const Texts keys = whole ? table_.columns : some_columns(trial_, table_.columns);
+  trial_.add_words({"--dedupe", whole ? "*" : join(keys, ",")});
   std::set<Texts> seen;
-  trial.account.merge(std::erase_if(
-      table.rows, [&](Object& row) { return !seen.insert(texts_of(row, keys)).second; }));
+  trial_.account.merge(std::erase_if(
+      table_.rows, [&](Row& row) { return !seen.insert(texts_of(row, keys)).second; }));
 }
 
-void group(Trial& trial, Table& table) {
-  const Texts keys = trial.dice.percent(10) ? Texts{} : some_columns(trial, table.columns);
-  if (!keys.empty()) trial.add_words({"--group", join(keys, ",")});
-  trial.add_words({"--agg",
-                   "rows=count(),count=count(n),sum=sum(n),mean=mean(n),min=min(n),max=max(n),"
-                   "first=first(k),last=last(k)"});
-  // Keys of equal rank, such as 7 and 007, stay apart: the shorter comes first.
+void RandomStage::group() {
+  const Texts keys = trial_.dice.percent(10) ? Texts{} : some_columns(trial_, table_.columns);
+  const std::string picked = any_of(trial_, table_.columns);
+  const std::string tag = std::to_string(trial_.words.size());
+  if (!keys.empty()) trial_.add_words({"--group", join(keys, ",")});
+  trial_.add_words(
+      {"--agg", fmt::format("rows{0}=count(),count{0}=count({1}),sum{0}=sum({1}),mean{0}=mean({1}),"
+                            "min{0}=min({1}),max{0}=max({1}),first{0}=first({2}),last{0}=last({2})",
+                            tag, summed_, picked)});
+
+  // Keys of equal rank, such as 7 and 007, stay apart: the shorter comes first. A key is ranked by
+  // its text, which may have either decimal mark.
   using Key = std::pair<std::vector<Rank>, std::vector<std::pair<size_t, std::string>>>;
-  std::map<Key, std::vector<Object>> groups;
+  std::map<Key, std::vector<Row>> groups;
   if (keys.empty()) groups[{}];
-  for (Object& row : table.rows) {
+  if (keys.empty() && table_.rows.empty()) trial_.account.add_empty_total();
+  for (Row& row : table_.rows) {
     Key key;
-    for (const std::string& text : texts_of(row, keys)) {
-      key.first.push_back(rank_of(text));
-      key.second.emplace_back(text.size(), text);
+    for (const std::string& name : keys) {
+      const Value& value = row[name];
+      const Rank rank =
+          table_.rank_of(value.kind == Value::computed ? value : Value{value.text, Value::string});
+      key.first.push_back(std::min(rank, table_.rank_of({value.text, Value::literal})));
+      key.second.emplace_back(value.text.size(), value.text);
     }
-    trial.account.merge(groups[key].empty() ? 0 : 1);
+    trial_.account.merge(groups[key].empty() ? 0 : 1);
     groups[key].push_back(row);
   }
-  table = {keys, {}};
-  table.columns.insert(table.columns.end(),
-                       {"rows", "count", "sum", "mean", "min", "max", "first", "last"});
-  for (auto& [key, rows] : groups) table.rows.push_back(fold(rows, keys));
+
+  table_.columns = keys;
+  std::erase_if(table_.numeric, [&](const std::string& name) { return !table_.has(name); });
+  for (const char* name : {"rows", "count", "sum", "mean", "min", "max"})
+    table_.set(name + tag, true);
+  for (const char* name : {"first", "last"}) table_.set(name + tag, false);
+  table_.rows.clear();
+  for (auto& [key, rows] : groups) {
+    Row& row = table_.rows.emplace_back(fold(table_, rows, keys, summed_, picked, tag));
+    row.source = {"", R"("row":)" + json_of(row, table_.columns)};
+  }
 }
 
-void sort(Trial& trial, Table& table) {
+void RandomStage::sort() {
   Texts items;
   // A stable sort by each key, from the last to the first.
-  for (const std::string& column : some_columns(trial, table.columns)) {
-    const std::string order = trial.dice.pick({"", "", ":desc", ":text", ":text:desc"});
+  for (const std::string& column : some_columns(trial_, table_.columns)) {
+    const std::string order = trial_.dice.pick({"", "", ":desc", ":text", ":text:desc"});
     items.insert(items.begin(), column + order);
-    std::vector<std::pair<Rank, Object>> ranked;
-    for (Object& row : table.rows) {
-      const std::string text = row[column].text;
-      ranked.emplace_back(order.starts_with(":text") ? Rank{0, {0, text}} : rank_of(text),
-                          std::move(row));
+    std::vector<std::pair<Rank, Row>> ranked;
+    for (Row& row : table_.rows) {
+      const Value value = row[column];
+      ranked.emplace_back(
+          order.starts_with(":text") ? Rank{0, {0, value.text}} : table_.rank_of(value),
+          std::move(row));
     }
     const auto comes_first = [descending = order.ends_with(":desc")](const Rank& a, const Rank& b) {
       return descending && a.first == b.first ? b < a : a < b;
     };
-    std::ranges::stable_sort(ranked, comes_first, &std::pair<Rank, Object>::first);
-    table.rows.clear();
-    for (auto& [rank, row] : ranked) table.rows.push_back(std::move(row));
+    std::ranges::stable_sort(ranked, comes_first, &std::pair<Rank, Row>::first);
+    table_.rows.clear();
+    for (auto& [rank, row] : ranked) table_.rows.push_back(std::move(row));
   }
-  trial.add_words({"--sort", join(items, ",")});
+  trial_.add_words({"--sort", join(items, ",")});
 }
 
-void top(Trial& trial, Table& table) {
-  const size_t limit = trial.dice.size({1, 3, 40, 700});
-  const Texts keys = trial.dice.percent(40) ? Texts{} : some_columns(trial, table.columns);
-  trial.add_words({"--top", std::to_string(limit)});
-  if (!keys.empty()) trial.add_words({"--per", join(keys, ",")});
+void RandomStage::top() {
+  const size_t limit = trial_.dice.size({1, 3, 40, 700});
+  const Texts keys = trial_.dice.percent(40) ? Texts{} : some_columns(trial_, table_.columns);
+  trial_.add_words({"--top", std::to_string(limit)});
+  if (!keys.empty()) trial_.add_words({"--per", join(keys, ",")});
   std::map<Texts, size_t> counts;
-  std::erase_if(table.rows, [&](Object& row) {
+  std::erase_if(table_.rows, [&](Row& row) {
     const bool is_cut = ++counts[texts_of(row, keys)] > limit;
-    if (is_cut) trial.account.cut_by_top();
+    if (is_cut) trial_.account.cut_by_top();
     return is_cut;
   });
 }

@@ -4,27 +4,40 @@
 #include <string>
 #include <vector>
 
+#include "tests/model/naive_table.h"
 #include "tests/model/trial.h"
 
-// The steps of a random job for `run`, on the columns k (a key), g (a few values), n (a number)
-// and t (text). Each function adds its options to the trial's words.
+// A random job for `run`. Each function adds its options to the trial's words.
 namespace naive {
 
-struct Table {
-  Texts columns;
-  std::vector<Object> rows;
+using RowStep = std::function<Fate(Row& row)>;
+
+// Chooses a stage. The table has its columns from then on, and gets its rows from finish().
+class RandomStage {
+ public:
+  RandomStage(mrclean::Trial& trial, Table& table);
+
+  // Takes a row through the row steps.
+  Fate apply(Row& row) const;
+  // Does the rest, with the rows that have passed them.
+  void finish();
+
+ private:
+  void dedupe();
+  void group();
+  void sort();
+  void top();
+
+  mrclean::Trial& trial_;
+  Table& table_;
+  std::vector<RowStep> steps_;
+  std::string summed_;  // empty unless it groups
 };
 
-using RowStep = std::function<Fate(Object& row)>;
+RowStep choose_row_step(mrclean::Trial& trial, Table& table);
 
-std::vector<RowStep> choose_row_steps(mrclean::Trial& trial, Texts& columns);
-
-void dedupe(mrclean::Trial& trial, Table& table);
-void group(mrclean::Trial& trial, Table& table);
-void sort(mrclean::Trial& trial, Table& table);
-void top(mrclean::Trial& trial, Table& table);
-
-// Rejects a row whose n is needed as a number and is none.
-Fate needs_number(Object& row);
+inline std::string any_of(mrclean::Trial& trial, const Texts& names) {
+  return names[trial.dice.below(names.size())];
+}
 
 }  // namespace naive

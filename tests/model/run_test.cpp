@@ -13,7 +13,8 @@ const Texts input_columns{"k", "g", "n", "t"};
 
 char separator_of(const std::string& format) { return format == "csv" ? ',' : '\t'; }
 
-std::string random_line(Trial& trial, const std::string& format, const Texts& header) {
+std::string random_line(Trial& trial, const std::string& format, const Texts& header,
+                        bool decimal_comma) {
   mrclean::Dice& dice = trial.dice;
   const auto value = [&](const std::string& usual, Value::Kind kind = Value::string) {
     return trial.is_odd() ? Value{trial.odd_text(), Value::string} : Value{usual, kind};
@@ -21,9 +22,11 @@ std::string random_line(Trial& trial, const std::string& format, const Texts& he
   std::string number = dice.pick({"", "", "-"});
   number += std::to_string(dice.below(50));
   number += dice.pick({"", "", "", ".0", ".5", ".125", "e2", "00000000000000000"});
+  const bool is_string = format != "jsonl" || dice.percent(20);
+  if (decimal_comma && is_string) std::ranges::replace(number, '.', ',');
   const Object row{{"k", value(trial.key())},
                    {"g", value(dice.pick({"a", "b", "B", "9", "10", "1e1", "010", "NA", ""}))},
-                   {"n", value(number, Value::literal)},
+                   {"n", value(number, is_string ? Value::string : Value::literal)},
                    {"t", value(dice.text(dice.below(3), "xy"))}};
   if (format == "jsonl") return trial.json_line(header, row);
   Texts fields;
@@ -47,38 +50,26 @@ Fate read_row(const Record& record, char separator, const Texts& header, Object&
 
 // Makes an input, and adds the rows that pass the steps to the table.
 void read_input(Trial& trial, const std::string& format, const Texts& header,
-                const std::vector<RowStep>& steps, Table& table) {
+                const RandomStage& stage, Table& table) {
   const bool is_json = format == "jsonl";
   const char separator = is_json ? 0 : separator_of(format);
   const std::string bytes =
       trial.dirty_text(is_json ? Texts{} : Texts{join(header, {separator})}, separator,
-                       [&] { return random_line(trial, format, header); });
+                       [&] { return random_line(trial, format, header, table.decimal_comma); });
   const std::string file = trial.add_input('.' + format, bytes);
   for (const Record& record : is_json ? lines_of(bytes) : records_of(bytes, separator, true)) {
-    Object row;
-    Fate fate = is_json ? read_object(record, row) : read_row(record, separator, header, row);
-    for (const RowStep& step : steps) {
-      if (fate.reason.empty()) fate = step(row);
-    }
+    Row row{{}, source_of(file, record)};
+    Fate fate =
+        is_json ? read_object(record, row.values) : read_row(record, separator, header, row.values);
+    if (fate.reason.empty()) fate = stage.apply(row);
     if (trial.account.admits(file, record, fate)) table.rows.push_back(std::move(row));
   }
 }
 
-std::string written(Object& row, const Texts& columns, const std::string& format) {
-  Texts fields;
-  for (const std::string& column : columns) {
-    const auto& [text, kind] = row[column];
-    if (format != "jsonl") {
-      fields.push_back(text);
-    } else if (kind != Value::absent) {
-      fields.push_back(json_string(column) + ':' +
-                       (kind == Value::string ? json_string(text)
-                        : kind == Value::null ? "null"
-                                              : text));
-    }
-  }
-  return format == "jsonl" ? '{' + join(fields, ",") + "}\n"
-                           : delimited(fields, separator_of(format)) + '\n';
+std::string written(Row& row, const Texts& columns, const std::string& format) {
+  return (format == "jsonl" ? json_of(row, columns)
+                            : delimited(texts_of(row, columns), separator_of(format))) +
+         '\n';
 }
 
 void write_output(Trial& trial, Table& table, std::string format) {
@@ -93,7 +84,7 @@ void write_output(Trial& trial, Table& table, std::string format) {
   } else {
     trial.parts[""] = header;
   }
-  for (Object& row : table.rows) {
+  for (Row& row : table.rows) {
     const auto part = trial.parts.emplace(splits ? row[key].text : "", header).first;
     part->second += written(row, table.columns, format);
   }
@@ -103,22 +94,29 @@ void make_run(Trial& trial) {
   mrclean::Dice& dice = trial.dice;
   trial.words = {"run"};
   const std::string format = dice.pick({"csv", "tsv", "jsonl"});
-  Table table{input_columns, {}};
-  std::vector<RowStep> steps = choose_row_steps(trial, table.columns);
-  const bool groups = dice.percent(40);
-  if (groups) steps.emplace_back(needs_number);
+  Table table;
+  for (const std::string& name : input_columns) table.set(name, name == "n");
+  if (dice.percent(30)) {
+    table.null_words = {"0", dice.pick({"1", "2", "na"})};
+    for (const std::string& word : table.null_words) trial.add_words({"--null", word});
+  }
+  table.decimal_comma = dice.percent(30);
+  if (table.decimal_comma) trial.add_words({"--decimal-comma"});
+
+  RandomStage first(trial, table);
   Texts header = input_columns;
   for (size_t input = 0; input < trial.input_count; ++input) {
-    read_input(trial, format, header, steps, table);
+    read_input(trial, format, header, first, table);
     std::swap(header[0], header[dice.below(header.size())]);
   }
-  if (dice.percent(40)) dedupe(trial, table);
-  if (groups) group(trial, table);
-  if (dice.percent(50)) sort(trial, table);
-  if (dice.percent(30)) top(trial, table);
+  first.finish();
+  for (size_t more = dice.size({0, 0, 1, 1, 2, 3}); more > 0; --more) {
+    trial.add_words({"--then"});
+    RandomStage(trial, table).finish();
+  }
   write_output(trial, table, format);
 }
 
 }  // namespace
 
-TEST_CASE("run agrees with the model") { CHECK(mrclean::run_trials(400, make_run) >= 40); }
+TEST_CASE("run agrees with the model") { CHECK(mrclean::run_trials(600, make_run) >= 40); }

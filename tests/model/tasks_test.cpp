@@ -1,9 +1,13 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
+#include "core/base/text.h"
+#include "core/base/vector/lanes.h"
+#include "core/value/decimal.h"
 #include "tests/model/trial.h"
 
 using mrclean::run_trials;

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
-#include "core/io/output.h"
+#include "cmd/spark/messages.h"
+#include "core/output/output.h"
 
 namespace mrclean {
 namespace {
@@ -34,10 +34,10 @@ std::string difference(const std::string& actual, const std::string& expected) {
 
 }  // namespace
 
-Trial::Trial(uint64_t seed, size_t most_rows)
+Trial::Trial(uint64_t seed, size_t row_limit)
     : dice(seed),
       input_count(dice.size({1, 1, 2, 4})),
-      most_rows_(most_rows),
+      row_limit_(row_limit),
       dirt_(dice.size({0, 3, 30, 60})),
       key_range_(dice.size({4, 60, 100'000})) {}
 
@@ -78,7 +78,7 @@ std::string Trial::dirty_text(const naive::Texts& top, char separator,
   const std::string usual_end = dice.pick({"\n", "\n", "\r\n", "\r"});
   std::string text = dice.percent(20) ? "\xEF\xBB\xBF" : "";
   for (const std::string& line : top) text += line + usual_end;
-  const size_t rows = clean_rows + dice.between(most_rows_ / 4, most_rows_) / input_count;
+  const size_t rows = clean_rows + dice.between(row_limit_ / 4, row_limit_) / input_count;
   for (row_ = 0; row_ < rows; ++row_) {
     std::string line = make_line();
     if (is_odd() || is_odd()) line = damaged(line, separator);

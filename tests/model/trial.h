@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -13,7 +14,7 @@ namespace mrclean {
 // One random job: its inputs and options, and what the naive model expects of it.
 class Trial {
  public:
-  Trial(uint64_t seed, size_t most_rows);
+  Trial(uint64_t seed, size_t row_limit);
 
   // Whether to spoil the next value. The first rows of an input stay clean, to settle its layout.
   bool is_odd() { return row_ >= clean_rows && dice.below(1000) < dirt_; }
@@ -49,7 +50,7 @@ class Trial {
 
   std::string damaged(std::string line, char separator);
 
-  size_t most_rows_;
+  size_t row_limit_;
   size_t dirt_;  // per thousand
   size_t key_range_;
   size_t row_ = 0;

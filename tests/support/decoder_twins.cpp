@@ -1,9 +1,9 @@
 #include "tests/support/decoder_twins.h"
 
 #include <array>
-#include <utility>
 
 #include "core/base/error.h"
+#include "core/profile/profile.h"
 #include "formats/delimited/table_decoder.h"
 #include "formats/json/decoder.h"
 
@@ -20,8 +20,10 @@ Bytes with_litter(std::string_view text) {
 
 class Listing {
  public:
-  Listing(const Decoder& decoder, Slot slots) : decoder_(decoder), slots_(slots), batch_(slots) {
-    batch_.count_into(tally_, &discards_);
+  Listing(const Decoder& decoder, Slot slots)
+      : decoder_(decoder), slots_(slots), infos_(slots), batch_(infos_) {
+    result_.lists_discards = true;
+    batch_.report_to(result_);
   }
 
   std::string of(std::string_view text, size_t block) {
@@ -35,7 +37,7 @@ class Listing {
       }
       decode({with_litter(text.substr(done)).view(), done == 0, true});
     } catch (const LineError& error) {
-      return fmt::format("fails at line {}", lines_ + error.line());
+      return fmt::format("fails at line {}", lines_ + error.line);
     }
     return fmt::format("{}{}{} lines", rows_, skipped_, lines_);
   }
@@ -56,18 +58,20 @@ class Listing {
       }
       rows_ += '\n';
     }
-    for (const auto& [line, verdict, raw] : discards_) {
-      skipped_ += fmt::format("{} {} <{}>\n", lines_ + line, name_of(verdict.reason), raw);
+    batch_.settle_discards();
+    for (const Discard& each : result_.discards) {
+      skipped_ += fmt::format("{} {} <{}>\n", lines_ + each.origin.line,
+                              name_of(each.verdict.reason), each.raw);
     }
-    discards_.clear();
+    result_.clear();
     batch_.clear();
   }
 
   const Decoder& decoder_;
   Slot slots_;
+  std::vector<SlotInfo> infos_;
   Batch batch_;
-  Tally tally_;
-  std::vector<Discard> discards_;
+  ChunkResult result_;
   uint64_t lines_ = 0;
   std::string rows_;
   std::string skipped_;
@@ -91,7 +95,7 @@ Decodings decode_table(std::string_view text, uint16_t choices, size_t block) {
   layout.syntax.quoting = static_cast<Quoting>(choose(choices, 3));
   layout.width = 1 + choose(choices, 4);
   layout.extra = static_cast<TableLayout::Extra>(choose(choices, 3));
-  layout.trim = choose(choices, 2) == 1;
+  layout.style.trims = choose(choices, 2) == 1;
   layout.drop_bare_separators = choose(choices, 2) == 1;
   if (choose(choices, 2) == 1) layout.header.assign(layout.width, "a");
   for (Slot slot = 0; slot < layout.width; ++slot) layout.picks.push_back({slot, slot});
@@ -102,7 +106,7 @@ Decodings decode_table(std::string_view text, uint16_t choices, size_t block) {
 
 Decodings decode_json(std::string_view text, uint16_t choices, size_t block) {
   JsonLayout layout{{{"a", 0}, {"b", 1}, {"a.b", 2}}};
-  layout.trim = choose(choices, 2) == 1;
+  layout.style.trims = choose(choices, 2) == 1;
   const size_t other_keys = choose(choices, 3);
   if (other_keys == 1) layout.other_members = 3;
   layout.refuse_other_keys = other_keys == 2;

@@ -1,11 +1,13 @@
-#include "core/base/decimal.h"
-
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <random>
-#include <string>
-#include <vector>
+
+#include "core/collect/sort_key.h"
+#include "core/value/decimal_sum.h"
+#include "tests/support/read_number.h"
 
 using namespace mrclean;
 
@@ -126,8 +128,8 @@ TEST_CASE("the short decimal parser agrees with the general one") {
     const char point = random() % 4 == 0 ? ',' : '.';
     Decimal fast;
     Decimal plain;
-    const NumberStatus status = general::parse_decimal(text.view(), point, plain);
-    REQUIRE(parse_decimal(text.view(), point, fast) == status);
+    const NumberStatus status = parse_decimal(text.view(), point, plain);
+    REQUIRE(read_number(text.view(), point, fast) == status);
     if (status == NumberStatus::ok) REQUIRE(text_of(fast) == text_of(plain));
   }
 }

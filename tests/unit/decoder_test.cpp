@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <array>
 #include <set>
 
-#include "core/base/text.h"
 #include "formats/delimited/table_decoder.h"
 #include "formats/json/decoder.h"
 #include "tests/support/decoder_twins.h"

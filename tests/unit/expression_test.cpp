@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/base/error.h"
+#include "core/steps/row_steps.h"
 #include "tests/unit/step_table.h"
 
 using namespace mrclean;
@@ -133,11 +134,12 @@ TEST_CASE("times are read, written and their order noted") {
 
   StepTable table("a");
   table.add(make_set, "a=time(a)").run("2017-01-02;1/2/2017;13/2/2017;14/2/2017;2/13/2017");
-  CHECK(table.tally[Sign::either_first].count == 1);
-  CHECK(table.tally[Sign::month_first].count == 1);
-  CHECK(table.tally[Sign::day_first].count == 2);
-  CHECK(table.tally[Sign::day_first].line == 2);
-  CHECK(table.tally[Sign::day_first].sample == "13/2/2017");
+  const Tally& tally = table.result.tally;
+  CHECK(tally.event(events::either_first).count == 1);
+  CHECK(tally.event(events::month_first).count == 1);
+  CHECK(tally.event(events::day_first).count == 2);
+  CHECK(tally.event(events::day_first).first->line == 2);
+  CHECK(tally.event(events::day_first).sample == "13/2/2017");
 }
 
 TEST_CASE("a mistake is shown with a caret under its place") {

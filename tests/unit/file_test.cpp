@@ -1,15 +1,16 @@
-#include "core/io/file.h"
-
+#include <doctest/doctest.h>
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 #include <thread>
 
 #include "core/base/text.h"
-#include "core/io/file_name.h"
-#include "core/io/file_system.h"
+#include "core/output/file_name.h"
+#include "core/system/file.h"
+#include "core/system/file_system.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/thrown_by.h"
 

@@ -1,12 +1,12 @@
-#include "core/io/inputs.h"
-
+#include <doctest/doctest.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <filesystem>
 
-#include "core/io/file.h"
-#include "core/io/output.h"
+#include "core/output/output.h"
+#include "core/system/file.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/thrown_by.h"
 

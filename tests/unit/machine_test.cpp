@@ -1,11 +1,8 @@
-#include "core/base/machine.h"
-
 #include <doctest/doctest.h>
 #include <sched.h>
 #include <sys/resource.h>
 
-#include <vector>
-
+#include "core/system/machine.h"
 #include "tests/support/temp_folder.h"
 
 using namespace mrclean;

@@ -1,5 +1,6 @@
 // Whatever fails, and wherever the process is stopped, the output is whole: the old or the new.
 
+#include <doctest/doctest.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -7,13 +8,12 @@
 #include <array>
 #include <csignal>
 #include <filesystem>
-#include <functional>
 #include <map>
 
-#include "core/io/file.h"
-#include "core/io/file_system.h"
-#include "core/io/output.h"
-#include "core/io/signals.h"
+#include "core/output/output.h"
+#include "core/system/file.h"
+#include "core/system/file_system.h"
+#include "core/system/signals.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/thrown_by.h"
 

@@ -1,16 +1,16 @@
-#include "core/io/output.h"
-
+#include <doctest/doctest.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <random>
 
-#include "core/base/text.h"
-#include "core/io/file_system.h"
-#include "core/io/folder_list.h"
-#include "core/io/staged_folder.h"
+#include "core/output/folder_list.h"
+#include "core/output/output.h"
+#include "core/output/staged_folder.h"
+#include "core/system/file_system.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/thrown_by.h"
 
@@ -177,7 +177,7 @@ TEST_CASE("a file that is put in the folder during the run is not deleted") {
 TEST_CASE("the list holds any name that another process gives") {
   const TempFolder folder;
   const Names odd{"a\nb", "a\\nb", "\r", "\xFF", " "};
-  StagedFolder staged(find_place(folder.path("out")), false);
+  StagedFolder staged(locate(folder.path("out")), false);
   for (const std::string& name : odd) {
     File::open(staged.path() + '/' + name, O_WRONLY | O_CREAT, name);
     staged.add(name);

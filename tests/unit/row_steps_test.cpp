@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
+#include "core/steps/aggregate_list.h"
+#include "core/steps/row_steps.h"
 #include "tests/unit/step_table.h"
 
 using namespace mrclean;
@@ -7,7 +10,10 @@ using namespace mrclean;
 namespace {
 
 std::vector<Aggregation> plan(StepTable& table, std::string_view argument) {
-  return plan_aggregations(argument, table.schema, table.dialect, table.steps);
+  std::vector<Aggregation> planned;
+  for (const AggregateCall& call : parse_aggregate_list(argument))
+    planned.push_back(plan_aggregation(call, table.schema, table.steps));
+  return planned;
 }
 
 }  // namespace
@@ -45,31 +51,9 @@ TEST_CASE("a computed column keeps its type") {
 }
 
 TEST_CASE("a dialect applies to fields, and not to computed numbers") {
-  StepTable table("a");
-  table.dialect = {Nulls({"0"}), ','};
+  StepTable table("a", {Nulls({"0"}), ','});
   table.add(make_set, "a=a - 0.5").add(make_set, "a=a + 1");
   CHECK(table.run("12,25;0,5;0;1.5;NA") == "#12.75;#1;~;bad-number:a;bad-number:a");
-}
-
-TEST_CASE("lookup adds a table's other columns") {
-  LookupTable goods{
-      "goods.csv", "id", {"name", "id", "price"}, {{"tea", "1", "2"}, {"米", "2", ""}}};
-  StepTable table("id");
-  table.steps.push_back(make_lookup(goods, table.schema));
-  CHECK(table.run("2;1;01;") == "2|米|;1|tea|2;01||;||");
-  CHECK_THROWS_WITH(
-      make_lookup(goods, table.schema),
-      "goods.csv would add a second column 'name'; rename the first with --select new=name");
-
-  goods.rows.push_back({"rice", "2", "3"});
-  Schema schema({"id", "ids"}, false);
-  CHECK_THROWS_WITH(
-      make_lookup(goods, schema),
-      "goods.csv has the key '2' more than once; keep one row for each, as --dedupe does");
-  goods.key = "ids";
-  CHECK_THROWS_WITH(make_lookup(goods, schema),
-                    "goods.csv: unknown column 'ids'; did you mean 'id'? The columns are 'name', "
-                    "'id', 'price'");
 }
 
 TEST_CASE("aggregations get names, and their inputs get slots") {
@@ -79,12 +63,12 @@ TEST_CASE("aggregations get names, and their inputs get slots") {
   std::vector<Column> inputs;
   std::string summary;
   for (const Aggregation& each : planned) {
-    summary += fmt::format("{}{};", each.name, each.numeric ? "#" : "");
+    summary += fmt::format("{}{};", each.name, each.kind == ValueType::number ? "#" : "");
     if (each.function != Aggregate::count_rows) inputs.push_back({each.name, each.input});
   }
-  CHECK(summary == "count;max_a#;a sum#;t;last_b;");
+  CHECK(summary == "count#;max_a#;a sum#;t;last_b;");
   CHECK(planned[1].input == 0);
-  table.schema.replace_columns(inputs);
+  table.schema.choose(inputs);
   CHECK(table.run("+1.6|7/1/2017;NA|;x|;1|x") ==
         "+1.6|#2|2017-07-01 00:00:00|7/1/2017;NA|~|~|;bad-number:a;bad-time:b");
 }

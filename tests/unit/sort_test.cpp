@@ -38,9 +38,9 @@ struct KeepOne final : Reducer {
 };
 
 // Each record's value is its key again.
-Texts sorted_by(Sorter& sorter, Crew& crew, const Texts& keys) {
-  crew.for_each_worker([&](size_t worker) {
-    for (size_t i = worker; i < keys.size(); i += crew.size()) {
+Texts sorted_by(Sorter& sorter, ThreadPool& pool, const Texts& keys) {
+  pool.for_each_worker([&](size_t worker) {
+    for (size_t i = worker; i < keys.size(); i += pool.size()) {
       const Bytes key(keys[i]);
       sorter.lane(worker).add(key.view(), key.view());
     }
@@ -61,7 +61,10 @@ std::string key_of(std::string_view text, KeyOrder order, bool descending = fals
   const Bytes padded(text);
   const Field field(padded.view());
   Bytes key;
-  key.end_at(write_key(key.room(longest_key(field)), field, {0, order, descending}, {}));
+  Number number;
+  number.null = parse_decimal(text, '.', number.value) != NumberStatus::ok;
+  const Type type(ValueType::field, std::make_shared<Dialect>());
+  key.end_at(write_key(key.room(longest_key(field)), field, number, {0, order, descending}, type));
   REQUIRE(key.size() <= longest_key(field));
   return std::string(key.view());
 }
@@ -107,10 +110,10 @@ TEST_CASE("a sorter agrees with std::set in memory, on disk and in several passe
     const bool reduces = dice.percent(50);
     std::set<std::string> seen;
     if (!reduces) std::erase_if(keys, [&](const auto& key) { return !seen.insert(key).second; });
-    Crew crew(dice.between(1, 4));
-    Sorter sorter(crew, dice.size({4 << 10, 256 << 10, 256 << 20}), folder.path(),
+    ThreadPool pool(dice.between(1, 4));
+    Sorter sorter(pool, dice.size({4 << 10, 256 << 10, 256 << 20}), folder.path(),
                   reduces ? &keep_one : nullptr);
-    REQUIRE(sorted_by(sorter, crew, keys) == Texts(distinct.begin(), distinct.end()));
+    REQUIRE(sorted_by(sorter, pool, keys) == Texts(distinct.begin(), distinct.end()));
     CHECK(sorter.removed() == keys.size() - distinct.size());
     ++rounds_by_passes[sorter.bytes_spilled() == 0 ? 0
                                                    : std::min<size_t>(sorter.merge_passes(), 2)];
@@ -127,7 +130,8 @@ TEST_CASE("text keys order as bytes do, and can be read back") {
   check_order({texts.begin(), texts.end()}, KeyOrder::text);
   check_order({texts.rbegin(), texts.rend()}, KeyOrder::text, true);
   for (const std::string& text : texts) {
-    CHECK(read_text_key(leading_text_key(key_of(text, KeyOrder::text) + "more")) == text);
+    Arena arena;
+    CHECK(read_text_key(leading_text_key(key_of(text, KeyOrder::text) + "more"), arena) == text);
   }
 }
 

@@ -1,21 +1,20 @@
-#include "core/io/source.h"
-
+#include <doctest/doctest.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <isa-l/crc.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <filesystem>
-#include <functional>
 #include <random>
 #include <thread>
 
-#include "core/base/text.h"
-#include "core/io/decompress.h"
-#include "core/io/file.h"
-#include "core/io/output.h"
-#include "core/io/transcode.h"
+#include "core/input/source.h"
+#include "core/input/stream.h"
+#include "core/output/output.h"
+#include "core/system/file.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/thrown_by.h"
 
@@ -102,7 +101,6 @@ TEST_CASE("a plain file can be read at any offset, after its byte-order mark") {
   std::string text(9, ' ');
   CHECK(text.substr(0, source->read_at(text.data(), 9, 2)) == "llo");
   CHECK(source->read_at(text.data(), 9, 7) == 0);
-  CHECK(source->bytes_consumed() == 3);
   CHECK(read_all(*source, 1) == "hello");
 
   std::filesystem::resize_file(folder.path("in"), 4);

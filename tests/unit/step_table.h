@@ -2,61 +2,76 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/base/text.h"
-#include "core/steps/row_steps.h"
+#include "core/data/schema.h"
+#include "core/data/step.h"
+#include "core/profile/profile.h"
 
 namespace mrclean {
 
 // Runs steps over a few rows. Fields are separated by '|' and rows by ';'.
 struct StepTable {
-  explicit StepTable(std::string_view header) : schema(split(header, '|'), false) {}
+  explicit StepTable(std::string_view header, const Dialect& dialect = {})
+      : schema(split(header, '|'), false, dialect), kind(dialect.text_kind()) {
+    for (const Column& column : schema.columns()) schema.use(column.slot);
+  }
 
   template <typename Make>
   StepTable& add(Make make, std::string_view argument) {
-    steps.push_back(make(argument, schema, dialect));
+    steps.push_back(make(argument, schema));
     return *this;
   }
 
-  // The visible columns of each row, or "reason:blamed column" if it was discarded. A field of
-  // kind literal is shown as #text, and one of kind null as ~.
+  // The visible columns of each row, or "reason:blamed column" if it was discarded. A field that is
+  // no string is shown as #text, or as ~ if it is null.
   std::string run(std::string_view rows) {
-    Batch batch(schema.slot_count());
-    std::vector<Discard> discards;
-    batch.count_into(tally, &discards);
+    const std::vector<SlotInfo> slots = schema.finish();
+    Batch batch(slots);
+    result.clear();
+    result.lists_discards = true;
+    batch.report_to(result);
     std::vector<std::string> results = split(rows, ';');
     for (const std::string& row : results) {
       Slot slot = 0;
       for (const std::string& text : split(row, '|')) {
-        batch.column(slot++)[batch.size()] = Field(batch.arena().copy(text));
+        batch.column(slot++)[batch.size()] = Field(batch.arena().copy(text), kind);
       }
       batch.add_row(row, static_cast<uint32_t>(batch.size()));
     }
-    batch.seal(0);
+    batch.seal();
     for (const auto& step : steps) step->apply(batch);
-    for (const auto& [line, verdict, raw] : discards) {
-      results[line] = fmt::format("{}:{}", name_of(verdict.reason),
-                                  verdict.blamed == no_slot ? "" : schema.name_of(verdict.blamed));
+    batch.settle_discards();
+    for (const Discard& discard : result.discards) {
+      const auto [reason, blamed] = discard.verdict;
+      results[discard.origin.line] =
+          fmt::format("{}:{}", name_of(reason), blamed == no_slot ? "" : schema.name_of(blamed));
     }
     for (const Row row : batch.rows()) results[row] = shown(batch, row);
     return join(results, ";");
   }
 
-  std::string shown(const Batch& batch, Row row) const {
+  std::string shown(Batch& batch, Row row) const {
     std::vector<std::string> fields;
     for (const Column& column : schema.columns()) {
-      const Field& field = batch.column(column.slot)[row];
-      const char* mark = field.kind == FieldKind::text ? "" : field.size > 0 ? "#" : "~";
-      fields.push_back(fmt::format("{}{}", mark, field.text()));
+      const Field& field = batch.text(column.slot)[row];
+      fields.push_back(fmt::format("{}{}",
+                                   field.is_string() ? ""
+                                   : field.size > 0  ? "#"
+                                                     : "~",
+                                   field.text()));
     }
     return join(fields, "|");
   }
 
   Schema schema;
-  Dialect dialect;
-  Tally tally;
+  FieldKind kind;
+  ChunkResult result;
   std::vector<std::unique_ptr<Step>> steps;
 };
 

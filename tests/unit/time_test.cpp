@@ -1,14 +1,11 @@
-#include "core/base/time.h"
-
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <array>
 #include <ctime>
 #include <random>
-#include <string>
-#include <vector>
 
-#include "core/base/bytes.h"
+#include "core/value/time.h"
 
 using namespace mrclean;
 

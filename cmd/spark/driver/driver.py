@@ -66,13 +66,13 @@ class Driver(Hadoop):
         self._stages = stages
         return []
 
-    def ship(self, sheet_name: bytes, sheet: bytes, *files: bytes) -> Reply:
+    def ship(self, spec_name: bytes, spec: bytes, *files: bytes) -> Reply:
         """`files` is each path, followed by the name of its copy."""
         archive = self._folder / "bundle.tgz"  # Spark unpacks a plain .tar without its modes
         with tarfile.open(archive, "w:gz", compresslevel=1, dereference=True) as bundle:
-            entry = tarfile.TarInfo(sheet_name.decode())
-            entry.size = len(sheet)
-            bundle.addfile(entry, io.BytesIO(sheet))
+            entry = tarfile.TarInfo(spec_name.decode())
+            entry.size = len(spec)
+            bundle.addfile(entry, io.BytesIO(spec))
             for path, name in zip(files[::2], files[1::2], strict=True):
                 bundle.add(os.fsdecode(path), os.fsdecode(name))
         self._spark.addArchive(f"{archive.as_uri()}#{BUNDLE}")

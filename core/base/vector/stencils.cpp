@@ -69,7 +69,7 @@ template <typename Differences>
   }
 }
 
-Lanes Stencils::read_scalar(Field text) const {
+Lanes Stencils::scalar_digits(Field text) const {
   const auto shape_of = [](char c) { return is_digit(c) ? '0' : c; };
   const auto found = std::ranges::find_if(stencils_, [&](const Stencil& stencil) {
     const std::string_view shape(stencil.shape.data(), stencil.size);
@@ -84,7 +84,7 @@ Lanes Stencils::read_scalar(Field text) const {
   return digits;
 }
 
-Lanes Stencils::read_baseline(Field text) const {
+Lanes Stencils::baseline_digits(Field text) const {
   std::array<Lanes, 2> values;
   std::array<Lanes, 2> shape;
   uint32_t digit_bits = 0;
@@ -105,8 +105,7 @@ Lanes Stencils::read_baseline(Field text) const {
 
 #if defined(__x86_64__)
 
-[[gnu::target("avx2,bmi2")]] void Stencils::read_avx2(const Field* texts,
-                                                      std::span<const uint32_t> rows,
+[[gnu::target("avx2,bmi2")]] void Stencils::read_avx2(const Field* texts, Rows rows,
                                                       Lanes* digits) const {
   const __m256i zeros = _mm256_set1_epi8('0');
   const __m256i nines = _mm256_set1_epi8(9);
@@ -131,15 +130,12 @@ Lanes Stencils::read_baseline(Field text) const {
 
 #endif
 
-void Stencils::read(const Field* texts, std::span<const uint32_t> rows, Lanes* digits,
-                    Instructions instructions) const {
-#if defined(__x86_64__)
-  if (instructions >= Instructions::avx2) return read_avx2(texts, rows, digits);
-#endif
-  for (const uint32_t row : rows) {
-    digits[row] =
-        instructions == Instructions::scalar ? read_scalar(texts[row]) : read_baseline(texts[row]);
-  }
+void Stencils::read_scalar(const Field* texts, Rows rows, Lanes* digits) const {
+  for (const Row row : rows) digits[row] = scalar_digits(texts[row]);
+}
+
+void Stencils::read_baseline(const Field* texts, Rows rows, Lanes* digits) const {
+  for (const Row row : rows) digits[row] = baseline_digits(texts[row]);
 }
 
 }  // namespace mrclean

@@ -2,12 +2,10 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <vector>
 
 #include "core/base/field.h"
-#include "core/base/vector/instructions.h"
 #include "core/base/vector/lanes.h"
 
 namespace mrclean {
@@ -20,9 +18,10 @@ class Stencils {
   // itself. The other lanes are those of `rest`. A pattern is under 32 bytes.
   void add(std::string_view pattern, Lanes rest = Lanes{});
 
-  // Sets digits[row] for each of `rows`. A text of no known shape gives sixteen nines.
-  void read(const Field* texts, std::span<const uint32_t> rows, Lanes* digits,
-            Instructions instructions = best_instructions()) const;
+  // The forms of Kernels::read_digits.
+  void read_scalar(const Field* texts, Rows rows, Lanes* digits) const;
+  void read_baseline(const Field* texts, Rows rows, Lanes* digits) const;
+  void read_avx2(const Field* texts, Rows rows, Lanes* digits) const;
 
  private:
   static constexpr size_t reach = 2 * lane_count;
@@ -41,9 +40,8 @@ class Stencils {
   // `differences` gives a bit for each byte in which a stencil's shape is not the text's.
   template <typename Differences>
   const Stencil& find(uint32_t digit_bits, uint32_t size, Differences differences) const;
-  Lanes read_scalar(Field text) const;
-  Lanes read_baseline(Field text) const;
-  void read_avx2(const Field* texts, std::span<const uint32_t> rows, Lanes* digits) const;
+  Lanes scalar_digits(Field text) const;
+  Lanes baseline_digits(Field text) const;
 
   std::vector<Stencil> stencils_{unknown_shape()};
   std::array<uint16_t, size_t{1} << bucket_bits> buckets_{};

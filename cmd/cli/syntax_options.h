@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cmd/cli/options.h"
+#include "core/value/type.h"
+#include "formats/delimited/sample.h"
+
+// Options on how input is spelled, which several commands share.
+namespace mrclean {
+
+void add_syntax_options(Options& options, SyntaxOptions& syntax);
+void add_dialect_options(Options& options, Dialect& dialect);
+
+}  // namespace mrclean

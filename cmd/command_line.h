@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cmd/session/command.h"
+
+namespace mrclean {
+
+// A command with its options, which point into it: it never moves.
+class CommandLine {
+ public:
+  explicit CommandLine(const CommandEntry& entry);
+  CommandLine(const CommandLine&) = delete;
+  CommandLine& operator=(const CommandLine&) = delete;
+
+  // Takes the words after the command's name. Throws a usage error.
+  void parse(std::span<const std::string> words, std::vector<SideCopy> side_copies = {});
+
+  const Options& options() const { return options_; }
+  Command& command() { return *command_; }
+  const Settings& settings() const { return settings_; }
+  bool wants_help() const { return wants_help_; }
+
+ private:
+  void take_operands(std::span<const std::string> words);
+
+  std::unique_ptr<Command> command_;
+  Settings settings_;
+  Options options_;
+  bool wants_help_ = false;
+};
+
+// Throws a usage error with the nearest name.
+const CommandEntry& find_command(const std::string& name);
+
+}  // namespace mrclean

@@ -1,0 +1,48 @@
+#include "cmd/help.h"
+
+#include <fmt/format.h>
+
+namespace mrclean {
+namespace {
+
+std::string indented(std::string_view lines) {
+  std::string text;
+  while (!lines.empty()) text += fmt::format("  {}\n", take_line(lines));
+  return text;
+}
+
+}  // namespace
+
+std::string overview() {
+  std::string text = fmt::format(
+      "mrclean: {}\n\n"
+      "  mrclean profile orders.csv\n"
+      "  mrclean run orders.csv --require id --dedupe id --sort date -o clean.csv\n\n"
+      "Usage: mrclean COMMAND [INPUT...] [options]\n\nYour own data:\n",
+      tagline);
+  for (const CommandEntry* entry : commands) {
+    if (entry == &bike_command) text += "\nClassic jobs:\n";
+    text += fmt::format("  {:9} {}\n", entry->name, entry->summary);
+  }
+  return text +
+         "\nAn input is a file, a folder or a pipe, perhaps in gzip or zstd.\n"
+         "See mrclean COMMAND --help, man mrclean, or mrclean --version.\n";
+}
+
+std::string command_help(const CommandEntry& entry, const Options& options) {
+  constexpr size_t synopsis_width = 20;
+  std::string text =
+      fmt::format("mrclean {0}: {1}\n\n{2}\nUsage: mrclean {0} [INPUT...] [options]\n\n{3}\n",
+                  entry.name, entry.summary, indented(entry.example), entry.description);
+  std::string_view group;
+  for (const Option& option : options.all()) {
+    if (option.name == "help") continue;
+    if (option.group != group) text += fmt::format("\n{}:\n", group = option.group);
+    std::string synopsis = option.synopsis();
+    if (synopsis.size() > synopsis_width) synopsis += "\n" + std::string(2 + synopsis_width, ' ');
+    text += fmt::format("  {:{}} {}\n", synopsis, synopsis_width, option.help);
+  }
+  return text;
+}
+
+}  // namespace mrclean

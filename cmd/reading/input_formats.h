@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cmd/reading/reading_options.h"
+
+namespace mrclean {
+
+// What an input's first rows show.
+struct InputShape {
+  std::vector<std::string> names;  // empty if they show none
+  bool has_names = false;          // as a header or as keys
+  bool is_json = false;
+  std::string_view output = "tsv";  // the format to write, unless the user says otherwise
+};
+
+// What a planned job wants of each input.
+struct WantedColumns {
+  std::vector<std::string> names;  // slot i is names[i]
+  std::vector<Column> used;
+  std::vector<std::string> replaced;  // names of the job's own, which an input may have too
+  Slot unknown_members = no_slot;     // takes the keys that the first rows lack
+  bool loses_unknown = false;         // so that such a key or column is refused
+};
+
+// One row of the table of formats.
+struct InputFormat {
+  std::string_view name;        // for --from
+  std::string_view extensions;  // each followed by a space
+  std::string_view separator;   // of a table: the likeliest, if its name tells
+  bool is_table;
+  bool (*recognises)(std::string_view head);  // may be null
+  bool (*has_first_rows)(const ReadingOptions& options, std::string_view text);
+  InputShape (*shape)(const InputFormat& format, const ReadingOptions& options, const Head& head);
+  std::unique_ptr<Decoder> (*open)(const InputFormat& format, const ReadingOptions& options,
+                                   const Head& head, const WantedColumns& wanted);
+};
+
+std::span<const InputFormat> input_formats();
+
+// By --from, else by the input's name, else by its first rows.
+const InputFormat& format_of(const ReadingOptions& options, const Head& head);
+
+// Looks past ".gz" and ".zst". Null if it is none of ours.
+const InputFormat* format_by_extension(std::string_view path);
+
+}  // namespace mrclean

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cmd/reading/user_input.h"
+#include "cmd/run/writing.h"
+#include "core/collect/collectors.h"
+
+namespace mrclean {
+
+// Puts a user's job together from steps and collectors. It sorts only when something must see the
+// rows in order, and has them carry only what is needed later.
+class JobBuilder {
+ public:
+  // The arguments must outlive it.
+  JobBuilder(const ReadingOptions& reading, InputSet& inputs, const Settings& settings);
+
+  const ReadingOptions& reading() const { return reading_; }
+  const Settings& settings() const { return settings_; }
+  const InputShape& input_shape() const { return input_->shape(); }
+  Schema& schema() { return schema_; }
+
+  // Where the next steps go. Call it before they look up their columns.
+  std::vector<std::unique_ptr<Step>>& steps();
+
+  // Has --rejects list the discards of later steps after those so far.
+  void end_stage() {
+    if (!settings_.rejects.empty() &&
+        (job_.stages.size() == 1 || !job_.stages.back().steps.empty()))
+      ended_stages_ = job_.stages.size();
+  }
+
+  void sort(const std::vector<SortKey>& keys);
+  // The rows' present order decides which are best.
+  void keep_best(BestRows wanted);
+  // Leaves the keys and the results as the only columns.
+  void group(const std::vector<Column>& keys, std::vector<Aggregation> aggregations);
+
+  // Each ends the job. With `part`, each value of that column gets a file.
+  Job write(const WritingOptions& writing, Slot part) &&;
+  Job end_in(std::unique_ptr<Sink> sink, bool loses_unknown) &&;
+
+ private:
+  // Where the rows of a group begin, and how --rejects shows one.
+  struct GroupRows {
+    size_t stage;
+    Slot raw;
+    std::vector<Column> columns;
+  };
+
+  void new_origins();
+  void restore_order();
+
+  const ReadingOptions& reading_;
+  const Settings& settings_;
+  std::unique_ptr<UserInput> input_;
+  Schema schema_;
+  Job job_;
+  // The rows' order is by these keys and then by position, though they may not come so.
+  std::vector<SortKey> order_;
+  bool comes_by_position_ = true;
+  size_t ended_stages_ = 0;
+  OriginSlots origins_;
+  OriginSlots input_origins_;
+  std::vector<GroupRows> groups_;
+};
+
+}  // namespace mrclean

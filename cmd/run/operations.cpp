@@ -1,0 +1,250 @@
+#include "cmd/run/operations.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "cmd/run/lookup_file.h"
+#include "core/data/names.h"
+#include "core/steps/aggregate_list.h"
+#include "core/steps/row_steps.h"
+
+namespace mrclean {
+namespace {
+
+// Whether both are on the command line, or in one recipe.
+bool have_one_source(const Argument& a, const Argument& b) {
+  return a.origin.substr(0, a.origin.rfind(':')) == b.origin.substr(0, b.origin.rfind(':'));
+}
+
+// Reads "name", "name:desc", "name:text" or "name:text:desc".
+void add_sort_keys(std::string_view item, Schema& schema, std::vector<SortKey>& keys) {
+  SortKey key{no_slot, KeyOrder::natural};
+  while (!schema.has(item) && !item.ends_with('`') && item.find(':') != item.npos) {
+    const size_t colon = item.rfind(':');
+    const size_t word = parse_choice(trim(item.substr(colon + 1)), {"asc", "desc", "text"});
+    key.descending |= word == 1;
+    if (word == 2) key.order = KeyOrder::text;
+    item = item.substr(0, colon);
+  }
+  for (const Slot slot : schema.find_all(item)) keys.push_back({slot, key.order, key.descending});
+}
+
+// The planning of one stage.
+class StagePlanner {
+ public:
+  StagePlanner(const StageOptions& options, JobBuilder& job)
+      : options_(options), job_(job), schema_(job.schema()) {}
+
+  void plan();
+
+  template <auto make>
+  void row_step(const std::string& text) {
+    auto& steps = job_.steps();
+    steps.push_back(make(text, schema_));
+  }
+
+  void lookup(const std::string& text) {
+    LookupArgument argument = parse_lookup(text);
+    argument.file = job_.settings().side_path(argument.file);
+    auto& steps = job_.steps();
+    steps.push_back(load_lookup(argument, job_.settings().encoding, job_.reading())
+                        .join(schema_, argument.key));
+  }
+
+  void select(const std::string& list) { schema_.select(list); }
+
+  void dedupe(const std::string& list) {
+    Slots keys = schema_.find_all(list);
+    if (trim(list) == "*" && schema_.unknown_members() != no_slot)
+      keys.push_back(schema_.unknown_members());
+    job_.keep_best({std::move(keys)});
+  }
+
+  void group(const std::string& list) { group_keys_ = schema_.find_columns(list); }
+
+  void sort(const std::string& list) {
+    std::vector<SortKey> keys;
+    for (const std::string_view item : split_list(list)) add_sort_keys(item, schema_, keys);
+    job_.sort(keys);
+  }
+
+  void per(const std::string& list) {
+    if (options_.find("top") == nullptr) throw usage_error("it needs --top N");
+    per_keys_ = schema_.find_all(list);
+  }
+
+  void top(const std::string& count) {
+    job_.keep_best({per_keys_, {}, parse_count(count, 1), false});
+  }
+
+ private:
+  void apply(std::string_view name);
+  void plan_row_steps();
+  void plan_aggregations();
+
+  const StageOptions& options_;
+  JobBuilder& job_;
+  Schema& schema_;
+  std::vector<std::pair<const Argument*, AggregateCall>> calls_;
+  std::vector<Aggregation> aggregations_;
+  std::vector<Column> group_keys_;
+  Slots per_keys_;
+};
+
+struct Operation {
+  enum class Kind : uint8_t { row_step, once, repeatable };
+
+  std::string_view name;
+  std::string_view value;
+  std::string_view help;
+  Kind kind;
+  void (StagePlanner::*plan)(const std::string&);  // null if it is planned with another
+};
+
+using enum Operation::Kind;
+using P = StagePlanner;
+
+constexpr auto operations = std::to_array<Operation>({
+    {"require", "a,b", "drop rows where one is null; '*' is all", row_step,
+     &P::row_step<make_require>},
+    {"fill", "a=VALUE", "replace a null", row_step, &P::row_step<make_fill>},
+    {"where", "EXPR", "keep rows where it holds, and drop the others", row_step,
+     &P::row_step<make_where>},
+    {"check", "EXPR", "the same, but reject the others", row_step, &P::row_step<make_check>},
+    {"set", "a=EXPR", "add or replace a column", row_step, &P::row_step<make_set>},
+    {"lookup", "FILE:KEY", "add a small table's other columns", row_step, &P::lookup},
+    {"select", "a,new=b", "choose, order and rename columns", row_step, &P::select},
+    {"dedupe", "KEYS", "keep the first row of each key; '*' is the whole row", once, &P::dedupe},
+    {"group", "KEYS", "make one row of each key", once, &P::group},
+    {"agg", "n=f(EXPR),...", "f is count, sum, min, max, mean, first or last", repeatable, nullptr},
+    {"sort", "a,b:desc,c:text", "stable; numbers by value, then text, then nulls", once, &P::sort},
+    {"top", "N", "keep the first N rows", repeatable, &P::top},
+    {"per", "KEYS", "count --top for each key", once, &P::per},
+});
+
+const Operation& operation(std::string_view name) {
+  return *std::ranges::find(operations, name, &Operation::name);
+}
+
+void StagePlanner::apply(std::string_view name) {
+  if (const Argument* argument = options_.find(name)) {
+    blaming(name, *argument, [&] { (this->*operation(name).plan)(argument->text); });
+  }
+}
+
+// A step that names a result of this stage was surely meant to come after it.
+void StagePlanner::plan_row_steps() {
+  for (const auto& [name, argument] : options_.uses()) {
+    if (operation(name).kind != Operation::Kind::row_step) continue;
+    std::map<std::string, std::string, std::less<>> refused;
+    for (const auto& [list, call] : calls_) {
+      const bool is_written_after = list < &argument && have_one_source(*list, argument);
+      if (!is_written_after && (schema_.has(call.name) || name == "set")) continue;
+      refused[call.name] = fmt::format(
+          "{0} is a result of --agg, and row steps run before that.\nTo work on the result, write "
+          "--agg ... --then --{1} ...\nTo work on the rows, write --{1} ... --agg ...",
+          in_quotes(call.name), name);
+    }
+    schema_.refuse_names(std::move(refused));
+    blaming(name, argument,
+            [&, plan = operation(name).plan, &text = argument.text] { (this->*plan)(text); });
+  }
+  schema_.refuse_names({});
+}
+
+void StagePlanner::plan_aggregations() {
+  std::vector<std::unique_ptr<Step>> none;
+  for (const auto& [list, call] : calls_) {
+    blaming("agg", *list, [&, &each = call] {
+      aggregations_.push_back(plan_aggregation(
+          each, schema_, each.function == Aggregate::count_rows ? none : job_.steps()));
+    });
+  }
+}
+
+void StagePlanner::plan() {
+  for (const StageOptions::Use& use : options_.uses()) {
+    if (use.name != "agg") continue;
+    blaming("agg", use.argument, [&] {
+      for (AggregateCall& call : parse_aggregate_list(use.argument.text))
+        calls_.emplace_back(&use.argument, std::move(call));
+    });
+  }
+  plan_row_steps();
+  plan_aggregations();
+  apply("dedupe");
+  apply("group");
+  if (options_.find("group") != nullptr || !calls_.empty()) {
+    std::set<std::string_view> names;
+    for (const Column& key : group_keys_) names.insert(key.name);
+    for (const auto& [list, call] : calls_) {
+      if (names.insert(call.name).second) continue;
+      throw usage_error(
+          "--agg: two columns would be named {}; give this one another, as in name=count()",
+          in_quotes(call.name));
+    }
+    job_.group(group_keys_, std::move(aggregations_));
+  }
+  for (const std::string_view name : {"sort", "per", "top"}) apply(name);
+}
+
+}  // namespace
+
+const Argument* StageOptions::find(std::string_view name) const {
+  const auto last = std::ranges::find(uses_.rbegin(), uses_.rend(), name, &Use::name);
+  return last == uses_.rend() ? nullptr : &last->argument;
+}
+
+void StageOptions::add(std::string_view name, const Argument& argument, bool repeatable) {
+  // The command line may replace what a recipe says, but neither may say it twice.
+  if (const Argument* same = find(name);
+      same != nullptr && !repeatable && same->origin.empty() == argument.origin.empty()) {
+    throw usage_error(
+        "it is given twice; write one list, such as a,b, or begin another stage with --then");
+  }
+  if (const Argument* sort = find("sort");
+      name == "dedupe" && sort != nullptr && have_one_source(*sort, argument)) {
+    throw usage_error(
+        "it runs before --sort, though it is written after.\nTo keep the first row in the sorted "
+        "order, write --sort {0} --then --dedupe {1}\nTo sort what is left, write --dedupe {1} "
+        "--sort {0}",
+        sort->text, argument.text);
+  }
+  uses_.push_back({name, argument});
+}
+
+void Operations::add_options(Options& options) {
+  for (const Operation& each : operations) {
+    options.begin_group(each.kind == row_step ? "Row steps, repeatable, in the order written"
+                                              : "After those, in this order");
+    options.add(fmt::format("{} {}", each.name, each.value), std::string(each.help),
+                [this, &each](const Argument& argument) {
+                  stages_.back().add(each.name, argument, each.kind != once);
+                });
+  }
+  options.add("then", "begin another stage, which works on these rows",
+              [this](const Argument& /*flag*/) { stages_.emplace_back(); });
+}
+
+std::vector<std::string> Operations::side_inputs() const {
+  std::vector<std::string> paths;
+  for (const StageOptions& stage : stages_) {
+    for (const StageOptions::Use& use : stage.uses()) {
+      if (use.name == "lookup")
+        blaming(use.name, use.argument,
+                [&] { paths.push_back(parse_lookup(use.argument.text).file); });
+    }
+  }
+  return paths;
+}
+
+void Operations::plan(JobBuilder& job) const {
+  for (const StageOptions& stage : stages_) {
+    StagePlanner(stage, job).plan();
+    job.end_stage();
+  }
+}
+
+}  // namespace mrclean

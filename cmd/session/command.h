@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cmd/session/settings.h"
+#include "core/engine/job.h"
+#include "core/input/input_set.h"
+
+namespace mrclean {
+
+// A job, and what to tell the user if it goes badly.
+struct Plan {
+  Job job;
+  std::map<Reason, std::string> advice{};  // for an input that is rejected mostly for this reason
+  std::string day_first_advice{};
+  char decimal_point = '.';  // as the job reads numbers
+  // Sees the counts once all is read, and may throw a usage error.
+  std::function<void(const Tally&)> check{};
+  // Given the final counts, makes text that is written in place of rows.
+  std::function<std::string(const Tally&)> report{};
+};
+
+// A subcommand: its options, and the job that they describe.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  virtual void add_options(Options& options) = 0;
+  // Files besides the inputs that it reads, and that no output may therefore replace.
+  virtual std::vector<std::string> side_inputs() const { return {}; }
+  // The command must outlive the plan. It may look at the inputs' first rows.
+  virtual Plan plan(InputSet& inputs, const Settings& settings) = 0;
+};
+
+struct CommandEntry {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;
+  std::string_view description;
+  std::unique_ptr<Command> (*make)();
+};
+
+template <typename Kind>
+std::unique_ptr<Command> make_command() {
+  return std::make_unique<Kind>();
+}
+
+extern const CommandEntry bike_command, weather_command, lines_command, ncdc_command, phone_command,
+    run_command, profile_command;
+
+inline constexpr std::array commands{&run_command,     &profile_command, &bike_command,
+                                     &weather_command, &lines_command,   &ncdc_command,
+                                     &phone_command};
+
+}  // namespace mrclean

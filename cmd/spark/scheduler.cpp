@@ -1,0 +1,167 @@
+#include "cmd/spark/scheduler.h"
+
+#include <spdlog/spdlog.h>
+#include <spdlog/stopwatch.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <ranges>
+
+#include "cmd/spark/shuffle.h"
+#include "cmd/spark/splits.h"
+
+namespace mrclean::spark {
+namespace {
+
+// Less than this is not worth a task of its own.
+constexpr uint64_t least_split = uint64_t{4} << 20;
+constexpr uint64_t most_ranges = 16384;
+
+uint64_t divide_up(uint64_t size, uint64_t unit) { return (size + unit - 1) / unit; }
+
+void throw_any_fault(const Outcome& outcome) {
+  if (outcome.fault) throw Error(outcome.fault->status, outcome.fault->message);
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Cluster& cluster, const Plan& plan, std::span<const Input> inputs,
+                     Ledger& ledger, std::string scratch)
+    : cluster_(cluster),
+      plan_(plan),
+      inputs_(inputs),
+      ledger_(ledger),
+      scratch_(std::move(scratch)) {
+  for (const Input& input : inputs) input_size_ += input.size;
+  split_size_ = std::min(cluster.largest_split(),
+                         std::max(least_split, divide_up(input_size_, cluster.cores())));
+  splits_ = cut_into_tasks(inputs, split_size_);
+}
+
+// There are as many ranges as make each about the size of a split.
+std::vector<std::string> Scheduler::find_splitters(Order order,
+                                                   std::span<const std::string> tasks) {
+  if (order.task_count == 1) return {};
+  order.goal = Goal::sample;
+  std::vector<SampleKey> sample;
+  double read = 1;
+  double collected = 0;
+  // Any fault comes again in the run proper, where its line is known.
+  for (Outcome& outcome : cluster_.run(order, tasks)) {
+    std::ranges::move(outcome.sample, std::back_inserter(sample));
+    read += static_cast<double>(outcome.bytes_read);
+    collected += static_cast<double>(outcome.bytes_collected);
+  }
+  // Only the first stage samples less than all.
+  if (order.stage == 0) collected *= static_cast<double>(input_size_) / read;
+  const uint64_t ranges = divide_up(static_cast<uint64_t>(collected), split_size_);
+  return choose_splitters(std::move(sample), std::clamp<uint64_t>(ranges, 1, most_ranges));
+}
+
+std::vector<Outcome> Scheduler::run_stage(size_t stage, std::span<const std::string> tasks) {
+  const spdlog::stopwatch watch;
+  const size_t split_count = splits_.back().empty() ? 0 : splits_.back().back().number + 1;
+  Order order{Goal::shuffle, stage,       stage == 0 ? tasks.size() : ranges_,
+              split_size_,   split_count, {},
+              scratch_};
+  if (stage + 1 < plan_.job.stages.size()) {
+    order.splitters = find_splitters(order, tasks);
+    ranges_ = order.splitters.size() + 1;
+  } else {
+    // A refused job still runs to its end, for the sake of its counts.
+    order.goal = ledger_.refusal(total_) ? Goal::count : Goal::write;
+  }
+  std::vector<Outcome> outcomes = cluster_.run(order, tasks);
+  uint64_t shuffled = 0;
+  for (const Outcome& outcome : outcomes) shuffled += outcome.bytes_collected;
+  spdlog::debug("{:6} {:.3f} s in {} tasks, {} MB to the shuffle", stage == 0 ? "read" : "merge",
+                watch, outcomes.size(), shuffled / 1'000'000);
+  return outcomes;
+}
+
+void Scheduler::place_origins(Tally& tally) const {
+  const auto place = [&](Occurrence& each) {
+    if (each.first) each.first = discards_.true_origin(*each.first);
+  };
+  std::ranges::for_each(tally.reasons, place);
+  std::ranges::for_each(tally.events | std::views::values, place);
+  for (const auto& [split, count] : std::exchange(tally.later_rejections, {})) {
+    tally.later_rejections[discards_.true_origin({split}).input] += count;
+  }
+}
+
+// Strings the splits of each input together, which gives lines their true numbers.
+void Scheduler::enter_in_ledger(std::span<Outcome> outcomes) {
+  Tally so_far;
+  for (Outcome& outcome : outcomes) {
+    const Split* split = splits_[outcome.task].data();
+    for (auto& [tally, notes] : outcome.splits) {
+      const auto [input, index, number] = *split++;
+      discards_.split_starts.push_back({static_cast<uint32_t>(input), so_far.lines});
+      place_origins(tally);
+      so_far.append(tally);
+      if ((index + 1) * split_size_ < inputs_[input].size) continue;
+      ledger_.on_input(input, so_far, notes);
+      total_.append(std::exchange(so_far, {}));
+    }
+    if (const std::optional<Fault>& fault = outcome.fault; fault && fault->line) {
+      throw LineError(inputs_[split->input].name, so_far.lines + *fault->line,
+                      {fault->status, fault->message});
+    }
+    throw_any_fault(outcome);
+  }
+  if (plan_.check) plan_.check(total_);
+}
+
+Tally Scheduler::run() {
+  std::vector<std::string> tasks;
+  for (const std::vector<Split>& splits : splits_) tasks.push_back(encode(splits));
+  for (size_t stage = 0; stage < plan_.job.stages.size(); ++stage) {
+    std::vector<Outcome> outcomes = run_stage(stage, std::exchange(tasks, {}));
+    if (stage == 0) enter_in_ledger(outcomes);
+    for (Outcome& outcome : outcomes) {
+      throw_any_fault(outcome);
+      place_origins(outcome.collected);
+      total_.append(outcome.collected);
+      std::ranges::move(outcome.files, std::back_inserter(pieces_));
+      std::ranges::move(outcome.discards, std::back_inserter(discards_.files));
+    }
+  }
+  return total_;
+}
+
+// Each task makes one.
+std::vector<StoredFile> Scheduler::make_files(Goal goal, std::span<const std::string> tasks,
+                                              const std::string& scratch) {
+  std::vector<StoredFile> files;
+  if (tasks.empty()) return files;
+  for (const Outcome& outcome : cluster_.run({goal, 0, tasks.size(), 0, 0, {}, scratch}, tasks)) {
+    throw_any_fault(outcome);
+    files.push_back(outcome.files.at(0));
+  }
+  return files;
+}
+
+std::vector<StoredFile> Scheduler::whole_files() {
+  if (!plan_.job.part_extension) return pieces_;
+  std::vector<StoredFile> files;
+  std::vector<std::string> joins;
+  for (std::span<const StoredFile> rest = pieces_; !rest.empty();) {
+    const auto end =
+        std::ranges::find_if(rest, [&](auto& piece) { return piece.name != rest[0].name; });
+    const std::vector<StoredFile> same(rest.begin(), end);
+    same.size() == 1 ? files.push_back(same[0]) : joins.push_back(encode(same));
+    rest = rest.subspan(same.size());
+  }
+  const spdlog::stopwatch watch;
+  std::ranges::move(make_files(Goal::join, joins, scratch_), std::back_inserter(files));
+  spdlog::debug("join   {:.3f} s in {} tasks", watch, joins.size());
+  return files;
+}
+
+StoredFile Scheduler::list_rejects(const std::string& scratch) {
+  return make_files(Goal::list_rejects, std::array{encode(discards_)}, scratch).front();
+}
+
+}  // namespace mrclean::spark

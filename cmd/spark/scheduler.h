@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cmd/session/ledger.h"
+#include "cmd/spark/cluster.h"
+#include "cmd/spark/discards.h"
+
+namespace mrclean::spark {
+
+// Runs each stage of a job as a stage of Spark's.
+class Scheduler {
+ public:
+  // The arguments must outlive it.
+  Scheduler(Cluster& cluster, const Plan& plan, std::span<const Input> inputs, Ledger& ledger,
+            std::string scratch);
+
+  // Returns the counts of the whole job.
+  Tally run();
+
+  // The rest follow run().
+  // The output: a file for each key, named by it, or else the parts in order.
+  std::vector<StoredFile> whole_files();
+  const SavedDiscards& discards() const { return discards_; }
+  // Has an executor write --rejects in a folder.
+  StoredFile list_rejects(const std::string& scratch);
+
+ private:
+  std::vector<Outcome> run_stage(size_t stage, std::span<const std::string> tasks);
+  std::vector<std::string> find_splitters(Order order, std::span<const std::string> tasks);
+  void enter_in_ledger(std::span<Outcome> outcomes);
+  void place_origins(Tally& tally) const;
+  std::vector<StoredFile> make_files(Goal goal, std::span<const std::string> tasks,
+                                     const std::string& scratch);
+
+  Cluster& cluster_;
+  const Plan& plan_;
+  std::span<const Input> inputs_;
+  Ledger& ledger_;
+  std::string scratch_;
+  uint64_t input_size_ = 0;
+  uint64_t split_size_;
+  std::vector<std::vector<Split>> splits_;  // of each task that reads
+  size_t ranges_ = 0;                       // of the last shuffle
+  Tally total_;
+  SavedDiscards discards_;
+  std::vector<StoredFile> pieces_;
+};
+
+}  // namespace mrclean::spark

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cmd/spark/messages.h"
+
+namespace mrclean::spark {
+
+// Small files share a task. There is always one task, which may have nothing to read.
+std::vector<std::vector<Split>> cut_into_tasks(std::span<const Input> inputs, uint64_t split_size);
+
+// One split as an input. Together the splits hold each record once, and some may be empty: where
+// no record surely begins, the split before goes on.
+Input input_for_split(Input whole, uint64_t index, uint64_t split_size);
+
+}  // namespace mrclean::spark

@@ -1,0 +1,212 @@
+#include "core/base/vector/kernels.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+namespace mrclean {
+namespace {
+
+constexpr unsigned char last_control = 0x1F;
+
+template <bool controls>
+void match_scalar(std::string_view text, char a, char b, uint64_t* masks) {
+  std::fill_n(masks, mask_count(text.size()), 0);
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool is_control = static_cast<unsigned char>(text[i]) <= last_control;
+    const bool hit = text[i] == a || text[i] == b || (controls && is_control);
+    masks[i / mask_bytes] |= uint64_t{hit} << i % mask_bytes;
+  }
+}
+
+size_t offsets_scalar(std::span<const uint64_t> masks, uint32_t* out) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < masks.size() * mask_bytes; ++i) {
+    if ((masks[i / mask_bytes] >> i % mask_bytes & 1) != 0) out[count++] = i;
+  }
+  return count;
+}
+
+[[gnu::always_inline]] inline size_t count_scalar(std::span<const uint64_t> masks) {
+  size_t count = 0;
+  for (const uint64_t mask : masks) count += static_cast<size_t>(std::popcount(mask));
+  return count;
+}
+
+void ranks_scalar(std::span<const uint64_t> numbers, uint64_t* out) {
+  for (const uint64_t number : numbers) {
+    uint64_t rank = 0;
+    for (const uint64_t other : numbers) rank += other < number ? 1 : 0;
+    *out++ = rank;
+  }
+}
+
+void clear_past_end(size_t size, uint64_t* masks) {
+  if (size % mask_bytes != 0) masks[size / mask_bytes] &= (uint64_t{1} << size % mask_bytes) - 1;
+}
+
+template <bool controls>
+void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
+  const auto first = static_cast<unsigned char>(a);
+  const auto second = static_cast<unsigned char>(b);
+  for (size_t i = 0; i < mask_count(text.size()); ++i) {
+    uint64_t mask = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < mask_bytes; at += lane_count) {
+      const auto bytes = load<Lanes>(text.data() + i * mask_bytes + at);
+      LaneFlags hits = (bytes == first) | (bytes == second);
+      if (controls) hits |= bytes <= last_control;
+      mask |= uint64_t{lane_bits(hits)} << at;
+    }
+    masks[i] = mask;
+  }
+  clear_past_end(text.size(), masks);
+}
+
+// Writes four offsets at a time, needed or not, which spares most mispredicted loop exits.
+[[gnu::always_inline]] inline size_t offsets_baseline(std::span<const uint64_t> masks,
+                                                      uint32_t* out) {
+  size_t count = 0;
+  uint32_t base = 0;
+  for (uint64_t mask : masks) {
+    uint32_t* next = out + count;
+    count += static_cast<size_t>(std::popcount(mask));
+    do {
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i, mask &= mask - 1) {
+        *next++ = base + static_cast<uint32_t>(std::countr_zero(mask));
+      }
+    } while (mask != 0);
+    base += mask_bytes;
+  }
+  return count;
+}
+
+#if defined(__x86_64__)
+
+template <bool controls>
+[[gnu::target("avx2")]] void match_avx2(std::string_view text, char a, char b, uint64_t* masks) {
+  const __m256i first = _mm256_set1_epi8(a);
+  const __m256i second = _mm256_set1_epi8(b);
+  const auto* halves = reinterpret_cast<const __m256i*>(text.data());
+  for (size_t i = 0; i < mask_count(text.size()); ++i) {
+    uint64_t mask = 0;
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 2; ++half) {
+      const __m256i bytes = _mm256_loadu_si256(halves + 2 * i + half);
+      __m256i hits = _mm256_cmpeq_epi8(bytes, first) | _mm256_cmpeq_epi8(bytes, second);
+      if (controls) hits |= _mm256_cmpeq_epi8(bytes, bytes & _mm256_set1_epi8(last_control));
+      mask |= uint64_t{static_cast<uint32_t>(_mm256_movemask_epi8(hits))} << 32 * half;
+    }
+    masks[i] = mask;
+  }
+  clear_past_end(text.size(), masks);
+}
+
+[[gnu::target("bmi,popcnt")]] size_t offsets_bmi(std::span<const uint64_t> masks, uint32_t* out) {
+  return offsets_baseline(masks, out);
+}
+
+[[gnu::target("popcnt")]] size_t count_popcnt(std::span<const uint64_t> masks) {
+  return count_scalar(masks);
+}
+
+[[gnu::target("avx2")]] void ranks_avx2(std::span<const uint64_t> numbers, uint64_t* out) {
+  using Four = uint64_t __attribute__((vector_size(32)));
+  for (size_t i = 0; i < numbers.size(); i += 8) {
+    Four first;
+    Four second;
+    std::memcpy(&first, numbers.data() + i, sizeof first);
+    std::memcpy(&second, numbers.data() + i + 4, sizeof second);
+    Four low{};
+    Four high{};
+    for (const uint64_t other : numbers) {
+      low -= other < first;  // a comparison that holds gives -1
+      high -= other < second;
+    }
+    std::memcpy(out + i, &low, sizeof low);
+    std::memcpy(out + i + 4, &high, sizeof high);
+  }
+}
+
+template <bool controls>
+[[gnu::target("avx512bw")]] void match_avx512(std::string_view text, char a, char b,
+                                              uint64_t* masks) {
+  const __m512i first = _mm512_set1_epi8(a);
+  const __m512i second = _mm512_set1_epi8(b);
+  for (size_t i = 0; i < mask_count(text.size()); ++i) {
+    const __m512i bytes = _mm512_loadu_si512(text.data() + i * mask_bytes);
+    masks[i] = _mm512_cmpeq_epi8_mask(bytes, first) | _mm512_cmpeq_epi8_mask(bytes, second);
+    if (controls) masks[i] |= _mm512_cmple_epu8_mask(bytes, _mm512_set1_epi8(last_control));
+  }
+  clear_past_end(text.size(), masks);
+}
+
+[[gnu::target("avx512bw,avx512vbmi2,popcnt")]] size_t offsets_avx512(
+    std::span<const uint64_t> masks, uint32_t* out) {
+  const __m512i ascending = _mm512_set_epi64(
+      0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
+      0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
+  constexpr __mmask16 all = 0xFFFF;
+  size_t count = 0;
+  __m512i base = _mm512_setzero_si512();
+  for (const uint64_t mask : masks) {
+    // The zeroing form would wait for its register's old value on AMD, at three times the cost.
+    __m512i found = _mm512_mask_compress_epi8(ascending, mask, ascending);
+    uint32_t* next = out + count;
+    count += static_cast<size_t>(std::popcount(mask));
+    do {
+      const __m128i low = _mm512_maskz_extracti32x4_epi32(0xF, found, 0);
+      _mm512_storeu_si512(next, _mm512_maskz_cvtepu8_epi32(all, low) | base);
+      found = _mm512_maskz_alignr_epi32(all, found, found, 4);
+    } while ((next += 16) < out + count);
+    base = _mm512_add_epi32(base, _mm512_set1_epi32(mask_bytes));
+  }
+  return count;
+}
+
+#endif
+
+std::vector<Kernels> detect_kernels() {
+  std::vector<Kernels> found{
+      {"scalar", match_scalar<false>, match_scalar<true>, offsets_scalar, count_scalar,
+       ranks_scalar, &Stencils::read_scalar, read_numerals_scalar},
+      {"baseline", match_baseline<false>, match_baseline<true>, offsets_baseline, count_scalar,
+       ranks_scalar, &Stencils::read_baseline, read_numerals_scalar}};
+#if defined(__x86_64__)
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return found;
+  found.push_back({"avx2", match_avx2<false>, match_avx2<true>, offsets_bmi, count_popcnt,
+                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2});
+  if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2")) return found;
+  found.push_back({"avx512", match_avx512<false>, match_avx512<true>, offsets_avx512, count_popcnt,
+                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2});
+#endif
+  return found;
+}
+
+}  // namespace
+
+std::span<const Kernels> all_kernels() {
+  static const std::vector<Kernels> found = detect_kernels();
+  return found;
+}
+
+size_t count_bytes(std::string_view text, char a, char b) {
+  constexpr size_t window_size = 16384;
+  std::array<uint64_t, window_size / mask_bytes> masks;
+  const Kernels& scan = kernels();
+  size_t count = 0;
+  for (size_t at = 0; at < text.size(); at += window_size) {
+    const std::string_view window = text.substr(at, window_size);
+    scan.match(window, a, b, masks.data());
+    count += scan.count(std::span(masks).first(mask_count(window.size())));
+  }
+  return count;
+}
+
+}  // namespace mrclean

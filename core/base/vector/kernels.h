@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/base/vector/stencils.h"
+
+// The loops that gain most from wide vectors, with the best instructions at hand.
+namespace mrclean {
+
+inline constexpr size_t mask_bytes = 64;
+inline size_t mask_count(size_t text_size) { return (text_size + mask_bytes - 1) / mask_bytes; }
+
+// A sign, digits and perhaps a decimal mark, in at most 16 bytes: digits / 10^places.
+struct Numeral {
+  int64_t digits;
+  int32_t places;
+  bool is_valid;  // false means only that the text is not of this kind
+};
+
+void read_numerals_scalar(const Field* texts, Rows rows, Numeral* out);
+void read_numerals_avx2(const Field* texts, Rows rows, Numeral* out);
+
+struct Kernels {
+  std::string_view name;
+  // Writes mask_count(text.size()) masks. A bit is set where the padded text holds `a` or `b`.
+  // Bits past the end of the text are clear.
+  void (*match)(std::string_view text, char a, char b, uint64_t* masks);
+  // The same, and also where it holds a byte below the space.
+  void (*match_with_controls)(std::string_view text, char a, char b, uint64_t* masks);
+  // Writes the offset of each set bit, and returns how many. May write 64 entries more.
+  size_t (*offsets)(std::span<const uint64_t> masks, uint32_t* out);
+  // The number of set bits.
+  size_t (*count)(std::span<const uint64_t> masks);
+  // Writes for each of a few numbers how many are less. May read and write 8 entries more.
+  void (*ranks)(std::span<const uint64_t> numbers, uint64_t* out);
+  // Sets digits[row] for each of `rows`. A text of no known shape gives sixteen nines.
+  void (Stencils::*read_digits)(const Field* texts, Rows rows, Lanes* digits) const;
+  // Sets out[row] for each of `rows`.
+  void (*read_numerals)(const Field* texts, Rows rows, Numeral* out);
+};
+
+// Those that this processor can run: first the scalar twin, last the fastest.
+std::span<const Kernels> all_kernels();
+inline const Kernels& kernels() { return all_kernels().back(); }
+
+// How often padded text holds `a` or `b`.
+size_t count_bytes(std::string_view text, char a, char b);
+
+}  // namespace mrclean

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "core/collect/collectors.h"
+#include "core/collect/partition_key.h"
+#include "core/collect/repeat_filter.h"
+#include "core/data/packing.h"
+
+namespace mrclean {
+namespace {
+
+// Both --dedupe and --top. A record has a partition key, and for a value the size of its position
+// and the packed row.
+class BestRowsCollector final : public Collector, private Reducer {
+ public:
+  BestRowsCollector(BestRows wanted, Carried carried)
+      : wanted_(std::move(wanted)), carried_(std::move(carried)) {}
+
+  void start(Workspace space) override {
+    if (wanted_.merges && wanted_.order.empty()) {
+      filters_.resize(space.pool.size(), RepeatFilter(space.take_table_memory()));
+    }
+    cuts_.resize(space.pool.size());
+    start_sorter(space, this);
+  }
+
+  void add(size_t worker, Batch& batch) override {
+    const std::span<const HashedKey> groups = hash_columns(batch, wanted_.keys);
+    if (!filters_.empty() && filters_[worker].wants(batch)) filters_[worker].sift(batch, groups);
+    const std::span<const std::string_view> ranks = make_row_keys(batch, wanted_.order);
+    const Packer packer(batch, *carried_);
+    Sorter::Lane& lane = sorter().lane(worker);
+    for (const Row row : batch.rows()) {
+      char* start = lane.room(partition_overhead + groups[row].key.size() + ranks[row].size() + 1 +
+                              packer.longest(row));
+      char* key_end = copy_padded(write_partition(start, groups[row]), ranks[row]);
+      lane.add({start, key_end},
+               packer.pack(store(key_end, position_size(batch.position(row))), row));
+    }
+  }
+
+  // The reducer has cut each group within the shard. Only the first can go on from earlier shards.
+  void carry_over(size_t worker, const Shard& shard) override {
+    const size_t continuing = count_leading(last_group_, shard.entries);
+    const size_t kept = std::min<uint64_t>(continuing, wanted_.limit - last_group_rows_);
+    cuts_[worker] = {kept, continuing};
+    last_group_rows_ += kept;
+    if (continuing == shard.entries.size()) return;
+    last_group_ = partition_of(shard.entries.back().record);
+    last_group_rows_ = count_trailing(last_group_, shard.entries);
+  }
+
+  void emit(size_t worker, const Shard& shard, Batch& batch, const Flush& flush) override {
+    const auto [cut_from, cut_to] = cuts_[worker];
+    count_removed(cut_to - cut_from, batch.tally());
+    for (const auto entries : {shard.entries.first(cut_from), shard.entries.subspan(cut_to)}) {
+      for_each_record(entries, [&](SortRecord record) {
+        const char* value = record.value().data();
+        unpack_row(value + 1, *carried_, batch);
+        batch.add_row(read_position(value - *value));
+        if (batch.room() == 0) flush();
+      });
+    }
+  }
+
+  void count_removed(uint64_t count, Tally& tally) const override {
+    (wanted_.merges ? tally.merged : tally[Reason::filter].count) += count;
+  }
+
+  std::string_view unit_of(SortRecord record) const override { return partition_of(record); }
+
+ private:
+  size_t reduce(std::span<SortEntry> sorted, Arena& /*arena*/) const override {
+    size_t kept = 0;
+    uint64_t rank = 0;
+    std::string_view group = Field().text();
+    for_each_record(sorted, [&](SortRecord record) {
+      rank = equal_padded(group, partition_of(record)) ? rank + 1 : 0;
+      group = partition_of(record);
+      if (rank < wanted_.limit) sorted[kept++].record = record;
+    });
+    return kept;
+  }
+
+  BestRows wanted_;
+  Carried carried_;
+  std::vector<RepeatFilter> filters_;
+  std::vector<std::pair<size_t, size_t>> cuts_;  // the entries of each worker's shard that must go
+  std::string last_group_;
+  uint64_t last_group_rows_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Collector> make_best_rows(BestRows wanted, Carried carried) {
+  return std::make_unique<BestRowsCollector>(std::move(wanted), std::move(carried));
+}
+
+}  // namespace mrclean

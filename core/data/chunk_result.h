@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/data/tally.h"
+
+namespace mrclean {
+
+// A dropped or rejected row.
+struct Discard {
+  Origin origin;
+  Verdict verdict;
+  std::string_view raw;  // the record, or for a group's row its columns as JSON
+};
+
+// All that a worker made of one chunk or shard, to be committed in order.
+struct ChunkResult {
+  // From `start` in the text on, rows belong in the file of `key`.
+  struct Part {
+    std::string key;
+    size_t start;
+  };
+
+  // These are set before the work.
+  bool lists_discards = false;
+  uint32_t input = 0;
+  uint64_t first_line = 0;  // of the chunk, if a later stage wants to know
+
+  Tally tally;
+  Bytes text;
+  std::vector<Part> parts;
+  std::vector<Discard> discards;  // views of discarded_text
+  Arena discarded_text;
+  uint64_t input_consumed = 0;
+  std::exception_ptr failure;  // thrown at its place in the order, so always the same one is
+
+  size_t footprint() const {
+    return sizeof(ChunkResult) + text.capacity() + discarded_text.footprint() +
+           discards.capacity() * sizeof(Discard);
+  }
+
+  void clear() {
+    tally = {};
+    text.clear();
+    parts.clear();
+    discards.clear();
+    discarded_text.clear();
+  }
+};
+
+}  // namespace mrclean

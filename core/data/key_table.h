@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/data/batch.h"
+
+namespace mrclean {
+
+struct HashedKey {
+  std::string_view key;  // padded
+  uint64_t hash;
+};
+
+uint64_t hash_of(std::string_view key);
+
+// The text of `slots` in each live row, packed, indexed by Row. It lives in the batch's arena.
+std::span<HashedKey> hash_columns(Batch& batch, std::span<const Slot> slots);
+
+// A map from keys to some bytes each, by open addressing. It holds less than 4 GiB. Once it is
+// filled, any number of threads may search it. Entries lie one after another:
+//
+//   | key size: 32 bits | key | up to 7 bytes to align the value | value |
+class KeyTable {
+ public:
+  // Where a value is. Unlike its address, it does not change as the table grows.
+  using Handle = uint32_t;
+  static constexpr Handle absent = 0;
+
+  void prefetch(uint64_t hash) const { __builtin_prefetch(&cells_[home(check_of(hash))]); }
+  Handle find(const HashedKey& wanted) const { return value_of(cells_[search(wanted)], wanted); }
+  // A key that is not there yet gets `value`.
+  Handle find_or_add(const HashedKey& wanted, std::string_view value) {
+    const size_t at = search(wanted);
+    return cells_[at].check != 0 ? value_of(cells_[at], wanted) : add(at, wanted, value);
+  }
+  char* value(Handle handle) { return entries_.data() + handle; }
+  const char* value(Handle handle) const { return entries_.data() + handle; }
+
+  // Calls `visit(key, value)` in the order of adding, where all values have one size.
+  template <typename Visit>
+  void for_each(size_t value_size, Visit visit) {
+    for (size_t offset = 0; offset < entries_.size();) {
+      const std::string_view key = key_at(offset);
+      offset = value_offset(offset, key);
+      visit(key, value(static_cast<Handle>(std::exchange(offset, offset + value_size))));
+    }
+  }
+
+  size_t size() const { return size_; }
+  size_t footprint() const { return entries_.size() + cells_.size() * sizeof(Cell); }
+
+ private:
+  struct Cell {
+    uint32_t check;  // half of the hash; 0 in a free cell
+    uint32_t offset;
+  };
+
+  static uint32_t check_of(uint64_t hash) { return static_cast<uint32_t>(hash) | 1U << 31; }
+  static Handle value_offset(size_t offset, std::string_view key) {
+    return static_cast<Handle>((offset + sizeof(uint32_t) + key.size() + 7) / 8 * 8);
+  }
+  static Handle value_of(Cell cell, const HashedKey& wanted) {
+    return cell.check == 0 ? absent : value_offset(cell.offset, wanted.key);
+  }
+  size_t home(uint32_t check) const { return check & (cells_.size() - 1); }
+  std::string_view key_at(size_t offset) const {
+    return {entries_.data() + offset + sizeof(uint32_t), load<uint32_t>(entries_.data() + offset)};
+  }
+  // The key's cell, or the free one where it would be put.
+  size_t search(const HashedKey& wanted) const {
+    const uint32_t check = check_of(wanted.hash);
+    for (size_t at = home(check);; at = (at + 1) & (cells_.size() - 1)) {
+      const Cell cell = cells_[at];
+      if (cell.check == check ? equal_padded(wanted.key, key_at(cell.offset)) : cell.check == 0)
+        return at;
+    }
+  }
+  Handle add(size_t at, const HashedKey& added, std::string_view value);
+  void grow();
+
+  std::vector<Cell> cells_ = std::vector<Cell>(64);
+  Bytes entries_;
+  size_t size_ = 0;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "core/data/batch.h"
+
+namespace mrclean {
+
+// Fields as they travel in a record, one after another:
+//
+//   | kind: 3 bits | size: 5 bits | text |                      up to 30 bytes
+//   | kind: 3 bits | 31           | size: 32 bits | text |      longer
+inline constexpr size_t packed_field_overhead = 5;
+inline constexpr uint32_t long_field = 31;
+
+// May write `padding` more.
+inline char* pack_field(char* out, const Field& field) {
+  *out++ =
+      static_cast<char>(static_cast<uint32_t>(field.kind) << 5 | std::min(field.size, long_field));
+  store(out, field.size);
+  return copy_padded(out + (field.size < long_field ? 0 : sizeof field.size), field.text());
+}
+
+// Moves `in` past the field, which is a view of it.
+inline Field unpack_field(const char*& in) {
+  const auto lead = static_cast<unsigned char>(*in++);
+  uint32_t size = lead & long_field;
+  if (size == long_field) size = load<uint32_t>(std::exchange(in, in + sizeof size));
+  return Field({std::exchange(in, in + size), size}, static_cast<FieldKind>(lead >> 5));
+}
+
+// Some of a batch's columns, ready to be packed row by row.
+class Packer {
+ public:
+  Packer(Batch& batch, std::span<const Slot> slots)
+      : columns_(batch.arena().array<const Field*>(slots.size())) {
+    for (size_t i = 0; i < slots.size(); ++i) columns_[i] = batch.text(slots[i]);
+  }
+
+  size_t longest(Row row) const {
+    size_t size = 0;
+    for (const Field* column : columns_) size += column[row].size + packed_field_overhead;
+    return size;
+  }
+
+  char* pack(char* out, Row row) const {
+    for (const Field* column : columns_) out = pack_field(out, column[row]);
+    return out;
+  }
+
+  // Without the kinds, so that rows of equal text give equal bytes.
+  char* pack_text(char* out, Row row) const {
+    for (const Field* column : columns_) out = pack_field(out, Field(column[row].text()));
+    return out;
+  }
+
+ private:
+  std::span<const Field*> columns_;
+};
+
+// Writes the batch's next row, and returns the end of what it took.
+inline const char* unpack_row(const char* packed, std::span<const Slot> slots, Batch& batch) {
+  for (const Slot slot : slots) batch.column(slot)[batch.size()] = unpack_field(packed);
+  return packed;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/value/type.h"
+
+namespace mrclean {
+
+// A column's place in a batch. Only one step, or the decoder, writes it.
+using Slot = uint32_t;
+using Slots = std::vector<Slot>;
+inline constexpr Slot no_slot = UINT32_MAX;
+
+struct SlotInfo {
+  std::string name;  // for blame
+  Type type{};
+  bool used = true;  // a batch has no room for the others
+};
+
+struct Column {
+  std::string name;
+  Slot slot;
+};
+
+// The slots whose values must outlive a collector, or a step that adds rows. They are known once
+// the whole job is planned.
+using Carried = std::shared_ptr<const Slots>;
+
+}  // namespace mrclean

@@ -1,0 +1,40 @@
+#include "core/engine/pipeline.h"
+
+namespace mrclean {
+
+Pipeline::Pipeline(const Job& job, size_t stage, size_t worker)
+    : job_(job), stage_(job.stages[stage]), worker_(worker) {
+  for (size_t step = 0; step <= stage_.steps.size(); ++step) links_.emplace_back(*this, step);
+}
+
+Batch& Pipeline::begin(ChunkResult& result) {
+  result_ = &result;
+  Batch& batch = links_.front().spare_batch();
+  batch.clear();  // a failed chunk leaves its rows behind
+  return batch;
+}
+
+void Pipeline::flush(uint64_t first_position) {
+  Batch& batch = links_.front().spare_batch();
+  batch.seal(first_position);
+  links_.front().push(batch);
+  batch.clear();
+}
+
+Batch& Pipeline::Link::spare_batch() {
+  if (!batch_) batch_.emplace(pipeline_.job_.slots, pipeline_.stage_.origins);
+  batch_->report_to(*pipeline_.result_);
+  return *batch_;
+}
+
+void Pipeline::Link::push(Batch& batch) {
+  const Stage& stage = pipeline_.stage_;
+  if (step_ < stage.steps.size()) {
+    stage.steps[step_]->apply(batch);
+    return stage.steps[step_]->pass_on(batch, pipeline_.links_[step_ + 1]);
+  }
+  batch.settle_discards();
+  if (!batch.rows().empty()) stage.sink->add(pipeline_.worker_, batch);
+}
+
+}  // namespace mrclean

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "core/data/batch.h"
+#include "core/system/thread_pool.h"
+
+namespace mrclean {
+
+struct Workspace {
+  ThreadPool& pool;
+  size_t memory;
+  std::string spill_folder;
+
+  // Sets some memory aside for a hash table on each worker, and returns the size of one.
+  size_t take_table_memory() {
+    const size_t each = std::min(memory / 3 / pool.size(), size_t{256} << 20);
+    memory -= each * pool.size();
+    return each / 2;  // a table holds its old memory while it grows
+  }
+};
+
+// Where the rows of a stage end. Workers call it at once, each with its own number.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  virtual void start(Workspace /*space*/) {}
+  virtual void add(size_t worker, Batch& batch) = 0;
+  // After the worker's last add().
+  virtual void end_rows(size_t /*worker*/) {}
+};
+
+}  // namespace mrclean

@@ -1,0 +1,143 @@
+#include <isa-l/igzip_lib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <algorithm>
+#include <new>
+
+#include "core/base/error.h"
+#include "core/input/stream.h"
+
+namespace mrclean {
+namespace {
+
+constexpr std::string_view gzip_magic = "\x1F\x8B";
+
+bool begins_zstd(std::string_view head) {
+  if (head.size() < 4) return false;
+  const bool skippable_frame = (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2A\x4D\x18";
+  return skippable_frame || head.starts_with("\x28\xB5\x2F\xFD");
+}
+
+Error damaged(const std::string& name, std::string_view format, std::string_view how) {
+  return failure("{} is damaged {} data: {}; fetch or make the file again", name, format, how);
+}
+
+class GzipReader final : public Filter {
+ public:
+  GzipReader(Lookahead input, std::string name) : Filter(std::move(input)), name_(std::move(name)) {
+    isal_inflate_init(&state_);
+  }
+
+ private:
+  enum class At : uint8_t { boundary, header, body, zero_padding };
+
+  size_t convert(std::span<char> room) override {
+    if (at_ == At::boundary || at_ == At::zero_padding) find_member();
+    if (at_ == At::boundary || at_ == At::zero_padding) return 0;
+
+    const std::string_view offered = input().buffered();
+    const auto capacity = static_cast<uint32_t>(std::min<size_t>(room.size(), INT32_MAX));
+    state_.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(offered.data()));
+    state_.avail_in = static_cast<uint32_t>(offered.size());
+    state_.next_out = reinterpret_cast<uint8_t*>(room.data());
+    state_.avail_out = capacity;
+    if (at_ == At::header) read_header();
+    if (at_ == At::body) inflate();
+    input().take(offered.size() - state_.avail_in);
+    return capacity - state_.avail_out;
+  }
+
+  void end_input() override {
+    if (at_ == At::header || at_ == At::body || !input().buffered().empty()) {
+      throw damaged(name_, "gzip", "it is cut short");
+    }
+  }
+
+  // ISA-L stops after each member. Another may follow, or the zeros that fill a tape's block.
+  void find_member() {
+    const std::string_view next = input().buffered();
+    if (next.empty()) return;
+    if (next[0] == '\0') {
+      at_ = At::zero_padding;
+      input().take(std::min(next.find_first_not_of('\0'), next.size()));
+    } else if (at_ == At::zero_padding || !gzip_magic.starts_with(next.substr(0, 2))) {
+      throw damaged(name_, "gzip", "other bytes follow its end");
+    } else if (next.size() >= gzip_magic.size()) {
+      at_ = At::header;
+      isal_inflate_reset(&state_);
+      state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+      header_ = {};
+    }
+  }
+
+  // isal_inflate could do this, but it forgets a header that is split between two buffers.
+  void read_header() {
+    const int result = isal_read_gzip_header(&state_, &header_);
+    if (result == ISAL_DECOMP_OK) {
+      at_ = At::body;
+    } else if (result != ISAL_END_INPUT) {
+      throw damaged(name_, "gzip", "its header is not valid");
+    }
+  }
+
+  void inflate() {
+    const int result = isal_inflate(&state_);
+    if (result == ISAL_INCORRECT_CHECKSUM) throw damaged(name_, "gzip", "its checksum is wrong");
+    if (result < 0) throw damaged(name_, "gzip", "a block is not valid");
+    if (state_.block_state == ISAL_BLOCK_FINISH) at_ = At::boundary;
+  }
+
+  std::string name_;
+  At at_ = At::boundary;
+  isal_gzip_header header_{};
+  inflate_state state_;
+};
+
+class ZstdReader final : public Filter {
+ public:
+  ZstdReader(Lookahead input, std::string name) : Filter(std::move(input)), name_(std::move(name)) {
+    if (!context_) throw std::bad_alloc();
+    // Files made with zstd --long need a larger window than is allowed by default.
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
+
+ private:
+  size_t convert(std::span<char> room) override {
+    const std::string_view offered = input().buffered();
+    // zstd takes many calls in a row that achieve nothing for an error.
+    if (offered.empty() && !may_hold_output_) return 0;
+    ZSTD_inBuffer in{offered.data(), offered.size(), 0};
+    ZSTD_outBuffer out{room.data(), room.size(), 0};
+    const size_t result = ZSTD_decompressStream(context_.get(), &out, &in);
+    if (ZSTD_isError(result) != 0) {
+      if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+      throw damaged(name_, "zstd", ZSTD_getErrorName(result));
+    }
+    input().take(in.pos);
+    inside_frame_ = result != 0;
+    may_hold_output_ = inside_frame_ && out.pos == out.size;
+    return out.pos;
+  }
+
+  void end_input() override {
+    if (inside_frame_) throw damaged(name_, "zstd", "it is cut short");
+  }
+
+  std::string name_;
+  std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  bool inside_frame_ = false;
+  bool may_hold_output_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name) {
+  const std::string_view head = input.peek(4);
+  if (head.starts_with(gzip_magic)) return std::make_unique<GzipReader>(std::move(input), name);
+  if (begins_zstd(head)) return std::make_unique<ZstdReader>(std::move(input), name);
+  return nullptr;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/input/source.h"
+#include "core/system/thread_pool.h"
+
+namespace mrclean {
+
+struct ReadSettings {
+  std::string encoding;
+  size_t skip_lines = 0;
+  size_t chunk_size = size_t{256} << 10;
+};
+
+// Cuts one input into chunks of whole records. Blocks of a plain file are read side by side, and
+// only the cut, which hands the last part of a record on to the next block, takes turns.
+class InputReader {
+ public:
+  struct Piece {
+    Chunk chunk;
+    uint64_t offset = 0;  // of the chunk in the input's text
+    uint64_t first_line = 0;
+  };
+
+  // The references must outlive it.
+  InputReader(const Input& input, const ReadSettings& settings, ThreadPool& pool);
+
+  // Reads until `enough` holds for the text after the skipped lines. Lives until the next call.
+  Head head(const std::function<bool(std::string_view)>& enough);
+  // Settles the layout, and counts what stands above the records. With `numbers_lines`, each piece
+  // knows its first line, at the cost of a pass over it.
+  void start(const Format& format, Batch& batch, bool numbers_lines);
+
+  // From here on, only after start().
+  const Decoder& decoder() const { return *decoder_; }
+  // Known for a plain file. Otherwise one read() at a time is allowed, until a chunk is the last.
+  std::optional<uint64_t> block_count() const;
+  // Each block must be asked for once. The chunk lives in `buffer`, and may be empty.
+  Piece read(uint64_t block, Bytes& buffer);
+  uint64_t bytes_consumed() const { return consumed_; }
+
+ private:
+  bool read_more_head();
+  void skip_lines();
+  bool fill(uint64_t block, Bytes& buffer);
+  Piece cut(Bytes& buffer, bool last);
+  void check_record_limit(std::string_view text, bool last) const;
+  void close();
+
+  const Input& input_;
+  const ReadSettings& settings_;
+  std::unique_ptr<Source> source_;  // closed as early as can be: descriptors may be few
+  std::unique_ptr<Decoder> decoder_;
+  Bytes head_;
+  size_t head_used_ = 0;
+  size_t lines_skipped_ = 0;
+  uint64_t records_start_ = 0;
+  uint64_t begin_ = 0;
+  std::optional<uint64_t> end_;  // known for a plain file
+  bool numbers_lines_ = false;
+  std::atomic<uint64_t> consumed_ = 0;
+
+  Sequencer sequencer_;  // guards the members below
+  Bytes carry_;
+  uint64_t carry_offset_ = 0;
+  uint64_t next_line_ = 0;
+  bool broken_ = false;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "core/input/input_reader.h"
+
+namespace mrclean {
+
+// A job's inputs, each opened when it is first wanted. Planning may look at one before the job
+// starts, and the job then goes on from there, which a pipe requires.
+class InputSet {
+ public:
+  InputSet(std::vector<Input> inputs, ReadSettings settings, ThreadPool& pool)
+      : inputs_(std::move(inputs)),
+        settings_(std::move(settings)),
+        pool_(pool),
+        readers_(inputs_.size()) {}
+
+  const std::vector<Input>& list() const { return inputs_; }
+  // May be changed until the first input is opened.
+  ReadSettings& settings() { return settings_; }
+
+  // Says that these are some of `count` inputs, from number `first` on.
+  void number_from(size_t first, size_t count) {
+    std::tie(first_, count_) = std::pair(first, count);
+  }
+  uint32_t number(size_t index) const { return static_cast<uint32_t>(first_ + index); }
+  // A row's position is this and an offset in its input.
+  uint64_t first_position(size_t index) const {
+    return mrclean::first_position(number(index), count_);
+  }
+
+  // Opening and closing one input need that input to themselves.
+  InputReader& reader(size_t index) {
+    std::unique_ptr<InputReader>& reader = readers_[index];
+    if (!reader) reader = std::make_unique<InputReader>(inputs_[index], settings_, pool_);
+    return *reader;
+  }
+  void close(size_t index) { readers_[index].reset(); }
+
+ private:
+  std::vector<Input> inputs_;
+  size_t first_ = 0;
+  size_t count_ = inputs_.size();
+  ReadSettings settings_;
+  ThreadPool& pool_;
+  std::vector<std::unique_ptr<InputReader>> readers_;
+};
+
+}  // namespace mrclean

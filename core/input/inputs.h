@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/data/decoder.h"
+
+namespace mrclean {
+
+// Fills `out` from an offset in a file, or throws.
+using Fetch = std::function<void(char* out, size_t size, uint64_t offset)>;
+
+struct ByteRange {
+  uint64_t begin;
+  uint64_t end;
+};
+
+class Decoder;
+class Source;
+
+struct Input {
+  std::string name;      // as shown in messages and --rejects; "-" for standard input
+  bool regular = false;  // a regular file, so it can be opened early and beside others
+  uint64_t size = 0;     // on disk; 0 if unknown
+  // Set if the name is not the way to its bytes, as on a cluster. One thread reads such an input.
+  std::function<Fetch()> open = nullptr;
+  // Set to read only some of the records. It is given where they all are, if the text can be read
+  // at any offset, and must then answer with the bounds of whole records. Otherwise it may answer
+  // with an empty range, or with nothing for all.
+  std::function<std::optional<ByteRange>(const Decoder&, const Source*, std::optional<ByteRange>)>
+      narrow = nullptr;
+  bool counts_preamble = true;
+};
+
+// The inputs in input order. No arguments means standard input. A folder gives its files in byte
+// order of path, without names that begin with '.' or '_'. Nothing but folders is opened.
+std::vector<Input> list_inputs(std::span<const std::string> arguments);
+
+}  // namespace mrclean

@@ -1,0 +1,67 @@
+#include <array>
+
+#include "core/base/error.h"
+#include "core/input/stream.h"
+
+namespace mrclean {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Binary {
+  size_t offset;
+  std::string_view magic;
+  std::string_view what;
+  std::string_view advice;
+};
+
+// No text holds any of these magic bytes by chance, and none of them is a line end.
+constexpr auto binaries = std::to_array<Binary>({
+    {0, "PK\x03\x04", "a zip archive or an Excel workbook (.xlsx)",
+     "unpack the archive (unzip -p FILE | mrclean ...), or save the sheet as CSV"},
+    {0, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "an Excel workbook (.xls) or another Office file",
+     "save it as CSV"},
+    {0, "\xFD\x37zXZ\0"sv, "compressed with xz", "use xz -dc FILE | mrclean ..."},
+    {0, "\x04\x22\x4D\x18", "compressed with lz4", "use lz4 -dc FILE | mrclean ..."},
+    {0, "7z\xBC\xAF\x27\x1C", "a 7z archive", "unpack it first"},
+    {0, "Rar!\x1A\x07", "a RAR archive", "unpack it first"},
+    {0, "PAR1\x15", "a Parquet file", "export it as CSV or JSON lines"},
+    {0, "SQLite format 3\0"sv, "an SQLite database", "export the table as CSV"},
+    {257, "ustar\0"sv, "a tar archive", "unpack it and name the folder"},
+    {257, "ustar  \0"sv, "a tar archive", "unpack it and name the folder"},
+});
+constexpr size_t head_size = 265;
+
+// Its magic is printable, so all ten bytes must agree.
+bool begins_bzip2(std::string_view head) {
+  return head.size() >= 10 && head.starts_with("BZh") && head.substr(4, 6) == "1AY&SY";
+}
+
+Error not_text(const std::string& name, std::string_view what, std::string_view advice) {
+  return failure("{} is {}, which mrclean does not read; {}", name, what, advice);
+}
+
+}  // namespace
+
+void refuse_binary(Lookahead& input, const std::string& name) {
+  const std::string_view head = input.peek(head_size);
+  for (const Binary& binary : binaries) {
+    if (head.size() > binary.offset && head.substr(binary.offset).starts_with(binary.magic)) {
+      throw not_text(name, binary.what, binary.advice);
+    }
+  }
+  if (begins_bzip2(head)) {
+    throw not_text(name, "compressed with bzip2", "use bzip2 -dc FILE | mrclean ...");
+  }
+}
+
+void refuse_wide_text(Lookahead& input, const std::string& name) {
+  const std::string_view head = input.peek(4);
+  const bool utf32 = head == "\xFF\xFE\0\0"sv || head == "\0\0\xFE\xFF"sv;
+  if (utf32 || head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
+    throw wrong_input("{0} begins with a UTF-{1} byte-order mark; read it with --encoding utf-{1}",
+                      name, utf32 ? 32 : 16);
+  }
+}
+
+}  // namespace mrclean

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/input/inputs.h"
+
+namespace mrclean {
+
+// One input's text: decompressed, re-encoded to UTF-8, and without its byte-order mark.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // Returns 0 only at the end. Once it has some bytes it does not wait for more to arrive.
+  // One thread at a time. Throws Error if the run is cancelled while it waits.
+  virtual size_t read(char* out, size_t size) = 0;
+
+  // Set only for a plain regular file that needs no decoding. Then read_at() may replace read().
+  virtual std::optional<uint64_t> size() const = 0;
+  // Thread-safe. Offsets count from the start of the text. Short only at size().
+  virtual size_t read_at(char* out, size_t size, uint64_t offset) const = 0;
+
+  // The raw bytes taken so far by read(), for progress. Thread-safe.
+  virtual uint64_t bytes_consumed() const = 0;
+};
+
+// Reads the first bytes, so it may wait on a pipe. An empty `encoding` is UTF-8.
+// `cancelled` must outlive the source.
+std::unique_ptr<Source> open_source(const Input& input, const std::string& encoding,
+                                    const std::atomic<bool>& cancelled);
+
+// Throws a usage error unless `encoding` is empty or a name that iconv knows.
+void check_encoding(const std::string& encoding);
+
+}  // namespace mrclean

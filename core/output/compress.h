@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "core/output/output.h"
+
+namespace mrclean {
+
+// `output`, behind a compressor if `path` ends in .gz or .zst.
+std::unique_ptr<Output> compress_by_name(std::unique_ptr<Output> output, std::string_view path);
+
+}  // namespace mrclean

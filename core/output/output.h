@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/input/inputs.h"
+
+namespace mrclean {
+
+// What is built aside. Destroying it without publish() leaves the target as it was, unless that is
+// a stream or a device. One thread at a time, though not always the same one.
+class Draft {
+ public:
+  virtual ~Draft() = default;
+
+  // Flushes, closes and syncs: all that can fail except the rename.
+  virtual void finish() = 0;
+  // After finish().
+  virtual void publish() = 0;
+};
+
+// What is left of a write once its place is settled. Any thread may call it, beside any use of the
+// output, and one must before finish().
+using PendingWrite = std::function<void()>;
+
+// Where bytes go.
+class Output : public Draft {
+ public:
+  // Folder output only: closes the previous file and starts this key's. Each key comes once.
+  virtual void begin_part(std::string_view /*key*/) {}
+  // Does not buffer, so give it large blocks.
+  virtual void write(std::string_view bytes) = 0;
+  // The same, but where the bytes need not arrive in order it only sets their place aside. They
+  // must live until the result has been called.
+  [[nodiscard]] virtual PendingWrite reserve(std::string_view bytes) {
+    write(bytes);
+    return [] {};
+  }
+};
+
+// Opening makes every refusal, so open before work starts. "" and "-" are standard output.
+std::unique_ptr<Output> open_output(const std::string& path, bool sync);
+// `extension` is such as ".txt". A stream or a device takes all parts, one after another.
+std::unique_ptr<Output> open_folder_output(const std::string& path, const std::string& extension,
+                                           bool sync);
+
+// Throws a usage error if the three targets are not distinct, or if one is, holds or lies inside
+// an input. An empty `output` is standard output; an empty `rejects` or `report` is none.
+void check_paths(std::span<const std::string> input_arguments, std::span<const Input> inputs,
+                 const std::string& output, const std::string& rejects, const std::string& report);
+
+}  // namespace mrclean

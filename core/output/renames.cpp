@@ -1,0 +1,66 @@
+#include "core/output/renames.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <ranges>
+
+#include "core/system/file_system.h"
+
+namespace mrclean {
+
+Renames::~Renames() {
+  for (const Rename& undo : undo_ | std::views::reverse) {
+    file_system().rename(undo.from, undo.to, undo.flags);
+  }
+}
+
+void Renames::replace(const std::string& from, const std::string& to) {
+  // A second link keeps the old file, and its name is never vacant. Where there are no hard
+  // links, the undo finds nothing and the new file stays.
+  const std::string old = place_for_old();
+  const bool vacant = link(to.c_str(), old.c_str()) != 0 && errno == ENOENT;
+  if (!try_rename({from, to, 0}, vacant ? Rename{to, from, 0} : Rename{old, to, 0})) fail();
+}
+
+void Renames::retire(const std::string& path) {
+  const std::string old = place_for_old();
+  if (!try_rename({path, old, 0}, {old, path, 0})) fail();
+}
+
+bool Renames::place_folder(const std::string& from, const std::string& to) {
+  if (try_rename({from, to, 0}, {to, from, 0})) return true;
+  if (errno != ENOTEMPTY && errno != EEXIST) fail();
+  return false;
+}
+
+bool Renames::exchange(const std::string& from, const std::string& to) {
+  if (try_rename({from, to, RENAME_EXCHANGE}, {from, to, RENAME_EXCHANGE})) return true;
+  // NFS and its like, a lower layer of an overlay, or another user's folder in a sticky one.
+  for (const int unable : {EINVAL, ENOSYS, EOPNOTSUPP, EXDEV, EPERM}) {
+    if (errno == unable) return false;
+  }
+  fail();
+}
+
+void Renames::sync(const std::string& folder) const {
+  if (access(folder.c_str(), R_OK) != 0) return;  // a drop box cannot be opened
+  File::open(folder, O_RDONLY | O_DIRECTORY, name_).sync();
+}
+
+std::string Renames::place_for_old() const {
+  return fmt::format("{}/old-{}", stage_.path(), undo_.size());
+}
+
+bool Renames::try_rename(const Rename& rename, Rename undo) {
+  undo_.push_back(std::move(undo));  // first, as it may throw
+  if (file_system().rename(rename.from, rename.to, rename.flags) == 0) return true;
+  undo_.pop_back();
+  return false;
+}
+
+void Renames::fail() const { throw file_error("publish", name_, errno); }
+
+}  // namespace mrclean

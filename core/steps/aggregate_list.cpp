@@ -1,0 +1,106 @@
+#include "core/steps/aggregate_list.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/expr/functions.h"
+#include "core/expr/parser.h"
+#include "core/steps/row_steps.h"
+
+namespace mrclean {
+namespace {
+
+using expr::Mistake;
+using expr::Term;
+using expr::Token;
+
+// In the order of Aggregate, after count_rows.
+const std::vector<std::string> function_names{"count", "sum",   "min", "max",
+                                              "mean",  "first", "last"};
+
+AggregateCall take_call(std::string_view list, expr::TokenReader& tokens) {
+  AggregateCall call{{}, {}, list, tokens.peek().at, 0};
+  if (tokens.peek(1).is("=") && tokens.peek().kind != Token::Kind::symbol) {
+    call.name = tokens.take().value;
+    tokens.take();
+  }
+  if (tokens.peek().kind != Token::Kind::word || !tokens.peek(1).is("(")) {
+    tokens.fail_expecting("a function such as count() or sum(x)");
+  }
+  const Token& function = tokens.take();
+  const auto known =
+      std::ranges::find_if(function_names, [&](auto& name) { return function.is(name); });
+  if (known == function_names.end()) throw expr::unknown_function(function, function_names);
+  call.function = static_cast<Aggregate>(known - function_names.begin() + 1);
+  tokens.take();
+  if (call.function == Aggregate::count && (tokens.take_if("*") || tokens.peek().is(")"))) {
+    call.function = Aggregate::count_rows;
+  }
+  const Token& first = tokens.peek();
+  call.input_at = first.at;
+  const bool is_column =
+      (first.kind == Token::Kind::word || first.kind == Token::Kind::quoted_name) &&
+      tokens.peek(1).is(")");
+  if (call.name.empty()) call.name = is_column ? *known + "_" + first.value : *known;
+  for (size_t depth = 1; depth > 0 && tokens.peek().kind != Token::Kind::end;) {
+    const Token& token = tokens.take();
+    depth += size_t{token.is("(")} - size_t{token.is(")")};
+  }
+  return call;
+}
+
+bool needs_numbers(Aggregate function, ValueType input) {
+  if (function == Aggregate::min || function == Aggregate::max) return input == ValueType::field;
+  return function == Aggregate::sum || function == Aggregate::mean;
+}
+
+}  // namespace
+
+std::vector<AggregateCall> parse_aggregate_list(std::string_view list) try {
+  expr::TokenReader tokens(list, 0);
+  std::vector<AggregateCall> calls;
+  do {
+    AggregateCall call = take_call(list, tokens);
+    if (std::ranges::count(calls, call.name, &AggregateCall::name) > 0) {
+      throw Mistake(call.at, "two results are named {}; give this one another, as in name=sum(x)",
+                    in_quotes(call.name));
+    }
+    calls.push_back(std::move(call));
+  } while (tokens.take_if(","));
+  if (tokens.peek().kind != Token::Kind::end) tokens.fail_expecting("',' or the end");
+  return calls;
+} catch (const Mistake& mistake) {
+  throw mistake.shown_in(list);
+}
+
+Aggregation plan_aggregation(const AggregateCall& call, Schema& schema,
+                             std::vector<std::unique_ptr<Step>>& steps) try {
+  expr::Parser parser(call.list, call.input_at, schema);
+  if (call.function == Aggregate::count_rows) {
+    parser.expect(")");
+    return {call.name};
+  }
+  Term input = parser.expression();
+  parser.expect(")");
+  if (call.function == Aggregate::count && input.type == ValueType::boolean) {
+    throw Mistake(input.at,
+                  "count would also count where this is false; write sum(if(condition, 1, 0))");
+  }
+  const bool numeric = needs_numbers(call.function, input.type);
+  Aggregation planned{
+      call.name, call.function, input.slot,
+      numeric || call.function == Aggregate::count ? ValueType::number : column_type(input.type)};
+  if (input.slot == no_slot) {
+    if (numeric) input = expr::term_of(as_number(input));
+    steps.push_back(
+        store_term(input, planned.input = schema.add_slot({}, column_type(input.type))));
+    schema.use(planned.input);
+  } else if (numeric && input.type != ValueType::number) {
+    steps.push_back(check_number(input));
+  }
+  return planned;
+} catch (const Mistake& mistake) {
+  throw mistake.shown_in(call.list);
+}
+
+}  // namespace mrclean

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/collect/accumulator.h"
+#include "core/data/schema.h"
+#include "core/data/step.h"
+
+namespace mrclean {
+
+// One item of "name=f(EXPR),...". Its name is known before its expression is compiled.
+struct AggregateCall {
+  std::string name;
+  Aggregate function;
+  std::string_view list;  // the whole argument
+  size_t at;              // where the item begins in it
+  size_t input_at;        // and its expression
+};
+
+// Throws a usage error.
+std::vector<AggregateCall> parse_aggregate_list(std::string_view list);
+
+// Appends any step that leaves the input in its slot, and rejects a row whose input must be a
+// number and is neither that nor null. The result has no slot yet.
+Aggregation plan_aggregation(const AggregateCall& call, Schema& schema,
+                             std::vector<std::unique_ptr<Step>>& steps);
+
+}  // namespace mrclean

@@ -1,0 +1,123 @@
+#include "core/system/signals.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <mutex>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+namespace mrclean {
+namespace {
+
+// A handler may do next to nothing, so it only wakes a thread that does the rest.
+std::atomic<int> received = 0;
+sem_t wake_up;
+
+std::recursive_mutex hold_mutex;
+int hold_depth = 0;
+
+// Guarded by hold_mutex. Never destroyed, as a signal may come during exit.
+std::vector<const std::function<void()>*>& actions() {
+  static auto* list = new std::vector<const std::function<void()>*>;
+  return *list;
+}
+
+void note_signal(int signal) {
+  const int interrupted_errno = errno;
+  received = signal;
+  sem_post(&wake_up);
+  errno = interrupted_errno;
+}
+
+void die_if_signalled() {
+  if (received != 0) die_by(received);
+}
+
+void* await_signal(void* /*unused*/) {
+  for (;;) {
+    sem_wait(&wake_up);
+    die_if_signalled();
+  }
+}
+
+bool start_waiting_thread() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, size_t{512} << 10);  // it counts against ulimit -v
+  pthread_t thread{};
+  const bool started = pthread_create(&thread, &attributes, await_signal, nullptr) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+void set_handler(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+bool is_ignored(int signal) {
+  struct sigaction action {};
+  sigaction(signal, nullptr, &action);
+  return action.sa_handler == SIG_IGN;
+}
+
+}  // namespace
+
+void handle_signals() {
+  // The write then fails with an error. Unlike SIG_IGN, a handler is not passed on to children.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) set_handler(signal, [](int) {});
+
+  sem_init(&wake_up, 0, 0);
+  if (!start_waiting_thread()) return;  // then the next run clears what a signal leaves
+  std::atexit(die_if_signalled);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (!is_ignored(signal)) set_handler(signal, note_signal);
+  }
+}
+
+void die_by(int signal) {
+  hold_mutex.lock();  // for good: no other thread may stage or publish anything more
+  ++hold_depth;
+  for (const auto* action : std::exchange(actions(), {}) | std::views::reverse) {
+    try {
+      (*action)();
+    } catch (const std::exception&) {
+      continue;  // the remaining actions matter more than this one's failure
+    }
+  }
+  set_handler(signal, SIG_DFL);
+  raise(signal);
+  _exit(128 + signal);  // the signal is blocked, or this is a container's first process
+}
+
+HoldSignals::HoldSignals() {
+  hold_mutex.lock();
+  // Ctrl-C also ends the program that feeds this one. Its cut output must not be published.
+  if (hold_depth++ == 0) die_if_signalled();
+}
+
+HoldSignals::~HoldSignals() {
+  --hold_depth;
+  hold_mutex.unlock();
+}
+
+OnFatalSignal::OnFatalSignal(std::function<void()> action) : action_(std::move(action)) {
+  const HoldSignals hold;
+  actions().push_back(&action_);
+}
+
+OnFatalSignal::~OnFatalSignal() {
+  const HoldSignals hold;
+  std::erase(actions(), &action_);
+}
+
+}  // namespace mrclean

@@ -1,0 +1,189 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/bytes.h"
+#include "core/value/decimal_digits.h"
+
+namespace mrclean {
+
+// An exact number: mantissa / 10^scale. One value has many forms, such as 1.5 and 1.50.
+struct Decimal {
+  static constexpr int most_digits = 36;
+  static constexpr int most_scale = 400;  // either way, so that any printed double fits
+  static constexpr int quotient_places = 12;
+  static constexpr size_t longest_text = 1 + most_digits + most_scale;
+  static constexpr size_t longest_key = 3 + most_digits / 2;
+
+  Int128 mantissa = 0;
+  int32_t scale = 0;
+
+  constexpr Decimal() = default;
+  constexpr explicit Decimal(int64_t whole) : mantissa(whole) {}
+  constexpr Decimal(Int128 digits, int32_t places) : mantissa(digits), scale(places) {}
+};
+
+enum class NumberStatus : uint8_t { ok, malformed, too_large };
+
+// Plain code for every input. Each inline function below takes the common case and leaves the
+// rest to its twin here.
+namespace general {
+
+bool add(const Decimal& a, const Decimal& b, Decimal& out);
+bool multiply(const Decimal& a, const Decimal& b, Decimal& out);
+std::strong_ordering compare(const Decimal& a, const Decimal& b);
+char* write_decimal(char* out, const Decimal& number);
+char* write_decimal_key(char* out, const Decimal& number);
+
+}  // namespace general
+
+// The general code is given copies. Were a number's own address taken, the common case could not
+// keep it in registers.
+[[gnu::always_inline]] inline Decimal apart(const Decimal& number) {
+  return {number.mantissa, number.scale};
+}
+
+template <typename Compute>
+[[gnu::always_inline]] inline auto on_copy(Decimal& out, Compute compute) {
+  Decimal copy;
+  const auto outcome = compute(copy);
+  out = apart(copy);
+  return outcome;
+}
+
+// A sign, digits with perhaps a `point` ('.' or ','), and an exponent; spaces may surround it.
+// Kernels::read_numerals is its fast path, for a column at once.
+NumberStatus parse_decimal(std::string_view text, char point, Decimal& out);
+
+inline bool fits_word(const Decimal& number) {
+  return number.mantissa == static_cast<int64_t>(number.mantissa);
+}
+
+// Whether at_scale() can bring both to the larger of their scales, with room for their sum.
+[[gnu::always_inline]] inline bool are_near(const Decimal& a, const Decimal& b) {
+  return fits_word(a) && fits_word(b) && static_cast<uint32_t>(a.scale - b.scale + 16) <= 32;
+}
+
+inline Int128 at_scale(const Decimal& number, int32_t scale) {
+  return Int128{static_cast<int64_t>(number.mantissa)} *
+         power_of_ten(static_cast<uint32_t>(scale - number.scale));
+}
+
+inline std::strong_ordering operator<=>(const Decimal& a, const Decimal& b) {
+  if (!are_near(a, b)) [[unlikely]] {
+    return general::compare(apart(a), apart(b));
+  }
+  const int32_t scale = std::max(a.scale, b.scale);
+  const Int128 difference = at_scale(a, scale) - at_scale(b, scale);
+  return (static_cast<int64_t>(difference >> 64) | (difference != 0)) <=> 0;
+}
+
+inline bool operator==(const Decimal& a, const Decimal& b) { return std::is_eq(a <=> b); }
+
+inline Decimal operator-(const Decimal& number) { return {-number.mantissa, number.scale}; }
+inline Decimal abs(const Decimal& number) { return number.mantissa < 0 ? -number : number; }
+
+// Arithmetic returns false if the result does not fit, or the divisor is zero. `out` may be an
+// operand.
+[[gnu::always_inline]] inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
+  const int32_t scale = std::max(a.scale, b.scale);
+  if (!are_near(a, b) || scale < 0) [[unlikely]] {
+    return on_copy(out, [&](Decimal& copy) { return general::add(apart(a), apart(b), copy); });
+  }
+  out = {at_scale(a, scale) + at_scale(b, scale), scale};
+  return true;
+}
+
+[[gnu::always_inline]] inline bool subtract(const Decimal& a, const Decimal& b, Decimal& out) {
+  return add(a, -b, out);
+}
+
+[[gnu::always_inline]] inline bool multiply(const Decimal& a, const Decimal& b, Decimal& out) {
+  const int32_t scale = a.scale + b.scale;
+  int64_t product = 0;
+  if (__builtin_mul_overflow(static_cast<int64_t>(a.mantissa), static_cast<int64_t>(b.mantissa),
+                             &product) ||
+      !fits_word(a) || !fits_word(b) || scale < 0 || scale > Decimal::most_scale) [[unlikely]] {
+    return on_copy(out, [&](Decimal& copy) { return general::multiply(apart(a), apart(b), copy); });
+  }
+  out = {product, scale};
+  return true;
+}
+
+// Rounds half to even at Decimal::quotient_places.
+bool divide(const Decimal& a, const Decimal& b, Decimal& out);
+// Has the sign of `a`.
+bool remainder(const Decimal& a, const Decimal& b, Decimal& out);
+// Rounds half away from zero. Negative `places` round to tens, hundreds and so on.
+bool round(const Decimal& number, int64_t places, Decimal& out);
+// False unless the number is whole and fits.
+bool to_integer(const Decimal& number, int64_t& out);
+// False if the value has too many digits, or too large a scale, to be a Decimal.
+bool fit(Int128 mantissa, int64_t scale, Decimal& out);
+// The same value with no zero at the end of its mantissa.
+Decimal normalized(Decimal number);
+
+// No exponent, no trailing zeros, and zero is "0". May use all of Decimal::longest_text bytes.
+inline char* write_decimal(char* out, const Decimal& number) {
+  constexpr uint64_t unit = 100'000'000;
+  const auto word = static_cast<uint64_t>(number.mantissa);
+  const uint64_t negative = word >> 63;
+  const uint64_t magnitude = (word ^ -negative) + negative;
+  const auto scale = static_cast<uint32_t>(number.scale);
+  if (!fits_word(number) || scale > 8 ||
+      magnitude >= static_cast<uint64_t>(power_of_ten(8 + scale))) [[unlikely]] {
+    return general::write_decimal(out, apart(number));
+  }
+  const uint64_t units = magnitude * static_cast<uint64_t>(power_of_ten(8 - scale));
+  const uint64_t whole = digits_of(static_cast<uint32_t>(units / unit));
+  const uint64_t fraction = digits_of(static_cast<uint32_t>(units % unit));
+  *out = '-';
+  out += negative;
+  const auto leading_zeros = static_cast<size_t>(std::countr_zero(whole | uint64_t{1} << 56)) / 8;
+  store(out, (whole | in_each_byte('0')) >> 8 * leading_zeros);
+  out += 8 - leading_zeros;
+  *out = '.';
+  store(out + 1, fraction | in_each_byte('0'));
+  const size_t places = (std::bit_width(fraction << 1 | 1) + 6) / 8;
+  return out + places + (fraction != 0);
+}
+
+// Bytes that compare as the numbers do. Equal numbers have equal keys, and no key begins another.
+// May use all of Decimal::longest_key bytes.
+char* write_decimal_key(char* out, const Decimal& number);
+
+// A constant in the units of each usual scale, so that comparing with it takes one subtraction.
+class Threshold {
+ public:
+  explicit Threshold(const Decimal& value);
+
+  // 0 if the number is less, 1 if it is equal, and 2 if it is greater.
+  int side_of(const Decimal& number) const {
+    const auto scale = static_cast<uint32_t>(number.scale);
+    if (scale >= usable_scales_) [[unlikely]] {
+      return 1 + std::is_gt(number <=> value_) - std::is_lt(number <=> value_);
+    }
+    const Int128 doubled = number.mantissa * 2;
+    return (doubled >= doubled_[scale]) + (doubled > doubled_[scale]);
+  }
+
+ private:
+  Decimal value_;
+  std::array<Int128, 16> doubled_{};  // an odd number stands for anything between two whole units
+  uint32_t usable_scales_ = 0;
+};
+
+template <typename T>
+struct Nullable {
+  [[no_unique_address]] T value{};
+  bool null = true;
+};
+
+using Number = Nullable<Decimal>;
+
+}  // namespace mrclean

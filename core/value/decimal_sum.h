@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/base/varint.h"
+#include "core/value/decimal.h"
+
+namespace mrclean {
+
+// An exact sum. Neither its value nor whether it overflows depends on the order of its terms:
+// gains and losses are kept apart, so both only ever grow.
+class DecimalSum {
+ public:
+  static constexpr size_t longest_saved = 8 * longest_varint;
+
+  DecimalSum() = default;
+
+  void add(const Decimal& term) {
+    Magnitude& side = sides_[term.mantissa < 0];
+    const auto word = static_cast<uint64_t>(term.mantissa);
+    const uint64_t negative = word >> 63;
+    const auto shift = static_cast<uint32_t>(scale_ - term.scale);
+    uint64_t sum = 0;
+    if (!fits_word(term) || shift > 18 ||
+        __builtin_mul_overflow((word ^ -negative) + negative,
+                               static_cast<uint64_t>(power_of_ten(shift)), &sum) ||
+        __builtin_add_overflow(sum, side[0], &sum)) [[unlikely]] {
+      merge(DecimalSum(term));
+      return;
+    }
+    side[0] = sum;
+  }
+  void merge(DecimalSum other);
+
+  // Both return false if the result does not fit. The mean is rounded as a quotient is.
+  bool total(Decimal& out) const;
+  bool mean(uint64_t count, Decimal& out) const;
+
+  // A few bytes for a small sum. restore() moves `in` past them.
+  char* save(char* out) const;
+  static DecimalSum restore(const char*& in);
+
+ private:
+  using Magnitude = std::array<uint64_t, 3>;  // the lowest word first
+
+  explicit DecimalSum(const Decimal& term);
+  void raise_scale(int32_t scale);
+  bool is_negative() const;
+  Magnitude magnitude() const;
+
+  std::array<Magnitude, 2> sides_{};
+  int32_t scale_ = -Decimal::most_scale;  // the largest of any term
+  uint32_t overflowed_ = 0;
+};
+
+}  // namespace mrclean

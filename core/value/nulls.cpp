@@ -1,0 +1,24 @@
+#include "core/value/nulls.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace mrclean {
+
+Nulls::Nulls(std::vector<std::string> words) : words_(std::move(words)) {
+  std::erase(words_, "");
+  for (const std::string& word : words_) {
+    has_number_ |= std::ranges::any_of(word, is_digit);
+    sizes_by_lead_[lead(word)] |= size_bit(word);
+    if (is_letter(word[0])) sizes_by_lead_[lead(word) ^ 0x20U] |= size_bit(word);
+  }
+}
+
+bool Nulls::is_word(std::string_view text) const {
+  return std::ranges::any_of(words_, [&](const std::string& word) {
+    return std::ranges::equal(word, text, {}, to_lower, to_lower);
+  });
+}
+
+}  // namespace mrclean

@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tests/model/random_job.h"
+
+namespace naive {
+namespace {
+
+using mrclean::Trial;
+
+RowStep require(Trial& trial, Table& table) {
+  const bool all = trial.dice.percent(40);
+  const Texts columns = all ? table.columns : Texts{any_of(trial, table.columns)};
+  trial.add_words({"--require", all ? "*" : columns[0]});
+  return [table, columns](Row& row) {
+    for (const std::string& column : columns) {
+      if (table.is_null(row[column])) return Fate{"null", table.blame(column)};
+    }
+    return Fate{};
+  };
+}
+
+RowStep fill(Trial& trial, Table& table) {
+  const std::string name = any_of(trial, table.columns);
+  trial.add_words({"--fill", name + "=none"});
+  table.set(name, false);
+  return [table, name](Row& row) {
+    if (table.is_null(row[name])) row[name] = {"none", Value::string};
+    return Fate{};
+  };
+}
+
+RowStep with_number(const Table& table, const std::string& name,
+                    const std::function<Fate(Row&, std::optional<Number>)>& step) {
+  return [=](Row& row) {
+    const Fate fate = table.needs_number(row, name);
+    return fate.reason.empty() ? step(row, table.number_in(row[name])) : fate;
+  };
+}
+
+RowStep where(Trial& trial, Table& table) {
+  const std::string name = any_of(trial, table.numeric);
+  trial.add_words({"--where", name + " >= -20.5"});
+  return with_number(table, name,
+                     [](Row&, auto n) { return Fate{n && *n >= -41 * one / 2 ? "" : "filter"}; });
+}
+
+RowStep check_number(Trial& trial, Table& table) {
+  const std::string name = any_of(trial, table.numeric);
+  trial.add_words({"--check", name + " != 2"});
+  return with_number(table, name, [blamed = table.blame(name)](Row&, auto n) {
+    return n && *n != 2 * one ? Fate{} : Fate{"check", blamed};
+  });
+}
+
+RowStep check_text(Trial& trial, Table& table) {
+  const std::string name = any_of(trial, table.columns);
+  trial.add_words(
+      {"--check", fmt::format(R"(concat({0}) not in ("b", "10") and not {0} ~ "^kz")", name)});
+  return [name, blamed = table.blame(name)](Row& row) {
+    const std::string& text = row[name].text;
+    return text == "b" || text == "10" || text.starts_with("kz") ? Fate{"check", blamed} : Fate{};
+  };
+}
+
+RowStep compute(Trial& trial, Table& table) {
+  const std::string name = any_of(trial, table.numeric);
+  const bool is_whole = trial.dice.percent(50);
+  trial.add_words({"--set", "m=" + name + (is_whole ? " - 3" : " * 3 - 0.25")});
+  const RowStep step = with_number(table, name, [is_whole](Row& row, auto n) {
+    if (n) n = is_whole ? *n - 3 * one : *n * 3 - one / 4;
+    row["m"] = number_value(n);
+    return Fate{};
+  });
+  table.set("m", true);
+  return step;
+}
+
+RowStep concat(Trial& trial, Table& table) {
+  const Texts parts{any_of(trial, table.columns), any_of(trial, table.columns)};
+  trial.add_words({"--set", fmt::format(R"(k=concat({}, "/", {}))", parts[0], parts[1])});
+  table.set("k", false);
+  return [parts](Row& row) {
+    row["k"] = {join(texts_of(row, parts), "/"), Value::string};
+    return Fate{};
+  };
+}
+
+RowStep lookup(Trial& trial, Table& table) {
+  if (!table.has("g") || table.has("name")) return require(trial, table);
+  trial.add_words({"--lookup", trial.folder.write("names.csv", "g,name\na,Ash\n9,Nine\n") + ":g"});
+  table.set("name", false);
+  return [](Row& row) {
+    const std::string& g = row["g"].text;
+    row["name"] = {g == "a" ? "Ash" : g == "9" ? "Nine" : "", Value::string};
+    return Fate{};
+  };
+}
+
+RowStep select(Trial& trial, Table& table) {
+  const std::string copied = any_of(trial, table.columns);
+  const std::string blamed = table.blame(copied);
+  std::erase(table.columns, "t");
+  std::erase(table.columns, "again");
+  std::ranges::reverse(table.columns);
+  trial.add_words({"--select", join(table.columns, ",") + (table.columns.empty() ? "" : ",") +
+                                   "again=" + copied});
+  table.set("again", false);
+  table.blamed_as["again"] = blamed;
+  return [copied](Row& row) {
+    row["again"] = row[copied];
+    return Fate{};
+  };
+}
+
+}  // namespace
+
+RowStep choose_row_step(Trial& trial, Table& table) {
+  std::vector makers{require, fill, check_text, concat, lookup, select};
+  if (!table.numeric.empty()) makers.insert(makers.end(), {where, check_number, compute, compute});
+  return makers[trial.dice.below(makers.size())](trial, table);
+}
+
+}  // namespace naive

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "core/value/type.h"
+
+namespace mrclean {
+
+// Reads padded text as a job does, with the fast path first.
+inline NumberStatus read_number(std::string_view padded, char mark, Decimal& out) {
+  const Field field(padded, Dialect{{}, mark}.text_kind());
+  Number number;
+  NumberStatus status = padded.empty() ? NumberStatus::malformed : NumberStatus::ok;
+  Type().read_numbers(&field, std::array{Row{0}}, &number,
+                      [&](Row, NumberStatus fault) { status = fault; });
+  out = number.value;
+  return status;
+}
+
+}  // namespace mrclean
