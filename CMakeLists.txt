@@ -26,6 +26,7 @@ find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(cereal REQUIRED)
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET libisal libzstd libutf8proc libxxhash re2)
+find_library(CCTZ cctz REQUIRED)
 pkg_check_modules(RAPIDJSON REQUIRED IMPORTED_TARGET RapidJSON)
 
 add_subdirectory(core)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/base/characters.h"
 #include "core/base/error.h"
 #include "formats/lines.h"
 
@@ -25,18 +24,20 @@ class FixedWidthDecoder final : public Decoder {
   }
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
-    return decode_lines(chunk, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
-      if (line.size() < least_size_) return Reason::field_count;
-      const auto cuts_character = [&](const char* at) {
-        return !begins_character(*at) && at != line.end();
-      };
-      for (const Pick& pick : picks_) {
-        const std::string_view text = line.substr(std::min(pick.start, line.size()), pick.size);
-        if (cuts_character(text.begin()) || cuts_character(text.end())) return Reason::bad_layout;
-        batch.column(pick.slot)[batch.size()] = style_(text);
-      }
-      return Reason::none;
-    });
+    return decode_lines(
+        chunk, comment, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
+          if (line.size() < least_size_) return Reason::field_count;
+          const auto cuts_character = [&](const char* at) {
+            return !begins_character(*at) && at != line.end();
+          };
+          for (const Pick& pick : picks_) {
+            const std::string_view text = line.substr(std::min(pick.start, line.size()), pick.size);
+            if (cuts_character(text.begin()) || cuts_character(text.end()))
+              return Reason::bad_layout;
+            batch.column(pick.slot)[batch.size()] = style_(text);
+          }
+          return Reason::none;
+        });
   }
 
  private:

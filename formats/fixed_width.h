@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/data/decoder.h"
+#include "core/value/field_style.h"
 
 namespace mrclean {
 

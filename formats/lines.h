@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "core/base/vector/kernels.h"
 #include "core/data/decoder.h"
 
 namespace mrclean {
@@ -35,14 +36,17 @@ uint32_t for_each_line(std::string_view text, Visit visit) {
 }
 
 // Decodes a format of one record a line. `parse(line, number)` is given the lines that are UTF-8
-// and not blank. It writes row batch.size(), or returns why it cannot.
+// and neither blank nor a comment. It writes row batch.size(), or returns why it cannot. If it
+// adds rows of its own for the start of the line, it takes that off.
 template <typename Parse>
-uint32_t decode_lines(const Chunk& chunk, Batch& batch, const Flush& flush, Parse parse) {
+uint32_t decode_lines(const Chunk& chunk, std::string_view comment, Batch& batch,
+                      const Flush& flush, Parse parse) {
   const bool all_utf8 = is_utf8(chunk.text);
   return for_each_line(chunk.text, [&](std::string_view line, uint32_t number) {
-    const Reason reason = is_blank(line)              ? Reason::blank
-                          : all_utf8 || is_utf8(line) ? parse(line, number)
-                                                      : Reason::bad_encoding;
+    const Reason reason = is_blank(line)                                  ? Reason::blank
+                          : !comment.empty() && line.starts_with(comment) ? Reason::comment
+                          : all_utf8 || is_utf8(line)                     ? parse(line, number)
+                                                                          : Reason::bad_encoding;
     if (reason != Reason::none) return batch.skip(line, number, reason);
     batch.add_row(line, number);
     if (batch.room() == 0) flush();

@@ -20,17 +20,18 @@ class RegexDecoder final : public Decoder {
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     std::vector<re2::StringPiece> groups(picks_.empty() ? 0 : picks_.back().group + 1);
-    return decode_lines(chunk, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
-      if (!pattern_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED,
-                           groups.data(), static_cast<int>(groups.size()))) {
-        return Reason::no_match;
-      }
-      for (const Pick& pick : picks_) {
-        const std::string_view text(groups[pick.group].data(), groups[pick.group].size());
-        batch.column(pick.slot)[batch.size()] = text.empty() ? Field() : style_(text);
-      }
-      return Reason::none;
-    });
+    return decode_lines(
+        chunk, comment, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
+          if (!pattern_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED,
+                               groups.data(), static_cast<int>(groups.size()))) {
+            return Reason::no_match;
+          }
+          for (const Pick& pick : picks_) {
+            const std::string_view text(groups[pick.group].data(), groups[pick.group].size());
+            batch.column(pick.slot)[batch.size()] = text.empty() ? Field() : style_(text);
+          }
+          return Reason::none;
+        });
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/data/decoder.h"
+#include "core/value/field_style.h"
 
 namespace re2 {
 class RE2;

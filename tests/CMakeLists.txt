@@ -29,6 +29,7 @@ endfunction()
 
 add_script(docs $<TARGET_FILE:mrclean>)
 add_script(profile $<TARGET_FILE:mrclean>)
+add_script(times $<TARGET_FILE:mrclean>)
 if(NOT MRCLEAN_SANITIZE)
   add_script(install ${PROJECT_BINARY_DIR})
 endif()

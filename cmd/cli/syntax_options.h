@@ -1,7 +1,8 @@
 #pragma once
 
+#include <string>
+
 #include "cmd/cli/options.h"
-#include "core/value/type.h"
 #include "formats/delimited/sample.h"
 
 // Options on how input is spelled, which several commands share.
@@ -9,5 +10,8 @@ namespace mrclean {
 
 void add_syntax_options(Options& options, SyntaxOptions& syntax);
 void add_dialect_options(Options& options, Dialect& dialect);
+
+// Throws a usage error.
+std::string parse_separator(const std::string& text);
 
 }  // namespace mrclean

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "cmd/profile/page.h"
-#include "core/base/text.h"
 #include "core/profile/spelling.h"
 
 namespace mrclean {
@@ -39,10 +38,9 @@ bool is_named_like_a_value(const ColumnProfile& column, char point) {
   const Bytes name(trim(column.name));
   Decimal number;
   CivilTime time;
-  DateOrder order{};
   return column.type == ColumnType::number
              ? parse_decimal(name.view(), point, number) == NumberStatus::ok
-             : parse_time(name.view(), time, order, TimeOfDay::optional);
+             : parse_time(name.view(), {}, time);
 }
 
 void find_missing_header(const Profile& profile, char point, std::vector<Finding>& found) {

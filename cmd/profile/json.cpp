@@ -3,7 +3,7 @@
 
 #include "cmd/profile/report.h"
 #include "core/base/characters.h"
-#include "formats/json/value_writer.h"
+#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {

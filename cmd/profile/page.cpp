@@ -49,7 +49,7 @@ std::vector<size_t> fit_columns(std::span<const TableColumn> table, size_t width
   for (const TableColumn& column : table) widths.push_back(std::min(column.width(), width));
   const size_t gaps = column_gap * (table.size() - 1);
   const auto readiness = [&](size_t i) {
-    const bool can = table[i].fit == TableColumn::Fit::may_be_cut && widths[i] > narrowest;
+    const bool can = table[i].fit == TableColumn::Sizing::may_be_cut && widths[i] > narrowest;
     return std::tuple(can, widths[i] > table[i].needs, widths[i]);
   };
   while (std::reduce(widths.begin(), widths.end(), gaps) > width) {
@@ -123,7 +123,7 @@ void Page::add_table(std::span<const TableColumn> table) {
       const Cell& cell = table[i].cells[row];
       const std::string text = cut_to(widths[i], cell.text);
       const size_t spare = widths[i] - display_width(text);
-      const size_t before = table[i].fit == TableColumn::Fit::figure ? spare : 0;
+      const size_t before = table[i].fit == TableColumn::Sizing::figure ? spare : 0;
       if (!text.empty()) {
         text_.append(std::exchange(spaces_due, 0) + before, ' ');
         text_ += styled(text, cell.style);

@@ -25,9 +25,9 @@ struct Cell {
 };
 
 struct TableColumn {
-  enum class Fit : uint8_t { whole, figure, may_be_cut };
+  enum class Sizing : uint8_t { whole, figure, may_be_cut };
 
-  Fit fit;
+  Sizing fit;
   std::vector<Cell> cells;  // the first is the heading
   size_t needs = 0;         // the width that it gives up only if nothing else helps
 

@@ -23,8 +23,9 @@ class ProfileJob final : public Command {
       const Report found{profile, findings, inputs.list()};
       return json_ ? as_json(found) : as_tables(found, Screen::of(settings.output));
     };
-    Plan plan{.job = std::move(job).end_in(std::move(profiler), false), .report = report};
-    add_reading_advice(plan);
+    Plan plan = job.outline();
+    plan.job = std::move(job).end_in(std::move(profiler), false);
+    plan.report = report;
     return plan;
   }
 

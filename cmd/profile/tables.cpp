@@ -10,11 +10,11 @@
 namespace mrclean {
 namespace {
 
-using Fit = TableColumn::Fit;
+using Sizing = TableColumn::Sizing;
 using Columns = std::span<const ColumnProfile>;
 
 template <typename MakeCell>
-TableColumn tabulate(std::string heading, Fit fit, Columns columns, MakeCell make_cell) {
+TableColumn tabulate(std::string heading, Sizing fit, Columns columns, MakeCell make_cell) {
   TableColumn made{fit, {{std::move(heading), Style::bold}}};
   for (const ColumnProfile& column : columns) made.cells.push_back(make_cell(column));
   return made;
@@ -103,7 +103,7 @@ size_t width_of(std::span<const TableColumn> table) {
 }
 
 TableColumn names_of(Columns columns, size_t width) {
-  TableColumn names = tabulate("column", Fit::may_be_cut, columns, [&](auto& column) {
+  TableColumn names = tabulate("column", Sizing::may_be_cut, columns, [&](auto& column) {
     return Cell{cut_to(width, name_text(column))};
   });
   names.needs = 12;
@@ -112,13 +112,13 @@ TableColumn names_of(Columns columns, size_t width) {
 
 std::vector<TableColumn> counts_of(Columns columns) {
   return {
-      tabulate("type", Fit::whole, columns,
+      tabulate("type", Sizing::whole, columns,
                [](auto& column) { return Cell{std::string(name_of(column.type))}; }),
-      tabulate("nulls", Fit::figure, columns,
+      tabulate("nulls", Sizing::figure, columns,
                [](auto& column) { return fault_count(column[Trait::null].count, Style::yellow); }),
-      tabulate("misfits", Fit::figure, columns,
+      tabulate("misfits", Sizing::figure, columns,
                [](auto& column) { return fault_count(column.misfits.count, Style::red); }),
-      tabulate("distinct", Fit::figure, columns, [](auto& column) {
+      tabulate("distinct", Sizing::figure, columns, [](auto& column) {
         return Cell{(column.estimated ? "~" : "") + with_commas(column.distinct)};
       })};
 }
@@ -127,7 +127,7 @@ std::vector<TableColumn> ranges_of(Columns columns, size_t screen_width) {
   constexpr size_t widest_end = 24;
   const bool is_narrow = screen_width < 90;
   const auto ends = [&](std::string heading, std::string ColumnProfile::*end) {
-    TableColumn made{Fit::may_be_cut, {{std::move(heading), Style::bold}}};
+    TableColumn made{Sizing::may_be_cut, {{std::move(heading), Style::bold}}};
     for (const ColumnProfile& column : columns) {
       const std::string text = cut_to(widest_end, end_of_range(column, column.*end));
       if (column.type != ColumnType::text) made.needs = std::max(made.needs, text.size());
@@ -137,11 +137,11 @@ std::vector<TableColumn> ranges_of(Columns columns, size_t screen_width) {
   };
   std::vector<TableColumn> table{
       ends("least", &ColumnProfile::least), ends("greatest", &ColumnProfile::greatest),
-      tabulate("histogram", Fit::whole, columns,
+      tabulate("histogram", Sizing::whole, columns,
                [&](auto& column) { return histogram_of(column, is_narrow ? 2 : 1); })};
   const bool has_text = std::ranges::count(columns, ColumnType::text, &ColumnProfile::type) > 0;
   if (has_text && screen_width >= 80) {
-    table.push_back(tabulate("length", Fit::whole, columns, length_of));
+    table.push_back(tabulate("length", Sizing::whole, columns, length_of));
   }
   return table;
 }
@@ -159,7 +159,7 @@ void add_tables(const Profile& profile, size_t width, Page& page) {
     second.clear();
   }
   const auto commonest = [&](size_t room) {
-    return tabulate("commonest", Fit::whole, profile.columns,
+    return tabulate("commonest", Sizing::whole, profile.columns,
                     [&](auto& column) { return commonest_of(column, profile.rows, room); });
   };
   const bool has_room = width_of(first) + least_for_commonest <= width;

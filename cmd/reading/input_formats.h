@@ -1,30 +1,34 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cmd/reading/reading_options.h"
+#include "core/data/schema.h"
 
 namespace mrclean {
 
 // What an input's first rows show.
 struct InputShape {
-  std::vector<std::string> names;  // empty if they show none
-  bool has_names = false;          // as a header or as keys
-  bool is_json = false;
-  std::string_view output = "tsv";  // the format to write, unless the user says otherwise
+  InputColumns columns;
+  bool has_names = false;              // as a header or as keys
+  std::string_view output = "tsv";     // the format to write, unless the user says otherwise
+  std::optional<char> decimal_mark{};  // if the rows have settled it
+  bool lacks_header = false;           // though the options did not say so
 };
 
 // What a planned job wants of each input.
 struct WantedColumns {
-  std::vector<std::string> names;  // slot i is names[i]
+  InputShape first;  // slot i is its column i
   std::vector<Column> used;
   std::vector<std::string> replaced;  // names of the job's own, which an input may have too
   Slot unknown_members = no_slot;     // takes the keys that the first rows lack
   bool loses_unknown = false;         // so that such a key or column is refused
+  bool reads_numbers = false;
 };
 
 // One row of the table of formats.

@@ -17,7 +17,10 @@ struct ReadingOptions {
   std::vector<std::string> columns;
   std::optional<bool> header;
   std::string pattern;
-  size_t skip = 0;
+  std::optional<size_t> skip;
+  std::optional<size_t> skip_last;
+  std::string records;
+  bool pads = false;
   bool trim = false;
   SyntaxOptions syntax;
   Dialect dialect;
@@ -32,10 +35,15 @@ struct ReadingOptions {
   void settle();
 
   bool has_header() const { return header.value_or(columns.empty()); }
-  FieldStyle field_style() const { return {trim, dialect.text_kind()}; }
+  bool is_for_table() const {
+    return !syntax.separator.empty() || syntax.quote || syntax.has_backslashes || pads;
+  }
+  FieldStyle field_style() const {
+    return {trim ? Trim::white_space : Trim::nothing, dialect.text_kind()};
+  }
 };
 
-// What to say of input that is rejected mostly as it is read.
-void add_reading_advice(Plan& plan);
+// What to say of input that is misread.
+void add_reading_advice(const ReadingOptions& reading, Plan& plan);
 
 }  // namespace mrclean

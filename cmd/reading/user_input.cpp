@@ -1,10 +1,17 @@
 #include "cmd/reading/user_input.h"
 
+#include <algorithm>
+
 namespace mrclean {
 
 UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::move(options)) {
   options_.settle();
-  inputs.settings().skip_lines = options_.skip;
+  inputs.settings().skip_lines = options_.skip.value_or(0);
+  inputs.settings().skip_last = options_.skip_last.value_or(0);
+  const auto is_table = [&](const Input& input) {
+    return format_of(options_, {input.name, ""}).is_table;
+  };
+  needs_header_ = options_.has_header() && std::ranges::all_of(inputs.list(), is_table);
   const InputFormat& given = format_of(options_, {});
   shape_ = given.shape(given, options_, {"", Field().text()});
   // Where the options give the columns, no input need be waited for.
@@ -15,12 +22,17 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
     const InputFormat& format = format_of(options_, head);
     shape_ = format.shape(format, options_, head);
     // JSON may show no keys, as an empty array does.
-    if (!shape_.names.empty() || has_first_rows(head.text)) break;
+    if (!shape_.columns.names.empty() || has_first_rows(head.text)) break;
   }
 }
 
-void UserInput::want(const Schema& schema, bool loses_unknown) {
-  wanted_ = {shape_.names, schema.used_inputs(), {}, schema.used_unknown_members(), loses_unknown};
+void UserInput::want(Schema& schema, bool loses_unknown) {
+  wanted_ = {shape_,
+             schema.used_inputs(),
+             {},
+             schema.used_unknown_members(),
+             loses_unknown,
+             std::ranges::count(schema.watch().readings, ValueType::number, &Reading::kind) > 0};
   for (const Column& column : schema.columns()) wanted_.replaced.push_back(column.name);
 }
 

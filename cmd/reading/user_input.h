@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "cmd/reading/input_formats.h"
-#include "core/data/schema.h"
 
 namespace mrclean {
 
@@ -15,9 +14,17 @@ class UserInput final : public Format {
   UserInput(ReadingOptions options, InputSet& inputs);
 
   const InputShape& shape() const { return shape_; }
-  Schema make_schema() const { return {shape_.names, shape_.is_json, options_.dialect}; }
+  Schema make_schema() const { return Schema(shape_.columns, dialect()); }
+  // With the decimal mark of that first input.
+  Dialect dialect() const {
+    Dialect dialect = options_.dialect;
+    dialect.decimal_mark = shape_.decimal_mark.value_or(dialect.decimal_mark);
+    return dialect;
+  }
   // With `loses_unknown`, a key or column that the first rows lack is refused.
-  void want(const Schema& schema, bool loses_unknown);
+  void want(Schema& schema, bool loses_unknown);
+  // Whether even a table of no rows would have a line.
+  bool needs_header() const { return needs_header_; }
 
   bool has_first_rows(std::string_view text) const override {
     return format_of(options_, {}).has_first_rows(options_, text);
@@ -31,6 +38,7 @@ class UserInput final : public Format {
   ReadingOptions options_;
   InputShape shape_;
   WantedColumns wanted_;
+  bool needs_header_ = false;
 };
 
 }  // namespace mrclean

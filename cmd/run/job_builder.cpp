@@ -1,6 +1,10 @@
 #include "cmd/run/job_builder.h"
 
+#include <map>
+#include <ranges>
+
 #include "core/engine/row_writer.h"
+#include "core/steps/implied_steps.h"
 #include "formats/json/encoder.h"
 
 namespace mrclean {
@@ -12,20 +16,38 @@ JobBuilder::JobBuilder(const ReadingOptions& reading, InputSet& inputs, const Se
       schema_(input_->make_schema()) {
   new_origins();
   input_origins_ = origins_;
+  note_written();
+}
+
+Plan JobBuilder::outline() const {
+  Plan plan{.job = {}, .needs_header = input_->needs_header(), .aggregates = aggregates_};
+  add_reading_advice(reading_, plan);
+  return plan;
 }
 
 void JobBuilder::new_origins() {
   origins_ = {schema_.add_slot(), settings_.rejects.empty() ? no_slot : schema_.add_slot()};
 }
 
+void JobBuilder::note_written() {
+  written_at_.resize(schema_.slot_count(),
+                     {job_.stages.size() - 1, job_.stages.back().steps.size()});
+}
+
+void JobBuilder::collect(std::unique_ptr<Collector> collector) {
+  note_written();
+  job_.collect(std::move(collector));
+}
+
 void JobBuilder::restore_order() {
   if (order_.empty() && comes_by_position_) return;
   for (const SortKey& key : order_) schema_.use(key.slot);
-  job_.collect(make_sort(std::exchange(order_, {}), schema_.carry()));
+  collect(make_sort(std::exchange(order_, {}), schema_.carry()));
   comes_by_position_ = true;
 }
 
 std::vector<std::unique_ptr<Step>>& JobBuilder::steps() {
+  note_written();
   comes_by_position_ &= job_.stages.size() > ended_stages_;
   restore_order();
   Stage& stage = job_.stages.back();
@@ -38,40 +60,57 @@ std::vector<std::unique_ptr<Step>>& JobBuilder::steps() {
 }
 
 void JobBuilder::sort(const std::vector<SortKey>& keys) {
+  for (const SortKey& key : keys) {
+    if (key.order == KeyOrder::natural) schema_.order_by(key.slot, true);
+  }
   order_.insert(order_.begin(), keys.begin(), keys.end());
 }
 
 void JobBuilder::keep_best(BestRows wanted) {
   wanted.order = order_;
   for (const SortKey& key : order_) schema_.use(key.slot);
-  job_.collect(make_best_rows(std::move(wanted), schema_.carry()));
+  collect(make_best_rows(std::move(wanted), schema_.carry()));
   comes_by_position_ = false;
 }
 
 void JobBuilder::group(const std::vector<Column>& keys, std::vector<Aggregation> aggregations) {
-  Grouping grouping{{}, {}, std::move(aggregations)};
-  for (const Column& key : keys) {
-    grouping.keys.push_back(key.slot);
-    grouping.key_types.push_back(schema_.type_of(key.slot));
-  }
-  for (const Aggregation& each : grouping.aggregations) {
+  for (const Aggregation& each : aggregations) {
     if (each.input != no_slot) schema_.use(each.input);
   }
+  note_written();
   schema_.carry();
-  std::vector<Column> columns = keys;
-  for (Aggregation& each : grouping.aggregations) {
-    schema_.use(each.result = schema_.add_slot(each.name, each.kind));
-    columns.push_back({each.name, each.result});
+  Grouping grouping;
+  grouping.is_json = schema_.is_json();
+  std::vector<Column> columns;
+  const auto add_result = [&](const std::string& name, ValueType kind, Slot like) {
+    const Slot slot = columns.emplace_back(name, schema_.add_slot(name, kind)).slot;
+    schema_.use(slot);
+    if (like != no_slot && schema_.keys_of(like) != nullptr)
+      schema_.allow_nesting(slot, schema_.keys_of(like));
+    return slot;
+  };
+  for (const Column& key : keys) {
+    schema_.order_by(key.slot, false);
+    grouping.keys.push_back(key.slot);
+    grouping.key_types.push_back(schema_.type_of(key.slot));
+    grouping.key_results.push_back(
+        add_result(key.name, grouping.key_types.back().kind(), key.slot));
+    schema_.match_by(grouping.key_results.back());
   }
+  for (Aggregation& each : aggregations) each.result = add_result(each.name, each.kind, each.input);
+  aggregates_ |= !aggregations.empty();
+  grouping.aggregations = std::move(aggregations);
   job_.collect(make_group(std::move(grouping)));
   order_.clear();
   comes_by_position_ = true;
   new_origins();
+  note_written();
   groups_.push_back({job_.stages.size() - 1, origins_.raw, columns});
   schema_.choose(std::move(columns));
 }
 
 Job JobBuilder::write(const WritingOptions& writing, Slot part) && {
+  note_written();
   const OutputFormat& format =
       writing.format_for(settings_.output, input_shape(), schema_.columns().size());
   std::shared_ptr<const Encoder> encoder = writing.make_encoder(format, input_shape(), schema_);
@@ -86,22 +125,41 @@ Job JobBuilder::write(const WritingOptions& writing, Slot part) && {
     restore_order();
     schema_.use(line);
   }
-  const bool writes_unknown = !format.style && input_shape().is_json;
+  const bool writes_unknown = !format.style && schema_.is_json();
   return std::move(*this).end_in(make_row_writer(std::move(encoder), part),
                                  schema_.keeps_unknown() && !writes_unknown);
 }
 
-Job JobBuilder::end_in(std::unique_ptr<Sink> sink, bool loses_unknown) && {
-  job_.end_in(std::move(sink));
-  if (schema_.is_used(input_origins_.origin))
-    job_.stages.front().steps.push_back(
-        make_step([slots = input_origins_](Batch& batch) { batch.store_origins(slots); }));
+// Each comes as soon as what it reads is written, and so sees rows that later steps discard.
+void JobBuilder::add_implied_steps() {
+  std::multimap<Point, std::unique_ptr<Step>> implied;
+  note_written();
+  for (const Column& input : schema_.used_inputs()) written_at_[input.slot] = {0, 0};
   for (const auto& [stage, raw, columns] : groups_) {
     if (raw == no_slot || !schema_.is_used(raw)) continue;
-    auto& steps = job_.stages[stage].steps;
-    steps.insert(steps.begin(), make_render_step(make_json_encoder(columns, no_slot), raw));
+    implied.emplace(Point{stage, 0}, make_render_step(make_json_encoder(columns, no_slot), raw));
   }
+  const FieldStyle style{reading_.field_style().trim, input_->dialect().text_kind()};
+  for (const NestedSlot& nested : schema_.nested_slots()) {
+    implied.emplace(written_at_[nested.slot] = written_at_[nested.after],
+                    make_nested_step(nested, style));
+  }
+  for (const auto& [slot, census] : schema_.censuses())
+    implied.emplace(written_at_[slot], make_census_step(slot, census));
+  for (auto& [point, step] : implied | std::views::reverse) {
+    auto& steps = job_.stages[point.stage].steps;
+    steps.insert(steps.begin() + static_cast<ptrdiff_t>(point.step), std::move(step));
+  }
+  if (!schema_.is_used(input_origins_.origin)) return;
+  job_.stages.front().steps.push_back(
+      make_step([slots = input_origins_](Batch& batch) { batch.store_origins(slots); }));
+}
+
+Job JobBuilder::end_in(std::unique_ptr<Sink> sink, bool loses_unknown) && {
+  job_.end_in(std::move(sink));
+  add_implied_steps();
   job_.slots = schema_.finish();
+  job_.watch = schema_.watch();
   input_->want(schema_, loses_unknown);
   job_.format = std::move(input_);
   return std::move(job_);

@@ -20,6 +20,8 @@ class JobBuilder {
   const Settings& settings() const { return settings_; }
   const InputShape& input_shape() const { return input_->shape(); }
   Schema& schema() { return schema_; }
+  // What the ledger must know of the job so far.
+  Plan outline() const;
 
   // Where the next steps go. Call it before they look up their columns.
   std::vector<std::unique_ptr<Step>>& steps();
@@ -49,7 +51,19 @@ class JobBuilder {
     std::vector<Column> columns;
   };
 
+  // A place between two steps.
+  struct Point {
+    size_t stage;
+    size_t step;
+
+    auto operator<=>(const Point&) const = default;
+  };
+
   void new_origins();
+  // Notes that the slots which are new have been written by now.
+  void note_written();
+  void collect(std::unique_ptr<Collector> collector);
+  void add_implied_steps();
   void restore_order();
 
   const ReadingOptions& reading_;
@@ -60,10 +74,12 @@ class JobBuilder {
   // The rows' order is by these keys and then by position, though they may not come so.
   std::vector<SortKey> order_;
   bool comes_by_position_ = true;
+  bool aggregates_ = false;
   size_t ended_stages_ = 0;
   OriginSlots origins_;
   OriginSlots input_origins_;
   std::vector<GroupRows> groups_;
+  std::vector<Point> written_at_;  // of each slot
 };
 
 }  // namespace mrclean

@@ -56,10 +56,12 @@ class StagePlanner {
   void select(const std::string& list) { schema_.select(list); }
 
   void dedupe(const std::string& list) {
-    Slots keys = schema_.find_all(list);
-    if (trim(list) == "*" && schema_.unknown_members() != no_slot)
-      keys.push_back(schema_.unknown_members());
-    job_.keep_best({std::move(keys)});
+    BestRows wanted{schema_.find_all(list)};
+    for (const Slot key : trim(list) == "*" ? Slots() : wanted.keys) schema_.match_by(key);
+    Slots whole_row = schema_.find_all("*");
+    if (schema_.unknown_members() != no_slot) whole_row.push_back(schema_.unknown_members());
+    (trim(list) == "*" ? wanted.keys : wanted.whole_row) = std::move(whole_row);
+    job_.keep_best(std::move(wanted));
   }
 
   void group(const std::string& list) { group_keys_ = schema_.find_columns(list); }
@@ -119,7 +121,8 @@ constexpr auto operations = std::to_array<Operation>({
     {"dedupe", "KEYS", "keep the first row of each key; '*' is the whole row", once, &P::dedupe},
     {"group", "KEYS", "make one row of each key", once, &P::group},
     {"agg", "n=f(EXPR),...", "f is count, sum, min, max, mean, first or last", repeatable, nullptr},
-    {"sort", "a,b:desc,c:text", "stable; numbers by value, then text, then nulls", once, &P::sort},
+    {"sort", "a,b:desc,c:text", "stable; numbers, then times, then text, then nulls", once,
+     &P::sort},
     {"top", "N", "keep the first N rows", repeatable, &P::top},
     {"per", "KEYS", "count --top for each key", once, &P::per},
 });
@@ -198,6 +201,8 @@ const Argument* StageOptions::find(std::string_view name) const {
 }
 
 void StageOptions::add(std::string_view name, const Argument& argument, bool repeatable) {
+  if (name != "lookup" && !is_utf8(argument.text))
+    throw usage_error("it is not UTF-8; check the terminal's encoding");
   // The command line may replace what a recipe says, but neither may say it twice.
   if (const Argument* same = find(name);
       same != nullptr && !repeatable && same->origin.empty() == argument.origin.empty()) {

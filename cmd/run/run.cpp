@@ -33,22 +33,26 @@ class UserJob final : public Command {
       throw usage_error("--split-by writes a folder; name it with -o DIR");
     }
     JobBuilder job(reading_, inputs, settings);
-    operations_.plan(job);
-    const Slot part = find_part(job.schema());
-    Plan plan{std::move(job).write(writing_, part)};
-    add_reading_advice(plan);
-    plan.decimal_point = reading_.dialect.decimal_mark;
-    plan.day_first_advice = R"(If the day comes first, write time(x, "%d/%m/%Y %H:%M").)";
-    plan.advice[Reason::bad_time] = R"(Give the pattern, as in time(x, "%d/%m/%y %H:%M").)";
-    plan.advice[Reason::bad_number] =
-        "It is needed as a number. Read a date with time(x), compare text with a \"quoted\" value, "
-        "or declare a word for no value with --null.";
-    plan.advice[Reason::out_of_range] = "A number has too many digits, or is divided by zero.";
-    plan.advice[Reason::check] = "To drop such rows without failing, write --where for --check.";
-    return plan;
+    try {
+      return plan_with(job);
+    } catch (const Error&) {
+      if (!job.schema().has_missed_other_name()) throw;
+    }
+    // The job names a cell of the first row, so that is the header.
+    reading_.header = true;
+    reading_.skip = reading_.skip.value_or(0);
+    JobBuilder with_header(reading_, inputs, settings);
+    return plan_with(with_header);
   }
 
  private:
+  Plan plan_with(JobBuilder& job) const {
+    operations_.plan(job);
+    const Slot part = find_part(job.schema());
+    Plan plan = job.outline();
+    plan.job = std::move(job).write(writing_, part);
+    return plan;
+  }
   Slot find_part(Schema& schema) const {
     if (!split_by_) return no_slot;
     Slots slots;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cmd/cli/syntax_options.h"
 #include "formats/json/encoder.h"
 
 namespace mrclean {
@@ -25,6 +26,8 @@ void WritingOptions::add_options(Options& options) {
   options.add(
       "to " + join(names, "|"), "the format (default: by -o's extension, else as read)",
       [this, names](const Argument& name) { to = &formats[parse_choice(name.text, names)]; });
+  options.add("out-delimiter TEXT", "what separates the output's fields",
+              [this](const Argument& text) { separator = parse_separator(text.text); });
   options.add("out-header", "write a header (default: if the input had names)",
               [this](const Argument& /*flag*/) { header = true; });
   options.add("no-out-header", "write none", [this](const Argument& /*flag*/) { header = false; });
@@ -34,7 +37,10 @@ const OutputFormat& WritingOptions::format_for(const std::string& output, const 
                                                size_t columns) const {
   if (to != nullptr) return *to;
   const InputFormat* named = format_by_extension(output);
-  const std::string_view name = named != nullptr ? named->name : input.output;
+  const std::string_view name = named != nullptr    ? named->name
+                                : separator.empty() ? input.output
+                                : separator == "\t" ? "tsv"
+                                                    : "csv";
   return *std::ranges::find(formats, name == "lines" && columns != 1 ? "tsv" : name,
                             &OutputFormat::name);
 }
@@ -43,17 +49,19 @@ std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& 
                                                             const InputShape& input,
                                                             Schema& schema) const {
   const bool has_names =
-      !input.names.empty() && input.has_names && format.style != TableStyle::lines;
+      !input.columns.names.empty() && input.has_names && format.style != TableStyle::lines;
   Slots slots;
   std::vector<std::string> names;
   for (const Column& column : schema.columns()) {
     schema.use(slots.emplace_back(column.slot));
     if (header.value_or(has_names)) names.push_back(column.name);
   }
+  if (!format.style && !separator.empty())
+    throw usage_error("--out-delimiter does not go with JSON output");
   if (!format.style) return make_json_encoder(schema.columns(), schema.unknown_members());
   // Only JSON has a way to write a row of no columns.
   if (slots.empty()) return make_json_encoder({}, no_slot);
-  return make_table_encoder(*format.style, std::move(slots), std::move(names));
+  return make_table_encoder(*format.style, std::move(slots), std::move(names), separator);
 }
 
 }  // namespace mrclean

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "cmd/reading/input_formats.h"
-#include "core/data/schema.h"
 #include "formats/delimited/encoder.h"
 
 namespace mrclean {
@@ -22,6 +21,7 @@ struct OutputFormat {
 struct WritingOptions {
   const OutputFormat* to = nullptr;
   std::optional<bool> header;
+  std::string separator;
 
   void add_options(Options& options);
 

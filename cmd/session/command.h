@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,11 @@ struct Plan {
   Job job;
   std::map<Reason, std::string> advice{};  // for an input that is rejected mostly for this reason
   std::string day_first_advice{};
-  char decimal_point = '.';  // as the job reads numbers
+  Dialect dialect{};
+  bool says_assumptions = false;  // also under --quiet
+  bool needs_header = false;      // so input without a line is a failed export
+  bool aggregates = false;        // so a row of totals would be counted twice
+  std::optional<size_t> skip_last{};
   // Sees the counts once all is read, and may throw a usage error.
   std::function<void(const Tally&)> check{};
   // Given the final counts, makes text that is written in place of rows.

@@ -1,7 +1,9 @@
 #include "cmd/session/ledger.h"
 
 #include <algorithm>
+#include <array>
 
+#include "core/base/characters.h"
 #include "core/profile/profile.h"
 #include "formats/json/account.h"
 
@@ -14,39 +16,27 @@ Reason commonest_rejection(const Tally& tally) {
   return static_cast<Reason>(&*most - tally.reasons.data());
 }
 
-bool is_number(const std::string& text, char point) {
-  Decimal number;
-  return parse_decimal(Bytes(text).view(), point, number) == NumberStatus::ok;
-}
-
-// The option that the rejected text itself calls for, if any.
-std::string telling_advice(Reason reason, const std::string& sample, const Plan& plan) {
-  if (sample.find('\0') != std::string::npos) {
-    return "The text has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.";
-  }
-  if (reason == Reason::bad_encoding) {
-    return "The text is not UTF-8. Name its encoding, such as --encoding gb18030 or windows-1252.";
-  }
-  const bool reads_commas = plan.decimal_point == ',';
-  if (reason == Reason::bad_number && !is_number(sample, plan.decimal_point) &&
-      is_number(sample, reads_commas ? '.' : ',')) {
-    return reads_commas ? "The number has a decimal point; leave out --decimal-comma."
-                        : "If the comma is a decimal point, give --decimal-comma.";
-  }
-  return {};
-}
-
-std::string advice_on(Reason reason, const std::string& sample, const Plan& plan) {
-  if (std::string advice = telling_advice(reason, sample, plan); !advice.empty()) return advice;
+std::string general_advice(Reason reason, const Plan& plan) {
   if (reason == Reason::bad_quote) {
-    return "Give --no-quotes if quotes are plain text here, or --delimiter if the separator is "
-           "misread.";
+    return fmt::format(
+        "Give --no-quotes if quotes are plain text here, {}or --delimiter if the separator is "
+        "misread.",
+        plan.says_assumptions ? "--backslash if they are escaped as \\\", " : "");
   }
-  if (reason == Reason::bad_json) {
+  if (reason == Reason::bad_json && !plan.says_assumptions) {
     return "JSON input must be one object a line, or one array of objects; `jq -c .` makes it so.";
   }
   const auto advice = plan.advice.find(reason);
   return advice == plan.advice.end() ? "Is it the right file?" : advice->second;
+}
+
+bool is_word_for_total(std::string_view text) {
+  constexpr auto words =
+      std::to_array<std::string_view>({"total", "totals", "grand total", "sum", "合计", "总计"});
+  text = trim_characters(
+      text, [](char32_t code) { return is_white_space(code) || code == ':' || code == U'：'; });
+  return std::ranges::any_of(
+      words, [&](auto word) { return std::ranges::equal(text, word, {}, to_lower); });
 }
 
 }  // namespace
@@ -78,23 +68,37 @@ void Ledger::add_note(const std::string& text, size_t input) {
   }
 }
 
+void Ledger::judge_last_row(size_t input, const Occurrence& row) {
+  if (!plan_.says_assumptions || plan_.skip_last == 0 || !row.first ||
+      !is_word_for_total(row.sample))
+    return;
+  const std::string advice =
+      fmt::format("Give --skip-last {} to drop it, or --skip-last 0 if it is data.",
+                  plan_.skip_last.value_or(0) + 1);
+  if (!plan_.aggregates) {
+    add_note(fmt::format("its last row begins with {}, and was read as data. {}",
+                         in_quotes(row.sample), advice),
+             input);
+  } else if (!wrong_input_) {
+    wrong_input_ =
+        wrong_input("{}:{}: the last row begins with {}, so it may sum up the others.\n{}",
+                    inputs_[input].name, row.first->line + 1, in_quotes(row.sample), advice);
+  }
+}
+
 void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::string> notes) {
   for (const std::string& note : notes) add_note(note, input);
   counts_.push_back({tally.read + tally.rows_added, tally.rejected()});
-  const uint64_t day_first = tally.event(events::day_first).count;
-  const uint64_t month_first = tally.event(events::month_first).count;
-  if (tally.event(events::either_first).count > 0 && month_first == 0) {
-    add_note("every date fits both ways, so month-first was assumed. " + plan_.day_first_advice,
-             input);
-  }
-  if (wrong_input_) return;
-  if (day_first > month_first) {
-    wrong_input_ = wrong_input(
-        "dates seem to be day-first: {} fit only that way ({}) and {} only "
-        "month-first, so the rest would be swapped.\n{}",
-        day_first, first_of(tally.event(events::day_first)), month_first, plan_.day_first_advice);
-  } else {
-    wrong_input_ = judge_input(inputs_[input].name, counts_.back(), tally);
+  for (const std::string& note : misreadings_.assumptions(tally)) add_note(note, input);
+  if (!wrong_input_) wrong_input_ = misreadings_.refusal(tally);
+  if (!wrong_input_) wrong_input_ = judge_input(inputs_[input].name, counts_.back(), tally);
+  judge_last_row(input, tally.last_row);
+}
+
+void Ledger::check_names(const Tally& total) const {
+  for (const auto& [seen, complaint] : plan_.job.watch.nested_names) {
+    if (total.event(seen).count > 0 && total.event(seen + 1).count == 0)
+      throw usage_error("{}", complaint);
   }
 }
 
@@ -119,15 +123,18 @@ std::string Ledger::first_of(const Occurrence& occurrence) const {
 std::string Ledger::diagnosis(const Tally& tally) const {
   const Reason reason = commonest_rejection(tally);
   const Occurrence& most = tally[reason];
+  const std::string advice = misreadings_.advice_on(reason, most.sample);
   return fmt::format("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
                      most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
-                     advice_on(reason, most.sample, plan_),
+                     advice.empty() ? general_advice(reason, plan_) : advice,
                      settings_.max_rejects ? "" : " To go on regardless, give --max-rejects 100%.");
 }
 
 std::optional<Error> Ledger::refusal(const Tally& total) const {
   const uint64_t rejected = total.rejected();
-  if (wrong_input_ || rejected == 0) return wrong_input_;
+  if (wrong_input_) return wrong_input_;
+  if (std::optional<Error> misread = misreadings_.refusal(total); misread || rejected == 0)
+    return misread;
   if (settings_.max_rejects) {
     if (!settings_.max_rejects->is_passed(rejected, total.read)) return std::nullopt;
     return wrong_input("{} of {} lines were rejected, which is past --max-rejects {}; {}", rejected,
@@ -143,10 +150,27 @@ std::optional<Error> Ledger::refusal(const Tally& total) const {
   }
   // What was merged shares the fate of the rows that it was merged into.
   const uint64_t lost = rejected + (total.later_rejections.empty() ? 0 : total.merged);
-  const uint64_t no_data =
-      total.count(Reason::blank) + total.count(Reason::title) + total.count(Reason::header);
+  uint64_t no_data = 0;
+  for (const Reason reason :
+       {Reason::blank, Reason::title, Reason::header, Reason::comment, Reason::footer})
+    no_data += total.count(reason);
   if (lost + no_data < total.read + total.added()) return std::nullopt;
   return wrong_input("every line of data was rejected, {}", diagnosis(total));
+}
+
+std::optional<Error> Ledger::final_refusal(const Tally& total) const {
+  if (std::optional<Error> error = refusal(total)) return error;
+  if (total.rows_out < settings_.min_rows.value_or(0)) {
+    return wrong_input("the result has {} {}, which is fewer than --min-rows {}", total.rows_out,
+                       total.rows_out == 1 ? "row" : "rows", *settings_.min_rows);
+  }
+  if (settings_.min_rows || !plan_.needs_header || !replaces_data ||
+      total.read > total.count(Reason::blank))
+    return std::nullopt;
+  return wrong_input(
+      "the input is empty, without even a header, as a failed export is. So {} was left as it is.\n"
+      "To replace it all the same, give --min-rows 0.",
+      settings_.output);
 }
 
 std::string Ledger::summary(const Tally& total) const {
@@ -168,22 +192,38 @@ std::string Ledger::summary(const Tally& total) const {
         spanning.count == 1 ? "1 record spans" : fmt::format("{} records span", spanning.count),
         first_of(spanning));
   }
-  for (const Reason reason : {Reason::bad_encoding, Reason::bad_number}) {
+  if (const uint64_t keyless = total.event(events::keyless_rows).count; keyless > 0) {
+    text += fmt::format(
+        "\n  note: {} no key for --dedupe. Such rows are merged only if they are equal in every "
+        "column.",
+        keyless == 1 ? "1 row has" : fmt::format("{} rows have", keyless));
+  }
+  for (const Reason reason : {Reason::bad_encoding, Reason::bad_time, Reason::bad_number}) {
     if (total[reason].count == 0 || refusal(total)) continue;
-    const std::string advice = telling_advice(reason, total[reason].sample, plan_);
+    const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
     if (!advice.empty()) text += fmt::format("\n  note: {}: {}", name_of(reason), advice);
   }
-  for (const Note& note : notes_) {
-    text +=
-        fmt::format("\n  note: {}{}: {}", inputs_[note.first_input].name,
-                    note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "", note.text);
-  }
+  for (const std::string& note : assumptions(total)) text += "\n  note: " + note;
   return text;
+}
+
+std::vector<std::string> Ledger::assumptions(const Tally& total) const {
+  std::vector<std::string> lines;
+  for (const Note& note : notes_) {
+    lines.push_back(fmt::format("{}{}: {}", inputs_[note.first_input].name,
+                                note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "",
+                                note.text));
+  }
+  // Those of later stages belong to no input.
+  for (std::string& note : misreadings_.assumptions(total)) {
+    if (std::ranges::count(notes_, note, &Note::text) == 0) lines.push_back(std::move(note));
+  }
+  return lines;
 }
 
 std::string Ledger::warning(const Tally& total) const {
   const Reason reason = commonest_rejection(total);
-  const std::string advice = telling_advice(reason, total[reason].sample, plan_);
+  const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
   return fmt::format("rejected {} of {} lines, {} as {}, {}{}", total.rejected(), total.read,
                      total[reason].count, name_of(reason), first_of(total[reason]),
                      advice.empty() ? "" : ". " + advice);

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cmd/session/command.h"
+#include "cmd/session/misreadings.h"
 #include "core/engine/engine.h"
 
 namespace mrclean {
@@ -17,17 +17,31 @@ class Ledger final : public Observer {
  public:
   // `rejects` may be null. All the arguments must outlive it.
   Ledger(const Settings& settings, const Plan& plan, std::span<const Input> inputs, Output* rejects)
-      : settings_(settings), plan_(plan), inputs_(inputs), rejects_(rejects) {}
+      : settings_(settings),
+        plan_(plan),
+        inputs_(inputs),
+        rejects_(rejects),
+        misreadings_(plan, settings, [this](const Occurrence& each) { return first_of(each); }) {}
 
   bool wants_discards() const override { return rejects_ != nullptr; }
   void on_discards(std::span<const Discard> all) override;
   void on_input(size_t input, const Tally& tally, std::span<const std::string> notes) override;
 
+  // After any stage. Throws a usage error for a name that no record has.
+  void check_names(const Tally& total) const;
   // After any stage: why no output may be published, if that is so.
   std::optional<Error> refusal(const Tally& total) const;
+  // The same after the last stage, when the rows that are written are known too.
+  std::optional<Error> final_refusal(const Tally& total) const;
+
+  bool says_assumptions() const { return plan_.says_assumptions; }
   std::string summary(const Tally& total) const;
+  // What had to be assumed, a line each.
+  std::vector<std::string> assumptions(const Tally& total) const;
   // One line on the rejected lines.
   std::string warning(const Tally& total) const;
+
+  bool replaces_data = false;
 
  private:
   struct Note {
@@ -43,6 +57,7 @@ class Ledger final : public Observer {
 
   std::optional<Error> judge_input(std::string_view name, InputCounts counts,
                                    const Tally& tally) const;
+  void judge_last_row(size_t input, const Occurrence& row);
   void add_note(const std::string& text, size_t input);
   std::string first_of(const Occurrence& occurrence) const;
   std::string diagnosis(const Tally& tally) const;
@@ -51,6 +66,7 @@ class Ledger final : public Observer {
   const Plan& plan_;
   std::span<const Input> inputs_;
   Output* rejects_;
+  Misreadings misreadings_;
   Bytes lines_;
   std::vector<Note> notes_;
   std::vector<InputCounts> counts_;

@@ -46,6 +46,7 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
   // A refused job still runs to its end, for the sake of its counts.
   ResultWriter nowhere;
   const auto target = [&]() -> ResultWriter& {
+    ledger.check_names(engine.tally());
     return ledger.refusal(engine.tally()) ? nowhere : writer;
   };
   for (size_t stage = 1; stage < job.stages.size(); ++stage) {
@@ -80,12 +81,16 @@ std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
 void conclude(const Settings& settings, const Ledger& ledger, const Tally& total,
               const Targets& targets, const spdlog::stopwatch& watch) {
   check_balance(total);
-  const std::optional<Error> refusal = ledger.refusal(total);
+  const std::optional<Error> refusal = ledger.final_refusal(total);
   if (targets.report != nullptr) targets.report->write(report_json(total));
   publish({targets.rejects, targets.report, refusal ? nullptr : targets.output});
   spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
   spdlog::info("{}", printable(ledger.summary(total)));
   if (refusal) throw Error(*refusal);
+  if (settings.quiet && ledger.says_assumptions()) {
+    for (const std::string& note : ledger.assumptions(total))
+      spdlog::warn("mrclean: {}", printable(note));
+  }
   if (settings.quiet && total.rejected() > 0) {
     spdlog::warn("mrclean: {}", printable(ledger.warning(total)));
   }
@@ -109,6 +114,7 @@ void run_session(Command& command, const Settings& settings) {
   const auto rejects = open_if_named(settings.rejects, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
   Ledger ledger(settings, plan, inputs.list(), rejects.get());
+  ledger.replaces_data = plan.needs_header && holds_data(settings.output);
   const Tally total = run_job(plan, inputs, {pool, resources.memory, resources.spill_folder},
                               settings, ledger, *output);
   conclude(settings, ledger, total, {output.get(), rejects.get(), report.get()}, watch);

@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/input/source.h"
+#include "core/output/extensions.h"
 #include "core/system/machine.h"
 
 namespace mrclean {
@@ -22,6 +23,13 @@ RejectLimit parse_reject_limit(const std::string& text) {
     throw usage_error("{} is neither a number of lines nor a share such as 0.5%", in_quotes(text));
   }
   return limit;
+}
+
+auto take_target(std::string& target) {
+  return [&target](const Argument& path) {
+    if (path.text.empty()) throw usage_error("its value is empty");
+    refuse_foreign_format(target = path.text);
+  };
 }
 
 // More threads than there are chunks would only be started and stopped.
@@ -43,16 +51,20 @@ bool RejectLimit::is_passed(uint64_t rejected, uint64_t read) const {
 
 void Settings::add_options(Options& options) {
   options.begin_group("Files");
-  options.add("o,output PATH", "a file, or a folder for split output (default: stdout)", output);
+  options.add("o,output PATH", "a file, or a folder for split output (default: stdout)",
+              take_target(output));
   options.add("encoding NAME", "of the input, such as gb18030 or utf-16 (default: UTF-8)",
               [this](const Argument& name) { check_encoding(encoding = name.text); });
   options.add("sync", "flush new output to disk before exiting", sync);
 
   options.begin_group("The account");
-  options.add("rejects FILE", "write each dropped or rejected line, as JSON lines", rejects);
-  options.add("report FILE", "write the counts, as JSON", report);
+  options.add("rejects FILE", "write each dropped or rejected line, as JSON lines",
+              take_target(rejects));
+  options.add("report FILE", "write the counts, as JSON", take_target(report));
   options.add("max-rejects N|P%", "fail with status 3 past this many rejected lines",
               [this](const Argument& limit) { max_rejects = parse_reject_limit(limit.text); });
+  options.add("min-rows N", "fail with status 3 if fewer rows would be written",
+              [this](const Argument& count) { min_rows = parse_count(count.text, 0); });
   options.add("q,quiet", "say nothing unless lines were rejected", quiet);
   options.add("v,verbose", "add timings and peak memory", verbose);
 

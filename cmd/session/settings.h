@@ -32,6 +32,7 @@ struct Settings {
   std::string rejects;
   std::string report;
   std::optional<RejectLimit> max_rejects;
+  std::optional<uint64_t> min_rows;
   std::string encoding;
   std::optional<size_t> threads;
   std::optional<uint64_t> memory;

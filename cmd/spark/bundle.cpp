@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "core/input/stream.h"
+#include "core/value/time_zone.h"
 
 namespace mrclean::spark {
 namespace {
@@ -60,6 +61,14 @@ Bundle gather_bundle(const Command& command, const Settings& settings) {
         {path, fmt::format("side/{}/{}", bundle.side_inputs.size(), name.string())});
   }
   return bundle;
+}
+
+// driver/executor.py knows the name zoneinfo.
+void add_time_zones(Bundle& bundle) {
+  for (const std::string& name : TimeZone::loaded()) {
+    const fs::path file = fs::path(TimeZone::folder()) / name;
+    if (fs::exists(file)) bundle.program.push_back({file, "zoneinfo/" + name});
+  }
 }
 
 }  // namespace mrclean::spark

@@ -16,4 +16,7 @@ struct Bundle {
 // Throws a usage error for a side input that cannot be read twice.
 Bundle gather_bundle(const Command& command, const Settings& settings);
 
+// Once the job is planned: the time zones that it uses.
+void add_time_zones(Bundle& bundle);
+
 }  // namespace mrclean::spark

@@ -6,6 +6,7 @@
 #include "cmd/spark/assembly.h"
 #include "cmd/spark/driver_process.h"
 #include "cmd/spark/scheduler.h"
+#include "core/output/extensions.h"
 #include "core/output/file_name.h"
 
 namespace mrclean::spark {
@@ -30,11 +31,8 @@ void check_usage(const std::string& command, const Settings& settings) {
 
 // All of one width, so that their names are in order.
 std::string part_name(size_t index, size_t count, std::string_view output) {
-  const std::string_view ending = output.ends_with(".gz")    ? ".gz"
-                                  : output.ends_with(".zst") ? ".zst"
-                                                             : "";
   return fmt::format("part-{:0{}}{}", index, std::max<size_t>(5, std::to_string(count).size()),
-                     ending);
+                     compression_of(output));
 }
 
 void adopt_output(std::vector<StoredFile> files, const Job& job, const Settings& settings,
@@ -63,7 +61,7 @@ class StopFirst {
 void launch(Command& command, const Settings& settings, const std::vector<std::string>& words) {
   const spdlog::stopwatch watch;
   check_usage(words.front(), settings);
-  const Bundle bundle = gather_bundle(command, settings);
+  Bundle bundle = gather_bundle(command, settings);
   DriverProcess driver(settings);
   try {
     Cluster cluster(driver.channel());
@@ -79,8 +77,10 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     const auto report = open_if_named(settings.report, settings.sync);
     const StopFirst stop_first(driver);
 
+    add_time_zones(bundle);
     cluster.ship(bundle, {words, bundle.side_inputs, paths.inputs});
     Ledger ledger(settings, plan, inputs.list(), local_rejects.get());
+    ledger.replaces_data = holds_data(cluster, paths.output);
     Scheduler stages(cluster, plan, inputs.list(), ledger, output->scratch());
     const Tally total = stages.run();
     adopt_output(stages.whole_files(), plan.job, settings, *output);

@@ -85,4 +85,11 @@ Paths find_paths(Cluster& cluster, const Command& command, const Settings& setti
   return paths;
 }
 
+bool holds_data(Cluster& cluster, const Target& target) {
+  if (target.is_local) return mrclean::holds_data(target.path);
+  std::vector<StoredFile> files;
+  if (const auto folder = cluster.status(target.path)) add_remote(cluster, *folder, files);
+  return std::ranges::any_of(files, &StoredFile::size);
+}
+
 }  // namespace mrclean::spark

@@ -24,4 +24,7 @@ struct Paths {
 // Throws a usage error if a target would harm an input or another target.
 Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings);
 
+// Of a target that is a folder, if it exists.
+bool holds_data(Cluster& cluster, const Target& target);
+
 }  // namespace mrclean::spark

@@ -84,6 +84,7 @@ void Scheduler::place_origins(Tally& tally) const {
   const auto place = [&](Occurrence& each) {
     if (each.first) each.first = discards_.true_origin(*each.first);
   };
+  place(tally.last_row);
   std::ranges::for_each(tally.reasons, place);
   std::ranges::for_each(tally.events | std::views::values, place);
   for (const auto& [split, count] : std::exchange(tally.later_rejections, {})) {
@@ -127,6 +128,7 @@ Tally Scheduler::run() {
       std::ranges::move(outcome.files, std::back_inserter(pieces_));
       std::ranges::move(outcome.discards, std::back_inserter(discards_.files));
     }
+    ledger_.check_names(total_);
   }
   return total_;
 }

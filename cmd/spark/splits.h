@@ -13,6 +13,7 @@ std::vector<std::vector<Split>> cut_into_tasks(std::span<const Input> inputs, ui
 
 // One split as an input. Together the splits hold each record once, and some may be empty: where
 // no record surely begins, the split before goes on.
-Input input_for_split(Input whole, uint64_t index, uint64_t split_size);
+// With `has_footer`, the last that is not empty is long enough to hold any footer.
+Input input_for_split(Input whole, uint64_t index, uint64_t split_size, bool has_footer);
 
 }  // namespace mrclean::spark

@@ -92,7 +92,8 @@ class Worker final : private Observer {
   void read(Engine& engine, const std::vector<Split>& splits, ResultWriter& writer) {
     std::vector<Input> list;
     for (const Split& split : splits)
-      list.push_back(input_for_split(inputs_.list()[split.input], split.index, order_.split_size));
+      list.push_back(input_for_split(inputs_.list()[split.input], split.index, order_.split_size,
+                                     inputs_.settings().skip_last > 0));
     InputSet mine(std::move(list), inputs_.settings(), pool_);
     if (!splits.empty()) mine.number_from(splits.front().number, order_.split_count);
     try {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "cmd/cli/syntax_options.h"
@@ -19,7 +18,8 @@ bool is_id(std::string_view text) {
 }
 
 // Every row shows which way round its input's dates are, so this comes before any is dropped.
-void read_times(Batch& batch, Slot slot, const std::optional<TimeReader>& reader) {
+void read_times(Batch& batch, Slot slot, const std::optional<TimeReader>& reader,
+                const Reading& dates) {
   const Field* texts = batch.column(slot);
   Time* times = batch.arena().array<Time>(batch.size()).data();
   batch.keep_values(slot, times);
@@ -28,18 +28,11 @@ void read_times(Batch& batch, Slot slot, const std::optional<TimeReader>& reader
       times[row].null = !reader->read(texts[row].text(), times[row].value);
     return;
   }
-  std::array<DateOrder, most_rows> orders;
-  parse_times(texts, batch.rows(), times, orders.data(), TimeOfDay::required);
-  for (const DateOrder order :
-       {DateOrder::month_first_only, DateOrder::day_first_only, DateOrder::either}) {
-    const auto all = std::span(orders).first(batch.size());
-    const auto first = static_cast<Row>(std::ranges::find(all, order) - all.begin());
-    if (first == all.size()) continue;
-    Occurrence& seen = batch.tally().events[event_of(order)];
-    if (!seen.first || batch.origin(first) < *seen.first)
-      seen.set_first(batch.origin(first), texts[first].text(), slot);
-    seen.count += std::ranges::count(all, order);
-  }
+  std::array<Fit, most_rows> each;
+  parse_times(texts, batch.rows(), {.needs_clock = true}, times, each.data());
+  Fits fits;
+  for (const Row row : batch.rows()) fits.count(each[row], row);
+  dates.count(fits, texts, slot, batch);
 }
 
 void drop_nulls(Batch& batch) {
@@ -61,7 +54,9 @@ void drop_nulls(Batch& batch) {
 void write_times(Batch& batch, Slot source, const TimeWriter& writer, Slot target) {
   const Time* times = batch.values<Time>(source);
   batch.sift([&](Row row) {
-    return Verdict{times[row].null ? Reason::bad_time : Reason::none, source};
+    return Verdict{
+        times[row].null || !writer.can_write(times[row].value) ? Reason::bad_time : Reason::none,
+        source};
   });
   writer.write(times, batch.rows(), batch.column(target), batch.arena());
 }
@@ -75,13 +70,10 @@ void check_ids(Batch& batch) {
 
 // Rejects a row unless it has a number within the limit, either way.
 const Number* read_degrees(Batch& batch, Slot slot, const Threshold& limit) {
-  Number* degrees = batch.arena().array<Number>(batch.size()).data();
-  std::array<Reason, most_rows> faults;
-  batch.type(slot).read_numbers(
-      batch.column(slot), batch.rows(), degrees,
-      [&](Row row, NumberStatus status) { faults[row] = reason_for(status); });
+  const Number* degrees = batch.read<Number>(slot);
   batch.sift([&](Row row) -> Verdict {
-    if (degrees[row].null) return {faults[row], slot};
+    if (Decimal unused; degrees[row].null)
+      return {reason_for(batch.type(slot).read(batch.column(slot)[row], unused)), slot};
     return {limit.side_of(abs(degrees[row].value)) > 1 ? Reason::out_of_range : Reason::none, slot};
   });
   return degrees;
@@ -124,7 +116,9 @@ class Bike final : public Command {
     Plan plan;
     Job& job = plan.job;
     job.format = std::make_unique<BikeFormat>(format_, dialect_.text_kind());
+    dialect_.groups_digits = false;
     job.name_slots(column_names, dialect_);
+    const Reading dates = job.watch.add_reading("", ValueType::time);
     const Slot start_text = job.add_slot();
     const Slot end_text = job.add_slot();
     const Slot lon_change = job.add_slot({}, ValueType::number);
@@ -132,8 +126,8 @@ class Bike final : public Command {
     const Slot line = job.add_slot();
     job.add(make_step([=, this, most_lon = Threshold(Decimal(180)),
                        most_lat = Threshold(Decimal(90))](Batch& batch) {
-      read_times(batch, start, time_reader_);
-      read_times(batch, end, time_reader_);
+      read_times(batch, start, time_reader_, dates);
+      read_times(batch, end, time_reader_, dates);
       drop_nulls(batch);
       write_times(batch, start, time_writer_, start_text);
       write_times(batch, end, time_writer_, end_text);
@@ -148,7 +142,7 @@ class Bike final : public Command {
     job.collect(make_sort({{city, KeyOrder::text}, {bike, KeyOrder::identifier}},
                           std::make_shared<Slots>(1, line)));
     job.end_in(make_row_writer(make_line_encoder(line), city));
-    plan.decimal_point = dialect_.decimal_mark;
+    plan.dialect = dialect_;
     job.part_extension = ".txt";
 
     plan.day_first_advice = "If the day comes first, give --time-input '%d/%m/%Y %H:%M'.";

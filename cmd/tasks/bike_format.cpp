@@ -60,7 +60,7 @@ std::vector<Slot> usual_columns(const TaskTable& table, bool city_is_given, char
                                 std::vector<std::string>& notes) {
   std::vector<Slot> columns(column_names.size());
   std::iota(columns.begin(), columns.end(), Slot{0});
-  if (city_is_given && commonest(table.rows(), &Record::filled_width) == columns.size() - 1) {
+  if (city_is_given && commonest(table.rows(), &Record::filled) == columns.size() - 1) {
     std::erase(columns, city);
   }
   const size_t first = columns.size() - 4;
@@ -110,13 +110,13 @@ std::unique_ptr<Decoder> BikeFormat::open(const Head& head) const {
   const bool by_name = options_.columns.empty() && header != nullptr;
   std::vector<std::string> notes;
   std::vector<Slot> columns = options_.columns;
-  if (by_name) columns = match_header(std::span(header->fields).first(header->filled_width()));
+  if (by_name) columns = match_header(std::span(header->fields).first(header->filled));
   if (columns.empty())
     columns = usual_columns(table, !options_.city.empty(), Field(text_kind_).decimal_mark(), notes);
 
   TableLayout layout;
   layout.style.kind = text_kind_;
-  layout.width = std::max(columns.size(), header != nullptr ? header->filled_width() : 0);
+  layout.width = std::max(columns.size(), header != nullptr ? header->filled : 0);
   layout.judge_names = [columns, given = !options_.columns.empty()](auto names) {
     return judge_later_header(names, columns, given);
   };

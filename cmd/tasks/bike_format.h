@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/data/decoder.h"
 #include "formats/delimited/sample.h"
 
 namespace mrclean::bike {

@@ -82,7 +82,7 @@ class Ncdc final : public Command {
     Job& job = plan.job;
     job.name_slots(key_names);
     job.name_slots(std::array<std::string, 2>{"temperature", "quality"});
-    Grouping grouping{keys_, std::vector<Type>(keys_.size()), {}, KeyOrder::text};
+    Grouping grouping{keys_, keys_, std::vector<Type>(keys_.size()), {}, KeyOrder::text};
     Slots written = keys_;
     for (const Slot stat : stats_) {
       written.push_back(job.add_slot(stat_names[stat], ValueType::number));

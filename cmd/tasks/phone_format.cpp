@@ -115,9 +115,9 @@ std::unique_ptr<Decoder> PhoneFormat::open(const Head& head) const {
   const Places places = places_by_name(table).value_or(places_by_vote(table));
   // Rows of bare separators have no say.
   std::vector<Record> filled;
-  std::ranges::copy_if(table.rows(), std::back_inserter(filled), &Record::filled_width);
+  std::ranges::copy_if(table.rows(), std::back_inserter(filled), &Record::filled);
   TableLayout layout;
-  layout.width = commonest(filled, &Record::filled_width);
+  layout.width = commonest(filled, &Record::filled);
   layout.judge_names = [places](auto names) { return judge_later_header(names, places); };
   layout.extra = TableLayout::Extra::ignored;
   for (Slot slot = segment; slot < input_slots; ++slot) {

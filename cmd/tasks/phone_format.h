@@ -4,7 +4,6 @@
 #include <string_view>
 #include <utility>
 
-#include "core/data/decoder.h"
 #include "formats/delimited/sample.h"
 
 namespace mrclean::phone {

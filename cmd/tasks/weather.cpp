@@ -55,7 +55,7 @@ class Weather final : public Command {
     Plan plan;
     std::vector<std::string> keys;
     JsonLayout layout;
-    layout.style.trims = trim_;
+    if (trim_) layout.style.trim = Trim::white_space;
     std::vector<Slot> written;
     for (const std::string_view field : split_list(fields_)) {
       const std::string key = plain_name(field);
@@ -75,8 +75,11 @@ class Weather final : public Command {
     plan.advice[Reason::bad_layout] =
         "The objects have none of the keys; choose others with --fields.";
     std::vector<std::string> seen;
+    const auto has_first_rows = [&](std::string_view text) {
+      return job.format->has_first_rows(text);
+    };
     if (!inputs.list().empty())
-      seen = JsonFormat::first_keys(inputs.reader(0).head(JsonFormat::holds_first_objects).text);
+      seen = JsonFirstRows(inputs.reader(0).head(has_first_rows).text, {}).columns().names;
     plan.check = [keys, seen](const Tally& tally) { check_keys(keys, seen, tally); };
     return plan;
   }

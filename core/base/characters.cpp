@@ -42,6 +42,17 @@ size_t display_width(std::string_view text) {
   return width;
 }
 
+bool is_white_space(char32_t code) {
+  if (code < 0x80) return code == ' ' || (code >= '\t' && code <= '\r');
+  const utf8proc_category_t category = utf8proc_category(static_cast<int32_t>(code));
+  return category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP || code == 0x85 || code == 0x200B || code == 0xFEFF;
+}
+
+std::string_view without_white_space(std::string_view text) {
+  return trim_characters(text, is_white_space);
+}
+
 std::string_view in_case(LetterCase wanted, std::string_view text, Arena& arena) {
   const bool upper = wanted == LetterCase::upper;
   char* out = arena.room(3 * text.size());  // a letter's other case may take more bytes

@@ -14,6 +14,7 @@ namespace mrclean {
 enum class FieldKind : uint32_t {
   text,
   comma_text,  // text of an input whose decimal mark is the comma
+  clock_text,  // a computed time that was read with an unknown zone, and so has no instant
   literal,     // JSON as it stands: a number, true, false, an array or an object
   computed,    // a number that the job made, which is also JSON as it stands
   null,        // JSON's null; the text is empty

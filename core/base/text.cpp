@@ -47,7 +47,13 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 bool is_utf8(std::string_view text) { return text.empty() || simdjson::validate_utf8(text); }
 
 std::string_view take_line(std::string_view& text) {
-  const auto size = static_cast<size_t>(std::ranges::find_if(text, is_line_end) - text.begin());
+  // Two searches of a window are far quicker than one for either byte.
+  constexpr size_t window = 256;
+  size_t size = 0;
+  for (size_t found = window; found == window; size += found) {
+    const std::string_view part = text.substr(size, window);
+    found = std::min({part.find('\n'), part.find('\r'), part.size()});
+  }
   const std::string_view line = text.substr(0, size);
   text.remove_prefix(size);
   if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/base/vector/lanes.h"
 #include "core/collect/sort_key.h"
 #include "core/value/decimal_sum.h"
 
@@ -86,6 +86,29 @@ struct BestNumber {
   Field result(const Aggregation& /*spec*/, Arena& arena) const {
     return to_field(Number{best(), !any}, arena);
   }
+};
+
+// Of equal instants, that with the least offset.
+template <typename Better>
+struct BestTime {
+  Time best;
+
+  void add(const CivilTime& time) {
+    const auto spelling = [](const CivilTime& t) { return std::pair(t.offset, t.zone); };
+    const auto instant = time.instant();
+    if (best.null || Better()(instant, best.value.instant()) ||
+        (instant == best.value.instant() && spelling(time) < spelling(best.value)))
+      best = {time, false};
+  }
+  void save(Bytes& out) const {
+    out.push_back(static_cast<char>(best.null));
+    out.append_value(best.value);
+  }
+  void merge(const char*& saved, const Aggregation& /*spec*/) {
+    if (*saved == 0) add(load<CivilTime>(saved + 1));
+    saved += 1 + sizeof(CivilTime);
+  }
+  Field result(const Aggregation& /*spec*/, Arena& arena) const { return to_field(best, arena); }
 };
 
 struct Kind {
@@ -175,12 +198,12 @@ std::unique_ptr<Accumulator> accumulate(const Aggregation& spec, Add add) {
   return std::make_unique<StateAccumulator<State, Add>>(spec, add);
 }
 
-template <typename State>
-std::unique_ptr<Accumulator> accumulate_numbers(const Aggregation& spec) {
+template <typename State, typename Value>
+std::unique_ptr<Accumulator> accumulate_values(const Aggregation& spec) {
   return accumulate<State>(spec, [slot = spec.input](Batch& batch, auto state_of, Arena&) {
-    const Number* numbers = batch.numbers(slot);
+    const Value* values = batch.read<Value>(slot);
     for (const Row row : batch.rows()) {
-      if (!numbers[row].null) state_of(row).add(numbers[row].value);
+      if (!values[row].null) state_of(row).add(values[row].value);
     }
   });
 }
@@ -203,10 +226,16 @@ std::unique_ptr<Accumulator> accumulate_picks(const Aggregation& spec) {
   });
 }
 
+template <typename Better>
+std::unique_ptr<Accumulator> accumulate_best(const Aggregation& spec) {
+  if (spec.kind == ValueType::number) return accumulate_values<BestNumber<Better>, Number>(spec);
+  return spec.kind == ValueType::time ? accumulate_values<BestTime<Better>, Time>(spec)
+                                      : accumulate_picks(spec);
+}
+
 }  // namespace
 
 std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
-  const bool of_numbers = spec.kind == ValueType::number;
   switch (spec.function) {
     case Aggregate::count_rows:
       return accumulate<Count>(spec, [](Batch& batch, auto state_of, Arena&) {
@@ -219,13 +248,9 @@ std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
           state_of(row).count += !batch.type(slot).is_null(fields[row]);
       });
     case Aggregate::sum:
-    case Aggregate::mean: return accumulate_numbers<Sum>(spec);
-    case Aggregate::min:
-      return of_numbers ? accumulate_numbers<BestNumber<std::less<>>>(spec)
-                        : accumulate_picks(spec);
-    case Aggregate::max:
-      return of_numbers ? accumulate_numbers<BestNumber<std::greater<>>>(spec)
-                        : accumulate_picks(spec);
+    case Aggregate::mean: return accumulate_values<Sum, Number>(spec);
+    case Aggregate::min: return accumulate_best<std::less<>>(spec);
+    case Aggregate::max: return accumulate_best<std::greater<>>(spec);
     default: return accumulate_picks(spec);
   }
 }

@@ -24,7 +24,8 @@ class BestRowsCollector final : public Collector, private Reducer {
   }
 
   void add(size_t worker, Batch& batch) override {
-    const std::span<const HashedKey> groups = hash_columns(batch, wanted_.keys);
+    const std::span<HashedKey> groups = hash_columns(batch, wanted_.keys);
+    if (!wanted_.whole_row.empty()) tell_keyless_rows_apart(batch, groups);
     if (!filters_.empty() && filters_[worker].wants(batch)) filters_[worker].sift(batch, groups);
     const std::span<const std::string_view> ranks = make_row_keys(batch, wanted_.order);
     const Packer packer(batch, *carried_);
@@ -69,6 +70,22 @@ class BestRowsCollector final : public Collector, private Reducer {
   std::string_view unit_of(SortRecord record) const override { return partition_of(record); }
 
  private:
+  void tell_keyless_rows_apart(Batch& batch, std::span<HashedKey> groups) const {
+    std::optional<Packer> packer;
+    const Field* first = batch.text(wanted_.keys.front());
+    const Type& first_type = batch.type(wanted_.keys.front());
+    for (const Row row : batch.rows()) {
+      const auto is_null = [&](Slot key) { return batch.type(key).is_null(batch.text(key)[row]); };
+      if (!first_type.is_null(first[row]) || !std::ranges::all_of(wanted_.keys, is_null)) continue;
+      if (!packer) packer.emplace(batch, wanted_.whole_row);
+      const std::string_view key = groups[row].key;
+      char* out = std::ranges::copy(key, batch.arena().room(key.size() + packer->longest(row))).out;
+      groups[row].key = batch.arena().keep(packer->pack_text(out, row));
+      groups[row].hash = hash_of(groups[row].key);
+      ++batch.tally().events[events::keyless_rows].count;
+    }
+  }
+
   size_t reduce(std::span<SortEntry> sorted, Arena& /*arena*/) const override {
     size_t kept = 0;
     uint64_t rank = 0;

@@ -24,6 +24,7 @@ struct BestRows {
   std::vector<SortKey> order{};  // rows that tie in it stand by position
   uint64_t limit = 1;
   bool merges = true;  // or else the other rows are dropped
+  Slots whole_row{};   // if given, it stands for the keys of a row in which all those are null
 };
 
 // Rows keep their positions, but come in no useful order.
@@ -31,9 +32,11 @@ std::unique_ptr<Collector> make_best_rows(BestRows wanted, Carried carried);
 
 struct Grouping {
   Slots keys;
+  Slots key_results;
   std::vector<Type> key_types;
   std::vector<Aggregation> aggregations;
   KeyOrder order = KeyOrder::natural;
+  bool is_json = false;  // whose numbers have a point under any decimal mark
 };
 
 // One row for each key, by key, with the keys and the results. Without keys there is always one.

@@ -1,6 +1,7 @@
 #include "core/collect/collectors.h"
 #include "core/collect/group_table.h"
 #include "core/data/packing.h"
+#include "core/value/number_text.h"
 
 namespace mrclean {
 namespace {
@@ -54,7 +55,7 @@ class Group final : public Collector, private Reducer {
     for (const SortEntry& entry : shard.entries) {
       accumulators_.load({&entry, 1}, state);
       const char* size = entry.record.key().end() - sizeof(uint32_t);
-      unpack_row(size - load<uint32_t>(size), grouping_.keys, batch);
+      unpack_row(size - load<uint32_t>(size), grouping_.key_results, batch);
       add_row(state.data(), position++, batch);
       if (batch.room() == 0) flush();
     }
@@ -68,13 +69,21 @@ class Group final : public Collector, private Reducer {
     for (const Type& type : grouping_.key_types) {
       const Field field = unpack_field(next);
       Number number;
-      // JSON's numbers have a point under any mark.
-      for (const char mark : {type.dialect().decimal_mark, '.'}) {
-        if (number.null && !type.is_null(field))
-          number.null = parse_decimal(field.text(), mark, number.value) != NumberStatus::ok;
+      Time time;
+      if (!type.is_null(field)) {
+        const Dialect& dialect = type.dialect();
+        const auto has_point = [&] {
+          return parse_decimal(field.text(), '.', number.value) == NumberStatus::ok;
+        };
+        number.null =
+            !(grouping_.is_json && has_point()) &&
+            parse_number(field.text(), dialect.decimal_mark, number.value) != NumberStatus::ok &&
+            (dialect.decimal_mark == '.' || !has_point());
+        time.null = !number.null || !may_be_time(field.text()) ||
+                    !parse_time(field.text(), {.is_day_first = dialect.is_day_first}, time.value);
       }
       key.end_at(
-          write_key(key.room(longest_key(field)), field, number, {0, grouping_.order}, type));
+          write_key(key.room(longest_key(field)), field, number, time, {0, grouping_.order}, type));
     }
     key.append(packed);
     key.append_value(static_cast<uint32_t>(packed.size()));
@@ -82,7 +91,7 @@ class Group final : public Collector, private Reducer {
 
   void add_row(const char* state, uint64_t position, Batch& batch) const {
     size_t index = 0;
-    for (const Slot key : grouping_.keys) {
+    for (const Slot key : grouping_.key_results) {
       batch.column(key)[batch.size()].kind =
           accumulators_.result(index++, state, batch.arena()).kind;
     }

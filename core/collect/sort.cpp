@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/vector/lanes.h"
 #include "core/collect/collectors.h"
 #include "core/data/packing.h"
 

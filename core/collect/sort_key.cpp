@@ -2,12 +2,25 @@
 
 #include <array>
 
+#include "core/base/vector/lanes.h"
+
 namespace mrclean {
 namespace {
 
 constexpr std::array<Number, most_rows> no_numbers{};
+constexpr std::array<Time, most_rows> no_times{};
+const std::array<Field, most_rows> no_fields{};
 
-enum class NaturalClass : uint8_t { number, text, null };
+enum class NaturalClass : uint8_t { number, time, text, null };
+
+// Five bytes hold the seconds, doubled, and one more if four bytes of a fraction follow.
+char* write_instant(char* out, const CivilTime& time) {
+  constexpr int64_t before_year_0 = int64_t{1} << 36;
+  const auto seconds = static_cast<uint64_t>(time.unix_seconds() + before_year_0);
+  store(out, __builtin_bswap64((2 * seconds + (time.nanosecond != 0)) << 24));
+  store(out + 5, __builtin_bswap32(time.nanosecond));
+  return out + (time.nanosecond != 0 ? 9 : 5);
+}
 
 // A zero ends the text, so its own bytes 0 and 1 become 1 1 and 1 2.
 char* write_text(char* out, std::string_view text) {
@@ -59,18 +72,20 @@ char* write_identifier(char* out, std::string_view id) {
   return write_count(out, value);
 }
 
-char* write_natural(char* out, const Field& field, const Number& number, const Type& type) {
+char* write_natural(char* out, const Field& field, const Number& number, const Time& time,
+                    const Type& type) {
   if (!number.null) return write_decimal_key(store(out, NaturalClass::number), number.value);
+  if (!time.null) return write_instant(store(out, NaturalClass::time), time.value);
   if (type.is_null(field)) return store(out, NaturalClass::null);
   return write_text(store(out, NaturalClass::text), field.text());
 }
 
 }  // namespace
 
-char* write_key(char* out, const Field& field, const Number& number, const SortKey& key,
-                const Type& type) {
+char* write_key(char* out, const Field& field, const Number& number, const Time& time,
+                const SortKey& key, const Type& type) {
   char* end = key.order == KeyOrder::text      ? write_text(out, field.text())
-              : key.order == KeyOrder::natural ? write_natural(out, field, number, type)
+              : key.order == KeyOrder::natural ? write_natural(out, field, number, time, type)
                                                : write_identifier(out, field.text());
   if (key.descending) {
     if (key.order == KeyOrder::natural && !key.reverses_classes) ++out;
@@ -88,21 +103,32 @@ Position read_position(const char* in) { return {read_count(in), read_count(in)}
 
 [[gnu::flatten]] std::span<std::string_view> make_row_keys(Batch& batch,
                                                            std::span<const SortKey> keys) {
+  struct KeyColumn {
+    const Field* fields;
+    const Number* numbers;
+    const Time* times;
+    const Type* type;
+  };
   Arena& arena = batch.arena();
-  const std::span<const Field*> columns = arena.array<const Field*>(keys.size());
-  const std::span<const Number*> numbers = arena.array<const Number*>(keys.size());
+  const std::span<KeyColumn> columns = arena.array<KeyColumn>(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
-    columns[i] = batch.text(keys[i].slot);
-    numbers[i] =
-        keys[i].order == KeyOrder::natural ? batch.numbers(keys[i].slot) : no_numbers.data();
+    const Slot slot = keys[i].slot;
+    const Type& type = batch.type(slot);
+    const bool is_natural = keys[i].order == KeyOrder::natural;
+    const bool needs_text = !is_natural || (type != ValueType::number && type != ValueType::time);
+    columns[i] = {
+        needs_text ? batch.text(slot) : no_fields.data(),
+        is_natural && type != ValueType::time ? batch.read<Number>(slot) : no_numbers.data(),
+        is_natural && type != ValueType::number ? batch.read<Time>(slot) : no_times.data(), &type};
   }
   const std::span<std::string_view> made = arena.array<std::string_view>(batch.size());
   for (const Row row : batch.rows()) {
     size_t longest = longest_position + 1;
-    for (const Field* column : columns) longest += longest_key(column[row]);
+    for (const KeyColumn& column : columns) longest += longest_key(column.fields[row]);
     char* out = arena.room(longest);
     for (size_t i = 0; i < keys.size(); ++i) {
-      out = write_key(out, columns[i][row], numbers[i][row], keys[i], batch.type(keys[i].slot));
+      const auto [fields, numbers, times, type] = columns[i];
+      out = write_key(out, fields[row], numbers[row], times[row], keys[i], *type);
     }
     made[row] = arena.keep(write_position(out, batch.position(row)));
   }

@@ -12,7 +12,7 @@ namespace mrclean {
 
 enum class KeyOrder : uint8_t {
   text,        // by bytes
-  natural,     // numbers by value, then other text by bytes, then nulls
+  natural,     // numbers by value, then times, then other text by bytes, then nulls
   identifier,  // digits by value, however many, then other text by bytes
 };
 
@@ -26,9 +26,9 @@ struct SortKey {
 inline size_t longest_key(const Field& field) {
   return 2 * size_t{field.size} + Decimal::longest_key + 8;
 }
-// A natural key needs the field's `number`, which is null if it is none.
-char* write_key(char* out, const Field& field, const Number& number, const SortKey& key,
-                const Type& type);
+// A natural key needs the field as a number and as a time, each null if it is none.
+char* write_key(char* out, const Field& field, const Number& number, const Time& time,
+                const SortKey& key, const Type& type);
 
 inline constexpr size_t longest_position = 2 * (1 + sizeof(uint64_t));
 char* write_position(char* out, Position position);

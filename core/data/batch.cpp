@@ -79,14 +79,31 @@ Field Batch::field_of(Slot slot, Row row) {
   return fields;
 }
 
-const Number* Batch::numbers(Slot slot) {
-  if (const Number* known = values<Number>(slot)) return known;
-  const Field* fields = text(slot);
-  Number* read = arena_.array<Number>(size_).data();
-  type(slot).read_numbers(fields, rows(), read, [](Row, NumberStatus) {});
-  keep_values(slot, read);
-  return read;
+template <typename Value>
+const Value* Batch::read(Slot slot, Fits* fits) {
+  if (const Value* known = values<Value>(slot)) return known;
+  Value* all = arena_.array<Value>(size_).data();
+  Rows wanted = rows();
+  if (const Number* numbers = values<Number>(slot)) {
+    // What is known to be a number is no time.
+    const std::span<Row> others = arena_.array<Row>(size_);
+    size_t count = 0;
+    for (const Row row : rows()) {
+      all[row].null = true;
+      others[count] = row;
+      count += numbers[row].null;
+    }
+    wanted = others.first(count);
+  }
+  Fits found = type(slot).read(text(slot), wanted, all);
+  found.values += rows().size() - wanted.size();
+  if (fits != nullptr) *fits = found;
+  keep_values(slot, all);
+  return all;
 }
+
+template const Number* Batch::read(Slot, Fits*);
+template const Time* Batch::read(Slot, Fits*);
 
 Origin Batch::origin(Row row) {
   if (origins_.origin == no_slot) return {result_->input, records_[row].line};

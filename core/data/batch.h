@@ -81,8 +81,10 @@ class Batch {
   const Value* values(Slot slot) const {
     return std::get<const Value*>(columns_[slot].values);
   }
-  // The same, read from the text if need be. What is no number is null.
-  const Number* numbers(Slot slot);
+  // The same, read from the text if need be. What cannot be read is null. The first to ask can
+  // learn how the text fits.
+  template <typename Value>
+  const Value* read(Slot slot, Fits* fits = nullptr);
   // Spares later steps reading the column's text again.
   template <typename Value>
   void keep_values(Slot slot, const Value* values) {

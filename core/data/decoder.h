@@ -2,17 +2,21 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/base/text.h"
 #include "core/data/batch.h"
 
 namespace mrclean {
 
 inline constexpr size_t record_limit = size_t{16} << 20;
+inline constexpr size_t most_columns = 1'000'000;
+
+// An input's first rows are this many lines that are not blank, or fewer if they are very long.
 inline constexpr size_t first_row_count = 100;
+inline constexpr size_t first_rows_size = size_t{4} << 20;
 
 // Padded text that is made of whole records. Only an input's last chunk may lack a line end.
 struct Chunk {
@@ -27,14 +31,6 @@ struct Preamble {
   size_t end = 0;         // from titles_end to here is the header, if anything
 };
 
-// How a decoder makes a field of what it has cut out.
-struct FieldStyle {
-  bool trims = false;
-  FieldKind kind = FieldKind::text;
-
-  Field operator()(std::string_view text) const { return Field(trims ? trim(text) : text, kind); }
-};
-
 // Bytes to rows, for one input. It does no I/O, and all workers call it at once.
 class Decoder {
  public:
@@ -45,8 +41,18 @@ class Decoder {
   virtual size_t whole_records(std::string_view text, bool first) const;
 
   // Of padded text cut from anywhere among the records: a late offset at which one surely begins,
-  // or npos if that cannot be told. 2 MiB of text is seldom in doubt.
-  virtual size_t sure_record_start(std::string_view text) const;
+  // or npos if that cannot be told. Text longer than a record is seldom in doubt,
+  // nor is text that is known to begin at one.
+  virtual size_t sure_record_start(std::string_view text, bool begins_at_record) const;
+
+  // Of padded text that is whole records.
+  virtual size_t start_of_last_record(std::string_view text) const;
+
+  // For text that is past the limit of a record and has no whole one: if only a quote that has not
+  // closed is to blame, the size of its whole lines. Otherwise 0.
+  virtual size_t lines_if_quote_is_open(std::string_view /*text*/) const { return 0; }
+  // Of the text after that: whether it closes the quote, or nothing if it does not yet tell.
+  virtual std::optional<bool> closes_quote(std::string_view /*text*/) const { return false; }
 
   // Gives each record to batch.add_row or batch.skip, calls `flush` whenever the batch has no
   // room, and returns the number of lines. The caller flushes the last rows.
@@ -56,7 +62,12 @@ class Decoder {
   // What decode() returns, for a chunk that ends in a line end.
   virtual uint64_t count_lines(std::string_view text) const { return count_line_ends(text); }
 
+  bool is_comment(std::string_view line) const {
+    return !comment.empty() && line.starts_with(comment);
+  }
+
   Preamble preamble;
+  std::string comment;             // what a line begins with if it is one; empty if there are none
   std::vector<std::string> notes;  // for the summary: what was decided about this input
 };
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/vector/lanes.h"
 #include "core/data/batch.h"
 
 namespace mrclean {

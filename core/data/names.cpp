@@ -1,6 +1,11 @@
 #include "core/data/names.h"
 
-#include "core/base/text.h"
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/characters.h"
 
 namespace mrclean {
 
@@ -32,6 +37,29 @@ std::string plain_name(std::string_view spelling) {
     name += spelling[at];
   }
   return name;
+}
+
+std::string loose_name(std::string_view name) {
+  Arena arena;
+  return std::string(in_case(LetterCase::lower, trim_white_space(name), arena));
+}
+
+std::vector<std::string> distinct_names(std::span<const Column> columns) {
+  std::map<std::string, size_t> uses;
+  for (const Column& column : columns) uses[column.name] = 0;
+  std::vector<std::string> names;
+  for (const Column& column : columns) {
+    const std::string stem =
+        column.name.empty() ? fmt::format("c{}", names.size() + 1) : column.name;
+    const bool is_taken = column.name.empty() ? uses.contains(stem) : uses[stem] > 0;
+    size_t& count = uses[stem];
+    count = std::max<size_t>(count, 1);
+    std::string name = stem;
+    while (is_taken && !uses.emplace(name = fmt::format("{}_{}", stem, ++count), 1).second) {
+    }
+    names.push_back(std::move(name));
+  }
+  return names;
 }
 
 }  // namespace mrclean

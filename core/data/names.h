@@ -1,8 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/data/slot.h"
 
 // Column names as options spell them. A name in backquotes may hold anything, and a backquote
 // within it is doubled.
@@ -14,5 +17,11 @@ size_t find_outside_backquotes(std::string_view text, char separator);
 std::vector<std::string_view> split_list(std::string_view list);
 // Without the spaces and backquotes around it.
 std::string plain_name(std::string_view spelling);
+
+// In lower case, and without the white space around it.
+std::string loose_name(std::string_view name);
+
+// The names as JSON needs them: a repeated one becomes x_2, and an empty one c3, by its place.
+std::vector<std::string> distinct_names(std::span<const Column> columns);
 
 }  // namespace mrclean

@@ -1,18 +1,22 @@
 #include "core/data/schema.h"
 
-#include <set>
+#include <algorithm>
 
 #include "core/base/caret.h"
-#include "core/base/text.h"
 #include "core/data/names.h"
 
 namespace mrclean {
 
-Schema::Schema(const std::vector<std::string>& input_names, bool is_json, const Dialect& dialect)
+Schema::Schema(const InputColumns& input, const Dialect& dialect)
     : dialect_(std::make_shared<Dialect>(dialect)),
-      is_json_(is_json),
-      takes_any_name_(input_names.empty()) {
-  for (const std::string& name : input_names) append({name, add_input(name)});
+      input_keys_(std::make_shared<KeyTree>(input.keys)),
+      other_names_(input.other_names),
+      is_json_(input.is_json),
+      takes_any_name_(input.names.empty()) {
+  for (const std::string& name : input.names) {
+    append({name, add_input(name)});
+    facts_.back().holds_times = input.holding_times.contains(name);
+  }
 }
 
 void Schema::append(Column column) {
@@ -22,20 +26,40 @@ void Schema::append(Column column) {
 
 Slot Schema::add_input(const std::string& name) {
   const Slot slot = add_slot(name);
-  facts_[slot] = {.is_input = true};
+  facts_[slot] = {.is_input = true, .keys = input_keys_->find(name)};
   return slot;
 }
 
-Slot Schema::find(std::string_view name) {
-  Slot slot = visible_slot(name);
-  if (slot == no_slot && is_json_) slot = nested_slot(name);
-  if (slot == no_slot && takes_any_name_) {
-    slot = add_input(std::string(name));
-    append({std::string(name), slot});
+std::optional<Column> Schema::loosely_named(std::string_view name) const {
+  std::optional<Column> found;
+  const std::string wanted = loose_name(name);
+  const std::vector<std::string> distinct = distinct_names(columns_);
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    if (loose_name(columns_[i].name) != wanted && loose_name(distinct[i]) != wanted) continue;
+    if (found) return std::nullopt;
+    found = {columns_[i].name.empty() || places_.count(columns_[i].name) > 1 ? distinct[i]
+                                                                             : columns_[i].name,
+             columns_[i].slot};
   }
-  if (slot == no_slot) fail_unknown(name);
-  use(slot);
-  return slot;
+  return found;
+}
+
+Column Schema::find_column(std::string_view name) {
+  Column column{std::string(name), visible_slot(name)};
+  if (column.slot != no_slot) {
+    facts_[column.slot].is_named_exactly = true;
+  } else if (const auto loose = takes_any_name_ ? std::nullopt : loosely_named(name)) {
+    column = *loose;
+  } else if (const auto within = parent_of(name)) {
+    column.slot = nested_slot(within->first, within->second);
+  } else if (takes_any_name_) {
+    append({column.name, column.slot = add_input(column.name)});
+  } else {
+    has_missed_other_name_ = std::ranges::count(other_names_, loose_name(name), loose_name) > 0;
+    fail_unknown(name);
+  }
+  use(column.slot);
+  return column;
 }
 
 // `part` is a view of `list`.
@@ -45,7 +69,18 @@ std::vector<Column> Schema::find_part(std::string_view list, std::string_view pa
     return columns_;
   }
   const std::string name = plain_name(part);
-  return {{name, find(name)}};
+  if (!may_nest_ || !trim(part).ends_with(".*") || has(name)) return {find_column(name)};
+  const std::string parent = plain_name(trim(part).substr(0, trim(part).size() - 2));
+  const KeyTree* keys = keys_of(find(parent));
+  std::vector<Column> found;
+  for (const KeyTree& child :
+       keys != nullptr ? std::span(keys->children) : std::span<const KeyTree>()) {
+    if (!child.key.empty())
+      found.push_back({parent + '.' + child.key, find(parent + '.' + child.key)});
+  }
+  if (found.empty() && !takes_any_name_)
+    throw usage_error("{} has no keys in the first rows", in_quotes(parent));
+  return found;
 } catch (const Error& error) {
   throw error_with_caret(error.what(), list, static_cast<size_t>(trim(part).data() - list.data()));
 }
@@ -81,8 +116,10 @@ Slot Schema::add_slot(std::string name, ValueType kind) {
   return static_cast<Slot>(slots_.size() - 1);
 }
 
+// A job that has spelled a column rightly means a new one by another spelling.
 Slot Schema::set(const std::string& name, ValueType kind) {
-  return replace({name, visible_slot(name)}, kind);
+  const std::optional<Column> loose = has(name) ? std::nullopt : loosely_named(name);
+  return loose && !facts_[loose->slot].is_named_exactly ? replace(*loose, kind) : add(name, kind);
 }
 
 Slot Schema::replace(const Column& column, ValueType kind) {
@@ -91,7 +128,18 @@ Slot Schema::replace(const Column& column, ValueType kind) {
   for (auto [same, end] = places_.equal_range(column.name); same != end; ++same) {
     if (columns_[same->second].slot == column.slot) return columns_[same->second].slot = slot;
   }
-  append({column.name, slot});
+  if (const auto aliased = std::ranges::find(columns_, column.slot, &Column::slot);
+      aliased != columns_.end()) {
+    aliased->slot = slot;
+  } else if (const auto within = parent_of(column.name)) {
+    const auto& [parent, path] = *within;
+    use(parent.slot);
+    const Slot patched = replace(parent, ValueType::field);
+    facts_[patched].keys = keys_of(parent.slot);
+    nested_.push_back({NestedSlot::Action::set, patched, slot, parent.slot, path, slot});
+  } else {
+    append({column.name, slot});
+  }
   return slot;
 }
 
@@ -154,17 +202,71 @@ Slot Schema::visible_slot(std::string_view name) const {
   return place == places_.end() ? no_slot : columns_[place->second].slot;
 }
 
-Slot Schema::nested_slot(std::string_view name) {
-  for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
-    const Slot parent = visible_slot(name.substr(0, dot));
-    if (parent == no_slot || !facts_[parent].is_input) continue;
-    const std::string path = name_of(parent) + std::string(name.substr(dot));
-    for (Slot slot = 0; slot < slots_.size(); ++slot) {
-      if (facts_[slot].is_input && name_of(slot) == path) return slot;
-    }
-    return add_input(path);
+void Schema::allow_nesting(Slot slot, const KeyTree* keys) {
+  may_nest_ = true;
+  facts_[slot].keys = keys;
+}
+
+std::optional<std::pair<Column, std::string>> Schema::parent_of(std::string_view name) const {
+  for (size_t dot = name.rfind('.'); may_nest_ && dot != name.npos && dot > 0;
+       dot = name.rfind('.', dot - 1)) {
+    Column parent{std::string(name.substr(0, dot)), visible_slot(name.substr(0, dot))};
+    if (parent.slot == no_slot) parent = loosely_named(parent.name).value_or(parent);
+    if (parent.slot == no_slot || type_of(parent.slot) != ValueType::field ||
+        dot + 1 == name.size())
+      continue;
+    return std::pair(parent, std::string(name.substr(dot + 1)));
   }
-  return no_slot;
+  return std::nullopt;
+}
+
+// It is made where its parent is, so the parent need not travel for its sake.
+Slot Schema::nested_slot(const Column& parent, const std::string& path) {
+  for (const NestedSlot& each : nested_) {
+    if (each.action == NestedSlot::Action::get && each.parent == parent.slot && each.path == path)
+      return each.slot;
+  }
+  const Slot slot = add_slot(parent.name + '.' + path);
+  Facts& within = facts_[parent.slot];
+  within.last_use = std::max(within.last_use, within.born + 1);
+  facts_[slot] = {false, within.born, 0,
+                  within.keys != nullptr ? within.keys->find(path) : nullptr};
+
+  const std::string nearest = within.keys != nullptr ? within.keys->nearest(path) : "";
+  const Event seen = watch_.add_events(2);
+  watch_.nested_names.push_back(
+      {seen, fmt::format(
+                 "no record has {}{} If it may be missing, name it in --columns.",
+                 in_quotes(name_of(slot)),
+                 nearest.empty() || nearest == path
+                     ? "."
+                     : fmt::format("; did you mean {}?", in_quotes(parent.name + '.' + nearest)))});
+  nested_.push_back({NestedSlot::Action::get, slot, parent.slot, parent.slot, path, no_slot, seen});
+  return slot;
+}
+
+Reading& Schema::census_of(Slot slot, ValueType kind) {
+  Reading*& reading = kind == ValueType::number ? censuses_[slot].numbers : censuses_[slot].times;
+  if (reading == nullptr) (reading = &watch_.add_reading(name_of(slot), kind))->is_only_key = true;
+  return *reading;
+}
+
+const Reading& Schema::read_as(ValueType kind, Slot slot) {
+  Reading& reading = census_of(slot, kind);
+  reading.is_only_key = false;
+  censuses_[slot].keeps_values = true;
+  return reading;
+}
+
+void Schema::order_by(Slot slot, bool keeps_values) {
+  if (type_of(slot) != ValueType::field) return;
+  for (const ValueType kind : {ValueType::number, ValueType::time}) census_of(slot, kind);
+  censuses_[slot].keeps_values |= keeps_values;
+}
+
+void Schema::match_by(Slot slot) {
+  if (type_of(slot) != ValueType::field || censuses_[slot].spacing) return;
+  watch_.keys.push_back({name_of(slot), *(censuses_[slot].spacing = watch_.add_events(2))});
 }
 
 void Schema::fail_unknown(std::string_view name) const {

@@ -1,16 +1,52 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "core/data/slot.h"
+#include "core/data/watch.h"
+#include "core/value/json_path.h"
 
 namespace mrclean {
+
+// A slot that is made from JSON in another. No option asks for its step, so whoever builds the job
+// adds that, as soon as `after` is written.
+struct NestedSlot {
+  enum class Action : uint8_t { get, set, drop };
+
+  Action action;
+  Slot slot;
+  Slot after;
+  Slot parent;
+  std::string path;
+  Slot value = no_slot;  // to set
+  Event seen = 0;        // see NestedName
+};
+
+// A column whose values are all looked at as soon as it is written, whatever becomes of their rows.
+struct Census {
+  Reading* numbers = nullptr;
+  Reading* times = nullptr;
+  bool keeps_values = false;     // since a step or a sort will want them
+  std::optional<Event> spacing;  // see SpacedKey
+};
+
+// What the first rows show of the input's columns.
+struct InputColumns {
+  std::vector<std::string> names;  // empty if they show none
+  bool is_json = false;
+  KeyTree keys{};  // of JSON
+  std::set<std::string> holding_times{};
+  std::vector<std::string> other_names{};  // the first row, if that was not taken for the header
+};
 
 // The named columns of a job while it is being planned. Names come and go as steps are added, but
 // a slot is never given away twice.
@@ -18,16 +54,22 @@ class Schema {
  public:
   // The input's columns get the first slots, in order. Input that shows none, being empty, is taken
   // to have every column that is asked for.
-  Schema(const std::vector<std::string>& input_names, bool is_json, const Dialect& dialect = {});
+  explicit Schema(const InputColumns& input, const Dialect& dialect = {});
 
   // The visible columns, in output order.
   const std::vector<Column>& columns() const { return columns_; }
   bool has(std::string_view name) const { return places_.contains(name); }
 
-  // Marks the column as used, or throws a usage error. In JSON input, `a.b` is a hidden input
-  // column if `a` is a visible one.
-  Slot find(std::string_view name);
-  // The same for a list such as "a,`b c`", in which * is all columns. Repeats are left out.
+  // Marks the column as used, or throws a usage error. In JSON input, `a.b` is a hidden
+  // column if `a` is a visible one. A name that none has may differ from one in case or spaces.
+  Column find_column(std::string_view name);
+  Slot find(std::string_view name) { return find_column(name).slot; }
+  // Whether a name was not found, and is one of the input's other_names.
+  bool has_missed_other_name() const { return has_missed_other_name_; }
+  // By the first rows.
+  bool holds_times(Slot slot) const { return facts_[slot].holds_times; }
+  // The same for a list such as "a,`b c`", in which * is all columns and a.* each key
+  // within a. Repeats are left out.
   std::vector<Column> find_columns(std::string_view list);
   Slots find_all(std::string_view list);
   void use(Slot slot) { facts_[slot].last_use = carried_.size() + 1; }
@@ -38,8 +80,12 @@ class Schema {
 
   // A slot that is no visible column. The name is only for blame.
   Slot add_slot(std::string name = {}, ValueType kind = ValueType::field);
-  // Points `name` at a new slot. A new name becomes the last column.
+  // Points `name` at a new slot. A new name becomes the last column, unless it lies within one.
   Slot set(const std::string& name, ValueType kind = ValueType::field);
+  // The same for a name that is taken exactly as it is.
+  Slot add(const std::string& name, ValueType kind = ValueType::field) {
+    return replace({name, visible_slot(name)}, kind);
+  }
   // The same for a column that was found, though others may share its name.
   Slot replace(const Column& column, ValueType kind);
   // Chooses, orders and renames, by a list such as "a,new=b".
@@ -51,6 +97,23 @@ class Schema {
   bool keeps_unknown() const { return keeps_unknown_; }
   // If so, and the input is JSON: a slot with those members as text, each followed by a comma.
   Slot unknown_members();
+
+  // Says that a slot may hold JSON, like `keys` if that is not null. It must outlive the schema.
+  void allow_nesting(Slot slot, const KeyTree* keys);
+  const KeyTree* keys_of(Slot slot) const { return facts_[slot].keys; }
+  bool is_json() const { return is_json_; }
+
+  // Says that a column's text is read as numbers or times, or is ordered as those where it is.
+  const Reading& read_as(ValueType kind, Slot slot);
+  void order_by(Slot slot, bool keeps_values);
+  // Says that rows are matched by a column's text.
+  void match_by(Slot slot);
+
+  // What the calls above have asked for.
+  std::span<const NestedSlot> nested_slots() const { return nested_; }
+  const std::map<Slot, Census>& censuses() const { return censuses_; }
+  Watch& watch() { return watch_; }
+  size_t slot_count() const { return slots_.size(); }
 
   // Marks a point where rows leave their batch.
   Carried carry();
@@ -71,13 +134,20 @@ class Schema {
     bool is_input = false;
     size_t born = 0;
     size_t last_use = 0;  // from 1
+    const KeyTree* keys = nullptr;
+    bool holds_times = false;
+    bool is_named_exactly = false;
   };
 
   void append(Column column);
   Slot visible_slot(std::string_view name) const;
+  std::optional<Column> loosely_named(std::string_view name) const;
   std::vector<Column> find_part(std::string_view list, std::string_view part);
   Slot add_input(const std::string& name);
-  Slot nested_slot(std::string_view name);
+  // The visible column that a nested name lies within, and the path from there.
+  std::optional<std::pair<Column, std::string>> parent_of(std::string_view name) const;
+  Slot nested_slot(const Column& parent, const std::string& path);
+  Reading& census_of(Slot slot, ValueType kind);
   [[noreturn]] void fail_unknown(std::string_view name) const;
 
   std::shared_ptr<const Dialect> dialect_;
@@ -87,7 +157,14 @@ class Schema {
   std::multimap<std::string, size_t, std::less<>> places_;  // in columns_, by name
   std::map<std::string, std::string, std::less<>> refused_;
   std::vector<std::shared_ptr<Slots>> carried_;
+  std::shared_ptr<const KeyTree> input_keys_;
+  std::vector<NestedSlot> nested_;
+  std::map<Slot, Census> censuses_;
+  Watch watch_;
+  std::vector<std::string> other_names_;
+  bool has_missed_other_name_ = false;
   bool is_json_;
+  bool may_nest_ = is_json_;
   bool takes_any_name_;
   bool keeps_unknown_ = true;
   Slot unknown_members_ = no_slot;

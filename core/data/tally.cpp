@@ -44,6 +44,7 @@ void Tally::append(const Tally& later, uint64_t first_line) {
   merged += later.merged;
   for (size_t i = 0; i < reason_count; ++i) reasons[i].append(later.reasons[i], first_line);
   for (const auto& [event, occurrence] : later.events) events[event].append(occurrence, first_line);
+  if (later.last_row.first) (last_row = {}).append(later.last_row, first_line);
   for (const auto& [input, count] : later.later_rejections) later_rejections[input] += count;
 }
 

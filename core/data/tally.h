@@ -32,13 +32,7 @@ struct Occurrence {
 // its own while the job is planned.
 using Event = uint32_t;
 namespace events {
-enum : Event { spans_lines, day_first, month_first, either_first, first_free };
-}
-
-inline Event event_of(DateOrder order) {
-  return order == DateOrder::day_first_only ? events::day_first
-         : order == DateOrder::either       ? events::either_first
-                                            : events::month_first;
+enum : Event { spans_lines, keyless_rows, first_free };
 }
 
 // The counts of a chunk, of an input or of the job. Each has one owner, so none is atomic.
@@ -51,6 +45,7 @@ struct Tally {
   uint64_t merged = 0;
   std::array<Occurrence, reason_count> reasons;
   std::map<Event, Occurrence> events;
+  Occurrence last_row;                            // of a table, with its first field
   std::map<uint32_t, uint64_t> later_rejections;  // past the first stage, by input
 
   Occurrence& operator[](Reason reason) { return reasons[static_cast<size_t>(reason)]; }

@@ -68,6 +68,7 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
     pipeline.flush(std::exchange(position, position + batch.size()));
   };
   result.tally.lines = reader.decoder().decode(piece.chunk, batch, flush);
+  drop_footer(piece.footer, reader.decoder(), batch);
   flush();
 }
 
@@ -121,6 +122,7 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
 
   const auto run = [&](size_t worker, uint64_t turn, const auto& emit) {
     ChunkResult& result = results[worker];
+    result.input = Origin::none;
     result.lists_discards = observer_.wants_discards();
     const Flush flush = [&] { pipelines[worker].flush(); };
     emit(pipelines[worker].begin(result), flush);

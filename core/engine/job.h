@@ -10,6 +10,7 @@
 
 #include "core/data/decoder.h"
 #include "core/data/step.h"
+#include "core/data/watch.h"
 #include "core/engine/collector.h"
 
 namespace mrclean {
@@ -26,6 +27,7 @@ struct Job {
   std::unique_ptr<Format> format;
   std::vector<SlotInfo> slots;
   std::deque<Stage> stages{1};
+  Watch watch{};
   std::string header{};  // of each output file
   // Set if the rows are split into parts: how the files' names end.
   std::optional<std::string> part_extension{};

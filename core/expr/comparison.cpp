@@ -26,6 +26,15 @@ void refuse_null(Operands operands) {
   }
 }
 
+// A text constant that is a whole date makes it so, unless another constant is plainly no time.
+bool are_times(Operands operands) {
+  const auto may_be_time = [](const Term& term) {
+    return term.literal ? is_date_constant(term) : term.type <= ValueType::text;
+  };
+  return any_is(ValueType::time, operands) || (std::ranges::any_of(operands, is_date_constant) &&
+                                               std::ranges::all_of(operands, may_be_time));
+}
+
 // What == and `in` compare.
 ValueType equality_type(Operands operands) {
   refuse_null(operands);
@@ -33,7 +42,7 @@ ValueType equality_type(Operands operands) {
   const bool seeks_empty =
       operands.size() == 2 && (operands[0].literal == "" || operands[1].literal == "");
   if (seeks_empty) return ValueType::text;
-  if (any_is(ValueType::time, operands)) return ValueType::time;
+  if (are_times(operands)) return ValueType::time;
   return any_is(ValueType::number, operands) ? ValueType::number : ValueType::text;
 }
 
@@ -69,8 +78,11 @@ Term equality(Operands operands) {
 template <unsigned outcomes>
 Term ordering(Operands operands) {
   refuse_null(operands);
-  if (any_is(ValueType::time, operands)) return compare_values<Time>(outcomes, operands);
-  if (!any_is(ValueType::text, operands)) return compare_numbers(outcomes, operands);
+  const bool are_time_columns = std::ranges::any_of(operands, &Term::holds_times) &&
+                                std::ranges::count(operands, ValueType::field, &Term::type) == 2;
+  if (are_times(operands) || are_time_columns) return compare_values<Time>(outcomes, operands);
+  if (any_is(ValueType::number, operands) || !any_is(ValueType::text, operands))
+    return compare_numbers(outcomes, operands);
   // A constant is meant as it is written, even if it is a word for null.
   const auto type_of = [](const Term& term) {
     return term.literal ? std::nullopt : std::optional(term.text_type());

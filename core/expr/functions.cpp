@@ -6,15 +6,13 @@
 #include <array>
 #include <ranges>
 
-#include "core/base/text.h"
-
 namespace mrclean::expr {
 namespace {
 
 auto all_functions() {
-  static const std::array tables{std::span(number_functions), std::span(comparisons),
-                                 std::span(logic_functions), std::span(text_functions),
-                                 std::span(pattern_functions)};
+  static const std::array tables{std::span(number_functions),  std::span(comparisons),
+                                 std::span(logic_functions),   std::span(text_functions),
+                                 std::span(pattern_functions), std::span(time_functions)};
   return tables | std::views::join;
 }
 

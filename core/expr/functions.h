@@ -27,7 +27,7 @@ struct Function {
 inline constexpr size_t many = SIZE_MAX;
 
 extern const std::vector<Function> number_functions, comparisons, logic_functions, text_functions,
-    pattern_functions;
+    pattern_functions, time_functions;
 
 // Throws a Mistake, with the nearest name, if there is none.
 const Function& find_function(const Token& name);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/text.h"
 #include "core/expr/functions.h"
 
 namespace mrclean::expr {

@@ -4,7 +4,7 @@
 
 #include "core/expr/functions.h"
 
-// The operations that compile a constant pattern once: regular expressions and time patterns.
+// The operations on a regular expression, which is compiled once.
 namespace mrclean::expr {
 namespace {
 
@@ -15,12 +15,6 @@ std::unique_ptr<const RE2> regex_of(const Term& term) {
                   regex->error());
   }
   return regex;
-}
-
-template <typename Compiled>
-Compiled time_pattern_of(const Term& term) {
-  const std::string& pattern = text_constant(term, "a time pattern");
-  return at_offset(term.at, [&] { return Compiled(pattern); });
 }
 
 Term make_match(Operands operands) {
@@ -45,29 +39,11 @@ Term make_extract(Operands operands) {
   return term_of(per_row(std::move(extract), as_text(operands[0])));
 }
 
-Term make_time(Operands operands) {
-  if (operands.size() == 1) return term_of(as_time(operands[0]));
-  return term_of(as_time(operands[0], time_pattern_of<TimeReader>(operands[1])));
-}
-
-Term make_format_time(Operands operands) {
-  NodePtr<Time> times = as_time(operands[0]);
-  auto write = [writer = time_pattern_of<TimeWriter>(operands[1])](RowContext context,
-                                                                   const Time& time) {
-    if (time.null) return Field(FieldKind::null);
-    Arena& arena = context.arena();
-    return Field(arena.keep(writer.write(arena.room(writer.longest()), time.value)));
-  };
-  return term_of(per_row(std::move(write), std::move(times)));
-}
-
 }  // namespace
 
 const std::vector<Function> pattern_functions{
     {"~", "", 2, 2, make_match},
     {"extract", "text, \"regex\"", 2, 2, make_extract},
-    {"format_time", "time, \"pattern\"", 2, 2, make_format_time},
-    {"time", "text[, \"pattern\"]", 1, 2, make_time},
 };
 
 }  // namespace mrclean::expr

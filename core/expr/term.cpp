@@ -1,8 +1,8 @@
 #include "core/expr/term.h"
 
+#include <algorithm>
 #include <array>
 
-#include "core/base/text.h"
 #include "core/expr/mistake.h"
 
 namespace mrclean::expr {
@@ -30,30 +30,6 @@ class LiteralNode final : public Node<Field> {
   Bytes text_;
   Field field_;
 };
-
-// A column's numbers or times. The batch keeps them once they are known for all its rows.
-template <typename T>
-class ColumnValues final : public Node<T> {
- public:
-  ColumnValues(Slot slot, NodePtr<T> from_text) : slot_(slot), from_text_(std::move(from_text)) {}
-
-  Values<T> evaluate(Evaluation& pass, Rows rows) const override {
-    if (const T* known = pass.batch.values<T>(slot_)) return Values<T>::by_row(known);
-    const Values<T> values = from_text_->evaluate(pass, rows);
-    if (rows.size() == pass.batch.rows().size()) pass.batch.keep_values(slot_, values.each(pass));
-    return values;
-  }
-
- private:
-  Slot slot_;
-  NodePtr<T> from_text_;
-};
-
-template <typename T>
-NodePtr<T> shared_if_column(const Term& term, NodePtr<T> from_text) {
-  if (term.slot == no_slot) return from_text;
-  return std::make_unique<ColumnValues<T>>(term.slot, std::move(from_text));
-}
 
 template <typename T>
 bool gives(const Term& term) {
@@ -89,52 +65,88 @@ Field text_of_truth(RowContext /*context*/, bool truth) {
   return Field(truth ? yes.data() : no.data(), FieldKind::literal);
 }
 
-// Reads a column of texts at once.
+// Text as numbers or times. It rejects the rows in which that is neither readable nor null.
 template <typename T>
 class Read final : public Node<T> {
  public:
-  explicit Read(Term& term)
-      : texts_(take<Field>(term)), type_(term.text_type()), sources_(term.sources) {}
+  // Without `readers`, in the built-in spellings.
+  Read(Term& term, std::vector<TimeReader> readers = {})
+      : texts_(as_text(term)),
+        type_(term.text_type()),
+        sources_(term.sources),
+        readers_(std::move(readers)) {
+    constexpr ValueType kind = std::is_same_v<T, Number> ? ValueType::number : ValueType::time;
+    Schema& schema = *term.schema;
+    if (term.is_tried) return;
+    if (readers_.empty()) slot_ = term.slot;
+    if (slot_ == no_slot) {
+      reading_ = schema.watch().add_reading(
+          sources_.empty() ? "an expression" : schema.name_of(sources_.front()), kind);
+    } else if (type_ == ValueType::field) {
+      reading_ = schema.read_as(kind, slot_);
+    }
+  }
 
   Values<T> evaluate(Evaluation& pass, Rows rows) const override {
-    T* values = pass.scratch<T>();
-    read(pass, texts_->evaluate(pass, rows).each(pass), rows, values);
+    // A column that the job has made of this type has nothing to reject.
+    if (slot_ != no_slot && !reading_) return Values<T>::by_row(pass.batch.read<T>(slot_));
+    const Field* texts = texts_->evaluate(pass, rows).each(pass);
+    const T* values = slot_ != no_slot ? pass.batch.read<T>(slot_) : read(pass, texts, rows);
+    for (const Row row : rows) {
+      if (values[row].null && !type_.is_null(texts[row])) [[unlikely]]
+        reject({pass, row}, texts[row]);
+    }
     return Values<T>::by_row(values);
   }
 
  private:
-  void read(Evaluation& pass, const Field* texts, Rows rows, Number* numbers) const {
-    type_.read_numbers(texts, rows, numbers, [&](Row row, NumberStatus status) {
-      pass.reject(row, {reason_for(status), source_of({pass, row}, texts[row], sources_)});
-    });
+  const T* read(Evaluation& pass, const Field* texts, Rows rows) const {
+    T* values = pass.scratch<T>();
+    Fits fits;
+    if constexpr (std::is_same_v<T, Time>) {
+      for (const Row row : readers_.empty() ? Rows() : rows) {
+        const auto reads = [&](const TimeReader& reader) {
+          return reader.read(texts[row].text(), values[row].value);
+        };
+        const bool is_value = !type_.is_null(texts[row]);
+        values[row].null = !is_value || std::ranges::none_of(readers_, reads);
+        fits.values += is_value;
+        fits.readable += !values[row].null;
+      }
+    }
+    if (readers_.empty()) fits = type_.read(texts, rows, values);
+    if (reading_) reading_->count(fits, texts, no_slot, pass.batch);
+    return values;
   }
 
-  void read(Evaluation& pass, const Field* texts, Rows rows, Time* times) const {
-    DateOrder* orders = pass.scratch<DateOrder>();
-    parse_times(texts, rows, times, orders, TimeOfDay::optional);
-    for (const Row row : rows) {
-      const Slot source = source_of({pass, row}, texts[row], sources_);
-      if (times[row].null && !type_.is_null(texts[row]))
-        pass.reject(row, {Reason::bad_time, source});
-      times[row].null |= type_.is_null(texts[row]);
-      if (orders[row] == DateOrder::plain) continue;
-      pass.batch.tally().events[event_of(orders[row])].note(pass.batch.origin(row),
-                                                            texts[row].text(), source);
-    }
+  [[gnu::noinline]] void reject(RowContext context, const Field& text) const {
+    Decimal unused;
+    context.reject(
+        std::is_same_v<T, Time> ? Reason::bad_time : reason_for(type_.read(text, unused)),
+        source_of(context, text, sources_));
+    if (reading_)
+      context.pass.batch.tally().events[reading_->event(Reading::Count::rejected)].note(
+          context.pass.batch.origin(context.row), text.text());
   }
 
   NodePtr<Field> texts_;
   Type type_;
   Slots sources_;
+  std::vector<TimeReader> readers_;
+  Slot slot_ = no_slot;  // if the batch keeps its values
+  std::optional<Reading> reading_;
 };
+
+TimeSpelling spelling_of(const Term& term) {
+  return {.is_day_first = term.text_type().dialect().is_day_first};
+}
 
 // A year or a month stands for its first moment.
 Time time_constant(const Term& term) {
   Time time;
   if (term.literal->empty()) return time;
-  DateOrder order = DateOrder::plain;
   for (const char* rest : {"", "-01", "-01-01"}) {
-    time.null = !general::parse_time(*term.literal + rest, time.value, order, TimeOfDay::optional);
+    time.null = !parse_time(*term.literal + rest, spelling_of(term), time.value);
     if (!time.null) return time;
   }
   throw Mistake(term.at, "{} is not a time; write it like \"2017-07-01\" or \"2017-07-01 08:30\"",
@@ -182,7 +194,7 @@ NodePtr<Number> as_number(Term& term) {
     const std::optional<Decimal> value = number_constant(term);
     return constant(value ? Number{*value, false} : Number{});
   }
-  return shared_if_column<Number>(term, std::make_unique<Read<Number>>(term));
+  return std::make_unique<Read<Number>>(term);
 }
 
 NodePtr<Time> as_time(Term& term) {
@@ -194,19 +206,11 @@ NodePtr<Time> as_time(Term& term) {
   }
   if (term.type == ValueType::boolean) throw Mistake(term.at, "this is a condition, not a time");
   if (term.literal) return constant(time_constant(term));
-  return shared_if_column<Time>(term, std::make_unique<Read<Time>>(term));
+  return std::make_unique<Read<Time>>(term);
 }
 
-NodePtr<Time> as_time(Term& term, TimeReader reader) {
-  auto read = [pattern = std::move(reader), type = term.text_type(), sources = term.sources](
-                  RowContext context, const Field& field) {
-    Time time;
-    if (type.is_null(field)) return time;
-    time.null = !pattern.read(field.text(), time.value);
-    if (time.null) context.reject(Reason::bad_time, source_of(context, field, sources));
-    return time;
-  };
-  return per_row(std::move(read), as_text(term));
+NodePtr<Time> as_time(Term& term, std::vector<TimeReader> readers) {
+  return std::make_unique<Read<Time>>(term, std::move(readers));
 }
 
 NodePtr<bool> as_condition(Term& term) {
@@ -224,6 +228,17 @@ const std::string& text_constant(const Term& term, std::string_view what) {
     throw Mistake(term.at, "{} must be text in \"quotes\"", what);
   }
   return *term.literal;
+}
+
+bool is_date_constant(const Term& term) {
+  if (!term.literal || term.type != ValueType::text) return false;
+  CivilTime time;
+  Fit fit{};
+  if (parse_time(*term.literal, spelling_of(term), time, fit)) return true;
+  if (fit != Fit::only_other) return false;
+  throw Mistake(
+      term.at, "{} has its day and month the other way round; write it like \"2017-07-31\"{}",
+      in_quotes(*term.literal), spelling_of(term).is_day_first ? "" : ", or give --day-first");
 }
 
 std::optional<Decimal> number_constant(const Term& term) {

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "core/data/schema.h"
 #include "core/expr/node.h"
@@ -22,8 +23,11 @@ struct Term {
   size_t at = 0;                         // where it begins in the source
   size_t depth = 0;
   Schema* schema = nullptr;
-  Slots sources{};  // the columns that it reads, for blame
+  bool is_tried = false;  // within try(), so how it fits the two readings does not count
+  Slots sources{};        // the columns that it reads, for blame
 
+  // Whether it is a column of text that the first rows show to be times.
+  bool holds_times() const { return slot != no_slot && schema->holds_times(slot); }
   // What its text means.
   Type text_type() const { return schema->type(type); }
 };
@@ -42,7 +46,8 @@ inline Term term_of(NodePtr<bool> node) { return {ValueType::boolean, std::move(
 NodePtr<Field> as_text(Term& term);
 NodePtr<Number> as_number(Term& term);
 NodePtr<Time> as_time(Term& term);
-NodePtr<Time> as_time(Term& term, TimeReader reader);
+// By the first pattern that fits.
+NodePtr<Time> as_time(Term& term, std::vector<TimeReader> readers);
 NodePtr<bool> as_condition(Term& term);
 
 template <typename T>
@@ -55,6 +60,8 @@ NodePtr<T> as(Term& term) {
 
 // The value of a constant. `what` it is for goes into the Mistake if the term is none.
 const std::string& text_constant(const Term& term, std::string_view what);
+// Whether it is text that is a whole date. Throws a Mistake for one that only the other order fits.
+bool is_date_constant(const Term& term);
 // Nothing if the term is no constant, or is null.
 std::optional<Decimal> number_constant(const Term& term);
 

@@ -50,7 +50,10 @@ Field substring(RowContext /*context*/, const Field& field, const Integer& from,
   return text_from(field, first_characters(text, static_cast<size_t>(count.value)));
 }
 
-Field replaced(RowContext context, const Field& field, const Field& old, const Field& fresh) {
+Field replaced(RowContext context, Field field, const Field& old, const Field& fresh) {
+  // Whoever turns commas into points has seen to the decimal mark.
+  if (field.kind == FieldKind::comma_text && old.text() == "," && fresh.text() == ".")
+    field.kind = FieldKind::text;
   std::string_view rest = field.text();
   size_t count = count_of(old.text(), rest);
   if (count == 0) return text_from(field, rest);
@@ -139,7 +142,8 @@ Term make_substr(Operands operands) {
 
 Term make_trim(Operands operands) {
   return term_of(
-      per_row([](RowContext, const Field& field) { return text_from(field, trim(field.text())); },
+      per_row([](RowContext,
+                 const Field& field) { return text_from(field, trim_white_space(field.text())); },
               as_text(operands[0])));
 }
 

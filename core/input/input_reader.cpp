@@ -2,39 +2,32 @@
 
 #include <algorithm>
 #include <exception>
-
-#include "core/base/error.h"
+#include <tuple>
 
 namespace mrclean {
 namespace {
 
-// Room before a block for the start of its first record.
-constexpr size_t headroom = 4096;
 constexpr size_t head_step = size_t{32} << 10;
 constexpr size_t head_limit = 2 * record_limit;
 
-Error record_too_long() {
-  return failure(
-      "a record is longer than the limit of {} MiB; is this text with line ends? "
-      "(UTF-16 needs --encoding)",
-      record_limit >> 20);
-}
-
-// Counts each line of `text` as a title, or as blank.
-void drop_titles(std::string_view text, Batch& batch) {
+// Counts each line of `text` as a title, a comment or blank.
+void drop_titles(std::string_view text, const Decoder& decoder, Batch& batch) {
   while (!text.empty()) {
     const std::string_view line = take_line(text);
     const auto number = static_cast<uint32_t>(batch.tally().lines++);
-    batch.skip(line, number, is_blank(line) ? Reason::blank : Reason::title);
+    batch.skip(line, number,
+               is_blank(line)             ? Reason::blank
+               : decoder.is_comment(line) ? Reason::comment
+                                          : Reason::title);
   }
 }
 
-void drop_header(std::string_view text, Batch& batch) {
+void drop_header(std::string_view text, const Decoder& decoder, Batch& batch) {
   if (text.empty()) return;
   if (text.ends_with('\n')) text.remove_suffix(1);
   if (text.ends_with('\r')) text.remove_suffix(1);
   batch.skip(text, static_cast<uint32_t>(batch.tally().lines), Reason::header);
-  batch.tally().lines += count_line_ends(text) + 1;
+  batch.tally().lines += decoder.count_lines(text) + 1;
 }
 
 }  // namespace
@@ -87,23 +80,21 @@ Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
 void InputReader::start(const Format& format, Batch& batch, bool numbers_lines) {
   decoder_ = format.open(head([&](std::string_view text) { return format.has_first_rows(text); }));
   const size_t titles_end = head_used_ + decoder_->preamble.titles_end;
-  begin_ = records_start_ = head_used_ += decoder_->preamble.end;
+  begin_ = head_used_ += decoder_->preamble.end;
   if (input_.counts_preamble) {
-    drop_titles(head_.view().substr(0, titles_end), batch);
-    drop_header(head_.view().substr(titles_end, head_used_ - titles_end), batch);
+    drop_titles(head_.view().substr(0, titles_end), *decoder_, batch);
+    drop_header(head_.view().substr(titles_end, head_used_ - titles_end), *decoder_, batch);
     batch.settle_discards();
   }
-  numbers_lines_ = numbers_lines;
-  next_line_ = batch.tally().lines;
   if (source_) end_ = source_->size();
-  if (input_.narrow) {
-    const auto all = end_ ? std::optional(ByteRange{begin_, *end_}) : std::nullopt;
-    if (const auto range = input_.narrow(*decoder_, source_.get(), all)) {
-      begin_ = range->begin;
-      end_ = range->end;
-    }
-  }
-  carry_offset_ = begin_;
+  const auto all = end_ ? std::optional(ByteRange{begin_, *end_}) : std::nullopt;
+  const auto range = input_.narrow ? input_.narrow(*decoder_, source_.get(), all) : std::nullopt;
+  const bool reads_to_end = !range || end_ == range->end;
+  if (range) std::tie(begin_, end_) = std::pair(range->begin, range->end);
+  cutter_.emplace(*decoder_, ChunkCutter::Start{
+                                 begin_, begin_ == head_used_,
+                                 numbers_lines ? std::optional(batch.tally().lines) : std::nullopt,
+                                 reads_to_end ? settings_.skip_last : 0});
   if (end_) head_ = {};
 }
 
@@ -115,7 +106,7 @@ std::optional<uint64_t> InputReader::block_count() const {
 
 // Reads a block into the buffer, after the headroom, and returns whether it is the last.
 bool InputReader::fill(uint64_t block, Bytes& buffer) {
-  buffer.resize(headroom);
+  buffer.resize(ChunkCutter::headroom);
   // Each read of a full pipe wakes its feeder, so fewer reads mean fewer switches between the two.
   const size_t wanted = settings_.chunk_size * (input_.regular || end_ ? 1 : 2);
   char* out = buffer.room(wanted);
@@ -132,38 +123,17 @@ bool InputReader::fill(uint64_t block, Bytes& buffer) {
   return got == 0;
 }
 
-// Only the first record of the text can be long: the others lie within one block.
-void InputReader::check_record_limit(std::string_view text, bool last) const {
-  if (text.size() <= record_limit) return;
-  const size_t with_line_end = record_limit + (text[record_limit] == '\r' ? 2 : 1);
-  if (text.size() < with_line_end || (last && text.substr(record_limit) == "\r")) return;
-  if (decoder_->whole_records(text.substr(0, with_line_end), carry_offset_ == records_start_) ==
-      0) {
-    throw LineError(0, record_too_long());
+// Whoever reads the records after ours cannot know of the quote.
+void InputReader::watch_quote_past_end() {
+  Bytes text;
+  for (uint64_t offset = end_.value_or(0);
+       end_ && cutter_->has_open_quote() && offset < source_->size(); offset += text.size()) {
+    text.resize(record_limit);
+    text.resize(source_->read_at(text.data(), text.size(), offset));
+    if (const size_t lines = decoder_->lines_if_quote_is_open(text.view()); lines > 0)
+      text.resize(lines);
+    cutter_->watch_open_quote(text.view());
   }
-}
-
-InputReader::Piece InputReader::cut(Bytes& buffer, bool last) {
-  const bool in_place = carry_.size() <= headroom;
-  std::string_view text;
-  if (in_place) {
-    text = buffer.view().substr(headroom - carry_.size());
-    carry_.view().copy(buffer.data() + headroom - carry_.size(), carry_.size());
-  } else {
-    carry_.append(buffer.view().substr(headroom));
-    text = carry_.view();
-  }
-  check_record_limit(text, last);
-  const bool first = carry_offset_ == records_start_;
-  const size_t size = last ? text.size() : decoder_->whole_records(text, first);
-  const Piece piece{{text.substr(0, size), first, last}, carry_offset_, next_line_};
-  if (numbers_lines_) next_line_ += decoder_->count_lines(piece.chunk.text);
-  carry_offset_ += size;
-  if (!in_place && size == 0) return piece;
-  if (!in_place) buffer.swap(carry_);
-  carry_.clear();
-  carry_.append(text.substr(size));
-  return piece;
 }
 
 InputReader::Piece InputReader::read(uint64_t block, Bytes& buffer) {
@@ -180,12 +150,14 @@ InputReader::Piece InputReader::read(uint64_t block, Bytes& buffer) {
   bool last = false;
   attempt([&] { last = fill(block, buffer); });
   sequencer_.in_turn(block, [&] {
-    if (!broken_) attempt([&] { piece = cut(buffer, last); });
+    if (!broken_) attempt([&] { piece = cutter_->cut(buffer, last); });
+    if (!broken_ && last) attempt([&] { watch_quote_past_end(); });
     broken_ |= static_cast<bool>(failure);
-    if (source_) consumed_ = end_ ? carry_offset_ - begin_ : source_->bytes_consumed();
+    if (source_) consumed_ = end_ ? cutter_->offset() - begin_ : source_->bytes_consumed();
     if (!last) return;
     close();
-    head_ = carry_ = {};
+    head_ = {};
+    cutter_.reset();
   });
   if (failure) std::rethrow_exception(failure);
   return piece;

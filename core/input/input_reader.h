@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/input/chunk_cutter.h"
 #include "core/input/source.h"
 #include "core/system/thread_pool.h"
 
@@ -17,17 +18,14 @@ struct ReadSettings {
   std::string encoding;
   size_t skip_lines = 0;
   size_t chunk_size = size_t{256} << 10;
+  size_t skip_last = 0;  // records
 };
 
 // Cuts one input into chunks of whole records. Blocks of a plain file are read side by side, and
 // only the cut, which hands the last part of a record on to the next block, takes turns.
 class InputReader {
  public:
-  struct Piece {
-    Chunk chunk;
-    uint64_t offset = 0;  // of the chunk in the input's text
-    uint64_t first_line = 0;
-  };
+  using Piece = ChunkCutter::Piece;
 
   // The references must outlive it.
   InputReader(const Input& input, const ReadSettings& settings, ThreadPool& pool);
@@ -50,8 +48,7 @@ class InputReader {
   bool read_more_head();
   void skip_lines();
   bool fill(uint64_t block, Bytes& buffer);
-  Piece cut(Bytes& buffer, bool last);
-  void check_record_limit(std::string_view text, bool last) const;
+  void watch_quote_past_end();
   void close();
 
   const Input& input_;
@@ -61,16 +58,12 @@ class InputReader {
   Bytes head_;
   size_t head_used_ = 0;
   size_t lines_skipped_ = 0;
-  uint64_t records_start_ = 0;
   uint64_t begin_ = 0;
   std::optional<uint64_t> end_;  // known for a plain file
-  bool numbers_lines_ = false;
   std::atomic<uint64_t> consumed_ = 0;
 
   Sequencer sequencer_;  // guards the members below
-  Bytes carry_;
-  uint64_t carry_offset_ = 0;
-  uint64_t next_line_ = 0;
+  std::optional<ChunkCutter> cutter_;
   bool broken_ = false;
 };
 

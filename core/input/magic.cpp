@@ -1,6 +1,10 @@
+#include <isa-l/igzip_lib.h>
+
 #include <array>
 
+#include "core/base/characters.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/input/stream.h"
 
 namespace mrclean {
@@ -23,6 +27,7 @@ constexpr auto binaries = std::to_array<Binary>({
      "save it as CSV"},
     {0, "\xFD\x37zXZ\0"sv, "compressed with xz", "use xz -dc FILE | mrclean ..."},
     {0, "\x04\x22\x4D\x18", "compressed with lz4", "use lz4 -dc FILE | mrclean ..."},
+    {0, "\x1F\x9D", "compressed with compress (.Z)", "use gzip -dc FILE | mrclean ..."},
     {0, "7z\xBC\xAF\x27\x1C", "a 7z archive", "unpack it first"},
     {0, "Rar!\x1A\x07", "a RAR archive", "unpack it first"},
     {0, "PAR1\x15", "a Parquet file", "export it as CSV or JSON lines"},
@@ -35,6 +40,29 @@ constexpr size_t head_size = 265;
 // Its magic is printable, so all ten bytes must agree.
 bool begins_bzip2(std::string_view head) {
   return head.size() >= 10 && head.starts_with("BZh") && head.substr(4, 6) == "1AY&SY";
+}
+
+// Text can begin as zlib does, with x^, so the first bytes must also inflate.
+bool begins_zlib(Lookahead& input) {
+  constexpr size_t trial_size = 1024;
+  const std::string_view header = input.peek(2);
+  if (header.size() < 2 || header[0] != 0x78 ||
+      (0x7800 + static_cast<unsigned char>(header[1])) % 31 != 0)
+    return false;
+  while (input.buffered().size() < trial_size && input.fill(trial_size, true)) {
+  }
+  std::string trial(input.buffered().substr(0, trial_size));
+  const auto state = std::make_unique<inflate_state>();
+  std::vector<uint8_t> text(1100 * trial_size);  // the most that deflate can pack
+  isal_inflate_init(state.get());
+  state->crc_flag = ISAL_ZLIB;
+  state->next_in = reinterpret_cast<uint8_t*>(trial.data());
+  state->avail_in = static_cast<uint32_t>(trial.size());
+  state->next_out = text.data();
+  state->avail_out = static_cast<uint32_t>(text.size());
+  return isal_inflate(state.get()) == ISAL_DECOMP_OK &&
+         (state->block_state == ISAL_BLOCK_FINISH ||
+          (trial.size() == trial_size && !is_utf8(whole_characters(trial))));
 }
 
 Error not_text(const std::string& name, std::string_view what, std::string_view advice) {
@@ -53,6 +81,8 @@ void refuse_binary(Lookahead& input, const std::string& name) {
   if (begins_bzip2(head)) {
     throw not_text(name, "compressed with bzip2", "use bzip2 -dc FILE | mrclean ...");
   }
+  if (begins_zlib(input))
+    throw not_text(name, "compressed with zlib (.deflate)", "use pigz -dcz <FILE | mrclean ...");
 }
 
 void refuse_wide_text(Lookahead& input, const std::string& name) {

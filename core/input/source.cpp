@@ -88,6 +88,10 @@ std::optional<size_t> unwrap(Lookahead& text, const std::string& name,
   refuse_binary(text, name);
   const size_t mark_size = skip_utf8_mark(text);
   if (!means_utf8(encoding)) {
+    if (mark_size > 0)
+      throw wrong_input(
+          "{} begins with the byte-order mark of UTF-8, so it is not {}; leave out --encoding",
+          name, encoding);
     text = Lookahead(transcode(std::move(text), encoding));
     skip_utf8_mark(text);
     return std::nullopt;

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "core/base/error.h"
+#include "core/output/extensions.h"
 
 namespace mrclean {
 namespace {
@@ -108,8 +109,8 @@ class ZstdOutput final : public CompressedOutput {
 }  // namespace
 
 std::unique_ptr<Output> compress_by_name(std::unique_ptr<Output> output, std::string_view path) {
-  if (path.ends_with(".gz")) return std::make_unique<GzipOutput>(std::move(output));
-  if (path.ends_with(".zst")) return std::make_unique<ZstdOutput>(std::move(output));
+  if (compression_of(path) == ".gz") return std::make_unique<GzipOutput>(std::move(output));
+  if (compression_of(path) == ".zst") return std::make_unique<ZstdOutput>(std::move(output));
   return output;
 }
 

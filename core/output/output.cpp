@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "core/output/compress.h"
@@ -104,6 +105,17 @@ std::unique_ptr<Output> open_plain_output(const Location& target, bool sync) {
 
 std::unique_ptr<Output> open_output(const std::string& path, bool sync) {
   return compress_by_name(open_plain_output(locate(path), sync), path);
+}
+
+bool holds_data(const std::string& path) {
+  const Location target = locate(path);
+  if (target.kind != Location::Kind::folder) {
+    const std::optional<struct stat> status = status_of(target.path);
+    return target.kind == Location::Kind::file && status && status->st_size > 0;
+  }
+  return std::ranges::any_of(list_folder(target.path, path), [&](const std::string& name) {
+    return !name.starts_with('.') && holds_data(target.path + '/' + name);
+  });
 }
 
 }  // namespace mrclean

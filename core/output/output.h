@@ -52,4 +52,7 @@ std::unique_ptr<Output> open_folder_output(const std::string& path, const std::s
 void check_paths(std::span<const std::string> input_arguments, std::span<const Input> inputs,
                  const std::string& output, const std::string& rejects, const std::string& report);
 
+// Whether it is a file with some bytes, or a folder with such a file, which output would replace.
+bool holds_data(const std::string& path);
+
 }  // namespace mrclean

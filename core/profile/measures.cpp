@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 
 #include "core/base/characters.h"
-#include "core/base/text.h"
+#include "core/base/vector/lanes.h"
 #include "core/profile/spelling.h"
 
 namespace mrclean {
@@ -22,10 +21,8 @@ double to_double(const Decimal& number) {
 }
 
 void add_to(Range<CivilTime>& times, const CivilTime& time, uint64_t count) {
-  const int64_t days = std::chrono::sys_days(time.date()).time_since_epoch().count();
   times.include(time);
-  times.histogram.add(
-      static_cast<double>(((days * 24 + time.hour) * 60 + time.minute) * 60 + time.second), count);
+  times.histogram.add(static_cast<double>(time.unix_seconds()), count);
 }
 
 std::string text_of(const std::string& text) { return shown_text(text); }
@@ -77,17 +74,17 @@ Trait Measures::add(std::string_view text, uint64_t count, char point, const Nul
 
 Trait Measures::add_time(std::string_view text, uint64_t count) {
   CivilTime time;
-  DateOrder order{};
-  if (!parse_time(text, time, order, TimeOfDay::optional)) {
+  Fit order{};
+  if (!parse_time(text, {}, time, order)) {
     if (!parse_day_first(text, time)) return Trait::text;
     add_to(day_first_times_, time, count);
     return Trait::day_first;
   }
   add_to(times_, time, count);
-  if (order == DateOrder::month_first_only) return Trait::month_first;
-  if (order == DateOrder::either) std::swap(time.month, time.day);
+  if (order == Fit::only_this) return Trait::month_first;
+  if (order == Fit::both) std::swap(time.month, time.day);
   add_to(day_first_times_, time, count);
-  return order == DateOrder::either ? Trait::either_first : Trait::time;
+  return order == Fit::both ? Trait::either_first : Trait::time;
 }
 
 void Measures::merge(const Measures& other) {

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/text.h"
-
 namespace mrclean {
 namespace {
 
@@ -48,9 +46,7 @@ bool parse_day_first(std::string_view text, CivilTime& out) {
   for (const auto part : std::to_array<std::string_view>({month, "/", day, "/", text})) {
     end += part.copy(end, part.size());
   }
-  DateOrder order{};
-  return month.size() <= 2 &&
-         general::parse_time({swapped.data(), end}, out, order, TimeOfDay::optional);
+  return month.size() <= 2 && parse_time({swapped.data(), end}, {}, out);
 }
 
 std::string day_first_pattern(std::string_view text) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
 #include "core/expr/functions.h"
 #include "core/expr/parser.h"
 #include "core/steps/row_steps.h"
@@ -86,6 +85,8 @@ Aggregation plan_aggregation(const AggregateCall& call, Schema& schema,
     throw Mistake(input.at,
                   "count would also count where this is false; write sum(if(condition, 1, 0))");
   }
+  if ((call.function == Aggregate::min || call.function == Aggregate::max) && input.holds_times())
+    input = expr::term_of(as_time(input));
   const bool numeric = needs_numbers(call.function, input.type);
   Aggregation planned{
       call.name, call.function, input.slot,

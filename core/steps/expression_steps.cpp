@@ -89,7 +89,10 @@ std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema) try {
     throw expr::Mistake(0, "the column to set is missing; write name=EXPRESSION");
   }
   expr::Term term = parse_to_end(argument, equals + 1, schema);
-  return store_term(term, schema.set(name, column_type(term.type)));
+  const Slot slot = schema.set(name, column_type(term.type));
+  if (term.slot != no_slot && schema.keys_of(term.slot) != nullptr)
+    schema.allow_nesting(slot, schema.keys_of(term.slot));
+  return store_term(term, slot);
 } catch (const expr::Mistake& mistake) {
   throw mistake.shown_in(argument);
 }

@@ -27,6 +27,7 @@ class LookupTable {
   Slots keys_;
   std::vector<std::string> names_;  // of the others
   Slots others_;
+  bool is_json_;
   KeyTable rows_;  // each key's other fields, packed
 };
 

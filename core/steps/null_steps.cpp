@@ -1,7 +1,6 @@
-#include <array>
+#include <re2/re2.h>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/data/names.h"
 #include "core/steps/row_steps.h"
 
@@ -14,12 +13,33 @@ struct FillTarget {
   FieldKind kind;
 };
 
-// Whether a computed number could have been written so.
-bool is_plain_number(std::string_view text) {
-  Decimal number;
-  std::array<char, Decimal::longest_text> plain;
-  return parse_decimal(text, '.', number) == NumberStatus::ok &&
-         text == std::string_view(plain.data(), write_decimal(plain.data(), number));
+// Whether a computed value could have been written so.
+bool is_written_as(ValueType type, std::string_view text) {
+  Arena arena;
+  Number number;
+  Time time;
+  number.null =
+      type != ValueType::number || parse_decimal(text, '.', number.value) != NumberStatus::ok;
+  time.null = type != ValueType::time || !parse_time(text, {}, time.value);
+  if (type == ValueType::boolean) return text == "true" || text == "false";
+  return !text.empty() &&
+         (to_field(number, arena).text() == text || to_field(time, arena).text() == text);
+}
+
+bool is_json_number(std::string_view text) {
+  static const RE2 number(R"(-?(0|[1-9]\d*)(\.\d+)?)");
+  return RE2::FullMatch({text.data(), text.size()}, number);
+}
+
+FieldKind kind_of_filling(std::string_view text, ValueType type, const Schema& schema) {
+  if (type == ValueType::number || (schema.is_json() && is_json_number(text)))
+    return FieldKind::computed;
+  if (type == ValueType::boolean || (schema.is_json() && is_written_as(ValueType::boolean, text)))
+    return FieldKind::literal;
+  // The user may well write a point, whatever mark the input was found to have.
+  const Dialect dialect = schema.type(type).dialect();
+  return dialect.is_mark_given || text.find(',') != text.npos ? dialect.text_kind()
+                                                              : FieldKind::text;
 }
 
 }  // namespace
@@ -44,11 +64,10 @@ std::unique_ptr<Step> make_fill(std::string_view argument, Schema& schema) {
   const std::string_view value = argument.substr(equals + 1);
   std::vector<FillTarget> targets;
   for (const Column& column : schema.find_columns(argument.substr(0, equals))) {
-    const bool numeric = schema.type_of(column.slot) == ValueType::number && is_plain_number(value);
-    const Slot filled = schema.replace(column, numeric ? ValueType::number : ValueType::field);
+    const ValueType type = schema.type_of(column.slot).kind();
+    const ValueType filled = is_written_as(type, value) ? type : ValueType::field;
     targets.push_back(
-        {column.slot, filled,
-         numeric ? FieldKind::computed : schema.type_of(filled).dialect().text_kind()});
+        {column.slot, schema.replace(column, filled), kind_of_filling(value, filled, schema)});
   }
   return make_step([targets = std::move(targets), text = Bytes(value)](Batch& batch) {
     for (const FillTarget& target : targets) {

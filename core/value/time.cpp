@@ -1,62 +1,143 @@
 #include "core/value/time.h"
 
+#include <algorithm>
+
 #include "core/value/time_cursor.h"
 
 namespace mrclean {
 namespace {
 
-DateOrder order_of(const CivilTime& month_first) {
-  if (month_first.month == month_first.day) return DateOrder::plain;
-  CivilTime day_first = month_first;
-  std::swap(day_first.month, day_first.day);
-  if (!day_first.date().ok()) {
-    return month_first.date().ok() ? DateOrder::month_first_only : DateOrder::plain;
-  }
-  return month_first.date().ok() ? DateOrder::either : DateOrder::day_first_only;
+// The first three letters in lower case.
+constexpr uint32_t abbreviation(std::string_view word) {
+  return (word[0] | word[1] << 8 | word[2] << 16 | 0x202020) & 0xFFFFFF;
 }
 
-bool take_date(TimeCursor& text, CivilTime& out, DateOrder& order) {
-  const auto take_month_and_day = [&](std::string_view between) {
-    return text.take_number(1, 2, out.month) && text.take(between) &&
-           text.take_number(1, 2, out.day);
-  };
-  if (text.take_number(4, 4, out.year)) {
-    for (const std::string_view separator : {"-", "/", "."}) {
-      if (text.take(separator)) return take_month_and_day(separator);
-    }
-    return text.take("年") && take_month_and_day("月") && text.take("日");
-  }
-  if (!take_month_and_day("/") || !text.take("/") || !text.take_number(4, 4, out.year)) {
-    return false;
-  }
-  order = order_of(out);
+// `date` has its two numbers as they are read. With `are_both_usual`, one that fits both ways is
+// counted as such.
+Fit fit_of_date(const CivilTime& date, bool are_both_usual) {
+  CivilTime swapped = date;
+  std::swap(swapped.month, swapped.day);
+  const Fit fit = fit_of(date.date().ok(), swapped.date().ok());
+  return fit == Fit::both && (date.month == date.day || !are_both_usual) ? Fit::plain : fit;
+}
+
+bool take_month_name(TimeCursor& text, CivilTime& out) {
+  if (!text.take_name(month_names, out.month)) return false;
+  if (out.month == 9) text.take("t");
+  text.take(".");
   return true;
 }
 
-bool take_time_of_day(TimeCursor& text, CivilTime& out) {
-  if (!text.take_number(1, 2, out.hour) || !text.take(":") || !text.take_number(1, 2, out.minute)) {
+// A comma, spaces, or both.
+bool take_gap(TimeCursor& text) {
+  const bool has_comma = text.take(",");
+  return text.skip_spaces() || has_comma;
+}
+
+// 14 Mar 2024, 14-Mar-2024 or March 14, 2024, perhaps after a weekday.
+bool take_date_in_words(TimeCursor& text, CivilTime& out) {
+  const auto take_day = [&] {
+    if (!text.take_number(1, 2, out.day)) return false;
+    std::ranges::any_of(std::array{"st", "nd", "rd", "th"},
+                        [&](auto ending) { return text.take(ending); });
+    return true;
+  };
+  if (uint8_t weekday = 0; text.take_name(weekday_names, weekday) && !take_gap(text)) return false;
+  if (take_month_name(text, out)) {
+    if (!take_gap(text) || !take_day() || !take_gap(text)) return false;
+  } else if (!take_day()) {
+    return false;
+  } else if (text.take("-")) {
+    if (!take_month_name(text, out) || !text.take("-")) return false;
+  } else if (!text.skip_spaces() || !take_month_name(text, out) || !take_gap(text)) {
     return false;
   }
+  return text.take_number(4, 4, out.year);
+}
+
+bool take_date(TimeCursor& text, bool is_day_first, CivilTime& out, Fit& fit) {
+  const TimeCursor start = text;
+  const auto take_pair = [&](uint8_t& first, std::string_view between, uint8_t& second) {
+    return text.take_number(1, 2, first) && text.take(between) && text.take_number(1, 2, second);
+  };
+  if (text.take_number(4, 4, out.year)) {
+    for (const std::string_view separator : {"-", "/", "."}) {
+      if (text.take(separator)) return take_pair(out.month, separator, out.day);
+    }
+    return text.take("年") && take_pair(out.month, "月", out.day) && text.take("日");
+  }
+  for (const std::string_view separator : {"/", "."}) {
+    text = start;
+    if (!take_pair(out.month, separator, out.day)) continue;
+    if (!text.take(separator) || !text.take_number(4, 4, out.year)) return false;
+    if (is_day_first || separator == ".") std::swap(out.month, out.day);
+    fit = fit_of_date(out, separator == "/");
+    return true;
+  }
+  text = start;
+  return take_date_in_words(text, out);
+}
+
+bool take_clock(TimeCursor& text, CivilTime& out) {
+  if (!text.take_number(1, 2, out.hour) || !text.take(":") || !text.take_number(1, 2, out.minute))
+    return false;
   if (text.take(":")) {
     if (!text.take_number(1, 2, out.second)) return false;
     if (text.take(".") && !text.take_fraction(out.nanosecond)) return false;
   }
   text.skip_spaces();
-  uint8_t half_day = 0;
-  return !text.take_half_day(half_day) || place_in_half_day(out.hour, half_day);
+  if (uint8_t half_day = 0; text.take_half_day(half_day) && !place_in_half_day(out.hour, half_day))
+    return false;
+  text.skip_spaces();
+  return text.at_end() || text.take_offset(out);
 }
 
 }  // namespace
 
-bool general::parse_time(std::string_view text, CivilTime& out, DateOrder& order,
-                         TimeOfDay time_of_day) {
+bool CivilTime::set_clock_seconds(int64_t seconds) {
+  namespace chrono = std::chrono;
+  constexpr int64_t year_0 = -62'167'219'200;
+  constexpr int64_t year_10000 = 253'402'300'800;
+  if (seconds < year_0 || seconds >= year_10000) return false;
+  const chrono::sys_seconds instant{chrono::seconds(seconds)};
+  const chrono::sys_days days = chrono::floor<chrono::days>(instant);
+  const chrono::year_month_day date(days);
+  const chrono::hh_mm_ss clock(instant - days);
+  year = static_cast<uint16_t>(int{date.year()});
+  month = static_cast<uint8_t>(unsigned{date.month()});
+  day = static_cast<uint8_t>(unsigned{date.day()});
+  hour = static_cast<uint8_t>(clock.hours().count());
+  minute = static_cast<uint8_t>(clock.minutes().count());
+  second = static_cast<uint8_t>(clock.seconds().count());
+  return true;
+}
+
+bool begins_with_date_word(std::string_view text) {
+  // No two of the words have the same remainder.
+  constexpr uint32_t divisor = 70;
+  static constexpr auto words = [] {
+    std::array<uint32_t, divisor> by_remainder{};
+    for (const auto names : {std::span<const std::string_view>(month_names),
+                             std::span<const std::string_view>(weekday_names)}) {
+      for (const std::string_view name : names)
+        by_remainder[abbreviation(name) % divisor] = abbreviation(name);
+    }
+    return by_remainder;
+  }();
+  static_assert(std::ranges::count(words, 0) ==
+                divisor - month_names.size() - weekday_names.size());
+  const uint32_t start = (load<uint32_t>(text.data()) | 0x202020) & 0xFFFFFF;
+  return words[start % divisor] == start;
+}
+
+bool parse_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit) {
   out = {};
-  order = DateOrder::plain;
+  fit = Fit::plain;
   TimeCursor rest(text);
-  if (!take_date(rest, out, order)) return false;
-  if (rest.at_end()) return time_of_day == TimeOfDay::optional && out.is_valid();
-  return (rest.take(" ") || rest.take("T")) && take_time_of_day(rest, out) && rest.at_end() &&
-         out.is_valid();
+  if (!take_date(rest, spelling.is_day_first, out, fit)) return false;
+  if (rest.at_end()) return !spelling.needs_clock && out.is_valid();
+  return (rest.take(" ") || rest.take("T") || rest.take(", ")) && take_clock(rest, out) &&
+         rest.at_end() && out.is_valid();
 }
 
 }  // namespace mrclean

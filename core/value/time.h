@@ -2,18 +2,24 @@
 
 #include <array>
 #include <chrono>
+#include <compare>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/arena.h"
-#include "core/base/field.h"
+#include "core/base/text.h"
 #include "core/value/decimal.h"
+#include "core/value/fit.h"
 #include "core/value/time_pattern.h"
 
 namespace mrclean {
 
-// What a calendar and a clock show, in years 0 to 9999. No time zone is ever applied.
+// What is known of where a clock stood. A name such as CST could be several zones.
+enum class Zone : uint8_t { none, offset, unknown };
+
+// What a calendar and a clock show, in years 0 to 9999.
 struct CivilTime {
   uint16_t year = 1970;
   uint8_t month = 1;
@@ -21,43 +27,69 @@ struct CivilTime {
   uint8_t hour = 0;
   uint8_t minute = 0;
   uint8_t second = 0;
+  Zone zone = Zone::none;
   uint32_t nanosecond = 0;
-
-  auto operator<=>(const CivilTime&) const = default;
+  int32_t offset = 0;  // in seconds east of UTC
 
   std::chrono::year_month_day date() const {
     return {std::chrono::year(year), std::chrono::month(month), std::chrono::day(day)};
   }
   bool is_valid() const { return date().ok() && hour < 24 && minute < 60 && second < 60; }
+
+  // Since 1970, as if the clock showed UTC.
+  int64_t clock_seconds() const {
+    const int64_t days = std::chrono::sys_days(date()).time_since_epoch().count();
+    return days * 86400 + hour * 3600 + minute * 60 + second;
+  }
+  // False if that is not within the years.
+  bool set_clock_seconds(int64_t seconds);
+  int64_t unix_seconds() const { return clock_seconds() - offset; }
+  // What times are sorted by.
+  std::pair<int64_t, uint32_t> instant() const { return {unix_seconds(), nanosecond}; }
 };
+
+// As instants if both have an offset, and otherwise as the clocks are written.
+inline std::strong_ordering operator<=>(const CivilTime& a, const CivilTime& b) {
+  if (a.offset != b.offset && a.zone == b.zone) return a.instant() <=> b.instant();
+  const auto clock = [](const CivilTime& t) {
+    const uint64_t date = uint64_t{t.year} << 16 | t.month << 8 | t.day;
+    return std::pair(date << 24 | t.hour << 16 | t.minute << 8 | t.second, t.nanosecond);
+  };
+  return clock(a) <=> clock(b);
+}
+inline bool operator==(const CivilTime& a, const CivilTime& b) { return std::is_eq(a <=> b); }
 
 using Time = Nullable<CivilTime>;
 
-// How a date with the year last can be read. `plain` is all else: the year is first, the day
-// equals the month, or it is no date.
-enum class DateOrder : uint8_t { plain, month_first_only, day_first_only, either };
+struct TimeSpelling {
+  bool needs_clock = false;
+  bool is_day_first = false;
+};
 
-enum class TimeOfDay : uint8_t { required, optional };
-
-// Reads M/D/YYYY, YYYY-M-D, YYYY/M/D, YYYY.M.D or YYYY年M月D日, then a space or T, then
-// H:M[:S[.f]] and perhaps AM or PM. Sets `order` even when it returns false.
-bool parse_time(std::string_view padded, CivilTime& out, DateOrder& order,
-                TimeOfDay time_of_day = TimeOfDay::required);
+// Reads the built-in spellings: a date, perhaps a clock, and after that perhaps a zone. Sets `fit`
+// even when it returns false. This is the plain twin of parse_times.
+bool parse_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit);
+inline bool parse_time(std::string_view text, TimeSpelling spelling, CivilTime& out) {
+  Fit fit{};
+  return parse_time(text, spelling, out, fit);
+}
 
 // The same for the `rows` of a column. What is no time gives null.
-void parse_times(const Field* texts, Rows rows, Time* times, DateOrder* orders,
-                 TimeOfDay time_of_day);
+void parse_times(const Field* texts, Rows rows, TimeSpelling spelling, Time* times, Fit* fits);
 
-// As 2017-07-01 00:45:00, with a fraction if it has one. May use all of longest_time bytes.
+// Whether padded text begins with the first three letters of a month or a weekday.
+bool begins_with_date_word(std::string_view text);
+
+// Rules out most other padded text at a glance.
+inline bool may_be_time(std::string_view text) {
+  return text.size() >= 8 &&
+         (is_digit(text[0]) || is_space(text[0]) || begins_with_date_word(text));
+}
+
+// As 2017-07-01 00:45:00, with its fraction and offset if it has them. May use all of longest_time
+// bytes.
 inline constexpr size_t longest_time = 64;
 char* write_time(char* out, const CivilTime& time);
-
-namespace general {
-
-// The plain twin of parse_time, which leaves all but the commonest spellings to it.
-bool parse_time(std::string_view text, CivilTime& out, DateOrder& order, TimeOfDay time_of_day);
-
-}  // namespace general
 
 // Reads times by a strptime pattern, in English. Any number of threads may share one.
 class TimeReader {
@@ -81,6 +113,10 @@ class TimeWriter {
   // The room that writing needs, which is a little more than any text takes.
   size_t longest() const { return longest_; }
 
+  // A time of an unknown zone has no instant to write.
+  bool can_write(const CivilTime& time) const {
+    return !needs_instant_ || time.zone != Zone::unknown;
+  }
   char* write(char* out, const CivilTime& time) const;
   // The same for the `rows` of a column. The text lives in `arena`.
   void write(const Time* times, Rows rows, Field* texts, Arena& arena) const;
@@ -101,6 +137,7 @@ class TimeWriter {
   std::vector<TimeDirective> directives_;
   Form form_;
   size_t longest_ = 0;
+  bool needs_instant_ = false;
 };
 
 }  // namespace mrclean

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
-#include "core/base/text.h"
-#include "core/value/decimal_digits.h"
+#include "core/value/time.h"
 
 namespace mrclean {
 
@@ -15,7 +16,12 @@ class TimeCursor {
   explicit TimeCursor(std::string_view text) : rest_(trim(text)) {}
 
   bool at_end() const { return rest_.empty(); }
-  void skip_spaces() { rest_ = trim(rest_); }
+  // Returns whether there were any.
+  bool skip_spaces() {
+    const size_t count = count_leading(is_space, rest_.size());
+    rest_.remove_prefix(count);
+    return count > 0;
+  }
 
   // Letters match in either case.
   bool take(std::string_view word) {
@@ -30,6 +36,38 @@ class TimeCursor {
     const size_t count = count_leading(is_letter, rest_.size());
     rest_.remove_prefix(count);
     return count > 0;
+  }
+
+  // In full or by three letters. `number` counts from 1.
+  bool take_name(std::span<const std::string_view> names, uint8_t& number) {
+    const auto name =
+        std::ranges::find_if(names, [&](std::string_view each) { return take(each.substr(0, 3)); });
+    if (name == names.end()) return false;
+    take(name->substr(3));
+    number = static_cast<uint8_t>(name - names.begin() + 1);
+    return true;
+  }
+
+  // Z, UTC or GMT; +08, +0800 or +08:00; or one of each, as in GMT+0800.
+  bool take_offset(CivilTime& time) {
+    const bool is_named =
+        !rest_.empty() && !is_sign(rest_.front()) && (take("Z") || take("UTC") || take("GMT"));
+    const bool has_sign = !rest_.empty() && is_sign(rest_.front());
+    std::array<int32_t, 3> parts{};
+    const bool is_west = has_sign && rest_.front() == '-';
+    if (has_sign) {
+      rest_.remove_prefix(1);
+      if (!take_number(2, 2, parts[0])) return false;
+      for (int32_t& part : std::span(parts).subspan(1)) {
+        const bool has_colon = take(":");
+        if (!take_number(2, 2, part) && has_colon) return false;
+      }
+    }
+    const int32_t seconds = parts[0] * 3600 + parts[1] * 60 + parts[2];
+    if (!(is_named || has_sign) || parts[0] > 23 || parts[1] > 59 || parts[2] > 59) return false;
+    time.zone = Zone::offset;
+    time.offset = is_west ? -seconds : seconds;
+    return true;
   }
 
   // `out` must have room for `most_digits`.

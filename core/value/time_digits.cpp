@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/base/vector/kernels.h"
-#include "core/value/time.h"
+#include "core/value/time_cursor.h"
 
 namespace mrclean {
 
@@ -45,50 +45,63 @@ Stencils make_time_stencils() {
   return stencils;
 }
 
-// False means only that general::parse_time must decide, as it does for 29 February.
-bool take_digits(const Lanes& digits, TimeOfDay time_of_day, CivilTime& time, DateOrder& order) {
+// False means only that parse_time must decide, as it does for 29 February.
+bool take_digits(const Lanes& digits, TimeSpelling spelling, CivilTime& time, Fit& fit) {
   static constexpr std::array<uint8_t, 100> month_sizes = {0,  31, 28, 31, 30, 31, 30,
                                                            31, 31, 30, 31, 30, 31};
   // Indexed by whether the two readings differ, and whether the day could be a month.
-  static constexpr std::array orders{DateOrder::plain, DateOrder::plain,
-                                     DateOrder::month_first_only, DateOrder::either};
+  static constexpr std::array fits{Fit::plain, Fit::plain, Fit::only_this, Fit::both};
   const auto [date, clock] = std::bit_cast<std::array<uint64_t, 2>>(digits);
-  const auto [century, year, month, day] =
-      std::bit_cast<std::array<uint16_t, 4>>(pairs_of_digits(date));
+  auto [century, year, month, day] = std::bit_cast<std::array<uint16_t, 4>>(pairs_of_digits(date));
   const auto [hour, minute, second, marks] =
       std::bit_cast<std::array<uint16_t, 4>>(pairs_of_digits(clock));
+  if (spelling.is_day_first && digits[year_last_lane] != 0) std::swap(month, day);
   time = {static_cast<uint16_t>(century * 100 + year),
           static_cast<uint8_t>(month),
           static_cast<uint8_t>(day),
           static_cast<uint8_t>(hour),
           static_cast<uint8_t>(minute),
           static_cast<uint8_t>(second)};
-  order = orders[2 * (digits[year_last_lane] & (day != month)) + (day <= 12)];
-  const int most_marks = time_of_day == TimeOfDay::optional ? 11 : 1;
+  fit = fits[2 * (digits[year_last_lane] & (day != month)) + (day <= 12)];
   return day - 1U < month_sizes[month] && hour < 24 && minute < 60 && second < 60 &&
-         marks <= most_marks;
+         marks <= (spelling.needs_clock ? 1 : 11);
+}
+
+// In RFC 3339, a fraction and an offset follow the seconds.
+constexpr uint32_t whole_seconds_size = 19;
+
+bool has_ending(const Field& text) {
+  return text.size > whole_seconds_size && text.data[16] == ':' && text.data[13] == ':';
+}
+
+[[gnu::flatten]] bool take_ending(const Field& text, CivilTime& time) {
+  TimeCursor rest(text.text().substr(whole_seconds_size));
+  if (text.data[whole_seconds_size] == '.' &&
+      !(rest.take(".") && rest.take_fraction(time.nanosecond)))
+    return false;
+  return (rest.at_end() || rest.take_offset(time)) && rest.at_end();
 }
 
 }  // namespace
 
-void parse_times(const Field* texts, Rows rows, Time* times, DateOrder* orders,
-                 TimeOfDay time_of_day) {
+void parse_times(const Field* texts, Rows rows, TimeSpelling spelling, Time* times, Fit* fits) {
   static const Stencils stencils = make_time_stencils();
   std::array<Lanes, most_rows> digits;
-  (stencils.*kernels().read_digits)(texts, rows, digits.data());
+  alignas(Field) std::array<char, most_rows * sizeof(Field)> space;  // a Field would be cleared
+  auto* starts = reinterpret_cast<Field*>(space.data());
+  bool any_ending = false;
+  for (const Row row : rows) any_ending |= texts[row].size > whole_seconds_size;
+  for (const Row row : any_ending ? rows : Rows()) {
+    starts[row] =
+        has_ending(texts[row]) ? Field({texts[row].data, whole_seconds_size}) : texts[row];
+  }
+  (stencils.*kernels().read_digits)(any_ending ? starts : texts, rows, digits.data());
   for (const Row row : rows) {
     CivilTime& time = times[row].value;
-    times[row].null = !take_digits(digits[row], time_of_day, time, orders[row]) &&
-                      !general::parse_time(texts[row].text(), time, orders[row], time_of_day);
+    const bool is_read = take_digits(digits[row], spelling, time, fits[row]) &&
+                         !(any_ending && has_ending(texts[row]) && !take_ending(texts[row], time));
+    times[row].null = !is_read && !parse_time(texts[row].text(), spelling, time, fits[row]);
   }
-}
-
-bool parse_time(std::string_view padded, CivilTime& out, DateOrder& order, TimeOfDay time_of_day) {
-  const Field text(padded);
-  Time time;
-  parse_times(&text, std::array{Row{0}}, &time, &order, time_of_day);
-  out = time.value;
-  return !time.null;
 }
 
 }  // namespace mrclean

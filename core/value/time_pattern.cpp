@@ -59,6 +59,7 @@ TimeDirective directive_of(const Conversion& conversion, std::string_view flags,
     directive.width = std::min(directive.width * 10 + static_cast<size_t>(digit - '0'), widest);
   }
   for (const char flag : flags) {
+    if (flag == ':') directive.has_colon = true;
     if (flag == '^') directive.upper_case = true;
     if (flag == '-') directive.pad = 0;
     if (flag == '_') directive.pad = ' ';
@@ -77,7 +78,7 @@ void append(std::string_view pattern, std::vector<TimeDirective>& directives) {
     }
     const std::string_view start = rest;
     rest.remove_prefix(1);
-    const std::string_view flags = take_any_of(rest, "-_0^");
+    const std::string_view flags = take_any_of(rest, "-_0^:");
     const std::string_view width = take_any_of(rest, "0123456789");
     take_any_of(rest, "EO");  // a locale's other digits and eras, of which English has none
     const char letter = rest.empty() ? '\0' : rest[0];
@@ -107,6 +108,16 @@ std::vector<TimeDirective> parse_time_pattern(std::string_view pattern) {
   if (directives.size() == 1) {
     throw usage_error("the time pattern {} has no conversion; write one like '%Y-%m-%d %H:%M:%S'",
                       in_quotes(pattern));
+  }
+  for (size_t i = 1; i < directives.size(); ++i) {
+    TimeDirective& seconds = directives[i - 1];
+    const TimeDirective& next = directives[i];
+    if (seconds.conversion != 's' || seconds.places > 0 || next.conversion != 'f' ||
+        !(next.text.empty() || next.text == "."))
+      continue;
+    seconds.places = std::clamp<size_t>(next.width, 1, 9);
+    seconds.has_point = !next.text.empty();
+    directives.erase(directives.begin() + static_cast<ptrdiff_t>(i--));
   }
   if (directives.back().text.empty()) directives.pop_back();
   return directives;

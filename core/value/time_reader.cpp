@@ -1,19 +1,15 @@
 #include <algorithm>
-#include <chrono>
 
 #include "core/base/error.h"
-#include "core/value/time.h"
 #include "core/value/time_cursor.h"
 
 namespace mrclean {
 namespace {
 
-namespace chrono = std::chrono;
-
 // One text on its way through a pattern.
-class Reading {
+class PatternMatch {
  public:
-  explicit Reading(std::string_view text) : text_(text) {}
+  explicit PatternMatch(std::string_view text) : text_(text) {}
 
   // A space stands for any number of them, as in strptime.
   bool take_text(std::string_view literal) {
@@ -23,19 +19,19 @@ class Reading {
     });
   }
 
-  bool take_conversion(char conversion) {
-    text_.skip_spaces();
+  bool take_conversion(const TimeDirective& directive) {
+    if (directive.conversion != 0) text_.skip_spaces();
     uint8_t ignored = 0;
-    switch (conversion) {
+    switch (directive.conversion) {
       case 'Y': return text_.take_number(4, 4, time_.year);
       case 'y': return take_short_year();
       case 'm': return text_.take_number(1, 2, time_.month);
       case 'b':
-      case 'B': return take_name(month_names, time_.month);
+      case 'B': return text_.take_name(month_names, time_.month);
       case 'd': return text_.take_number(1, 2, time_.day);
       case 'j': return text_.take_number(1, 3, day_of_year_) && day_of_year_ > 0;
       case 'a':
-      case 'A': return take_name(weekday_names, ignored);
+      case 'A': return text_.take_name(weekday_names, ignored);
       case 'u':
       case 'w': return text_.take_number(1, 1, ignored);
       case 'H':
@@ -45,9 +41,9 @@ class Reading {
       case 'M': return text_.take_number(1, 2, time_.minute);
       case 'S': return text_.take_number(1, 2, time_.second);
       case 'f': return text_.take_fraction(time_.nanosecond);
-      case 's': return take_unix_seconds();
-      case 'z': return take_offset();
-      case 'Z': return text_.take_letters();
+      case 's': return take_unix_time(directive);
+      case 'z': return text_.take_offset(time_);
+      case 'Z': return take_zone_name();
       default: return true;
     }
   }
@@ -55,68 +51,58 @@ class Reading {
   bool finish(CivilTime& out) {
     if (has_half_day_ && !place_in_half_day(time_.hour, half_day_)) return false;
     if (day_of_year_ > 0) {
-      const chrono::year year(time_.year);
-      const chrono::year_month_day date =
-          chrono::sys_days(year / 1 / 1) + chrono::days(day_of_year_ - 1);
-      if (date.year() != year) return false;
-      set_date(date);
+      const uint16_t year = time_.year;
+      time_.month = time_.day = 1;
+      if (!time_.is_valid() ||
+          !time_.set_clock_seconds(time_.clock_seconds() + (day_of_year_ - 1) * 86400) ||
+          time_.year != year)
+        return false;
     }
+    if (is_unix_time_ && !time_.set_clock_seconds(time_.clock_seconds() + time_.offset))
+      return false;
     out = time_;
     return text_.at_end() && time_.is_valid();
   }
 
  private:
-  void set_date(const chrono::year_month_day& date) {
-    time_.year = static_cast<uint16_t>(static_cast<int>(date.year()));
-    time_.month = static_cast<uint8_t>(static_cast<unsigned>(date.month()));
-    time_.day = static_cast<uint8_t>(static_cast<unsigned>(date.day()));
-  }
-
   bool take_short_year() {
     if (!text_.take_number(2, 2, time_.year)) return false;
     time_.year += time_.year < 69 ? 2000 : 1900;  // as POSIX has it
     return true;
   }
 
-  // In full or by three letters. `number` counts from 1.
-  bool take_name(std::span<const std::string_view> names, uint8_t& number) {
-    number = 0;
-    return std::ranges::any_of(names, [&](std::string_view name) {
-      ++number;
-      if (!text_.take(name.substr(0, 3))) return false;
-      text_.take(name.substr(3));
-      return true;
-    });
-  }
-
-  bool take_unix_seconds() {
+  bool take_unix_time(const TimeDirective& directive) {
     const bool negative = text_.take("-");
-    int64_t count = 0;
-    if (!text_.take_number(1, 12, count)) return false;
-    const chrono::sys_seconds instant(chrono::seconds(negative ? -count : count));
-    const chrono::sys_days day = chrono::floor<chrono::days>(instant);
-    if (day < chrono::sys_days(chrono::year(0) / 1 / 1) ||
-        day > chrono::sys_days(chrono::year(9999) / 12 / 31)) {
-      return false;
-    }
-    set_date(day);
-    const chrono::hh_mm_ss clock(instant - day);
-    time_.hour = static_cast<uint8_t>(clock.hours().count());
-    time_.minute = static_cast<uint8_t>(clock.minutes().count());
-    time_.second = static_cast<uint8_t>(clock.seconds().count());
-    return true;
+    const size_t joined_places = directive.has_point ? 0 : directive.places;
+    Int128 count = 0;
+    if (!text_.take_number(1, 12 + joined_places, count)) return false;
+    auto seconds = static_cast<int64_t>(count / power_of_ten(joined_places));
+    time_.nanosecond = static_cast<uint32_t>(count % power_of_ten(joined_places) *
+                                             power_of_ten(9 - joined_places));
+    if (TimeCursor ahead = text_;
+        joined_places == 0 && ahead.take(".") && ahead.take_fraction(time_.nanosecond))
+      text_ = ahead;
+    if (negative) seconds = -seconds - (time_.nanosecond > 0);
+    if (negative && time_.nanosecond > 0) time_.nanosecond = 1'000'000'000 - time_.nanosecond;
+    is_unix_time_ = true;
+    return time_.set_clock_seconds(seconds);
   }
 
-  // Z, +08, +0800 or +08:00. It is not applied.
-  bool take_offset() {
-    if (text_.take("Z")) return true;
-    uint8_t ignored = 0;
-    if (!(text_.take("+") || text_.take("-")) || !text_.take_number(2, 2, ignored)) return false;
-    const bool needs_minutes = text_.take(":");
-    return text_.take_number(2, 2, ignored) || !needs_minutes;
+  // An offset that the text also has says more than a name.
+  bool take_zone_name() {
+    CivilTime named;
+    TimeCursor ahead = text_;
+    const bool is_known = ahead.take_offset(named) && !ahead.take_letters();
+    if (is_known) text_ = ahead;
+    if (time_.zone != Zone::offset) {
+      time_.zone = is_known ? Zone::offset : Zone::unknown;
+      time_.offset = is_known ? named.offset : 0;
+    }
+    return is_known || text_.take_letters();
   }
 
   TimeCursor text_;
+  bool is_unix_time_ = false;
   CivilTime time_;
   bool has_half_day_ = false;
   uint8_t half_day_ = 0;
@@ -141,9 +127,9 @@ TimeReader::TimeReader(std::string_view pattern) : directives_(parse_time_patter
 }
 
 bool TimeReader::read(std::string_view text, CivilTime& out) const {
-  Reading reading(text);
+  PatternMatch reading(text);
   for (const TimeDirective& directive : directives_) {
-    if (!reading.take_text(directive.text) || !reading.take_conversion(directive.conversion)) {
+    if (!reading.take_text(directive.text) || !reading.take_conversion(directive)) {
       return false;
     }
   }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
+#include <cstdlib>
 
-#include "core/base/text.h"
 #include "core/value/time.h"
 
 namespace mrclean {
@@ -12,7 +13,7 @@ namespace {
 
 namespace chrono = std::chrono;
 
-constexpr size_t longest_conversion = 12;  // %s
+constexpr size_t longest_conversion = 24;  // %s.%N
 
 constexpr auto two_digits = [] {
   std::array<std::array<char, 2>, 100> pairs{};
@@ -57,10 +58,6 @@ int64_t number_for(char conversion, const CivilTime& time) {
     case 'I': return (time.hour + 11) % 12 + 1;
     case 'M': return time.minute;
     case 'S': return time.second;
-    case 's':
-      return (chrono::sys_days(time.date()).time_since_epoch() + chrono::hours(time.hour) +
-              chrono::minutes(time.minute) + chrono::seconds(time.second))
-          .count();
     default: return calendar_number(conversion, time.date());
   }
 }
@@ -75,8 +72,6 @@ std::string_view word_for(char conversion, const CivilTime& time) {
     case 'B': return month_names[time.month - 1U];
     case 'p': return time.hour < 12 ? "AM" : "PM";
     case 'P': return time.hour < 12 ? "am" : "pm";
-    case 'z': return "+0000";
-    case 'Z': return "UTC";
     default: return {};
   }
 }
@@ -112,11 +107,35 @@ char* write_fraction(char* out, uint32_t nanosecond, size_t width) {
   return out;
 }
 
+// Seconds only if it has them, as the local mean times before standard zones do.
+char* write_offset(char* out, int32_t offset, bool with_colons) {
+  *out++ = offset < 0 ? '-' : '+';
+  const auto size = static_cast<size_t>(std::abs(offset));
+  out = store(out, two_digits[size / 3600]);
+  for (const size_t part : {size / 60 % 60, size % 60}) {
+    out = store(with_colons ? store(out, ':') : out, two_digits[part]);
+    if (size % 60 == 0) break;
+  }
+  return out;
+}
+
+char* write_unix_time(char* out, const CivilTime& time, const TimeDirective& directive) {
+  if (directive.places == 0) return write_number(out, time.unix_seconds(), directive);
+  const int64_t unit = power_of_ten(directive.places);
+  const Int128 count =
+      Int128{time.unix_seconds()} * unit + time.nanosecond / power_of_ten(9 - directive.places);
+  if (!directive.has_point) return fmt::format_to(out, "{}", count);
+  const Int128 size = count < 0 ? -count : count;
+  return fmt::format_to(out, "{}{}.{:0{}}", count < 0 ? "-" : "", size / unit, size % unit,
+                        directive.places);
+}
+
 }  // namespace
 
 TimeWriter::TimeWriter(std::string_view pattern)
     : directives_(parse_time_pattern(pattern)), form_(form_of(directives_)) {
   for (const TimeDirective& directive : directives_) {
+    needs_instant_ |= directive.conversion == 's' || to_lower(directive.conversion) == 'z';
     longest_ += directive.text.size() + std::max(directive.width, longest_conversion);
   }
   longest_ = std::max(longest_, form_.text.size());
@@ -170,6 +189,13 @@ char* TimeWriter::write(char* out, const CivilTime& time) const {
     if (directive.conversion == 0) break;
     if (directive.conversion == 'f') {
       out = write_fraction(out, time.nanosecond, directive.width);
+    } else if (directive.conversion == 's') {
+      out = write_unix_time(out, time, directive);
+    } else if (directive.conversion == 'z') {
+      out = write_offset(out, time.offset, directive.has_colon);
+    } else if (directive.conversion == 'Z') {
+      out = std::copy_n("UTC", 3, out);
+      if (time.offset != 0) out = write_offset(out, time.offset, true);
     } else if (const std::string_view word = word_for(directive.conversion, time); !word.empty()) {
       out = write_padded(out, word, directive);
     } else {
@@ -182,10 +208,12 @@ char* TimeWriter::write(char* out, const CivilTime& time) const {
 char* write_time(char* out, const CivilTime& time) {
   static const TimeWriter whole_seconds("%F %T");
   out = whole_seconds.write(out, time);
-  if (time.nanosecond == 0) return out;
-  out = write_fraction(store(out, '.'), time.nanosecond, 9);
-  while (out[-1] == '0') --out;
-  return out;
+  if (time.nanosecond != 0) {
+    const uint64_t last_digits = digits_of(time.nanosecond % 100'000'000);
+    out = store(store(out, '.'), static_cast<char>('0' + time.nanosecond / 100'000'000));
+    out = store(out, last_digits | in_each_byte('0')) - std::countl_zero(last_digits) / 8;
+  }
+  return time.zone == Zone::offset ? write_offset(out, time.offset, true) : out;
 }
 
 }  // namespace mrclean

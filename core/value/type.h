@@ -1,13 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
-#include <string>
-#include <utility>
-#include <vector>
 
-#include "core/base/vector/kernels.h"
 #include "core/value/nulls.h"
 #include "core/value/time.h"
 
@@ -17,6 +12,9 @@ namespace mrclean {
 struct Dialect {
   Nulls nulls;
   char decimal_mark = '.';
+  bool is_mark_given = false;
+  bool groups_digits = true;
+  bool is_day_first = false;
 
   FieldKind text_kind() const {
     return decimal_mark == ',' ? FieldKind::comma_text : FieldKind::text;
@@ -36,8 +34,7 @@ inline ValueType column_type(ValueType type) {
 class Type {
  public:
   // Only fields and text are spelled in the dialect.
-  explicit Type(ValueType kind = ValueType::field, std::shared_ptr<const Dialect> dialect = {})
-      : kind_(kind), dialect_(dialect && kind <= ValueType::text ? std::move(dialect) : plain()) {}
+  explicit Type(ValueType kind = ValueType::field, std::shared_ptr<const Dialect> dialect = {});
 
   ValueType kind() const { return kind_; }
   bool operator==(ValueType kind) const { return kind_ == kind; }
@@ -45,33 +42,14 @@ class Type {
 
   bool is_null(const Field& field) const { return dialect_->nulls.contains(field); }
 
-  // Reads the `rows` of a column. What is no number is null, and unless it is a null it is also
-  // given to `on_fault(row, status)`.
-  template <typename OnFault>
-  void read_numbers(const Field* fields, Rows rows, Number* numbers, OnFault on_fault) const {
-    std::array<Numeral, most_rows> numerals;
-    kernels().read_numerals(fields, rows, numerals.data());
-    const bool may_be_word = dialect_->nulls.has_number();
-    for (const Row row : rows) {
-      const auto [digits, places, is_valid] = numerals[row];
-      numbers[row] = {{digits, places}, false};
-      if (is_valid && !may_be_word) [[likely]]
-        continue;
-      numbers[row].null = is_null(fields[row]);
-      if (numbers[row].null || is_valid) continue;
-      const NumberStatus status =
-          parse_decimal(fields[row].text(), fields[row].decimal_mark(), numbers[row].value);
-      numbers[row].null = status != NumberStatus::ok;
-      if (numbers[row].null) on_fault(row, status);
-    }
-  }
+  // These read the `rows` of a column. What cannot be read is null too.
+  Fits read(const Field* fields, Rows rows, Number* numbers) const;
+  Fits read(const Field* fields, Rows rows, Time* times) const;
+
+  // For a field that the fast path has left, or to learn why it is no number.
+  NumberStatus read(const Field& field, Decimal& number) const;
 
  private:
-  static std::shared_ptr<const Dialect> plain() {
-    static const auto dialect = std::make_shared<const Dialect>(Nulls(std::vector<std::string>()));
-    return dialect;
-  }
-
   ValueType kind_;
   std::shared_ptr<const Dialect> dialect_;
 };
@@ -85,7 +63,8 @@ inline Field to_field(const Number& number, Arena& arena) {
 
 inline Field to_field(const Time& time, Arena& arena) {
   if (time.null) return Field(FieldKind::null);
-  return Field(arena.keep(write_time(arena.room(longest_time), time.value)));
+  return Field(arena.keep(write_time(arena.room(longest_time), time.value)),
+               time.value.zone == Zone::unknown ? FieldKind::clock_text : FieldKind::text);
 }
 
 }  // namespace mrclean

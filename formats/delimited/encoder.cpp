@@ -1,6 +1,6 @@
 #include "formats/delimited/encoder.h"
 
-#include "core/base/text.h"
+#include "core/base/vector/kernels.h"
 
 namespace mrclean {
 namespace {
@@ -20,9 +20,12 @@ bool would_be_formula(std::string_view text) {
 
 class TableEncoder final : public Encoder {
  public:
-  TableEncoder(TableStyle style, std::vector<Slot> slots, std::vector<std::string> header)
+  TableEncoder(TableStyle style, std::vector<Slot> slots, std::vector<std::string> header,
+               std::string_view separator)
       : style_(style),
-        separator_(style == TableStyle::csv || style == TableStyle::excel_csv ? ',' : '\t'),
+        separator_(!separator.empty()                                           ? separator
+                   : style == TableStyle::csv || style == TableStyle::excel_csv ? ","
+                                                                                : "\t"),
         slots_(std::move(slots)),
         header_(std::move(header)) {}
 
@@ -44,14 +47,16 @@ class TableEncoder final : public Encoder {
     columns.reserve(slots_.size());
     for (const Slot slot : slots_) columns.push_back(batch.text(slot));
     // Most batches need no quotes, and it is quicker to check that afterwards than field by field.
-    if (style_ == TableStyle::lines || (style_ != TableStyle::excel_csv && columns.size() > 1)) {
+    const bool is_simple =
+        separator_.size() == 1 && separator_ != " " && style_ != TableStyle::excel_csv;
+    if (is_simple && (style_ == TableStyle::lines || columns.size() > 1)) {
       const size_t start = out.size();
       const size_t fields = style_ == TableStyle::ragged_tsv
                                 ? join<true>(columns, batch.rows(), out, ends)
                                 : join<false>(columns, batch.rows(), out, ends);
       const std::string_view text = out.view().substr(start);
       if (style_ == TableStyle::lines ||
-          (count_bytes(text, separator_, '\n') == fields && count_bytes(text, '"', '\r') == 0)) {
+          (count_bytes(text, separator_[0], '\n') == fields && count_bytes(text, '"', '\r') == 0)) {
         return;
       }
       out.resize(start);
@@ -73,7 +78,7 @@ class TableEncoder final : public Encoder {
     }
     char* next = out.room(size);
     const char* base = out.data();
-    const char separator = separator_;
+    const char separator = separator_[0];
     for (const Row row : rows) {
       for (const Field* column : columns) {
         const Field field = column[row];
@@ -92,13 +97,13 @@ class TableEncoder final : public Encoder {
 
   // Only where the field would not read back otherwise. A row of one blank field would be no row.
   bool needs_quotes(std::string_view text, bool alone) const {
-    const auto separator = static_cast<unsigned char>(separator_);
-    const auto quote = static_cast<unsigned char>(separator_ == ',' ? '"' : separator_);
+    const auto separator = static_cast<unsigned char>(separator_[0]);
+    const auto quote = static_cast<unsigned char>(separator == '\t' ? '\t' : '"');
     const bool holds_special = holds_any(text, [&](Lanes bytes) {
       return (bytes == separator) | (bytes == quote) | (bytes == '\n') | (bytes == '\r');
     });
-    return style_ != TableStyle::lines &&
-           (holds_special || text.starts_with('"') || (alone && is_blank(text)));
+    return style_ != TableStyle::lines && (holds_special || text.starts_with('"') ||
+                                           ((alone || separator == ' ') && is_blank(text)));
   }
 
   void write_row(Columns columns, Row row, Bytes& out) const {
@@ -110,9 +115,11 @@ class TableEncoder final : public Encoder {
       if (quotes) *next++ = '"';
       if (style_ == TableStyle::excel_csv && would_be_formula(text)) *next++ = '\'';
       next = quotes ? store(double_quotes(next, text), '"') : copy_padded(next, text);
-      out.end_at(store(next, separator_));
+      out.end_at(next);
+      out.append(separator_);
     }
-    out.data()[out.size() - 1] = '\n';
+    out.resize(out.size() - separator_.size());
+    out.push_back('\n');
   }
 
   static char* double_quotes(char* out, std::string_view text) {
@@ -123,7 +130,7 @@ class TableEncoder final : public Encoder {
   }
 
   TableStyle style_;
-  char separator_;
+  std::string separator_;
   std::vector<Slot> slots_;
   std::vector<std::string> header_;
 };
@@ -131,8 +138,9 @@ class TableEncoder final : public Encoder {
 }  // namespace
 
 std::unique_ptr<Encoder> make_table_encoder(TableStyle style, std::vector<Slot> slots,
-                                            std::vector<std::string> header) {
-  return std::make_unique<TableEncoder>(style, std::move(slots), std::move(header));
+                                            std::vector<std::string> header,
+                                            std::string_view separator) {
+  return std::make_unique<TableEncoder>(style, std::move(slots), std::move(header), separator);
 }
 
 }  // namespace mrclean

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/data/encoder.h"
@@ -17,8 +18,9 @@ enum class TableStyle : uint8_t {
   lines,      // tabs, and never a quote
 };
 
-// The `header` is written unless it is empty.
+// The `header` is written unless it is empty. A `separator` replaces the style's own.
 std::unique_ptr<Encoder> make_table_encoder(TableStyle style, std::vector<Slot> slots,
-                                            std::vector<std::string> header = {});
+                                            std::vector<std::string> header = {},
+                                            std::string_view separator = {});
 
 }  // namespace mrclean

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/base/text.h"
-
 namespace mrclean {
 namespace {
 
@@ -31,7 +29,7 @@ RepeatedHeader::RepeatedHeader(std::span<const std::string> names) {
 }
 
 HeaderMatch RepeatedHeader::match(const SplitRecord& record) const {
-  if (names_.empty() || record.size() < names_.size()) return HeaderMatch::none;
+  if (names_.empty() || record.cells.size() < names_.size()) return HeaderMatch::none;
   const auto cells = std::span(record.cells).first(names_.size());
   const auto name_in = [](const SplitRecord::Cell& cell) { return bare_name(cell.text); };
   if (std::ranges::equal(cells, names_, {}, name_in)) return HeaderMatch::same;
@@ -40,11 +38,12 @@ HeaderMatch RepeatedHeader::match(const SplitRecord& record) const {
   if (!telling || std::ranges::find(names_, name_in(cells.back())) == names_.end()) {
     return HeaderMatch::none;
   }
-  const auto view = [](const std::string& name) { return std::string_view(name); };
   std::vector<std::string_view> seen;
+  std::vector<std::string_view> known(names_.begin(), names_.end());
   std::ranges::transform(cells, std::back_inserter(seen), name_in);
-  return std::ranges::is_permutation(seen, names_, {}, {}, view) ? HeaderMatch::other_order
-                                                                 : HeaderMatch::none;
+  std::ranges::sort(seen);
+  std::ranges::sort(known);
+  return seen == known ? HeaderMatch::other_order : HeaderMatch::none;
 }
 
 }  // namespace mrclean

@@ -8,13 +8,6 @@ uint64_t one_later(uint64_t mask, uint64_t& carry) {
   return mask << 1 | std::exchange(carry, mask >> 63);
 }
 
-// Sets the bits from each odd set bit up to the next set bit.
-uint64_t between_pairs(uint64_t mask) {
-#pragma GCC unroll 6
-  for (unsigned shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
-  return mask;
-}
-
 bool any_set(std::span<const uint64_t> masks) {
   uint64_t all = 0;
   for (const uint64_t mask : masks) all |= mask;
@@ -30,24 +23,57 @@ size_t RowIndex::stop_before(uint64_t odd_bytes, size_t mask) {
   return mask + 1;
 }
 
-// Returns how many masks hold lines that may be read.
-size_t RowIndex::mask_quoted_fields(const Masks& quotes, size_t count) {
+size_t RowIndex::stop_before_any(const Masks& odd_bytes, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    if (odd_bytes[i] != 0) return stop_before(odd_bytes[i], i);
+  }
+  return count;
+}
+
+// Leaves one bit for each CRLF. These return how many masks hold records that may be read.
+size_t RowIndex::mask_line_ends(std::string_view window, const Syntax& syntax, size_t count) {
+  Masks returns;
+  Masks feeds;
+  kernels().match(window, '\r', '\r', returns.data());
+  kernels().match(window, '\n', '\n', feeds.data());
+  uint64_t carry = 0;
+  for (size_t i = 0; i < count; ++i) {
+    ends_[i] &= ~(feeds[i] & one_later(returns[i], carry));
+    const uint64_t before_feeds = feeds[i] >> 1 | (i + 1 < count ? feeds[i + 1] << 63 : 0);
+    const uint64_t lone_returns = returns[i] & ~before_feeds;
+    if (syntax.is_cr_data && lone_returns != 0) return stop_before(lone_returns, i);
+  }
+  return count;
+}
+
+size_t RowIndex::mask_quoted_fields(const Masks& quotes, const Syntax& syntax, size_t count) {
+  const uint64_t line_ends_are_odd = syntax.quoting == Quoting::within_line ? UINT64_MAX : 0;
+  Masks inner_ends;
   uint64_t is_open = 0;  // all ones within a quoted field
   uint64_t stop_carry = 1;
   uint64_t closer_carry = 0;
+  uint64_t any_doubled = 0;
   for (size_t i = 0; i < count; ++i) {
-    // From each opening quote up to, but without, its closing one.
+    // From each opening quote up to, but without, its closing one. A doubled quote closes and
+    // opens.
     const uint64_t inside = between_pairs(quotes[i]) ^ is_open;
     is_open = -(inside >> 63);
     const uint64_t openers = quotes[i] & inside;
-    const uint64_t closers = quotes[i] & ~inside;
+    const uint64_t after_closers = one_later(quotes[i] & ~inside, closer_carry);
     const uint64_t field_starts = one_later(stops_[i], stop_carry);
-    const uint64_t quoted_line_ends = ends_[i] & inside;
-    const uint64_t text_after_closers = one_later(closers, closer_carry) & ~stops_[i];
-    const uint64_t odd = quoted_line_ends | (openers & ~field_starts) | text_after_closers;
+    const uint64_t stray_openers = openers & ~field_starts & ~after_closers;
+    const uint64_t text_after_closers = after_closers & ~stops_[i] & ~openers;
+    any_doubled |= after_closers & openers;
+    inner_ends[i] = ends_[i] & inside;
     stops_[i] &= ~inside;
-    if (odd != 0) return stop_before(odd, i);
+    ends_[i] &= ~inside;
+    const uint64_t odd = stray_openers | text_after_closers | (inner_ends[i] & line_ends_are_odd);
+    if (odd != 0) count = stop_before(odd, i);
   }
+  has_doubled_quotes_ = any_doubled != 0;
+  const auto inner = std::span(inner_ends).first(count);
+  if (any_set(inner))
+    inner_line_ends_[kernels().offsets(inner, inner_line_ends_.data())] = UINT32_MAX;
   return count;
 }
 
@@ -74,30 +100,35 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
   for (size_t i = 0; i < count; ++i) stops_[i] = found[i] | ends_[i];
 
   is_bare_ = true;
-  stopped_early_ = false;
+  stopped_early_ = has_doubled_quotes_ = false;
+  inner_line_ends_[0] = UINT32_MAX;
+
   uint64_t touching = 0;
   if (syntax.is_spaces()) {
     const size_t mask = find_touching(found, count, touching);
     if (mask < count) count = stop_before(touching, mask);
   }
+  if (syntax.has_backslashes) {
+    scan.match(window, '\\', '\\', found.data());
+    count = stop_before_any(found, count);
+  }
   // One pass rules out both quotes and CRs, as it does in most files.
-  scan.match(window, '"', '\r', found.data());
-  const bool has_either = any_set(std::span(found).first(count));
-  if (has_either && syntax.quoting != Quoting::none) {
-    scan.match(window, '"', '"', found.data());
-    is_bare_ = !any_set(std::span(found).first(count));
-    if (!is_bare_) count = mask_quoted_fields(found, count);
+  scan.match(window, syntax.quote, '\r', found.data());
+  uint64_t returns = 0;
+  uint64_t quotes = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t here = found[i] & ends_[i];
+    returns |= here;
+    quotes |= found[i] ^= here;
+  }
+  if (returns != 0) count = mask_line_ends(window, syntax, count);
+  if (quotes != 0 && syntax.quoting != Quoting::none) {
+    is_bare_ = false;
+    count = mask_quoted_fields(found, syntax, count);
   }
   if (is_bare_ && look_for_spaces && !syntax.is_spaces()) {
     scan.match(window, ' ', syntax.is_tab() ? ' ' : '\t', found.data());
     is_bare_ = find_touching(found, count, touching) == count;
-  }
-  if (has_either) {
-    Masks feeds;
-    scan.match(window, '\r', '\r', found.data());
-    scan.match(window, '\n', '\n', feeds.data());
-    uint64_t carry = 0;
-    for (size_t i = 0; i < count; ++i) ends_[i] &= ~(feeds[i] & one_later(found[i], carry));
   }
   field_ends_[0] = UINT32_MAX;
   field_count_ = scan.offsets(std::span(stops_).first(count), &field_ends_[1]);

@@ -1,31 +1,42 @@
 #include "formats/delimited/sample.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
-#include "core/data/decoder.h"
-
 namespace mrclean {
 
-size_t Sample::Record::filled_width() const {
-  size_t width = fields.size();
-  while (width > 0 && is_blank(fields[width - 1])) --width;
-  return width;
-}
-
 Sample::Sample(std::string_view head, Syntax syntax) : syntax_(std::move(syntax)) {
-  const std::string_view first_rows = head.substr(0, size_of_first_rows(head));
+  constexpr size_t most_fields = most_columns / 4;
+  const size_t size = size_of_first_rows(head);
+  const std::string_view first_rows = head.substr(0, size);
   const auto offset_of = [&](std::string_view rest) { return first_rows.size() - rest.size(); };
   SplitRecord split;
   size_t line = 0;
-  for (std::string_view rest = first_rows; !rest.empty(); line += 1 + split.line_breaks) {
+  size_t fields = 0;
+  for (std::string_view rest = first_rows; !rest.empty() && fields < most_fields;
+       line += 1 + split.line_breaks) {
     const size_t start = offset_of(rest);
     split_record(rest, syntax_, arena_, split);
-    if (is_blank(split.raw)) continue;
-    Record& record =
-        records_.emplace_back(Record{{}, start, offset_of(rest), line, split.bad_quote});
-    record.fields.reserve(split.size());
-    for (const SplitRecord::Cell& cell : split.cells) record.fields.push_back(cell.text);
+    if (split.ran_out && size != head.npos && !records_.empty()) break;
+    if (split.is_comment || is_blank(split.raw)) continue;
+    Record& record = records_.emplace_back(Record{{},
+                                                  start,
+                                                  offset_of(rest),
+                                                  line,
+                                                  split.bad_quote,
+                                                  std::min(split.filled_count, split.cells.size()),
+                                                  0,
+                                                  0});
+    record.fields.reserve(split.cells.size());
+    for (const SplitRecord::Cell& cell : split.cells) {
+      if (!record.fields.empty() && cell.start != split.raw.end()) {
+        record.spaced += cell.start[-1] == ' ';
+        record.bare += cell.start[-1] != ' ' && *cell.start != syntax_.quote;
+      }
+      record.fields.push_back(cell.text);
+    }
+    fields += split.count;
   }
 }
 

@@ -19,6 +19,9 @@ inline const std::vector<std::string> usual_separators{"\t", ",", ";", "|", " "}
 struct SyntaxOptions {
   std::string separator;  // empty to choose by the first rows
   bool no_quotes = false;
+  std::optional<char> quote{};
+  bool has_backslashes = false;
+  std::string comment{};
 };
 
 // An input's first rows, as one syntax splits them. Its views live as long as it and the head do.
@@ -30,15 +33,17 @@ class Sample {
     size_t end;
     size_t line;  // from 0
     bool bad_quote;
-
-    // Without the blank fields at its end.
-    size_t filled_width() const;
+    size_t filled;  // fields, without the blank ones at its end
+    size_t spaced;  // the separators that a space follows
+    size_t bare;    // those that text follows, other than a quote
   };
 
+  // It ends before a quote that is still open at the end of the first rows, unless too little would
+  // be left.
   Sample(std::string_view head, Syntax syntax);
 
   const Syntax& syntax() const { return syntax_; }
-  // No blank line is among them.
+  // No blank line or comment is among them.
   std::span<const Record> records() const { return records_; }
 
  private:

@@ -1,10 +1,6 @@
 #include "formats/delimited/syntax.h"
 
 #include <algorithm>
-#include <cstring>
-
-#include "core/base/text.h"
-#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {
@@ -16,103 +12,81 @@ bool begins_with_separator(std::string_view text, const Syntax& syntax) {
                             : text.starts_with(syntax.separator);
 }
 
-bool at_field_end(std::string_view after, const Syntax& syntax) {
-  return after.empty() || is_line_end(after.front()) || begins_with_separator(after, syntax);
+bool at_line_end(std::string_view text, const Syntax& syntax) {
+  return text.empty() || syntax.line_end_size(text) > 0;
 }
 
-bool at_field_start(std::string_view before, const Syntax& syntax) {
-  return before.empty() || is_line_end(before.back()) ||
-         (syntax.is_spaces() ? is_space(before.back()) : before.ends_with(syntax.separator));
+bool at_field_end(std::string_view text, const Syntax& syntax) {
+  return at_line_end(text, syntax) || begins_with_separator(text, syntax);
 }
 
-// The offset of the first `a`, `b` or line end from `from` on, or the size of the text.
-size_t find_stop(std::string_view text, size_t from, char a, char b) {
+// The offset of the first `a`, `b` or line end that is not escaped and that `stops` holds for, or
+// the size of the text.
+template <typename Stops>
+size_t find_stop(std::string_view text, char a, char b, const Syntax& syntax, Stops stops) {
   const auto first = static_cast<unsigned char>(a);
   const auto second = static_cast<unsigned char>(b);
-  const size_t found = find_first(text.substr(from), [&](Lanes bytes) {
-    return (bytes == first) | (bytes == second) | (bytes == '\n') | (bytes == '\r');
-  });
-  return std::min(from + found, text.size());
-}
-
-size_t size_of_line(std::string_view text) { return find_stop(text, 0, '\n', '\n'); }
-
-size_t size_of_bare_field(std::string_view text, const Syntax& syntax) {
-  const char lead = syntax.separator.front();
-  size_t end = find_stop(text, 0, lead, syntax.is_spaces() ? '\t' : lead);
-  while (syntax.separator.size() > 1 && !at_field_end(text.substr(end), syntax)) {
-    end = find_stop(text, end + 1, lead, lead);
-  }
-  return end;
-}
-
-struct Closing {
-  size_t at = npos;      // npos if the field does not close as it must
-  bool ran_out = false;  // more text might yet close it
-};
-
-// `text` begins with an opening quote.
-Closing find_closing(std::string_view text, const Syntax& syntax) {
-  const std::string_view reach = text.substr(0, quoted_field_limit + 2);
-  const bool one_line = syntax.quoting == Quoting::within_line;
-  for (size_t from = 1; from < reach.size();) {
-    const size_t at = one_line ? find_stop(reach, from, '"', '"') : reach.find('"', from);
-    if (at >= reach.size()) break;
-    if (reach[at] != '"') return {};
-    if (!text.substr(at + 1).starts_with('"')) {
-      return {at_field_end(text.substr(at + 1), syntax) ? at : npos};
+  const auto escape = static_cast<unsigned char>(syntax.has_backslashes ? '\\' : a);
+  for (size_t at = 0; at < text.size(); ++at) {
+    at += find_first(text.substr(at), [&](Lanes bytes) {
+      return (bytes == first) | (bytes == second) | (bytes == escape) | (bytes == '\n') |
+             (bytes == '\r');
+    });
+    if (at >= text.size()) break;
+    if (syntax.has_backslashes && text[at] == '\\') {
+      ++at;
+    } else if (stops(text.substr(at), syntax)) {
+      return at;
     }
-    from = at + 2;
   }
-  return {npos, reach.size() == text.size()};
+  return text.size();
 }
 
-std::string_view without_doubled_quotes(std::string_view inside, Arena& arena) {
-  if (inside.find('"') == npos) return inside;
-  char* out = arena.room(inside.size());
-  for (size_t i = 0; i < inside.size(); i += inside[i] == '"' ? 2 : 1) *out++ = inside[i];
+size_t size_of_line(std::string_view text, const Syntax& syntax) {
+  return find_stop(text, '\n', '\n', syntax, at_line_end);
+}
+
+// As MySQL and Hive write them.
+std::string_view without_backslashes(std::string_view text, char doubled, Arena& arena) {
+  using namespace std::string_view_literals;
+  constexpr std::string_view letters = "0btnrZ";
+  constexpr std::string_view meanings = "\0\b\t\n\r\x1A"sv;
+  if (text.find('\\') == npos && text.find(doubled) == npos) return text;
+  char* out = arena.room(text.size());
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
+    i += is_escape || text[i] == doubled;
+    const size_t letter = is_escape ? letters.find(text[i]) : npos;
+    *out++ = letter == npos ? text[std::min(i, text.size() - 1)] : meanings[letter];
+  }
   return arena.keep(out);
 }
 
 // Takes one field off `rest`.
 std::string_view take_field(std::string_view& rest, const Syntax& syntax, Arena& arena,
                             SplitRecord& record) {
-  if (syntax.quoting != Quoting::none && rest.starts_with('"')) {
-    if (const size_t closing = find_closing(rest, syntax).at; closing != npos) {
-      const std::string_view inside = rest.substr(1, closing - 1);
-      if (size_of_line(inside) < inside.size()) record.line_breaks += count_line_ends(inside);
-      rest.remove_prefix(closing + 1);
-      return without_doubled_quotes(inside, arena);
+  if (syntax.quoting != Quoting::none && rest.starts_with(syntax.quote)) {
+    bool closes = false;
+    const std::string_view reach =
+        syntax.quoting == Quoting::within_line ? rest.substr(0, size_of_line(rest, syntax)) : rest;
+    const size_t closing = find_lone_quote(reach.substr(1), syntax, closes);
+    if (closes) {
+      const std::string_view inside = rest.substr(1, closing);
+      rest.remove_prefix(closing + 2);
+      return syntax.has_backslashes ? without_backslashes(inside, syntax.quote, arena)
+                                    : without_doubled_quotes(inside, syntax.quote, arena);
     }
+    record.ran_out |= closing == npos && syntax.quoting == Quoting::across_lines;
     record.bad_quote = !syntax.is_tab();
   }
-  const std::string_view field =
-      rest.substr(0, record.bad_quote ? size_of_line(rest) : size_of_bare_field(rest, syntax));
-  rest.remove_prefix(field.size());
-  return field;
-}
-
-// The start of the line that holds the end of `text`, or npos if it has no line end.
-size_t start_of_last_line(std::string_view text) {
-  const size_t end = text.find_last_of("\r\n");
-  return end == npos ? npos : end + 1;
-}
-
-// A quoted field is open at a line end only if the last odd run of quotes before it could open
-// one. So this goes back from the end, usually by a few bytes, to where none can be open.
-size_t last_sure_record_start(std::string_view lines, const Syntax& syntax) {
-  size_t sure = lines.size();
-  for (size_t end = sure; end > 0;) {
-    const void* quote = memrchr(lines.data(), '"', end);
-    if (quote == nullptr) break;
-    const auto last = static_cast<size_t>(static_cast<const char*>(quote) - lines.data());
-    end = lines.find_last_not_of('"', last) + 1;
-    if ((last - end) % 2 == 1) continue;
-    if (!at_field_start(lines.substr(0, end), syntax)) break;
-    end = sure = start_of_last_line(lines.substr(0, end));
-    if (sure == npos) return 0;
-  }
-  return sure;
+  const char lead = syntax.separator.front();
+  const size_t size = record.bad_quote ? size_of_line(rest, syntax)
+                                       : find_stop(rest, lead, syntax.is_spaces() ? '\t' : lead,
+                                                   syntax, at_field_end);
+  const std::string_view field = rest.substr(0, size);
+  rest.remove_prefix(size);
+  if (!syntax.has_backslashes) return field;
+  return field == "\\N" ? field.substr(0, 0) : without_backslashes(field, '\\', arena);
 }
 
 }  // namespace
@@ -121,55 +95,65 @@ std::string Syntax::name() const {
   return is_tab() ? "tabs" : is_spaces() ? "spaces" : in_quotes(separator);
 }
 
+size_t find_lone_quote(std::string_view text, const Syntax& syntax, bool& closes) {
+  const auto is_quote = [](std::string_view rest, const Syntax& rules) {
+    return rest.front() == rules.quote;
+  };
+  closes = false;
+  for (size_t at = 0; at < text.size(); at += 2) {
+    at = syntax.has_backslashes
+             ? at + find_stop(text.substr(at), syntax.quote, syntax.quote, syntax, is_quote)
+             : text.find(syntax.quote, at);
+    if (at >= text.size()) break;
+    if (text.substr(at + 1).starts_with(syntax.quote)) continue;
+    closes = at_field_end(text.substr(at + 1), syntax);
+    return at;
+  }
+  return npos;
+}
+
+std::string_view without_doubled_quotes(std::string_view inside, char quote, Arena& arena) {
+  const auto is_quote = [wanted = static_cast<unsigned char>(quote)](Lanes bytes) {
+    return bytes == wanted;
+  };
+  size_t at = find_first(inside, is_quote);
+  if (at >= inside.size()) return inside;
+  char* out = arena.room(inside.size());
+  for (; at < inside.size(); at = find_first(inside, is_quote)) {
+    out += inside.copy(out, at + 1);
+    inside.remove_prefix(at + 2);
+  }
+  return arena.keep(out + inside.copy(out, inside.size()));
+}
+
 void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, SplitRecord& record) {
   const char* start = text.data();
-  const auto skip_spaces = [&] {
-    while (begins_with_separator(text, syntax)) text.remove_prefix(1);
-  };
-  const auto at_end = [&] { return text.empty() || is_line_end(text.front()); };
-  record.cells.clear();
-  record.line_breaks = 0;
-  record.bad_quote = false;
   const bool spaces = syntax.is_spaces();
-  if (spaces) skip_spaces();
-  for (;;) {
+  const auto skip_spaces = [&] {
+    while (spaces && !text.empty() && is_space(text.front())) text.remove_prefix(1);
+  };
+  record.cells.clear();
+  record.count = record.filled_count = 0;
+  record.bad_quote = record.ran_out = false;
+  record.is_comment = syntax.is_comment(text);
+  if (record.is_comment) text.remove_prefix(size_of_line(text, syntax));
+
+  for (skip_spaces(); !record.is_comment;) {
     const char* cell_start = text.data();
-    record.cells.push_back({take_field(text, syntax, arena, record), cell_start});
-    if (spaces) skip_spaces();
-    if (at_end()) break;
+    const std::string_view field = take_field(text, syntax, arena, record);
+    if (++record.count <= record.most_cells) record.cells.push_back({field, cell_start});
+    if (!is_blank(field)) record.filled_count = record.count;
+    skip_spaces();
+    if (at_line_end(text, syntax)) break;
     if (!spaces) text.remove_prefix(syntax.separator.size());
+    if (syntax.skips_space && text.starts_with(' ')) text.remove_prefix(1);
   }
   record.raw = {start, text.data()};
-  take_line(text);
-}
-
-size_t find_record_start(std::string_view lines, const Syntax& syntax) {
-  if (lines.empty()) return npos;
-  if (syntax.quoting != Quoting::across_lines) return lines.size();
-  // A field that opened before the text, or in its first character, has closed or failed by then.
-  const size_t sure = last_sure_record_start(lines, syntax);
-  return sure > quoted_field_limit + 8 ? sure : npos;
-}
-
-size_t size_of_whole_records(std::string_view lines, const Syntax& syntax) {
-  if (syntax.quoting != Quoting::across_lines) return lines.size();
-  size_t record_start = last_sure_record_start(lines, syntax);
-  // From there on, hop from quote to quote as split_record would.
-  for (size_t at = record_start;;) {
-    const size_t quote = lines.find('"', at);
-    if (quote == npos) return lines.size();
-    const size_t line = start_of_last_line(lines.substr(at, quote - at));
-    if (line != npos) record_start = at + line;
-    at = quote + 1;
-    if (!at_field_start(lines.substr(0, quote), syntax)) continue;
-    const Closing closing = find_closing(lines.substr(quote), syntax);
-    if (closing.ran_out) return record_start;
-    if (closing.at != npos) {
-      at += closing.at;
-    } else if (!syntax.is_tab()) {
-      at += size_of_line(lines.substr(at));
-    }
-  }
+  record.line_breaks =
+      holds_any(record.raw, [](Lanes bytes) { return (bytes == '\n') | (bytes == '\r'); })
+          ? syntax.count_lines(record.raw)
+          : 0;
+  text.remove_prefix(syntax.line_end_size(text));
 }
 
 }  // namespace mrclean

@@ -5,22 +5,40 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/arena.h"
+#include "core/base/vector/kernels.h"
+#include "core/data/decoder.h"
 
-// The rules of delimited text, in plain code. row_index.h is the vector path for the usual lines.
 namespace mrclean {
 
-inline constexpr size_t quoted_field_limit = size_t{1} << 20;
+// The rules of delimited text, in plain code. row_index.h is the vector path for the usual lines.
 
 enum class Quoting : uint8_t { none, within_line, across_lines };
 
 struct Syntax {
-  std::string separator = "\t";  // one character; a space stands for any run of spaces and tabs
+  std::string separator = "\t";  // a space stands for any run of spaces and tabs
   Quoting quoting = Quoting::across_lines;
+  char quote = '"';
+  bool has_backslashes = false;  // that escape the next byte
+  bool skips_space = false;      // one after each separator
+  bool is_cr_data = false;       // unless an LF follows
+  std::string comment{};         // what such a line begins with, if there are any
 
   bool is_tab() const { return separator == "\t"; }
   bool is_spaces() const { return separator == " "; }
   std::string name() const;
+
+  bool is_comment(std::string_view text) const {
+    return !comment.empty() && text.starts_with(comment);
+  }
+  // The size of the line end that begins `text`, or 0.
+  size_t line_end_size(std::string_view text) const {
+    if (text.empty() || !is_line_end(text.front())) return 0;
+    if (text.starts_with("\r\n")) return 2;
+    return text.front() == '\n' || !is_cr_data || text.size() == 1 ? 1 : 0;
+  }
+  uint64_t count_lines(std::string_view padded) const {
+    return is_cr_data ? count_bytes(padded, '\n', '\n') : count_line_ends(padded);
+  }
 };
 
 struct SplitRecord {
@@ -29,23 +47,28 @@ struct SplitRecord {
     const char* start;  // in the raw record, at the quote if it has one
   };
 
-  std::string_view raw;
-  size_t line_breaks = 0;  // within quoted fields
-  bool bad_quote = false;  // then the last cell is the rest of the line, from that quote on
-  std::vector<Cell> cells;
+  size_t most_cells = most_columns + 1;  // any more are only counted
 
-  size_t size() const { return cells.size(); }
+  std::string_view raw{};
+  std::vector<Cell> cells{};
+  size_t count = 0;
+  size_t filled_count = 0;  // without the blank cells at the end
+  size_t line_breaks = 0;   // within fields
+  bool is_comment = false;
+  bool bad_quote = false;  // then the last cell is the rest of the line, from that quote on
+  bool ran_out = false;    // more text might yet close a quote
+
   std::string_view operator[](size_t index) const { return cells[index].text; }
 };
 
 // Takes the first record off padded `text`. Cells are views of the text or of `arena`.
 void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, SplitRecord& record);
 
-// Of padded text that begins at a record and ends at a line end: the size of the records that no
-// later text can change.
-size_t size_of_whole_records(std::string_view lines, const Syntax& syntax);
-// Of padded text that begins anywhere and ends at a line end: a late offset at which a record
-// surely begins, or npos.
-size_t find_record_start(std::string_view lines, const Syntax& syntax);
+// Of the text that follows an opening quote: the offset of the first quote that is neither doubled
+// nor escaped, or npos. `closes` says whether that ends the field, as it must.
+size_t find_lone_quote(std::string_view text, const Syntax& syntax, bool& closes);
+
+// The inside of a quoted field with each doubled quote made one. It is a view of it or of `arena`.
+std::string_view without_doubled_quotes(std::string_view inside, char quote, Arena& arena);
 
 }  // namespace mrclean

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/error.h"
+#include "formats/delimited/boundaries.h"
 #include "formats/delimited/row_index.h"
 
 namespace mrclean {
@@ -18,6 +19,7 @@ class ChunkReading {
   ChunkReading(const TableLayout& layout, const RepeatedHeader& header, std::string_view text,
                Batch& batch, const Flush& flush)
       : layout_(layout), header_(header), rest_(text), batch_(batch), flush_(flush) {
+    record_.most_cells = layout.width + 64;  // a header in other words may be a little wider
     for (const auto& pick : layout.picks)
       targets_.push_back({pick.column, batch.column(pick.slot)});
   }
@@ -29,8 +31,9 @@ class ChunkReading {
     RowIndex index;
     for (size_t window = RowIndex::widest_window; !rest_.empty();) {
       if (indexed) {
-        index.build(rest_.substr(0, window), layout_.syntax, trims_);
-        index.is_bare() ? read_indexed<true>(index) : read_indexed<false>(index);
+        index.build(rest_.substr(0, window), layout_.syntax, style_.trim == Trim::spaces_and_tabs);
+        index.is_bare() && style_.trim != Trim::white_space ? read_indexed<true>(index)
+                                                            : read_indexed<false>(index);
         // Among odd lines, a narrow window wastes less.
         window = index.stopped_early() ? narrowest_window
                                        : std::min(2 * window, RowIndex::widest_window);
@@ -38,6 +41,7 @@ class ChunkReading {
       }
       read_record();
     }
+    note_last_row();
     return line_;
   }
 
@@ -52,26 +56,48 @@ class ChunkReading {
     const uint32_t start = end[-1] + 1;
     std::string_view field(base + start, *end - start);
     if (bare) return field;
-    const size_t quoted = (*field.data() == '"') & has_quotes_;
-    field = {field.data() + quoted, field.size() - 2 * quoted};
-    return trims_ ? trim(field) : field;
+    const size_t quoted = (*field.data() == quote_) & has_quotes_;
+    return style_.trimmed({field.data() + quoted, field.size() - 2 * quoted});
   }
 
   // Of the batch's last rows, given where their first fields end. A column at a time is quickest.
   template <bool bare>
-  void fill_columns(const char* base, std::span<const uint32_t* const> rows) {
-    const FieldKind kind = layout_.style.kind;
+  void fill_columns(const char* base, std::span<const uint32_t* const> rows,
+                    bool has_doubled_quotes) {
+    const FieldKind kind = style_.kind;
     for (const Target target : targets_) {
-      Field* field = target.fields + batch_.size() - rows.size();
+      Field* const fields = target.fields + batch_.size() - rows.size();
+      Field* field = fields;
       for (const uint32_t* ends : rows)
         *field++ = Field(indexed_field<bare>(base, ends + target.column), kind);
+      for (size_t i = 0; has_doubled_quotes && i < rows.size(); ++i) {
+        if (base[(rows[i] + target.column)[-1] + 1] == quote_)
+          fields[i] = Field(without_doubled_quotes(fields[i].text(), quote_, batch_.arena()), kind);
+      }
     }
   }
 
   bool has_only_spare_fields(const uint32_t* ends, size_t count) const {
     const size_t width = layout_.width;
     if (count < width || layout_.extra == Extra::remainder) return false;
-    return layout_.extra == Extra::ignored || ends[count - 1] - ends[width - 1] == count - width;
+    return layout_.extra == Extra::ignored || (count - width <= layout_.most_spare &&
+                                               ends[count - 1] - ends[width - 1] == count - width);
+  }
+
+  void note_spanning(uint32_t line) {
+    batch_.tally().events[events::spans_lines].note({batch_.result().input, line});
+  }
+
+  void add_row(std::string_view raw, uint32_t line) {
+    batch_.add_row(raw, line);
+    last_row_ = {raw.data(), static_cast<uint32_t>(raw.size()), line};
+  }
+
+  void note_last_row() {
+    if (last_row_.data == nullptr) return;
+    std::string_view raw = last_row_.raw().substr(0, 64);
+    split_record(raw, layout_.syntax, batch_.arena(), record_);
+    batch_.tally().last_row.set_first({batch_.result().input, last_row_.line}, record_[0], no_slot);
   }
 
   template <bool bare>
@@ -83,20 +109,29 @@ class ChunkReading {
     std::array<const uint32_t*, most_rows> unfilled;
     size_t unfilled_count = 0;
     const auto fill = [&] {
-      fill_columns<bare>(base, {unfilled.data(), std::exchange(unfilled_count, 0)});
+      fill_columns<bare>(base, {unfilled.data(), std::exchange(unfilled_count, 0)},
+                         index.has_doubled_quotes());
     };
     const uint32_t* ends = index.field_ends();
+    const uint32_t* inner_end = index.inner_line_ends();
+    const bool has_comments = !layout_.syntax.comment.empty();
     uint32_t start = 0;
     for (const uint32_t end : index.line_ends()) {
+      // The quotes of a comment mislead the index.
+      const bool is_comment = has_comments && layout_.syntax.is_comment(text.substr(start));
+      if (is_comment && !bare) break;
+      uint32_t line_breaks = 0;
+      for (; !bare && *inner_end < end; ++inner_end) ++line_breaks;
       size_t count = width;
       if (width > static_cast<size_t>(index.field_ends_limit() - ends) || ends[width - 1] != end) {
         for (count = 1; ends[count - 1] != end;) ++count;
       }
-      if ((count == width || has_only_spare_fields(ends, count)) &&
+      if (!is_comment && (count == width || has_only_spare_fields(ends, count)) &&
           is_plain_start(indexed_field<bare>(base, ends), ends, base) &&
           (!digit_column || is_digit(*indexed_field<bare>(base, ends + *digit_column).data()))) {
         unfilled[unfilled_count++] = ends;
-        batch_.add_row({base + start, end - start}, line_++);
+        if (line_breaks > 0) note_spanning(line_);
+        add_row({base + start, end - start}, std::exchange(line_, line_ + 1 + line_breaks));
         if (batch_.room() == 0) {
           fill();
           flush_();
@@ -115,6 +150,7 @@ class ChunkReading {
     }
     fill();
     rest_ = text.substr(start);
+    if (layout_.syntax.is_comment(rest_)) read_record();
   }
 
   // Whether a row can be neither blank nor a header, by its first field or else its second.
@@ -126,7 +162,7 @@ class ChunkReading {
 
   HeaderMatch match_header() const {
     const HeaderMatch match = header_.match(record_);
-    if (match != HeaderMatch::none || !layout_.judge_names || record_.size() < 2) return match;
+    if (match != HeaderMatch::none || !layout_.judge_names || record_.count < 2) return match;
     if (std::ranges::any_of(record_.cells, begins_with_digit, &SplitRecord::Cell::text))
       return match;
     std::vector<std::string_view> names;
@@ -135,17 +171,15 @@ class ChunkReading {
   }
 
   Reason judge_record(uint32_t line) const {
-    const auto are_blank = [](std::span<const SplitRecord::Cell> cells) {
-      return std::ranges::all_of(cells, is_blank, &SplitRecord::Cell::text);
-    };
     const size_t width = layout_.width;
-    const bool is_row_of_tabs = layout_.syntax.is_tab() && width > 1 && record_.size() >= width;
-    if (layout_.drop_bare_separators ? are_blank(record_.cells)
-                                     : is_blank(record_.raw) && !is_row_of_tabs) {
+    const size_t count = record_.count;
+    const bool is_row_of_tabs = layout_.syntax.is_tab() && width > 1 && count >= width;
+    if (record_.is_comment) return Reason::comment;
+    if (layout_.drop_bare_separators ? record_.filled_count == 0
+                                     : is_blank(record_.raw) && !is_row_of_tabs)
       return Reason::blank;
-    }
     if (!all_utf8_ && !is_utf8(record_.raw)) return Reason::bad_encoding;
-    const bool has_remainder = layout_.extra == Extra::remainder && record_.size() >= width;
+    const bool has_remainder = layout_.extra == Extra::remainder && count >= width;
     if (record_.bad_quote && !has_remainder) return Reason::bad_quote;
     switch (match_header()) {
       case HeaderMatch::none: break;
@@ -154,28 +188,35 @@ class ChunkReading {
         throw LineError(line, wrong_input("the header comes again with its columns in another "
                                           "order; give the files one by one, not joined"));
     }
-    const bool fits =
-        record_.size() >= width && (layout_.extra != Extra::must_be_empty ||
-                                    are_blank(std::span(record_.cells).subspan(width)));
-    return fits ? Reason::none : Reason::field_count;
+    const bool is_short = count + (layout_.extra == Extra::remainder) < width && !layout_.pads;
+    const bool is_long = count > width && layout_.extra == Extra::must_be_empty &&
+                         (record_.filled_count > width || count - width > layout_.most_spare);
+    return is_short || is_long ? Reason::field_count : Reason::none;
   }
 
   void read_record() {
     split_record(rest_, layout_.syntax, batch_.arena(), record_);
     const uint32_t line = std::exchange(line_, line_ + 1 + record_.line_breaks);
-    if (record_.line_breaks > 0)
-      batch_.tally().events[events::spans_lines].note({batch_.result().input, line});
+    if (record_.line_breaks > 0) note_spanning(line);
     if (const Reason reason = judge_record(line); reason != Reason::none) {
       return batch_.skip(record_.raw, line, reason);
     }
-    if (layout_.extra == Extra::remainder && record_.size() > layout_.width) {
+    if (layout_.extra == Extra::remainder && record_.count > layout_.width) {
       SplitRecord::Cell& last = record_.cells[layout_.width - 1];
       last.text = {last.start, record_.raw.end()};
     }
     for (const Target& target : targets_) {
-      target.fields[batch_.size()] = layout_.style(record_[target.column]);
+      Field& field = target.fields[batch_.size()];
+      field = target.column < record_.count ? style_(record_[target.column]) : Field();
+      // Only \N begins with a backslash and leaves no text.
+      if (target.column < record_.count && record_[target.column].empty() &&
+          layout_.syntax.has_backslashes &&
+          record_.cells[target.column].start != record_.raw.end() &&
+          *record_.cells[target.column].start == '\\')
+        field.kind = FieldKind::null;
     }
-    batch_.add_row(record_.raw, line);
+    // A spreadsheet leaves rows of bare separators below its totals.
+    record_.filled_count > 0 ? add_row(record_.raw, line) : batch_.add_row(record_.raw, line);
     if (batch_.room() == 0) flush_();
   }
 
@@ -187,7 +228,9 @@ class ChunkReading {
   std::vector<Target> targets_;
   SplitRecord record_;
   const bool has_quotes_ = layout_.syntax.quoting != Quoting::none;
-  const bool trims_ = layout_.style.trims;
+  const char quote_ = layout_.syntax.quote;
+  Batch::Record last_row_{};
+  const FieldStyle style_ = layout_.style;
   uint32_t line_ = 0;
   bool all_utf8_ = false;
 };
@@ -196,15 +239,30 @@ class TableDecoder final : public Decoder {
  public:
   explicit TableDecoder(TableLayout layout) : layout_(std::move(layout)), header_(layout_.header) {
     for (const auto& constant : layout_.constants) constants_.emplace_back(constant.text);
+    comment = layout_.syntax.comment;
   }
 
-  size_t whole_records(std::string_view text, bool first) const override {
-    return size_of_whole_records(text.substr(0, Decoder::whole_records(text, first)),
-                                 layout_.syntax);
+  size_t whole_records(std::string_view text, bool /*first*/) const override {
+    return size_of_whole_records(text, layout_.syntax);
+  }
+  size_t sure_record_start(std::string_view text, bool begins_at_record) const override {
+    return (begins_at_record ? size_of_whole_records : find_record_start)(text, layout_.syntax);
+  }
+  size_t start_of_last_record(std::string_view text) const override {
+    return mrclean::start_of_last_record(text, layout_.syntax);
+  }
+  uint64_t count_lines(std::string_view text) const override {
+    return layout_.syntax.count_lines(text);
   }
 
-  size_t sure_record_start(std::string_view text) const override {
-    return find_record_start(text.substr(0, Decoder::whole_records(text, false)), layout_.syntax);
+  size_t lines_if_quote_is_open(std::string_view text) const override {
+    return size_of_whole_lines(text, layout_.syntax);
+  }
+
+  std::optional<bool> closes_quote(std::string_view text) const override {
+    bool closes = false;
+    return find_lone_quote(text, layout_.syntax, closes) == text.npos ? std::nullopt
+                                                                      : std::optional(closes);
   }
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {

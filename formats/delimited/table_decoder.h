@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/data/decoder.h"
+#include "core/value/field_style.h"
 #include "formats/delimited/repeated_header.h"
 
 namespace mrclean {
@@ -33,6 +33,8 @@ struct TableLayout {
   Syntax syntax;
   size_t width = 0;
   Extra extra = Extra::must_be_empty;
+  size_t most_spare = SIZE_MAX;  // of those that must be empty
+  bool pads = false;             // a row that is short
   FieldStyle style;
   bool drop_bare_separators = false;
   std::vector<std::string> header;  // to know it if it comes again

@@ -47,7 +47,7 @@ TaskTable::TaskTable(std::string_view head, const SyntaxOptions& options, const 
 
 std::unique_ptr<Decoder> TaskTable::make_decoder(TableLayout layout) const {
   layout.syntax = syntax();
-  layout.style.trims = true;
+  layout.style.trim = Trim::spaces_and_tabs;
   layout.drop_bare_separators = true;
   for (size_t column = 0; column < layout.width && !layout.digit_column; ++column) {
     const auto has_digit = [&](const Record& row) {
@@ -57,7 +57,7 @@ std::unique_ptr<Decoder> TaskTable::make_decoder(TableLayout layout) const {
       layout.digit_column = column;
   }
   if (header_ != nullptr) {
-    const auto names = std::span(header_->fields).first(header_->filled_width());
+    const auto names = std::span(header_->fields).first(header_->filled);
     layout.header.assign(names.begin(), names.end());
   }
   std::unique_ptr<Decoder> decoder = make_table_decoder(std::move(layout));

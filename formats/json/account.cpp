@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/base/text.h"
 #include "core/profile/profile.h"
-#include "formats/json/value_writer.h"
+#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {

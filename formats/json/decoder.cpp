@@ -1,33 +1,38 @@
 #include "formats/json/decoder.h"
 
-#include <set>
-
 #include "core/base/error.h"
-#include "formats/json/array.h"
+#include "formats/json/boundaries.h"
 #include "formats/lines.h"
 
 namespace mrclean {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
-using Result = ObjectParser::Result;
 
-std::string_view without_spaces(std::string_view text) {
-  while (!text.empty() && is_json_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_json_space(text.back())) text.remove_suffix(1);
-  return text;
-}
+using Result = ObjectParser::Result;
 
 class LinesDecoder final : public Decoder {
  public:
-  explicit LinesDecoder(JsonLayout layout) : layout_(std::move(layout)) {}
+  explicit LinesDecoder(JsonLayout layout) : layout_(std::move(layout)) {
+    comment = layout_.options.comment;
+  }
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     ObjectReader reader(layout_, chunk.text, batch);
-    return decode_lines(chunk, batch, flush, [&](std::string_view line, uint32_t number) {
+    return decode_lines(chunk, comment, batch, flush, [&](std::string_view& line, uint32_t number) {
       // Files that were joined bring their byte-order marks along.
-      if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
-      return reader.read(line, number) == Result::ok ? Reason::none : Reason::bad_json;
+      std::string_view object = line.substr(line.starts_with(utf8_mark) ? utf8_mark.size() : 0);
+      while (reader.read(object, number) != Result::ok) {
+        // An object that another follows on its line is a record of its own.
+        const size_t end = layout_.options.is_lenient ? JsonWalker(object).next_value_end() : npos;
+        if (end == npos || !without_json_spaces(object.substr(end)).starts_with('{') ||
+            reader.read(object.substr(0, end), number) != Result::ok)
+          return Reason::bad_json;
+        batch.add_row(object.substr(0, end), number);
+        if (batch.room() == 0) flush();
+        line = object = without_json_spaces(object.substr(end));
+      }
+      return Reason::none;
     });
   }
 
@@ -35,118 +40,168 @@ class LinesDecoder final : public Decoder {
   JsonLayout layout_;
 };
 
-// Chunks are cut after the comma that follows an element.
-class ArrayDecoder final : public Decoder {
+// The reading of one chunk whose records are not lines. Each is numbered by its first line.
+class RecordReading {
  public:
-  explicit ArrayDecoder(JsonLayout layout) : layout_(std::move(layout)) {}
+  RecordReading(const JsonLayout& layout, std::string_view text, Batch& batch, const Flush& flush)
+      : reader_(layout, text, batch),
+        batch_(batch),
+        flush_(flush),
+        counted_(text.data()),
+        all_utf8_(is_utf8(text)) {}
 
-  size_t whole_records(std::string_view text, bool first) const override {
-    const size_t start = first ? array_start(text) : 0;
-    size_t most = SIZE_MAX;
-    const size_t size = start == npos ? 0 : size_of_elements(text.substr(start), most);
-    return size == 0 ? 0 : start + size;
+  // Places must come in order.
+  uint32_t line_at(const char* place) {
+    return lines_ +=
+           static_cast<uint32_t>(count_line_ends({std::exchange(counted_, place), place}));
   }
 
-  size_t sure_record_start(std::string_view /*text*/) const override { return npos; }
+  // The records after it could not be found.
+  LineError broken(const char* place, std::string_view what, std::string_view fault) {
+    return {line_at(place),
+            failure("the JSON {} is broken. {} {}", what, fault,
+                    all_utf8_ ? "Mend it there, or write one object a line."
+                              : "It is not UTF-8: name its encoding with --encoding.")};
+  }
 
-  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
-    const bool all_utf8 = is_utf8(chunk.text);
-    const char* counted = chunk.text.data();
-    uint32_t lines = 0;
-    const auto line_at = [&](const char* place) {
-      return lines +=
-             static_cast<uint32_t>(count_line_ends({std::exchange(counted, place), place}));
-    };
-    const auto broken = [&](const char* place, std::string_view fault) {
-      return LineError(line_at(place),
-                       failure("the JSON array is broken. {} {}", fault,
-                               all_utf8 ? "Mend it there, or write one object a line."
-                                        : "It is not UTF-8: name its encoding with --encoding."));
-    };
-    ObjectReader reader(layout_, chunk.text, batch);
-    const auto read_element = [&](std::string_view element) {
-      const uint32_t line = line_at(element.data());
-      if (!all_utf8 && !is_utf8(element)) return batch.skip(element, line, Reason::bad_encoding);
-      const Result result = reader.read(element, line);
-      if (result == Result::broken) {
-        throw broken(element.data() + reader.parser().fault_offset(), reader.parser().fault());
-      }
-      if (result == Result::refused) return batch.skip(element, line, Reason::bad_json);
-      batch.add_row(element, line);
-      if (batch.room() == 0) flush();
-    };
-
-    std::string_view rest = chunk.text.substr(chunk.first ? array_start(chunk.text) : 0);
-    if (chunk.first && without_spaces(rest) == "]") return line_at(rest.end());
-    for (char after = ','; after == ',' && (chunk.last || !rest.empty());) {
-      const size_t end = element_end(rest);
-      if (end == npos) throw broken(without_spaces(rest).data(), "It has no closing ].");
-      read_element(without_spaces(rest.substr(0, end)));
-      after = rest[end];
-      if (after == '}') throw broken(&rest[end], "A } closes nothing.");
-      rest.remove_prefix(end + 1);
-    }
-    rest = without_spaces(rest);
-    if (!rest.empty()) throw broken(rest.data(), "Text follows its closing ].");
-    return line_at(chunk.text.end());
+  void read(std::string_view record, std::string_view within) {
+    const uint32_t line = line_at(record.data());
+    if (!all_utf8_ && !is_utf8(record)) return batch_.skip(record, line, Reason::bad_encoding);
+    const Result result = reader_.read(record, line);
+    if (result == Result::broken)
+      throw broken(record.data() + reader_.parser().fault_offset(), within,
+                   reader_.parser().fault());
+    if (result == Result::refused) return batch_.skip(record, line, Reason::bad_json);
+    batch_.add_row(record, line);
+    if (batch_.room() == 0) flush_();
   }
 
  private:
+  ObjectReader reader_;
+  Batch& batch_;
+  const Flush& flush_;
+  const char* counted_;
+  uint32_t lines_ = 0;
+  bool all_utf8_;
+};
+
+class RecordDecoder : public Decoder {
+ public:
+  explicit RecordDecoder(JsonLayout layout) : layout_(std::move(layout)) {}
+
+  size_t sure_record_start(std::string_view /*text*/, bool /*begins_at_record*/) const final {
+    return npos;
+  }
+  size_t start_of_last_record(std::string_view /*text*/) const final {
+    throw usage_error("--skip-last needs JSON of one object a line");
+  }
+
+ protected:
   JsonLayout layout_;
 };
 
-std::vector<std::string_view> first_records(std::string_view head) {
-  std::vector<std::string_view> records;
-  const bool array = is_one_array(head);
-  head.remove_prefix(array ? array_start(head) : 0);
-  while (!head.empty() && records.size() < first_row_count) {
-    if (array) {
-      const size_t end = element_end(head);
-      if (end == npos) break;
-      records.push_back(head.substr(0, end));
-      head.remove_prefix(head[end] == ',' ? end + 1 : head.size());
-    } else if (const std::string_view line = take_line(head); !is_blank(line)) {
-      records.push_back(line);
-    }
+// Chunks are cut after the comma that follows an element.
+class ArrayDecoder final : public RecordDecoder {
+ public:
+  ArrayDecoder(JsonLayout layout, ArrayStart start)
+      : RecordDecoder(std::move(layout)), start_(start) {}
+
+  size_t whole_records(std::string_view text, bool first) const override {
+    const size_t start = first ? start_.offset : 0;
+    if (start > text.size()) return 0;
+    JsonWalker walker(text.substr(start));
+    size_t size = 0;
+    for (size_t end = 0; (end = walker.next_element_end()) != npos && text[start + end] == ',';)
+      size = start + end + 1;
+    return size;
   }
-  return records;
-}
+
+  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
+    RecordReading reading(layout_, chunk.text, batch, flush);
+    const std::string_view text = chunk.text.substr(chunk.first ? start_.offset : 0);
+    JsonWalker walker(text);
+    size_t start = 0;
+    for (char after = ','; after == ',';) {
+      if (!chunk.last && start == text.size()) return reading.line_at(text.end());
+      const size_t end = walker.next_element_end();
+      const std::string_view element = without_json_spaces(text.substr(start, end - start));
+      if (end == npos) throw reading.broken(element.data(), "array", "It has no closing ].");
+      after = text[end];
+      if (!(chunk.first && start == 0 && after == ']' && element.empty()))
+        reading.read(element, "array");
+      if (after == '}') throw reading.broken(&text[end], "array", "A } closes nothing.");
+      start = end + 1;
+    }
+    for (size_t depth = start_.depth; depth > 0; depth -= text[start - 1] != ',') {
+      start = walker.next_element_end() + 1;
+      if (start == 0)
+        throw reading.broken(text.end(), "array", "The object that holds it has no closing }.");
+    }
+    const std::string_view rest = without_json_spaces(text.substr(start));
+    if (!rest.empty() && start_.depth > 0) {
+      throw LineError(reading.line_at(rest.data()),
+                      wrong_input("another object follows the one that holds the records. "
+                                  "To read them all, write --explode for --records."));
+    }
+    if (!rest.empty()) throw reading.broken(rest.data(), "array", "Text follows its closing ].");
+    return reading.line_at(text.end());
+  }
+
+ private:
+  ArrayStart start_;
+};
+
+// Chunks are cut after an object.
+class SequenceDecoder final : public RecordDecoder {
+ public:
+  using RecordDecoder::RecordDecoder;
+
+  size_t whole_records(std::string_view text, bool /*first*/) const override {
+    JsonWalker walker(text);
+    size_t size = 0;
+    for (size_t end = 0; (end = walker.next_value_end()) != npos;) size = end;
+    return size;
+  }
+
+  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
+    RecordReading reading(layout_, chunk.text, batch, flush);
+    JsonWalker walker(chunk.text);
+    for (size_t start = 0, end = 0; end != npos; start = end) {
+      end = walker.next_value_end();
+      const std::string_view object = without_json_spaces(chunk.text.substr(start, end - start));
+      if (!object.empty()) reading.read(object, "text");
+    }
+    return reading.line_at(chunk.text.end());
+  }
+};
 
 }  // namespace
 
-bool JsonFormat::holds_first_objects(std::string_view text) {
-  if (!is_one_array(text)) return size_of_first_rows(text) != npos;
-  size_t missing = first_row_count;
-  size_of_elements(text.substr(array_start(text)), missing);
-  return missing == 0;
-}
-
-bool JsonFormat::recognises(std::string_view head) {
-  const size_t start = array_start(head);
-  const std::string_view text = without_spaces(head.substr(start == npos ? 0 : start));
-  if (text == "]") return true;
-  const std::string_view inside = text.starts_with('{') ? without_spaces(text.substr(1)) : "";
-  return inside.starts_with('"') || inside.starts_with('}') || !first_keys(head).empty();
-}
-
-std::vector<std::string> JsonFormat::first_keys(std::string_view head) {
-  std::vector<std::string> keys;
-  std::set<std::string_view> known;
-  ObjectParser parser;
-  Arena arena;
-  Members members;
-  for (const std::string_view record : first_records(head)) {
-    if (!is_utf8(record) || parser.parse(record, arena, members) != Result::ok) continue;
-    for (const Member& member : members) {
-      if (known.insert(member.key).second) keys.emplace_back(member.key);
-    }
-  }
-  return keys;
-}
-
 std::unique_ptr<Decoder> JsonFormat::open(const Head& head) const {
-  if (is_one_array(head.text)) return std::make_unique<ArrayDecoder>(layout_);
-  return std::make_unique<LinesDecoder>(layout_);
+  using Shape = JsonFirstRows::Shape;
+  const JsonFirstRows rows(head.text, layout_.options);
+  if (rows.shape() != Shape::array || without_json_spaces(head.text).empty()) {
+    std::unique_ptr<Decoder> decoder;
+    if (rows.shape() == Shape::sequence) {
+      decoder = std::make_unique<SequenceDecoder>(layout_);
+    } else {
+      decoder = std::make_unique<LinesDecoder>(layout_);
+    }
+    if (const std::string path = layout_.options.is_lenient ? rows.path_of_records() : "";
+        !path.empty())
+      decoder->notes.push_back(
+          fmt::format("it is one object, which was read as one row. For a row of each element, "
+                      "give --records {}.",
+                      in_quotes(path)));
+    return decoder;
+  }
+  const ArrayStart start = find_array(head.text, layout_.options.records);
+  if (start.offset != npos) return std::make_unique<ArrayDecoder>(layout_, start);
+  const std::string other = JsonFirstRows(head.text, {true}).path_of_records();
+  throw wrong_input("{} has no array under {} in its first {} MiB{}", head.name,
+                    in_quotes(layout_.options.records), record_limit >> 20,
+                    other.empty() ? "; check --records"
+                                  : fmt::format("; did you mean --records {}?", in_quotes(other)));
 }
 
 }  // namespace mrclean

@@ -1,7 +1,8 @@
 #include "formats/json/encoder.h"
 
+#include "core/data/names.h"
+#include "core/value/json_text.h"
 #include "formats/json/object_parser.h"
-#include "formats/json/value_writer.h"
 
 namespace mrclean {
 namespace {
@@ -10,9 +11,9 @@ class JsonEncoder final : public Encoder {
  public:
   JsonEncoder(const std::vector<Column>& columns, Slot other_members)
       : other_members_(other_members) {
-    for (const Column& column : columns) {
-      Member& member = members_.emplace_back(Member{{}, column.slot});
-      append_json_string(member.key, column.name);
+    for (const std::string& name : distinct_names(columns)) {
+      Member& member = members_.emplace_back(Member{{}, columns[members_.size()].slot});
+      append_json_string(member.key, name);
       member.key.push_back(':');
     }
   }

@@ -5,7 +5,7 @@
 #include <rapidjson/reader.h>
 
 #include "core/base/text.h"
-#include "formats/json/value_writer.h"
+#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {
@@ -19,7 +19,7 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
   bool Null() { return value("null", FieldKind::null); }
   bool Bool(bool truth) { return value(truth ? "true" : "false", FieldKind::literal); }
   bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
-    return value({text, size}, FieldKind::literal);
+    return is_digit(text[size - 1]) ? value({text, size}, FieldKind::literal) : Null();
   }
   bool String(const char* text, unsigned size, bool /*copy*/) {
     return is_whole({text, size}) && value({text, size}, FieldKind::text);
@@ -84,7 +84,8 @@ struct ObjectParser::State {
   Bytes nested;
 };
 
-ObjectParser::ObjectParser() : state_(std::make_unique<State>()) {}
+ObjectParser::ObjectParser(bool takes_nan)
+    : takes_nan_(takes_nan), state_(std::make_unique<State>()) {}
 ObjectParser::~ObjectParser() = default;
 
 ObjectParser::Result ObjectParser::parse(std::string_view text, Arena& arena, Members& members) {
@@ -93,7 +94,10 @@ ObjectParser::Result ObjectParser::parse(std::string_view text, Arena& arena, Me
   MemberHandler handler(arena, members, state_->nested);
   MemoryStream stream(text.data(), text.size());
   ParseResult& outcome = state_->outcome;
-  outcome = state_->reader.Parse<kParseIterativeFlag | kParseNumbersAsStringsFlag>(stream, handler);
+  constexpr unsigned flags = kParseIterativeFlag | kParseNumbersAsStringsFlag;
+  Reader& reader = state_->reader;
+  outcome = takes_nan_ ? reader.Parse<flags | kParseNanAndInfFlag>(stream, handler)
+                       : reader.Parse<flags>(stream, handler);
   // A NUL byte passes for the end of the text.
   if (outcome && stream.Tell() != text.size()) {
     outcome.Set(kParseErrorDocumentRootNotSingular, stream.Tell());

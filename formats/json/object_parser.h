@@ -31,7 +31,8 @@ class ObjectParser {
     broken,
   };
 
-  ObjectParser();
+  // With `takes_nan`, NaN and Infinity are null.
+  explicit ObjectParser(bool takes_nan);
   ~ObjectParser();
 
   // Replaces `members` with those of the object, as views of `arena`.
@@ -43,6 +44,8 @@ class ObjectParser {
 
  private:
   struct State;
+
+  bool takes_nan_;
   std::unique_ptr<State> state_;
 };
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "formats/json/value_writer.h"
+#include "core/value/json_text.h"
 
 namespace mrclean {
 
 ObjectReader::ObjectReader(const JsonLayout& layout, std::string_view chunk, Batch& batch)
-    : layout_(layout), batch_(batch), scanner_(chunk) {
+    : layout_(layout), batch_(batch), scanner_(chunk), parser_(layout.options.is_lenient) {
   for (size_t i = 0; i < layout.columns.size(); ++i)
     column_by_name_.emplace(layout.columns[i].name, i);
 }
@@ -55,16 +55,13 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
   }
 }
 
-inline Field ObjectReader::tidy(const Field& value) const {
-  return value.is_string() ? layout_.style(value.text()) : value;
-}
-
 void ObjectReader::fill(const Members& members, const Route& route) {
   const size_t row = batch_.size();
-  for (const auto& [member, column] : route.fills) column[row] = tidy(members[member].value);
+  for (const auto& [member, column] : route.fills)
+    column[row] = layout_.style(members[member].value);
   for (const size_t index : route.missing) {
     const Column& column = layout_.columns[index];
-    batch_.column(column.slot)[row] = tidy(find_nested(members, column.name));
+    batch_.column(column.slot)[row] = layout_.style(find_nested(members, column.name));
   }
   if (layout_.other_members != no_slot) fill_others(members, route);
 }
@@ -74,26 +71,21 @@ void ObjectReader::fill_others(const Members& members, const Route& route) {
   for (const size_t index : route.others) {
     append_json_string(others_, members[index].key);
     others_.push_back(':');
-    append_json_value(others_, tidy(members[index].value));
+    append_json_value(others_, layout_.style(members[index].value));
     others_.push_back(',');
   }
   batch_.column(layout_.other_members)[batch_.size()] = Field(batch_.arena().copy(others_.view()));
 }
 
-// The value at a dotted path. A key that itself has dots comes before a nested one.
+// For a column that no key has the whole name of.
 Field ObjectReader::find_nested(const Members& members, std::string_view path) {
-  const auto value_of = [&](std::string_view key) {
-    const auto last = std::ranges::find(members.rbegin(), members.rend(), key, &Member::key);
-    return last == members.rend() ? Field(FieldKind::absent) : last->value;
-  };
-  Field value = value_of(path);
+  Field value(FieldKind::absent);
   for (size_t dot = path.find('.'); dot != path.npos && value.kind == FieldKind::absent;
        dot = path.find('.', dot + 1)) {
-    const Field outer = value_of(path.substr(0, dot));
-    if (outer.kind != FieldKind::literal || !outer.text().starts_with('{')) continue;
-    Members inner;
-    parser_.parse(outer.text(), batch_.arena(), inner);
-    value = find_nested(inner, path.substr(dot + 1));
+    const auto outer =
+        std::ranges::find(members.rbegin(), members.rend(), path.substr(0, dot), &Member::key);
+    if (outer != members.rend())
+      value = JsonPath(path.substr(dot + 1)).get(outer->value, batch_.arena());
   }
   return value;
 }

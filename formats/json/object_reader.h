@@ -7,7 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/data/decoder.h"
+#include "core/value/field_style.h"
+#include "formats/json/first_rows.h"
 #include "formats/json/flat_scanner.h"
 
 namespace mrclean {
@@ -18,6 +19,7 @@ struct JsonLayout {
   Slot other_members = no_slot;    // gets the other members as JSON text, each followed by a comma
   bool refuse_other_keys = false;  // rather than lose them
   FieldStyle style{};
+  JsonOptions options{};
   bool general_only = false;  // for comparing the two paths
 };
 
@@ -42,7 +44,6 @@ class ObjectReader {
   void fill(const Members& members, const Route& route);
   void fill_others(const Members& members, const Route& route);
   Field find_nested(const Members& members, std::string_view path);
-  Field tidy(const Field& value) const;
 
   const JsonLayout& layout_;
   Batch& batch_;

@@ -51,11 +51,13 @@ TEST_CASE("bike reads the built-in spellings of a time, strictly") {
     2020-02-29 07:05
     2020-02-29 19:05
     2020-02-29 00:05
-    $ for t in '2/29/2021 1:00' '3/14/21 9:05' '3/14/2021 24:00' 3/14/2021 '14 Mar 2021 9:05'; do
+    $ for t in '2/29/2021 1:00' '3/14/21 9:05' '3/14/2021 24:00' 3/14/2021 '14 Mar 21 9:05'; do
     >   trip end="$t"; done | counted bike
     read 5, rejected 5, bad-time 5
     ! --time-input
     ? 3
+    $ trip start='Sun, 14 Mar 2021 09:05:00 +0800' end=2021-03-14T09:30Z | mrclean bike | cut -f1,2
+    2021-03-14 09:05→2021-03-14 09:30
     $ trip start='14 Mar 21 9h05' end='1 Apr 21 0h00' | mrclean bike --time-input '%d %b %y %Hh%M' |
     >   cut -f1,2
     2021-03-14 09:05→2021-04-01 00:00

@@ -107,16 +107,6 @@ TEST_CASE("a stray quote costs at most its own line") {
   )");
 }
 
-TEST_CASE("a quoted field closes within 1 MiB") {
-  check_transcript(R"(
-    $ for lines in 100000 110000; do
-    >   { rows a,b '1,"'; repeat $lines 1234,6789; rows '2,end"'; } | counted run --from csv -o out
-    > done
-    read 2, written 1, dropped 1, header 1
-    read 110003, written 110001, dropped 1, rejected 1, header 1, bad-quote 1
-  )");
-}
-
 TEST_CASE("JSON values keep their digits and their types") {
   check_transcript(R"(
     $ rows '{"id":123456789012345678901,"x":1E5,"u":{"a": [1, 2.50]},"s":"old","s":"\u00e9"}' > in

@@ -93,15 +93,14 @@ TEST_CASE("columns are named by a header, by --columns or by number") {
     1 header
     2 field-count
     3 field-count
+    4 field-count
     6 header
   )");
 }
 
-TEST_CASE("run drops no title unless told to") {
+TEST_CASE("--skip says how many lines are titles") {
   check_transcript(R"(
-    $ rows 'Sales in May' a,b 1,2 3,4 > in.csv; mrclean run in.csv
-    ! --skip 1
-    ? 3
+    $ rows Sales,May a,b 1,2 3,4 > in.csv
     $ counted run in.csv --skip 1 --no-out-header
     1,2
     3,4

@@ -4,6 +4,7 @@
 #include <compare>
 
 #include "core/collect/sort_key.h"
+#include "core/value/number_text.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/read_number.h"
 
@@ -34,7 +35,15 @@ Decimal parse(std::string_view padded, char point) {
   const auto outcome = [](NumberStatus status, const Decimal& number) {
     return status == NumberStatus::ok ? text_of(number) : std::string(1, static_cast<char>(status));
   };
-  const NumberStatus status = parse_decimal(padded, point, plain);
+  const NumberStatus status = parse_number(padded, point, plain);
+  // Grouped digits are worth what they are without their marks.
+  std::string bare(padded);
+  std::erase_if(bare, [&](char c) {
+    return c == other_mark(point) || c == '\'' || c == ' ' || (c & 0x80) != 0;
+  });
+  if (Decimal same;
+      status == NumberStatus::ok && is_utf8(padded) && padded.find("\u2212") == padded.npos)
+    require_same(outcome(parse_decimal(bare, point, same), same), outcome(status, plain));
   require_same(outcome(read_number(padded, point, fast), fast), outcome(status, plain));
   return status == NumberStatus::ok ? fast : Decimal(1);
 }

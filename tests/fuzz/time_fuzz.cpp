@@ -1,6 +1,7 @@
 // The input is a time, and perhaps a | and a pattern.
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/error.h"
 #include "core/value/time.h"
@@ -9,21 +10,29 @@
 namespace mrclean {
 namespace {
 
-std::string outcome(bool valid, const CivilTime& time, DateOrder order) {
+std::string outcome(bool valid, const CivilTime& time, Fit fit = Fit::plain) {
   const CivilTime t = valid ? time : CivilTime{};
-  return fmt::format("{} {} {}-{}-{} {}:{}:{} {}", valid, static_cast<int>(order), t.year, t.month,
-                     t.day, t.hour, t.minute, t.second, t.nanosecond);
+  return fmt::format("{} {} {}-{}-{} {}:{}:{} {} {} {}", valid, static_cast<int>(fit), t.year,
+                     t.month, t.day, t.hour, t.minute, t.second, t.nanosecond,
+                     static_cast<int>(t.zone), t.offset);
 }
 
-CivilTime compare_parsers(std::string_view text, TimeOfDay time_of_day) {
-  CivilTime fast;
+CivilTime compare_parsers(std::string_view text, TimeSpelling spelling) {
+  const Field field(text);
+  Time fast;
   CivilTime plain;
-  DateOrder fast_order{};
-  DateOrder plain_order{};
-  const bool fast_valid = parse_time(text, fast, fast_order, time_of_day);
-  const bool valid = general::parse_time(text, plain, plain_order, time_of_day);
-  require_same(outcome(fast_valid, fast, fast_order), outcome(valid, plain, plain_order));
-  return valid ? plain : CivilTime{};
+  Fit fast_fit{};
+  Fit plain_fit{};
+  parse_times(&field, std::array{Row{0}}, spelling, &fast, &fast_fit);
+  const bool valid = parse_time(text, spelling, plain, plain_fit);
+  require_same(outcome(!fast.null, fast.value, fast_fit), outcome(valid, plain, plain_fit));
+  if (!valid) return {};
+  // What is written reads back as the same time.
+  std::array<char, longest_time> out{};
+  CivilTime again;
+  const bool reads_back = parse_time({out.data(), write_time(out.data(), plain)}, {}, again);
+  require_same(outcome(reads_back && may_be_time(text), again), outcome(true, plain));
+  return plain;
 }
 
 void compare_writers(const TimeWriter& writer, const CivilTime& time) {
@@ -39,8 +48,9 @@ void fuzz(std::string_view input) {
   const Bytes padded(input);
   const std::string_view text = padded.view().substr(0, input.find('|'));
   const std::string_view pattern = input.substr(std::min(text.size() + 1, input.size()));
-  compare_parsers(text, TimeOfDay::required);
-  CivilTime time = compare_parsers(text, TimeOfDay::optional);
+  compare_parsers(text, {.needs_clock = true});
+  compare_parsers(text, {.is_day_first = true});
+  CivilTime time = compare_parsers(text, {});
   try {
     const TimeWriter writer(pattern);
     compare_writers(writer, time);

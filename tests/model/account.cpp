@@ -12,8 +12,9 @@ namespace naive {
 namespace {
 
 bool is_drop(const std::string& reason) {
-  static const std::set<std::string> drops{"blank", "header",  "title", "leading-space",
-                                           "null",  "quality", "filter"};
+  static const std::set<std::string> drops{"blank",   "header",  "title",
+                                           "comment", "footer",  "leading-space",
+                                           "null",    "quality", "filter"};
   return drops.contains(reason);
 }
 

@@ -124,7 +124,7 @@ void make_bike(Trial& trial) {
     const std::string bytes = trial.dirty_text(
         top, separator, [&] { return trial.table_line(random_trip(trial), separator); });
     const std::string file = trial.add_input(".txt", bytes);
-    for (const Record& record : records_of(bytes, separator, separator != '\t')) {
+    for (const Record& record : records_of(bytes, {{separator}, separator != '\t'})) {
       Texts trip;
       const Fate fate =
           record.line < top.size() ? Fate{"title"} : clean_trip(record, !top.empty(), trip);

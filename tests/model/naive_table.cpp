@@ -1,5 +1,7 @@
 #include "tests/model/naive_table.h"
 
+#include <re2/re2.h>
+
 namespace naive {
 
 void Table::set(const std::string& name, bool is_numeric) {
@@ -22,6 +24,8 @@ std::optional<Number> Table::number_in(const Value& value) const {
   if (decimal_comma && value.kind == Value::string) {
     for (char& c : text) c = c == ',' ? '.' : c == '.' ? ',' : c;
   }
+  static const RE2 grouped(R"(\s*[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*)");
+  if (value.kind == Value::string && RE2::FullMatch(text, grouped)) std::erase(text, ',');
   return to_number(text);
 }
 

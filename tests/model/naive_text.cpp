@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <iterator>
 
 namespace naive {
@@ -19,48 +20,65 @@ size_t line_end_size(const std::string& bytes, size_t at) {
 
 struct Splitter {
   const std::string& bytes;
-  char separator;
-  bool quotes_span_lines;
+  const Syntax& syntax;
   size_t at = start_of_text(bytes);
 
-  bool ends_line(size_t i) const { return i == bytes.size() || line_end_size(bytes, i) > 0; }
+  bool holds(size_t i, const std::string& text) const {
+    return bytes.compare(i, text.size(), text) == 0;
+  }
+  bool ends_line(size_t i) const {
+    const bool is_data =
+        syntax.is_cr_data && bytes[i] == '\r' && i + 1 < bytes.size() && bytes[i + 1] != '\n';
+    return i == bytes.size() || (line_end_size(bytes, i) > 0 && !is_data);
+  }
   bool separates(size_t i) const {
-    return bytes[i] == separator || (separator == ' ' && bytes[i] == '\t');
+    return holds(i, syntax.separator) || (syntax.separator == " " && bytes[i] == '\t');
+  }
+
+  char take_character(size_t& i) const {
+    static const std::map<char, char> escapes{{'0', '\0'}, {'b', '\b'}, {'t', '\t'},
+                                              {'n', '\n'}, {'r', '\r'}, {'Z', '\x1A'}};
+    if (!syntax.has_backslashes || bytes[i] != '\\' || i + 1 == bytes.size()) return bytes[i++];
+    const char letter = bytes[(i += 2) - 1];
+    return escapes.contains(letter) ? escapes.at(letter) : letter;
   }
 
   std::optional<std::string> quoted_field() {
     std::string field;
-    for (size_t i = at + 1; i < bytes.size() && (quotes_span_lines || !ends_line(i)); ++i) {
-      const bool is_quote = bytes[i] == '"';
-      if (is_quote) ++i;
-      if (is_quote && bytes[i] != '"') {
+    for (size_t i = at + 1; i < bytes.size() && (syntax.quotes_span_lines || !ends_line(i));) {
+      if (bytes[i] == syntax.quote && bytes[++i] != syntax.quote) {
         if (!ends_line(i) && !separates(i)) break;
         at = i;
         return field;
       }
-      field += bytes[i];
+      field += take_character(i);
     }
     return std::nullopt;
   }
 
-  std::string field(bool& bad_quote) {
-    if (bytes[at] == '"') {
+  std::string field(Record& record) {
+    if (bytes[at] == syntax.quote && !record.is_comment) {
       if (const auto quoted = quoted_field()) return *quoted;
-      bad_quote = separator != '\t';
+      record.bad_quote = syntax.separator != "\t";
     }
+    const size_t start = at;
     std::string field;
-    while (!ends_line(at) && (bad_quote || !separates(at))) field += bytes[at++];
-    return field;
+    while (!ends_line(at) && (record.bad_quote || record.is_comment || !separates(at)))
+      field += take_character(at);
+    if (!syntax.has_backslashes || bytes.substr(start, at - start) != "\\N") return field;
+    record.nulls.insert(record.fields.size());
+    return "";
   }
 
   Record record(size_t line) {
     const size_t start = at;
     const auto skip_spaces = [&] {
-      while (separator == ' ' && separates(at)) ++at;
+      while (syntax.separator == " " && separates(at)) ++at;
     };
     Record record{line, {}};
-    for (skip_spaces();; at += separator == ' ' ? 0 : 1) {
-      record.fields.push_back(field(record.bad_quote));
+    record.is_comment = !syntax.comment.empty() && holds(at, syntax.comment);
+    for (skip_spaces();; at += syntax.separator == " " ? 0 : syntax.separator.size()) {
+      record.fields.push_back(field(record));
       skip_spaces();
       if (ends_line(at)) break;
     }
@@ -95,6 +113,13 @@ std::string trim(const std::string& text) {
   return start == npos ? "" : text.substr(start, text.find_last_not_of(" \t") + 1 - start);
 }
 
+std::string trim_white_space(const std::string& text) {
+  static const RE2 ends(R"(^[\t-\r\x85\pZ\x{200B}\x{FEFF}]+|[\t-\r\x85\pZ\x{200B}\x{FEFF}]+$)");
+  std::string trimmed = text;
+  RE2::GlobalReplace(&trimmed, ends, "");
+  return trimmed;
+}
+
 std::string join(const Texts& parts, const std::string& separator) {
   std::string text;
   for (size_t i = 0; i < parts.size(); ++i) text += (i > 0 ? separator : "") + parts[i];
@@ -104,7 +129,7 @@ std::string join(const Texts& parts, const std::string& separator) {
 std::optional<Number> to_number(const std::string& text) {
   static const RE2 pattern(R"(([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?)");
   std::string sign, whole, fraction, exponent;
-  if (!RE2::FullMatch(trim(text), pattern, &sign, &whole, &fraction, &exponent) ||
+  if (!RE2::FullMatch(trim_white_space(text), pattern, &sign, &whole, &fraction, &exponent) ||
       (whole.empty() && fraction.empty())) {
     return std::nullopt;
   }
@@ -143,12 +168,13 @@ std::vector<Record> lines_of(const std::string& bytes) {
   return lines;
 }
 
-std::vector<Record> records_of(const std::string& bytes, char separator, bool quotes_span_lines) {
+std::vector<Record> records_of(const std::string& bytes, const Syntax& syntax) {
   std::vector<Record> records;
-  Splitter splitter{bytes, separator, quotes_span_lines};
+  Splitter splitter{bytes, syntax};
   for (size_t line = 1; splitter.at < bytes.size();) {
     records.push_back(splitter.record(line));
-    line += lines_of(records.back().raw + '.').size();
+    const std::string& raw = records.back().raw;
+    line += syntax.is_cr_data ? 1 + std::ranges::count(raw, '\n') : lines_of(raw + '.').size();
   }
   return records;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ bool is_utf8(const std::string& text);
 bool is_digits(const std::string& text);
 bool is_null(const std::string& text);
 std::string trim(const std::string& text);
+std::string trim_white_space(const std::string& text);
 std::string join(const Texts& parts, const std::string& separator);
 
 // In units of 1e-12, which is enough for every number that the tests make.
@@ -29,10 +31,19 @@ struct Record {
   std::string raw;
   Texts fields = {};
   bool bad_quote = false;
+  bool is_comment = false;
+  std::set<size_t> nulls = {};  // the fields that were \N
 };
 std::vector<Record> lines_of(const std::string& bytes);
-// A space stands for runs of spaces and tabs.
-std::vector<Record> records_of(const std::string& bytes, char separator, bool quotes_span_lines);
+struct Syntax {
+  std::string separator;  // a space stands for runs of spaces and tabs
+  bool quotes_span_lines = true;
+  char quote = '"';
+  bool has_backslashes = false;
+  bool is_cr_data = false;
+  std::string comment = {};
+};
+std::vector<Record> records_of(const std::string& bytes, const Syntax& syntax);
 // With no line end.
 std::string delimited(const Texts& fields, char separator);
 

@@ -82,8 +82,13 @@ void RandomStage::dedupe() {
   const Texts keys = whole ? table_.columns : some_columns(trial_, table_.columns);
   trial_.add_words({"--dedupe", whole ? "*" : join(keys, ",")});
   std::set<Texts> seen;
-  trial_.account.merge(std::erase_if(
-      table_.rows, [&](Row& row) { return !seen.insert(texts_of(row, keys)).second; }));
+  trial_.account.merge(std::erase_if(table_.rows, [&](Row& row) {
+    const bool has_key =
+        std::ranges::any_of(keys, [&](auto& key) { return !table_.is_null(row[key]); });
+    Texts identity = texts_of(row, has_key ? keys : table_.columns);
+    if (!has_key && !whole) identity.emplace_back("no key");
+    return !seen.insert(identity).second;
+  }));
 }
 
 void RandomStage::group() {
@@ -108,7 +113,9 @@ void RandomStage::group() {
       const Value& value = row[name];
       const Rank rank =
           table_.rank_of(value.kind == Value::computed ? value : Value{value.text, Value::string});
-      key.first.push_back(std::min(rank, table_.rank_of({value.text, Value::literal})));
+      const Rank with_point = table_.rank_of({value.text, Value::literal});
+      key.first.push_back(with_point.first == 0 && (table_.is_json || rank.first > 0) ? with_point
+                                                                                      : rank);
       key.second.emplace_back(value.text.size(), value.text);
     }
     trial_.account.merge(groups[key].empty() ? 0 : 1);
@@ -116,6 +123,7 @@ void RandomStage::group() {
   }
 
   table_.columns = keys;
+  table_.blamed_as.clear();
   std::erase_if(table_.numeric, [&](const std::string& name) { return !table_.has(name); });
   for (const char* name : {"rows", "count", "sum", "mean", "min", "max"})
     table_.set(name + tag, true);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/delimited/syntax.h"
 #include "tests/model/random_job.h"
 
 using mrclean::Trial;
@@ -22,8 +23,10 @@ std::string random_line(Trial& trial, const std::string& format, const Texts& he
   std::string number = dice.pick({"", "", "-"});
   number += std::to_string(dice.below(50));
   number += dice.pick({"", "", "", ".0", ".5", ".125", "e2", "00000000000000000"});
-  const bool is_string = format != "jsonl" || dice.percent(20);
-  if (decimal_comma && is_string) std::ranges::replace(number, '.', ',');
+  if (dice.percent(5)) number = "1,234,567.5";
+  const bool is_string = format != "jsonl" || dice.percent(20) || number.find(',') != number.npos;
+  for (char& c : number)
+    c = decimal_comma && is_string && (c == '.' || c == ',') ? c ^ '.' ^ ',' : c;
   const Object row{{"k", value(trial.key())},
                    {"g", value(dice.pick({"a", "b", "B", "9", "10", "1e1", "010", "NA", ""}))},
                    {"n", value(number, is_string ? Value::string : Value::literal)},
@@ -34,33 +37,86 @@ std::string random_line(Trial& trial, const std::string& format, const Texts& he
   return trial.table_line(fields, separator_of(format));
 }
 
-Fate read_row(const Record& record, char separator, const Texts& header, Object& row) {
-  Texts fields = record.fields;
-  if (trim(record.raw).empty() && (separator != '\t' || fields.size() < header.size())) {
-    return {"blank"};
+// How all inputs of a job are written.
+struct Spelling {
+  std::string format;
+  Syntax syntax{{separator_of(format)}};
+  bool pads = false;
+  size_t footer = 0;
+
+  void choose_options(Trial& trial) {
+    const auto chooses = [&](const Texts& words) {
+      const bool is_chosen = trial.dice.percent(12);
+      if (is_chosen) trial.add_words(words);
+      return is_chosen;
+    };
+    if (chooses({"--skip-last", "3"})) footer = 3;
+    if (chooses({"--comment", "#"})) syntax.comment = "#";
+    if (format == "jsonl") return;
+    if (format == "csv" && chooses({"--delimiter", "::"})) syntax.separator = "::";
+    if (chooses({"--quote", "'"})) syntax.quote = '\'';
+    syntax.has_backslashes = chooses({"--backslash"});
+    pads = chooses({"--pad"});
   }
+
+  std::string respelled(const std::string& bytes) const {
+    std::string text;
+    for (const char c : bytes) {
+      text += c == separator_of(format) ? syntax.separator
+                                        : std::string(1, c == '"'            ? syntax.quote
+                                                         : c == syntax.quote ? '"'
+                                                                             : c);
+    }
+    return text;
+  }
+};
+
+bool is_blank(const Record& record, const Spelling& reading, const Texts& header) {
+  return trim(record.raw).empty() &&
+         (reading.format != "tsv" || record.fields.size() < header.size());
+}
+
+Fate read_row(const Record& record, const Spelling& reading, const Texts& header, Object& row) {
+  Texts fields = record.fields;
+  if (is_blank(record, reading, header)) return {"blank"};
   if (!is_utf8(record.raw)) return {"bad-encoding"};
   if (record.bad_quote) return {"bad-quote"};
-  if (fields == header) return {"header"};
-  while (fields.size() > header.size() && trim(fields.back()).empty()) fields.pop_back();
+  if (fields.size() >= header.size() &&
+      std::ranges::equal(std::span(fields).first(header.size()), header, {}, trim))
+    return {"header"};
+  if (reading.pads) fields.resize(std::max(fields.size(), header.size()));
   if (fields.size() != header.size()) return {"field-count"};
-  for (size_t i = 0; i < header.size(); ++i) row[header[i]] = {fields[i], Value::string};
+  for (size_t i = 0; i < header.size(); ++i)
+    row[header[i]] = {fields[i], record.nulls.contains(i) ? Value::null : Value::string};
   return {};
 }
 
 // Makes an input, and adds the rows that pass the steps to the table.
-void read_input(Trial& trial, const std::string& format, const Texts& header,
-                const RandomStage& stage, Table& table) {
-  const bool is_json = format == "jsonl";
-  const char separator = is_json ? 0 : separator_of(format);
-  const std::string bytes =
-      trial.dirty_text(is_json ? Texts{} : Texts{join(header, {separator})}, separator,
-                       [&] { return random_line(trial, format, header, table.decimal_comma); });
-  const std::string file = trial.add_input('.' + format, bytes);
-  for (const Record& record : is_json ? lines_of(bytes) : records_of(bytes, separator, true)) {
+void read_input(Trial& trial, Spelling reading, const Texts& header, const RandomStage& stage,
+                Table& table) {
+  const bool is_json = reading.format == "jsonl";
+  const char separator = is_json ? 0 : separator_of(reading.format);
+  const std::string bytes = reading.respelled(trial.dirty_text(
+      is_json ? Texts{} : Texts{join(header, {separator})}, separator,
+      [&] { return random_line(trial, reading.format, header, table.decimal_comma); }));
+  const std::string file = trial.add_input('.' + reading.format, bytes);
+  reading.syntax.is_cr_data =
+      bytes[bytes.find_first_of("\r\n") + (bytes.find("\r\n") == bytes.find_first_of("\r\n"))] ==
+      '\n';
+  std::vector<Record> records = is_json ? lines_of(bytes) : records_of(bytes, reading.syntax);
+  for (Record& record : records)
+    record.is_comment = !reading.syntax.comment.empty() && record.raw.starts_with('#');
+  size_t footer = records.size();
+  for (size_t count = 0; count < reading.footer;
+       count += !records[footer].is_comment && !trim(records[footer].raw).empty())
+    --footer;
+  for (const Record& record : records) {
     Row row{{}, source_of(file, record)};
-    Fate fate =
-        is_json ? read_object(record, row.values) : read_row(record, separator, header, row.values);
+    Fate fate = record.is_comment ? Fate{"comment"}
+                : &record >= records.data() + footer
+                    ? Fate{trim(record.raw).empty() ? "blank" : "footer"}
+                : is_json ? read_object(record, row.values)
+                          : read_row(record, reading, header, row.values);
     if (fate.reason.empty()) fate = stage.apply(row);
     if (trial.account.admits(file, record, fate)) table.rows.push_back(std::move(row));
   }
@@ -95,6 +151,7 @@ void make_run(Trial& trial) {
   trial.words = {"run"};
   const std::string format = dice.pick({"csv", "tsv", "jsonl"});
   Table table;
+  table.is_json = format == "jsonl";
   for (const std::string& name : input_columns) table.set(name, name == "n");
   if (dice.percent(30)) {
     table.null_words = {"0", dice.pick({"1", "2", "na"})};
@@ -103,10 +160,12 @@ void make_run(Trial& trial) {
   table.decimal_comma = dice.percent(30);
   if (table.decimal_comma) trial.add_words({"--decimal-comma"});
 
+  Spelling reading{format};
+  reading.choose_options(trial);
   RandomStage first(trial, table);
   Texts header = input_columns;
   for (size_t input = 0; input < trial.input_count; ++input) {
-    read_input(trial, format, header, first, table);
+    read_input(trial, reading, header, first, table);
     std::swap(header[0], header[dice.below(header.size())]);
   }
   first.finish();

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/base/characters.h"
 #include "core/base/text.h"
 #include "core/base/vector/lanes.h"
 #include "core/value/decimal.h"
@@ -67,7 +68,7 @@ void make_weather(Trial& trial) {
       if (!trial.account.admits(file, line, fate)) continue;
       Texts values;
       for (const auto& key : wanted)
-        values.push_back(trims ? trim(object[key].text) : object[key].text);
+        values.push_back(trims ? trim_white_space(object[key].text) : object[key].text);
       lines.push_back(delimited(values, ','));
     }
   }
@@ -183,7 +184,7 @@ void make_phone(Trial& trial) {
       return trial.table_line(random_segment(trial, layout), layout.separator);
     });
     const std::string file = trial.add_input(".txt", bytes);
-    for (const Record& record : records_of(bytes, layout.separator, layout.separator != '\t')) {
+    for (const Record& record : records_of(bytes, {{layout.separator}, layout.separator != '\t'})) {
       Texts row;
       if (!trial.account.admits(file, record, read_segment(record, layout, row))) continue;
       const std::string line = delimited(row, '\t');

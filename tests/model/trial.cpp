@@ -50,11 +50,11 @@ std::string Trial::key() {
 
 std::string Trial::odd_text() {
   if (dice.percent(3)) return dice.text(dice.size({300, 4090, 9000}), "long field ");
-  return dice.pick({"",           "NA",           "n/a",         "Null", " ",    " padded ",
-                    "a,b",        "a\tb",         "5\" disk",    "\"",   "\"\"", "\"so\" it is",
-                    "two\nlines", "two\r\nlines", "end\r",       "\n",   "\0"sv, "\1",
-                    "k\0"sv,      "k\1",          "back\\slash", "é😀",   "\x7F", "7",
-                    "007",        "-1.50"});
+  return dice.pick({"",           "NA",           "n/a",         "Null",    " ",    " padded ",
+                    "a,b",        "a\tb",         "5\" disk",    "\"",      "\"\"", "\"so\" it is",
+                    "two\nlines", "two\r\nlines", "end\r",       "\n",      "\0"sv, "\1",
+                    "k\0"sv,      "k\1",          "back\\slash", "é😀",      "\x7F", "7",
+                    "007",        "-1.50",        "\\N",         "a\\,b\\", "it's", "#7"});
 }
 
 std::string Trial::damaged(std::string line, char separator) {

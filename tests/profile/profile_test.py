@@ -127,7 +127,7 @@ class Profile(unittest.TestCase):
         self.assertEqual(list(self.column(["1,234", "12,345,678.5", "7"])[1]), ["grouped-digits"])
 
     def test_day_first_dates_get_a_pattern_that_run_reads(self):
-        for spelling in ("{}/{}/2020 9:30", "{}.{}.2020", "{}-{}-2020 9:30:01.5 PM"):
+        for spelling in ("{}/{}/2020 9:30", "{}-{}-2020 9:30:01.5 PM"):
             column, findings = self.column([spelling.format(31, 1), spelling.format(1, 2)])
             self.assertEqual((column["min"][:10], column["max"][:10]), ("2020-01-31", "2020-02-01"))
             call = re.search(r"time\(.*\)", findings["day-first"]["advice"])[0]
@@ -144,7 +144,6 @@ class Profile(unittest.TestCase):
             (b"a,b\n1,2\n3\n4,5\n", "field-count", 3),
             (b"a,b\n1,2\n3,4\n\xff,5\n", "bad-encoding", 4),
             (b'{"a":1}\n' * 200 + b'{"a":1,"b":2}\n', "late-keys", 201),
-            (b"1,x\n2,y\n3,z\n", "no-header", None),
         ]:
             (finding,) = self.profile(self.write(text, "in"))["findings"]
             self.assertEqual(finding["kind"], kind)

@@ -1,10 +1,9 @@
 #include "tests/support/decoder_twins.h"
 
-#include <array>
-
 #include "core/base/error.h"
 #include "core/profile/profile.h"
 #include "formats/delimited/table_decoder.h"
+#include "formats/json/boundaries.h"
 #include "formats/json/decoder.h"
 
 namespace mrclean {
@@ -83,19 +82,26 @@ Decodings decode_with(const Decoder& plain, const Decoder& fast, Slot slots, std
           Listing(fast, slots).of(text, block)};
 }
 
-size_t choose(uint16_t& choices, uint16_t count) {
+size_t choose(uint32_t& choices, uint32_t count) {
   return std::exchange(choices, choices / count) % count;
 }
 
 }  // namespace
 
-Decodings decode_table(std::string_view text, uint16_t choices, size_t block) {
+Decodings decode_table(std::string_view text, uint32_t choices, size_t block) {
   TableLayout layout;
-  layout.syntax.separator = std::array{",", "\t", " ", "、"}[choose(choices, 4)];
-  layout.syntax.quoting = static_cast<Quoting>(choose(choices, 3));
+  layout.syntax.separator = twin_separators[choose(choices, 5)];
   layout.width = 1 + choose(choices, 4);
+  layout.syntax.quoting = static_cast<Quoting>(choose(choices, 3));
+  layout.syntax.quote = choose(choices, 4) == 0 ? '\'' : '"';
+  layout.syntax.has_backslashes = choose(choices, 3) == 0;
+  layout.syntax.skips_space = choose(choices, 4) == 0 && !is_space(layout.syntax.separator[0]);
+  layout.syntax.is_cr_data = choose(choices, 2) == 0;
+  layout.syntax.comment = choose(choices, 3) == 0 ? "b" : "";
+  layout.most_spare = std::array<size_t, 3>{0, 1, SIZE_MAX}[choose(choices, 3)];
+  layout.pads = choose(choices, 2) == 0;
   layout.extra = static_cast<TableLayout::Extra>(choose(choices, 3));
-  layout.style.trims = choose(choices, 2) == 1;
+  layout.style.trim = static_cast<Trim>(choose(choices, 3));
   layout.drop_bare_separators = choose(choices, 2) == 1;
   if (choose(choices, 2) == 1) layout.header.assign(layout.width, "a");
   for (Slot slot = 0; slot < layout.width; ++slot) layout.picks.push_back({slot, slot});
@@ -104,13 +110,17 @@ Decodings decode_table(std::string_view text, uint16_t choices, size_t block) {
   return decode_with(*make_table_decoder(layout), *fast, layout.width, text, block);
 }
 
-Decodings decode_json(std::string_view text, uint16_t choices, size_t block) {
+Decodings decode_json(std::string_view text, uint32_t choices, size_t block) {
   JsonLayout layout{{{"a", 0}, {"b", 1}, {"a.b", 2}}};
-  layout.style.trims = choose(choices, 2) == 1;
+  layout.style.trim = static_cast<Trim>(choose(choices, 3));
+  layout.options.is_lenient = choose(choices, 2) == 1;
+  if (choose(choices, 8) == 7) layout.options.records = "a";
   const size_t other_keys = choose(choices, 3);
   if (other_keys == 1) layout.other_members = 3;
   layout.refuse_other_keys = other_keys == 2;
   const Bytes head(text);
+  if (!layout.options.records.empty() && find_array(head.view(), "a").offset == text.npos)
+    layout.options.records.clear();
   const auto fast = JsonFormat(layout).open({"", head.view()});
   layout.general_only = true;
   const auto plain = JsonFormat(layout).open({"", head.view()});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -13,8 +14,10 @@ struct Decodings {
   std::string chunked;  // by the fast path, in the chunks that whole_records() allows
 };
 
+inline constexpr std::array<std::string_view, 5> twin_separators{",", "\t", " ", "、", "::"};
+
 // The bits of `choices` choose the layout. Bytes arrive `block` at a time.
-Decodings decode_table(std::string_view text, uint16_t choices, size_t block);
-Decodings decode_json(std::string_view text, uint16_t choices, size_t block);
+Decodings decode_table(std::string_view text, uint32_t choices, size_t block);
+Decodings decode_json(std::string_view text, uint32_t choices, size_t block);
 
 }  // namespace mrclean

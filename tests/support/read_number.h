@@ -11,11 +11,9 @@ namespace mrclean {
 inline NumberStatus read_number(std::string_view padded, char mark, Decimal& out) {
   const Field field(padded, Dialect{{}, mark}.text_kind());
   Number number;
-  NumberStatus status = padded.empty() ? NumberStatus::malformed : NumberStatus::ok;
-  Type().read_numbers(&field, std::array{Row{0}}, &number,
-                      [&](Row, NumberStatus fault) { status = fault; });
+  Type().read(&field, std::array{Row{0}}, &number);
   out = number.value;
-  return status;
+  return number.null ? Type().read(field, out) : NumberStatus::ok;
 }
 
 }  // namespace mrclean

@@ -7,6 +7,7 @@
 
 #include "core/collect/sort_key.h"
 #include "core/value/decimal_sum.h"
+#include "core/value/number_text.h"
 #include "tests/support/read_number.h"
 
 using namespace mrclean;
@@ -128,7 +129,7 @@ TEST_CASE("the short decimal parser agrees with the general one") {
     const char point = random() % 4 == 0 ? ',' : '.';
     Decimal fast;
     Decimal plain;
-    const NumberStatus status = parse_decimal(text.view(), point, plain);
+    const NumberStatus status = parse_number(text.view(), point, plain);
     REQUIRE(read_number(text.view(), point, fast) == status);
     if (status == NumberStatus::ok) REQUIRE(text_of(fast) == text_of(plain));
   }

@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <array>
 #include <set>
 
 #include "formats/delimited/table_decoder.h"
@@ -24,8 +23,9 @@ std::string random_table(Dice& dice, std::string_view separator, size_t width, s
   std::string text;
   for (size_t field = 1; field <= rows * width; ++field) {
     if (dice.percent(dirt)) {
-      text += dice.pick({"\"", "\"\"", "\"q\"", "\"x,\ty\"", "\"x\"\"y\"", "\"x\ny\"", " ", "\t",
-                         "\r", "\n", "é", "\0"sv, separator, separator});
+      text += dice.pick({"\"",     "\"\"", "\"q\"", "\"x,\ty\"", "\"x\"\"y\"", "\"x\ny\"", " ",
+                         "\t",     "\r",   "\n",    "'",         "'q'",        "\\",       "\\N",
+                         "\u00A0", ":",    "é",     "\0"sv,      separator,    separator});
     } else {
       text += dice.text(dice.size({0, 1, 1, 5, 5, 70}), "ab");
     }
@@ -58,10 +58,11 @@ std::string random_object(Dice& dice, size_t dirt) {
 
 TEST_CASE("delimited text reads the same by the vector path, the scalar one and in any chunks") {
   Dice dice(1);
-  for (uint16_t choices = 0; choices < 2304; ++choices) {
-    const char* separator = std::array{",", "\t", " ", "、"}[choices % 4];
+  for (int round = 0; round < 6000; ++round) {
+    const auto choices = static_cast<uint32_t>(dice.below(1 << 24));
+    const std::string_view separator = twin_separators[choices % 5];
     const size_t rows = dice.percent(3) ? 1200 : 20;
-    const std::string text = random_table(dice, separator, 1 + choices / 12 % 4, rows);
+    const std::string text = random_table(dice, separator, 1 + choices / 5 % 4, rows);
     CAPTURE(choices);
     require_agreement(decode_table(text, choices, dice.between(1, rows * 3)));
   }
@@ -69,12 +70,13 @@ TEST_CASE("delimited text reads the same by the vector path, the scalar one and 
 
 TEST_CASE("JSON reads the same by the flat scanner, the general parser and in any chunks") {
   Dice dice(2);
-  for (uint16_t choices = 0; choices < 1500; ++choices) {
+  for (uint32_t choices = 0; choices < 1500; ++choices) {
     const size_t dirt = dice.size({0, 3, 30});
     std::vector<std::string> objects(dice.percent(2) ? 700 : 12);
     for (std::string& object : objects) object = random_object(dice, dirt);
-    std::string text = dice.percent(50) ? join(objects, dice.pick({"\n", "\r\n"}))
+    std::string text = dice.percent(50) ? join(objects, dice.pick({"\n", "\r\n", "\n", " "}))
                                         : '[' + join(objects, dice.pick({",", ",\r\n "})) + ']';
+    if (choices / 6 % 8 == 7) text = "{\"b\": [1], \"a\": " + text + '}';
     for (size_t damage = dice.size({0, 0, 1, 6}); damage > 0; --damage) {
       text[dice.below(text.size())] = dice.text(1,
                                                 "\"\\{}[],:\n\t\xFF"
@@ -87,13 +89,17 @@ TEST_CASE("JSON reads the same by the flat scanner, the general parser and in an
 
 TEST_CASE("a sure record start is a true one, wherever the text is cut") {
   Dice dice(3);
+  constexpr size_t reach = 300'000;
   size_t found = 0;
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < 24; ++round) {
     TableLayout layout;
     layout.syntax.separator = dice.pick({",", "\t", " "});
+    layout.syntax.has_backslashes = dice.percent(30);
+    layout.syntax.is_cr_data = dice.percent(50);
+    layout.syntax.comment = dice.pick({"", "", "b"});
     // Long quoted fields hold what look like rows.
     Bytes text;
-    while (text.size() < 3 * quoted_field_limit) {
+    while (text.size() < 3 * reach) {
       const std::string rows = random_table(dice, layout.syntax.separator, 3, 2000);
       text.append(dice.percent(30) ? '"' + rows + "\"\n" : rows);
     }
@@ -106,9 +112,9 @@ TEST_CASE("a sure record start is a true one, wherever the text is cut") {
     }
     const auto decoder = make_table_decoder(layout);
     for (int cut = 0; cut < 200; ++cut) {
-      const size_t from = dice.below(quoted_field_limit);
-      const size_t size = dice.below(2 * quoted_field_limit);
-      const size_t start = decoder->sure_record_start(text.view().substr(from, size));
+      const size_t from = dice.below(reach);
+      const size_t size = dice.below(2 * reach);
+      const size_t start = decoder->sure_record_start(text.view().substr(from, size), false);
       if (start == std::string_view::npos) continue;
       REQUIRE(starts.contains(from + start));
       ++found;
@@ -119,7 +125,9 @@ TEST_CASE("a sure record start is a true one, wherever the text is cut") {
 
 TEST_CASE("a line surely starts after a whole line end, and an array's element never") {
   const auto start_in = [](std::string_view head, std::string_view text) {
-    return JsonFormat({}).open({"", Bytes(head).view()})->sure_record_start(Bytes(text).view());
+    return JsonFormat({})
+        .open({"", Bytes(head).view()})
+        ->sure_record_start(Bytes(text).view(), false);
   };
   CHECK(start_in("{}\n", "1}\n{}\r{") == 6);
   CHECK(start_in("{}\n", "1}\n{}\r") == 3);

@@ -125,21 +125,12 @@ TEST_CASE("text functions count characters") {
   CHECK(values("len(replace(a, \"x\", a))", std::string(5000, 'x')) == "out-of-range:");
 }
 
-TEST_CASE("times are read, written and their order noted") {
+TEST_CASE("times are read and written") {
   CHECK(values("time(a)", "7/1/2017 0:45:01.250;2017-7-1;NA;x") ==
         "2017-07-01 00:45:01.25;2017-07-01 00:00:00;~;bad-time:a");
   CHECK(values("format_time(time(a + 60, \"%s\"), \"%R\")", "0;") == "00:01;~");
   CHECK(values("format_time(a, \"%s\") - format_time(b, \"%s\")", "1970-01-02|1970-01-01") ==
         "#86400");
-
-  StepTable table("a");
-  table.add(make_set, "a=time(a)").run("2017-01-02;1/2/2017;13/2/2017;14/2/2017;2/13/2017");
-  const Tally& tally = table.result.tally;
-  CHECK(tally.event(events::either_first).count == 1);
-  CHECK(tally.event(events::month_first).count == 1);
-  CHECK(tally.event(events::day_first).count == 2);
-  CHECK(tally.event(events::day_first).first->line == 2);
-  CHECK(tally.event(events::day_first).sample == "13/2/2017");
 }
 
 TEST_CASE("a mistake is shown with a caret under its place") {
@@ -183,12 +174,7 @@ TEST_CASE("each mistake says what to do") {
            {"len() > 1", "wrong number of arguments; write len(text)"},
            {"substr(a, 0) == b",
             "a position must be a whole number: 1 is the first, and -1 the last"},
-           {"isnull(a)",
-            "unknown function 'isnull'; did you mean 'is_null'? The functions here are abs, "
-            "coalesce, "
-            "concat, extract, format_time, if, is_null, len, lower, num, replace, round, split, "
-            "substr, "
-            "time, trim, upper"}}) {
+           {"a +", "expected a column, a number or \"text\" at the end"}}) {
     CHECK(first_line(mistake_in(condition)) == message);
   }
 }

@@ -16,7 +16,7 @@ std::string listed(const std::vector<Column>& columns) {
 }  // namespace
 
 TEST_CASE("a schema knows which input columns are used") {
-  Schema schema({"a", "b, c", "d`", "e"}, false);
+  Schema schema({{"a", "b, c", "d`", "e"}});
   CHECK(listed(schema.used_inputs()).empty());
   CHECK(schema.find_all(" e ,`b, c`,`d```,e") == std::vector<Slot>{3, 1, 2});
   CHECK(listed(schema.used_inputs()) == "b, c@1 d`@2 e@3 ");
@@ -24,7 +24,7 @@ TEST_CASE("a schema knows which input columns are used") {
 }
 
 TEST_CASE("setting a column gives it a new slot, and selecting moves only names") {
-  Schema schema({"a", "b"}, false);
+  Schema schema(InputColumns{{"a", "b"}});
   CHECK(schema.set("a", ValueType::number) == 2);
   CHECK(schema.set("c") == 3);
   CHECK(listed(schema.columns()) == "a@2 b@1 c@3 ");
@@ -35,19 +35,32 @@ TEST_CASE("setting a column gives it a new slot, and selecting moves only names"
   CHECK(schema.finish().size() == 4);
 }
 
-TEST_CASE("a nested JSON key becomes a hidden input column") {
-  Schema schema({"u", "a.b"}, true);
+TEST_CASE("a nested JSON key becomes a hidden column") {
+  Schema schema({{"u", "a.b"}, true});
   CHECK(schema.find("a.b") == 1);
   CHECK(schema.find("u.n") == 2);
   schema.select("user=u");
   CHECK(schema.find("user.n") == 2);
   CHECK(listed(schema.columns()) == "user@0 ");
-  CHECK(listed(schema.used_inputs()) == "u@0 a.b@1 u.n@2 ");
-  CHECK_THROWS(Schema({"u"}, false).find("u.n"));
+  CHECK(listed(schema.used_inputs()) == "u@0 a.b@1 ");
+  CHECK_THROWS(Schema(InputColumns{{"u"}}).find("u.n"));
+}
+
+TEST_CASE("a name may differ from one column's in case or spaces") {
+  Schema schema({{" Unit Price", "ID", "Id", "x", "x", "", "Größe"}});
+  CHECK(schema.find_column("unit price").name == " Unit Price");
+  CHECK(schema.find("x_2") == 4);
+  CHECK(schema.find("c6") == 5);
+  CHECK(schema.find("GRÖßE") == 6);
+  CHECK_THROWS(schema.find("id"));
+  const Slot replaced = schema.set("größe");
+  CHECK(schema.find("Größe") == replaced);
+  schema.set("größe");
+  CHECK(schema.columns().back().name == "größe");
 }
 
 TEST_CASE("a wrong column name is explained") {
-  Schema schema({"city", "score", "x", "x"}, false);
+  Schema schema({{"city", "score", "x", "x"}});
   CHECK_THROWS_WITH(schema.find("scroe"),
                     "unknown column 'scroe'; did you mean 'score'? The columns are 'city', "
                     "'score', 'x', 'x'");

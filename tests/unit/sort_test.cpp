@@ -64,7 +64,8 @@ std::string key_of(std::string_view text, KeyOrder order, bool descending = fals
   Number number;
   number.null = parse_decimal(text, '.', number.value) != NumberStatus::ok;
   const Type type(ValueType::field, std::make_shared<Dialect>());
-  key.end_at(write_key(key.room(longest_key(field)), field, number, {0, order, descending}, type));
+  key.end_at(
+      write_key(key.room(longest_key(field)), field, number, {}, {0, order, descending}, type));
   REQUIRE(key.size() <= longest_key(field));
   return std::string(key.view());
 }

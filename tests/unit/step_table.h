@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/text.h"
 #include "core/data/schema.h"
 #include "core/data/step.h"
 #include "core/profile/profile.h"
@@ -18,7 +17,7 @@ namespace mrclean {
 // Runs steps over a few rows. Fields are separated by '|' and rows by ';'.
 struct StepTable {
   explicit StepTable(std::string_view header, const Dialect& dialect = {})
-      : schema(split(header, '|'), false, dialect), kind(dialect.text_kind()) {
+      : schema({split(header, '|')}, dialect), kind(dialect.text_kind()) {
     for (const Column& column : schema.columns()) schema.use(column.slot);
   }
 

@@ -18,17 +18,16 @@ std::string formatted(const TimeWriter& writer, const CivilTime& time) {
 
 std::string shown(const CivilTime& time) { return formatted(TimeWriter("%F %T.%3f"), time); }
 
-std::string parsed(std::string_view text, TimeOfDay time_of_day = TimeOfDay::required) {
+std::string parsed(std::string_view text, TimeSpelling spelling = {.needs_clock = true}) {
   CivilTime time;
-  DateOrder order = DateOrder::plain;
-  return parse_time(Bytes(text).view(), time, order, time_of_day) ? shown(time) : "bad";
+  return parse_time(text, spelling, time) ? shown(time) : "bad";
 }
 
-DateOrder order_of(std::string_view text) {
+Fit fit_in(std::string_view text) {
   CivilTime time;
-  DateOrder order = DateOrder::either;
-  parse_time(Bytes(text).view(), time, order);
-  return order;
+  Fit fit = Fit::both;
+  parse_time(text, {}, time, fit);
+  return fit;
 }
 
 std::string read_by(std::string_view pattern, std::string_view text) {
@@ -42,25 +41,29 @@ TEST_CASE("times are read in the built-in spellings") {
   for (const char* text :
        {"7/1/2017 0:45", "07/01/2017 00:45:00", "2017-07-01T00:45", "2017/7/1 0:45",
         "2017.7.1 0:45:0", "2017年7月1日 00:45", "7/1/2017 12:45 am", " 7/1/2017 12:45:00AM ",
-        "2017-07-01 00:45:00.0000000001"}) {
+        "2017-07-01 00:45:00.0000000001", "2017-07-01T00:45:00Z", "2017-07-01 00:45 +08",
+        "1.7.2017 0:45", "1 Jul 2017 0:45", "01-JUL-2017 00:45", "July 1, 2017 12:45 AM",
+        "Sat, 1 Jul 2017 00:45:00 GMT"}) {
     CHECK_MESSAGE(parsed(text) == "2017-07-01 00:45:00.000", text);
   }
   CHECK(parsed("2/29/2016 12:05:09.25 PM") == "2016-02-29 12:05:09.250");
-  CHECK(parsed("2017-7-1", TimeOfDay::optional) == "2017-07-01 00:00:00.000");
+  CHECK(parsed("2017-7-1", {}) == "2017-07-01 00:00:00.000");
+  CHECK(parsed("1/7/2017", {.is_day_first = true}) == "2017-07-01 00:00:00.000");
   for (const char* text :
        {"", "7/1/17 0:45", "2/30/2017 0:45", "2/29/1900 0:45", "2017-07-01", "2017-07/01 0:45",
         "7-1-2017 0:45", "7/1/2017 24:00", "7/1/2017 0:60", "7/1/2017 0:0:60", "7/1/2017 13:00 PM",
-        "7/1/2017 0:45:", "7/1/2017 0:45:00.", "2017-07-01T00:45:00Z", "0/1/2017 0:45"}) {
+        "7/1/2017 0:45:", "7/1/2017 0:45:00.", "2017-07-01T00:45:00+25", "2017-07-01 00:45 CST",
+        "1 Jux 2017 0:45", "0/1/2017 0:45"}) {
     CHECK_MESSAGE(parsed(text) == "bad", text);
   }
 }
 
 TEST_CASE("a date says in which orders it can be read") {
-  CHECK(order_of("7/1/2017 0:45") == DateOrder::either);
-  CHECK(order_of("7/13/2017 0:45") == DateOrder::month_first_only);
-  CHECK(order_of("13/7/2017 0:45") == DateOrder::day_first_only);
+  CHECK(fit_in("7/1/2017 0:45") == Fit::both);
+  CHECK(fit_in("7/13/2017 0:45") == Fit::only_this);
+  CHECK(fit_in("13/7/2017 0:45") == Fit::only_other);
   for (const char* text : {"7/7/2017 0:45", "2017-07-01 00:45", "30/2/2017 0:45", "soon"}) {
-    CHECK(order_of(text) == DateOrder::plain);
+    CHECK(fit_in(text) == Fit::plain);
   }
 }
 
@@ -78,22 +81,25 @@ TEST_CASE("the fast time parser agrees with the general one") {
     text += fmt::format("{}{}:{}", " T"[random() % 2], part(26), part(62));
     if (random() % 2 == 0) text += ":" + part(62);
     if (random() % 10 == 0) text.resize(text.find_first_of(" T"));
-    const TimeOfDay time_of_day = round % 2 == 0 ? TimeOfDay::required : TimeOfDay::optional;
+    if (random() % 4 == 0) text += std::array{"Z", ".25Z", "+08:00", ".123456-03:30"}[random() % 4];
+    const TimeSpelling spelling{round % 2 == 0, round % 3 == 0};
     if (random() % 2 == 0) {
       text.replace(random() % text.size(), random() % 3, random() % 2,
                    "0159/-.: T\xB1"[random() % 11]);
     }
     const Bytes padded(text + (random() % 2 == 0 ? ":12:34:56" : "1234"));
-    CivilTime fast;
+    const Field field(padded.view().substr(0, text.size()));
+    Time fast;
     CivilTime plain;
-    DateOrder fast_order{};
-    DateOrder plain_order{};
-    const bool valid = general::parse_time(text, plain, plain_order, time_of_day);
+    Fit fast_fit{};
+    Fit plain_fit{};
+    const bool valid = parse_time(text, spelling, plain, plain_fit);
+    parse_times(&field, std::array{Row{0}}, spelling, &fast, &fast_fit);
     CAPTURE(text);
-    REQUIRE(parse_time(padded.view().substr(0, text.size()), fast, fast_order, time_of_day) ==
-            valid);
-    REQUIRE(fast_order == plain_order);
-    REQUIRE((!valid || fast == plain));
+    REQUIRE(fast.null == !valid);
+    REQUIRE(fast_fit == plain_fit);
+    REQUIRE((!valid || (fast.value == plain && fast.value.zone == plain.zone &&
+                        fast.value.offset == plain.offset)));
     good += valid;
   }
   CHECK(good > 20000);

@@ -69,7 +69,7 @@ def _start_worker(channel: socket.socket) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         [*loader, "./mrclean", "spark-worker"],
         cwd=folder,
-        env={"GCONV_PATH": "lib", "TMPDIR": spill_folder},
+        env={"GCONV_PATH": "lib", "TMPDIR": spill_folder, "TZDIR": "zoneinfo"},
         stdin=channel.fileno(),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,

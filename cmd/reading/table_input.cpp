@@ -1,0 +1,152 @@
+#include "cmd/reading/table_input.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/data/names.h"
+#include "formats/delimited/column_kinds.h"
+#include "formats/delimited/layout.h"
+#include "formats/delimited/task_table.h"
+
+namespace mrclean {
+namespace {
+
+LayoutHints hints_from(const InputFormat& format, const ReadingOptions& options) {
+  return {options.syntax,
+          std::string(format.separator),
+          options.columns.empty() ? options.header : options.has_header(),
+          options.columns.size(),
+          options.has_remainder,
+          options.pads,
+          options.skip,
+          options.dialect};
+}
+
+std::vector<std::string> names_in(const FoundLayout& table, const ReadingOptions& options) {
+  if (!options.columns.empty()) return options.columns;
+  std::vector<std::string> names(table.has_row_names ? 1 : 0);
+  for (const std::string& name : table.header)
+    names.emplace_back(options.trim ? trim_white_space(name) : name);
+  while (names.size() < table.width) names.push_back(fmt::format("c{}", names.size() + 1));
+  return names;
+}
+
+// Where an input's own rows tell too little, it is like the first.
+FoundLayout layout_like(const InputShape& first, LayoutHints hints, const Head& head) {
+  hints.likely_decimal_mark = first.decimal_mark.value_or('.');
+  FoundLayout table = find_layout(head, hints);
+  const auto is_value = [&](const std::string& name) {
+    return kind_of_cell(Bytes(name).view(), hints.dialect.nulls) >= CellKind::number;
+  };
+  if (!first.lacks_header || std::ranges::none_of(table.header, is_value)) return table;
+  hints.has_header = false;
+  return find_layout(head, hints);
+}
+
+// For each of the first input's columns, its place among these, or npos. Columns of one name pair
+// off in order, and those that are left may then differ in case or spaces.
+std::vector<size_t> places_among(const std::vector<std::string>& own,
+                                 const std::vector<std::string>& first,
+                                 std::vector<std::string>& others) {
+  std::vector<size_t> places(first.size(), std::string::npos);
+  std::vector<bool> is_placed(own.size());
+  for (const bool is_loose : {false, true}) {
+    const auto key = [&](const std::string& name) { return is_loose ? loose_name(name) : name; };
+    std::multimap<std::string, size_t> unplaced;
+    for (size_t column = 0; column < own.size(); ++column) {
+      if (!is_placed[column]) unplaced.emplace(key(own[column]), column);
+    }
+    for (size_t slot = 0; slot < first.size() && !unplaced.empty(); ++slot) {
+      const auto match = unplaced.lower_bound(key(first[slot]));
+      if (places[slot] != std::string::npos || match == unplaced.end() ||
+          match->first != key(first[slot]))
+        continue;
+      is_placed[places[slot] = unplaced.extract(match).mapped()] = true;
+    }
+  }
+  for (size_t column = 0; column < own.size(); ++column) {
+    if (!is_placed[column]) others.push_back(own[column]);
+  }
+  return places;
+}
+
+void align_columns(std::string_view input, const std::vector<std::string>& own,
+                   const WantedColumns& wanted, TableLayout& layout,
+                   std::vector<std::string>& notes) {
+  std::vector<std::string> others;
+  const std::vector<size_t> places = places_among(own, wanted.first.columns.names, others);
+  if (!others.empty() && (wanted.loses_unknown || others.size() == own.size())) {
+    throw usage_error(
+        "{}: its column {} is not in the first input, and would be lost. Choose columns with "
+        "--select, or name them by position with --header --columns.",
+        input, in_quotes(others.front()));
+  }
+  std::map<std::string, std::string_view> others_by_key;
+  for (const std::string& other : others) others_by_key.emplace(name_key(other), other);
+  for (const Column& column : wanted.used) {
+    if (column.slot < places.size() && places[column.slot] != std::string::npos) {
+      layout.picks.push_back({places[column.slot], column.slot});
+      continue;
+    }
+    if (const auto respelled = others_by_key.find(name_key(column.name));
+        respelled != others_by_key.end()) {
+      throw usage_error(
+          "{}: it has {} where the first input has {}. Name the columns by position "
+          "with --header --columns.",
+          input, in_quotes(respelled->second), in_quotes(column.name));
+    }
+    layout.constants.push_back({column.slot, ""});
+    notes.push_back(
+        fmt::format("it has no column {}, which was left empty", in_quotes(column.name)));
+  }
+}
+
+}  // namespace
+
+InputShape table_shape(const InputFormat& format, const ReadingOptions& options, const Head& head) {
+  const FoundLayout table = find_layout(head, hints_from(format, options));
+  InputColumns columns{names_in(table, options)};
+  if (options.columns.empty()) columns.other_names = table.other_header;
+  for (size_t i = 0; i < table.holds_times.size(); ++i) {
+    if (table.holds_times[i]) columns.holding_times.insert(columns.names[i]);
+  }
+  const std::string& separator = table.syntax.separator;
+  const bool like_csv = separator == "," || separator == ";" || separator == "|" ||
+                        (format.separator == "," && separator != "\t");
+  const bool lacks_header = options.has_header() && table.width > 0 && table.header.empty();
+  return {std::move(columns), options.has_header() && !lacks_header, like_csv ? "csv" : "tsv",
+          table.decimal_mark, lacks_header};
+}
+
+std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOptions& options,
+                                    const Head& head, const WantedColumns& wanted) {
+  FoundLayout table = layout_like(wanted.first, hints_from(format, options), head);
+  TableLayout layout;
+  layout.syntax = table.syntax;
+  layout.width = std::max<size_t>(table.width, 1);
+  if (options.has_remainder) layout.extra = TableLayout::Extra::remainder;
+  layout.most_spare = table.spare;
+  layout.pads = options.pads;
+  layout.style = options.field_style();
+  if (table.decimal_mark == ',') layout.style.kind = FieldKind::comma_text;
+  if (table.width > 1) layout.header = table.header;
+  if (wanted.reads_numbers && !table.note_on_numbers.empty())
+    table.notes.push_back(table.note_on_numbers);
+
+  // A file that was split by lines has its header in the first part alone.
+  const std::vector<std::string>& first_names = wanted.first.columns.names;
+  const bool goes_by_position = table.header.empty() && table.width == first_names.size();
+  if (goes_by_position && options.has_header() && !wanted.first.lacks_header)
+    table.notes = {"it has no header, so its columns were taken for those of the first input"};
+  if (table.width > 0)
+    align_columns(head.name, goes_by_position ? first_names : names_in(table, options), wanted,
+                  layout, table.notes);
+  if (wanted.unknown_members != no_slot) layout.constants.push_back({wanted.unknown_members, ""});
+
+  auto decoder = make_table_decoder(std::move(layout));
+  decoder->preamble = table.preamble;
+  decoder->notes = std::move(table.notes);
+  return decoder;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/data/batch.h"
+
+namespace mrclean {
+
+// A column, or a part of an expression, that the job reads as numbers or as times. How its values
+// fit the two ways of reading them is counted for each input.
+struct Reading {
+  enum class Count : Event { values, readable, only_this, only_other, both, rejected };
+  static constexpr Event event_count = 6;
+
+  std::string name;
+  ValueType kind;  // number or time
+  Event first_event;
+  bool is_only_key = false;  // so its values need not be of the kind
+
+  Event event(Count count) const { return first_event + static_cast<Event>(count); }
+  // `fields` are the ones that were read.
+  void count(const Fits& fits, const Field* fields, Slot blamed, Batch& batch) const;
+};
+
+// A key, whose values are the same only if their white space is.
+struct SpacedKey {
+  std::string name;
+  Event seen;  // counts the values, and the next event those with odd spaces
+};
+
+// A nested name that no row may turn out to have.
+struct NestedName {
+  Event seen;  // counts the rows, and the next event those that have the name
+  std::string complaint;
+};
+
+// What a job counts besides its rows, to be judged when the counts are in.
+struct Watch {
+  std::deque<Reading> readings;
+  std::vector<SpacedKey> keys;
+  std::vector<NestedName> nested_names;
+  Event next_event = events::first_free;
+
+  Event add_events(Event count) { return std::exchange(next_event, next_event + count); }
+  Reading& add_reading(std::string name, ValueType kind) {
+    return readings.emplace_back(std::move(name), kind, add_events(Reading::event_count));
+  }
+};
+
+}  // namespace mrclean

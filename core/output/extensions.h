@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace mrclean {
+
+// The last extension of a path, with its dot and in lower case, or nothing.
+std::string extension_of(std::string_view path);
+// ".gz" or ".zst" if the path asks for that, or nothing.
+std::string compression_of(std::string_view path);
+// The extension before any such one.
+std::string format_extension_of(std::string_view path);
+
+// Throws a usage error if the name promises a format that is not written here.
+void refuse_foreign_format(std::string_view path);
+
+}  // namespace mrclean

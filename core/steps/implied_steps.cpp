@@ -1,0 +1,121 @@
+#include "core/steps/implied_steps.h"
+
+#include <array>
+
+#include "core/base/vector/lanes.h"
+#include "core/data/decoder.h"
+#include "core/value/json_text.h"
+#include "core/value/number_text.h"
+
+namespace mrclean {
+namespace {
+
+void get_nested(Batch& batch, const NestedSlot& nested, const JsonPath& path, FieldStyle style) {
+  const Field* parents = batch.text(nested.parent);
+  Field* values = batch.column(nested.slot);
+  uint64_t found = 0;
+  for (const Row row : batch.rows()) {
+    values[row] = style(path.get(parents[row], batch.arena()));
+    found += values[row].kind != FieldKind::absent;
+  }
+  batch.tally().events[nested.seen].count += batch.rows().size();
+  batch.tally().events[nested.seen + 1].count += found;
+}
+
+// A row in which something else stands in the way of the value is rejected.
+void put_nested(Batch& batch, const NestedSlot& nested, const JsonPath& path) {
+  const bool drops = nested.action == NestedSlot::Action::drop;
+  const Field* parents = batch.text(nested.parent);
+  const Field* values = drops ? nullptr : batch.text(nested.value);
+  Field* patched = batch.column(nested.slot);
+  Bytes& json = batch.new_buffer();
+  batch.sift([&](Row row) -> Verdict {
+    patched[row] = parents[row];
+    if (drops && !is_json_container(parents[row])) return {};
+    json.clear();
+    const Field value = drops                                   ? Field(FieldKind::absent)
+                        : values[row].kind == FieldKind::absent ? Field(FieldKind::null)
+                                                                : values[row];
+    if (!path.put(parents[row], value, json)) return {Reason::bad_layout, nested.parent};
+    if (json.size() > record_limit) return {Reason::out_of_range};
+    patched[row] = Field(batch.arena().copy(json.view()), FieldKind::literal);
+    return {};
+  });
+}
+
+template <typename Value>
+void count_all(Batch& batch, Slot slot, const Reading& reading) {
+  Fits fits;
+  batch.read<Value>(slot, &fits);
+  reading.count(fits, batch.text(slot), slot, batch);
+}
+
+// Where nothing else wants the values, only those that could be in doubt are read.
+void count_keys(Batch& batch, Slot slot, const Reading& numbers, const Reading& times) {
+  const Field* fields = batch.text(slot);
+  const Type& type = batch.type(slot);
+  std::array<Row, most_rows> doubtful;
+  uint32_t count = 0;
+  uint32_t values = 0;
+  uint32_t integers = 0;
+  for (const Row row : batch.rows()) {
+    const std::string_view text = fields[row].text();
+    if (type.is_null(fields[row])) continue;
+    ++values;
+    if (may_begin_number(text.front()) ? !is_digits(text) : may_be_time(text)) {
+      doubtful[count++] = row;
+    } else {
+      integers += is_digit(text.front());
+    }
+  }
+  Fits as_times;
+  Fits as_numbers;
+  if (count > 0) {
+    Time* read = batch.arena().array<Time>(batch.size()).data();
+    as_times = type.read(fields, {doubtful.data(), count}, read);
+    const auto others = std::remove_if(doubtful.begin(), doubtful.begin() + count,
+                                       [&](Row row) { return !read[row].null; });
+    as_numbers = type.read(fields, {doubtful.begin(), others},
+                           batch.arena().array<Number>(batch.size()).data());
+  }
+  as_times.values = as_numbers.values = values;
+  as_numbers.readable += integers;
+  numbers.count(as_numbers, fields, slot, batch);
+  times.count(as_times, fields, slot, batch);
+}
+
+void count_odd_spaces(Batch& batch, Slot slot, Event seen) {
+  const Field* fields = batch.text(slot);
+  batch.tally().events[seen].count += batch.rows().size();
+  for (const Row row : batch.rows()) {
+    const std::string_view text = fields[row].text();
+    if (trim_white_space(text).size() != text.size() ||
+        (holds_any(text, [](Lanes bytes) { return bytes == 0xC2; }) &&
+         text.find("\u00A0") != text.npos)) [[unlikely]]
+      ++batch.tally().events[seen + 1].count;
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Step> make_nested_step(const NestedSlot& nested, FieldStyle style) {
+  return make_step([nested, path = JsonPath(nested.path), style](Batch& batch) {
+    nested.action == NestedSlot::Action::get ? get_nested(batch, nested, path, style)
+                                             : put_nested(batch, nested, path);
+  });
+}
+
+std::unique_ptr<Step> make_census_step(Slot slot, const Census& census) {
+  const auto copy = [](const Reading* reading) {
+    return reading != nullptr ? std::optional(*reading) : std::nullopt;
+  };
+  return make_step([slot, numbers = copy(census.numbers), times = copy(census.times),
+                    keeps = census.keeps_values, spacing = census.spacing](Batch& batch) {
+    if (spacing) count_odd_spaces(batch, slot, *spacing);
+    if (!keeps && numbers) return count_keys(batch, slot, *numbers, *times);
+    if (numbers) count_all<Number>(batch, slot, *numbers);
+    if (times) count_all<Time>(batch, slot, *times);
+  });
+}
+
+}  // namespace mrclean

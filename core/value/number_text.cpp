@@ -1,0 +1,71 @@
+#include "core/value/number_text.h"
+
+#include <algorithm>
+
+#include "core/base/characters.h"
+#include "core/base/text.h"
+
+namespace mrclean {
+namespace {
+
+constexpr std::string_view minus_sign = "−";
+
+size_t count_digits(std::string_view text) {
+  return static_cast<size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+}
+
+// What stands between the groups at the start of `text`, or nothing.
+std::string_view group_separator(std::string_view text, char mark) {
+  for (const std::string_view each :
+       {mark == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F", "\u2009", "’"}) {
+    if (text.starts_with(each)) return each;
+  }
+  return {};
+}
+
+// Moves the digits before the mark to `plain`. Groups have three digits or, as in India, two before
+// the last three.
+bool take_groups(std::string_view& text, char mark, std::string& plain) {
+  const size_t lead = count_digits(text);
+  const std::string_view separator = group_separator(text.substr(lead), mark);
+  if (separator.empty()) return true;
+  if (lead == 0 || lead > 3 || text.front() == '0') return false;
+  size_t inner = 0;  // the size of the groups between the first and the last
+  size_t size = lead;
+  for (bool is_first = true; text.substr(size).starts_with(separator); is_first = false) {
+    if (!is_first && std::exchange(inner, size) != size && plain.size() > lead + 1) return false;
+    plain += text.substr(0, size);
+    text.remove_prefix(size + separator.size());
+    size = count_digits(text);
+    if (size != 2 && size != 3) return false;
+  }
+  return size == 3 && (inner != 2 || lead <= 2) && text.find_first_of("eE") == text.npos;
+}
+
+}  // namespace
+
+NumberStatus parse_number(std::string_view text, char mark, Decimal& out) {
+  if (text.empty() || !may_begin_number(text.front())) return NumberStatus::malformed;
+  if (const NumberStatus status = parse_decimal(text, mark, out); status != NumberStatus::malformed)
+    return status;
+  // A date is the commonest text that begins as a number does.
+  if (text.size() > 4 && text[4] == '-') return NumberStatus::malformed;
+  text = trim_white_space(text);
+  std::string plain = text.starts_with('-') || text.starts_with(minus_sign) ? "-" : "+";
+  if (text.starts_with(minus_sign)) {
+    text.remove_prefix(minus_sign.size());
+  } else if (!text.empty() && is_sign(text.front())) {
+    text.remove_prefix(1);
+  }
+  return take_groups(text, mark, plain) ? parse_decimal(plain += text, mark, out)
+                                        : NumberStatus::malformed;
+}
+
+Fit fit_of_number(std::string_view text, char mark, bool is_number) {
+  if (text.empty() || !may_begin_number(text.front()) || text.find_first_of(".,") == text.npos)
+    return Fit::plain;
+  Decimal other;
+  return fit_of(is_number, parse_number(text, other_mark(mark), other) == NumberStatus::ok);
+}
+
+}  // namespace mrclean

@@ -1,0 +1,103 @@
+#include "formats/delimited/boundaries.h"
+
+#include <cstring>
+
+namespace mrclean {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+size_t find_last(std::string_view text, char byte, size_t from = 0) {
+  const void* found = memrchr(text.data() + from, byte, text.size() - from);
+  return found == nullptr ? npos
+                          : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+}
+
+bool is_escaped(std::string_view text, size_t at, const Syntax& syntax) {
+  return syntax.has_backslashes && (at - (text.substr(0, at).find_last_not_of('\\') + 1)) % 2 == 1;
+}
+
+// Just after the last line end, or 0. A CR at the very end counts as one.
+size_t start_of_last_line(std::string_view text, const Syntax& syntax) {
+  for (;;) {
+    size_t end = find_last(text, '\n');
+    if (const size_t lone = syntax.is_cr_data ? npos : find_last(text, '\r', end + 1); lone != npos)
+      end = lone;
+    if (end == npos || !is_escaped(text, end, syntax)) return end + 1;
+    text = text.substr(0, end);
+  }
+}
+
+bool may_begin_field(std::string_view before, const Syntax& syntax) {
+  if (syntax.skips_space && before.ends_with(' ')) before.remove_suffix(1);
+  return before.size() < syntax.separator.size() || is_line_end(before.back()) ||
+         (syntax.is_spaces() ? is_space(before.back()) : before.ends_with(syntax.separator));
+}
+
+struct RecordStart {
+  size_t offset;
+  bool is_sure;  // whatever came before the text
+};
+
+// A quoted field is open at a line end only if the last odd run of quotes before it could open
+// one. So this goes back from the end, usually by a few bytes, to where none can be open.
+RecordStart last_record_start(std::string_view lines, const Syntax& syntax) {
+  size_t start = lines.size();
+  for (size_t end = start, last = 0;
+       (last = find_last(lines.substr(0, end), syntax.quote)) != npos;) {
+    end = lines.find_last_not_of(syntax.quote, last) + 1;
+    const bool begins_escaped = is_escaped(lines, end, syntax);
+    if ((last - end + begins_escaped) % 2 == 1) continue;
+    if (!may_begin_field(lines.substr(0, end), syntax))
+      return {start, lines.find_first_not_of('\\') < end};
+    end = start = start_of_last_line(lines.substr(0, end), syntax);
+  }
+  return {start, false};
+}
+
+}  // namespace
+
+size_t size_of_whole_lines(std::string_view text, const Syntax& syntax) {
+  if (text.ends_with('\r')) text.remove_suffix(1);  // an LF may follow
+  return start_of_last_line(text, syntax);
+}
+
+size_t size_of_whole_records(std::string_view text, const Syntax& syntax) {
+  const std::string_view lines = text.substr(0, size_of_whole_lines(text, syntax));
+  if (syntax.quoting != Quoting::across_lines) return lines.size();
+  Arena arena;
+  SplitRecord record{0};
+  for (std::string_view rest = lines.substr(last_record_start(lines, syntax).offset); !rest.empty();
+       arena.clear()) {
+    const size_t start = lines.size() - rest.size();
+    split_record(rest, syntax, arena, record);
+    if (record.ran_out) return start;
+  }
+  return lines.size();
+}
+
+size_t find_record_start(std::string_view text, const Syntax& syntax) {
+  const std::string_view lines = text.substr(0, size_of_whole_lines(text, syntax));
+  if (lines.find_first_not_of('\\') + 1 >= lines.size()) return npos;
+  if (syntax.quoting != Quoting::across_lines) return lines.size();
+  // A field that opened before the text has closed or failed within the limit of a record.
+  const auto [start, is_sure] = last_record_start(lines, syntax);
+  return is_sure || start > record_limit + 8 ? start : npos;
+}
+
+size_t start_of_last_record(std::string_view text, const Syntax& syntax) {
+  std::string_view open = text;
+  for (const char end : {'\n', '\r'}) {
+    if (open.ends_with(end)) open.remove_suffix(1);
+  }
+  // The last line of a record of several has a closing quote.
+  const size_t line = start_of_last_line(open, syntax);
+  if (syntax.quoting != Quoting::across_lines || text.find(syntax.quote, line) == npos) return line;
+  Arena arena;
+  SplitRecord record{0};
+  std::string_view rest = text.substr(last_record_start(text.substr(0, line), syntax).offset);
+  while (!rest.empty()) split_record(rest, syntax, arena, record);
+  return static_cast<size_t>(record.raw.data() - text.data());
+}
+
+}  // namespace mrclean

@@ -1,0 +1,93 @@
+#include "formats/delimited/column_kinds.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/characters.h"
+#include "core/value/number_text.h"
+
+namespace mrclean {
+namespace {
+
+bool is_year(std::string_view text) {
+  text = trim(text);
+  return text.size() == 4 && is_digits(text) && text >= "1800" && text <= "2100";
+}
+
+bool is_figure(std::string_view text) {
+  const auto digits = std::ranges::count_if(text, is_digit);
+  return digits > std::ranges::count_if(text, is_letter) && !is_letter(text.front()) &&
+         count_characters(text) < 3 * static_cast<size_t>(digits);
+}
+
+}  // namespace
+
+CellKind kind_of_cell(std::string_view text, const Nulls& nulls) {
+  constexpr size_t longest_value = 64;
+  text = trim_white_space(text);
+  if (nulls.contains(Field(text))) return CellKind::null;
+  if (text.size() > longest_value) return CellKind::text;
+  Decimal number;
+  for (const char mark : {'.', ','}) {
+    if (parse_number(text, mark, number) != NumberStatus::malformed) return CellKind::number;
+  }
+  CivilTime time;
+  Fit fit{};
+  if (may_be_time(text) && (parse_time(text, {}, time, fit) || fit == Fit::only_other))
+    return CellKind::time;
+  return is_figure(text) ? CellKind::figure : CellKind::text;
+}
+
+ColumnKinds::ColumnKinds(std::span<const Sample::Record> rows, size_t width, const Nulls& nulls)
+    : nulls_(&nulls), columns_(width) {
+  for (size_t column = 0; column < width; ++column) {
+    std::array<size_t, 5> counts{};
+    for (const Sample::Record& row : rows) {
+      if (row.fields.size() != width) continue;
+      const CellKind kind = kind_of_cell(row.fields[column], nulls);
+      ++counts[static_cast<size_t>(kind)];
+      columns_[column].has_only_years &= kind != CellKind::number || is_year(row.fields[column]);
+    }
+    const auto [empty, texts, figures, numbers, times] = counts;
+    const size_t values = texts + figures + numbers + times;
+    if (values == 0) continue;
+    const auto is_usual = [&](size_t count) { return 3 * count >= 2 * values; };
+    columns_[column].kind = is_usual(numbers)          ? CellKind::number
+                            : is_usual(times)          ? CellKind::time
+                            : is_usual(values - texts) ? CellKind::figure
+                                                       : CellKind::text;
+    typed_count_ += columns_[column].kind != CellKind::text;
+  }
+}
+
+bool ColumnKinds::is_name(std::string_view cell, size_t column) const {
+  const auto [kind, has_only_years] = columns_[column];
+  if (kind <= CellKind::text) return false;
+  const CellKind own = kind_of_cell(cell, *nulls_);
+  if (kind == CellKind::figure || own == CellKind::null) return own == CellKind::text;
+  return own != kind || (is_year(cell) && !has_only_years);
+}
+
+size_t ColumnKinds::count_names(const Sample::Record& row, size_t first) const {
+  size_t count = 0;
+  for (size_t i = 0; i < row.fields.size() && first + i < columns_.size(); ++i)
+    count += is_name(row.fields[i], first + i);
+  return count;
+}
+
+bool ColumnKinds::is_like_data(const Sample::Record& row) const {
+  bool has_value = false;
+  for (size_t i = 0; i < std::min(row.fields.size(), columns_.size()); ++i) {
+    const std::string_view cell = row.fields[i];
+    const bool is_value =
+        columns_[i].kind >= CellKind::number && kind_of_cell(cell, *nulls_) == columns_[i].kind;
+    // A year may be a name or a value, so the other columns decide. An index has no name.
+    if ((is_name(cell, i) && !is_value) ||
+        (i == 0 && columns_[i].kind == CellKind::number && is_blank(cell)))
+      return false;
+    has_value |= is_value && !is_name(cell, i);
+  }
+  return has_value;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/data/decoder.h"
+#include "core/data/schema.h"
+
+namespace mrclean {
+
+// What an input of JSON may be besides one object a line or one array.
+struct JsonOptions {
+  bool is_lenient = false;  // objects may span or share lines, and NaN and Infinity are null
+  std::string records{};    // the path of the array that holds them, if one does
+  std::string comment{};
+};
+
+// The first rows of JSON: its first lines, or else as many elements or objects.
+class JsonFirstRows {
+ public:
+  enum class Shape : uint8_t { lines, array, sequence };
+
+  // The views that it gives are of the padded head.
+  JsonFirstRows(std::string_view head, const JsonOptions& options);
+
+  // Whether more of the input could change nothing.
+  bool are_complete() const { return are_complete_; }
+  Shape shape() const { return shape_; }
+  // The keys in the order in which they appear.
+  InputColumns columns() const;
+  // If they are one object that holds an array of objects: the path of that.
+  std::string path_of_records() const;
+
+  // Whether text of an unknown kind is JSON.
+  static bool recognises(std::string_view head);
+
+ private:
+  void take_elements(std::string_view text);
+  bool take_objects(std::string_view head);
+  void take_lines(std::string_view head);
+  bool has_enough(size_t size) const {
+    return records_.size() == first_row_count || size >= first_rows_size;
+  }
+
+  bool is_lenient_;
+  Shape shape_ = Shape::lines;
+  std::vector<std::string_view> records_;
+  bool are_complete_ = false;
+};
+
+}  // namespace mrclean
