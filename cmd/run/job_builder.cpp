@@ -80,7 +80,9 @@ void JobBuilder::group(const std::vector<Column>& keys, std::vector<Aggregation>
   note_written();
   schema_.carry();
   Grouping grouping;
-  grouping.is_json = schema_.is_json();
+  // Under a decimal comma, what a key is worth depends on more than its text, so a sort follows.
+  const bool needs_sort = input_->dialect().decimal_mark == ',';
+  if (needs_sort) grouping.order.reset();
   std::vector<Column> columns;
   const auto add_result = [&](const std::string& name, ValueType kind, Slot like) {
     const Slot slot = columns.emplace_back(name, schema_.add_slot(name, kind)).slot;
@@ -100,8 +102,10 @@ void JobBuilder::group(const std::vector<Column>& keys, std::vector<Aggregation>
   for (Aggregation& each : aggregations) each.result = add_result(each.name, each.kind, each.input);
   aggregates_ |= !aggregations.empty();
   grouping.aggregations = std::move(aggregations);
-  job_.collect(make_group(std::move(grouping)));
   order_.clear();
+  for (const Slot key : needs_sort ? grouping.key_results : Slots())
+    order_.push_back({key, KeyOrder::natural});
+  job_.collect(make_group(std::move(grouping)));
   comes_by_position_ = true;
   new_origins();
   note_written();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/collect/accumulator.h"
@@ -35,8 +36,7 @@ struct Grouping {
   Slots key_results;
   std::vector<Type> key_types;
   std::vector<Aggregation> aggregations;
-  KeyOrder order = KeyOrder::natural;
-  bool is_json = false;  // whose numbers have a point under any decimal mark
+  std::optional<KeyOrder> order = KeyOrder::natural;  // by the text alone, with a decimal point
 };
 
 // One row for each key, by key, with the keys and the results. Without keys there is always one.

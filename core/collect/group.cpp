@@ -66,24 +66,19 @@ class Group final : public Collector, private Reducer {
   void make_key(std::string_view packed, Bytes& key) const {
     key.clear();
     const char* next = packed.data();
-    for (const Type& type : grouping_.key_types) {
+    for (const Type& type :
+         std::span(grouping_.key_types).first(grouping_.order ? grouping_.keys.size() : 0)) {
       const Field field = unpack_field(next);
       Number number;
       Time time;
       if (!type.is_null(field)) {
         const Dialect& dialect = type.dialect();
-        const auto has_point = [&] {
-          return parse_decimal(field.text(), '.', number.value) == NumberStatus::ok;
-        };
-        number.null =
-            !(grouping_.is_json && has_point()) &&
-            parse_number(field.text(), dialect.decimal_mark, number.value) != NumberStatus::ok &&
-            (dialect.decimal_mark == '.' || !has_point());
+        number.null = parse_number(field.text(), '.', number.value) != NumberStatus::ok;
         time.null = !number.null || !may_be_time(field.text()) ||
                     !parse_time(field.text(), {.is_day_first = dialect.is_day_first}, time.value);
       }
-      key.end_at(
-          write_key(key.room(longest_key(field)), field, number, time, {0, grouping_.order}, type));
+      key.end_at(write_key(key.room(longest_key(field)), field, number, time, {0, *grouping_.order},
+                           type));
     }
     key.append(packed);
     key.append_value(static_cast<uint32_t>(packed.size()));

@@ -29,7 +29,6 @@ struct Table {
   Texts numeric;                                 // the columns that hold mostly numbers
   Texts null_words{"na", "n/a", "null"};
   bool decimal_comma = false;
-  bool is_json = false;
   std::vector<Row> rows;
 
   bool has(const std::string& name) const { return std::ranges::count(columns, name) > 0; }

@@ -101,23 +101,14 @@ void RandomStage::group() {
                             "min{0}=min({1}),max{0}=max({1}),first{0}=first({2}),last{0}=last({2})",
                             tag, summed_, picked)});
 
-  // Keys of equal rank, such as 7 and 007, stay apart: the shorter comes first. A key is ranked by
-  // its text, which may have either decimal mark.
-  using Key = std::pair<std::vector<Rank>, std::vector<std::pair<size_t, std::string>>>;
+  // Keys of equal rank, such as 7 and 007, stay apart: the shorter comes first.
+  using Key = std::vector<std::pair<size_t, std::string>>;
   std::map<Key, std::vector<Row>> groups;
   if (keys.empty()) groups[{}];
   if (keys.empty() && table_.rows.empty()) trial_.account.add_empty_total();
   for (Row& row : table_.rows) {
     Key key;
-    for (const std::string& name : keys) {
-      const Value& value = row[name];
-      const Rank rank =
-          table_.rank_of(value.kind == Value::computed ? value : Value{value.text, Value::string});
-      const Rank with_point = table_.rank_of({value.text, Value::literal});
-      key.first.push_back(with_point.first == 0 && (table_.is_json || rank.first > 0) ? with_point
-                                                                                      : rank);
-      key.second.emplace_back(value.text.size(), value.text);
-    }
+    for (const std::string& text : texts_of(row, keys)) key.emplace_back(text.size(), text);
     trial_.account.merge(groups[key].empty() ? 0 : 1);
     groups[key].push_back(row);
   }
@@ -133,6 +124,11 @@ void RandomStage::group() {
     Row& row = table_.rows.emplace_back(fold(table_, rows, keys, summed_, picked, tag));
     row.source = {"", R"("row":)" + json_of(row, table_.columns)};
   }
+  std::ranges::stable_sort(table_.rows, {}, [&](const Row& row) {
+    std::vector<Rank> ranks;
+    for (const std::string& name : keys) ranks.push_back(table_.rank_of(row.values.at(name)));
+    return ranks;
+  });
 }
 
 void RandomStage::sort() {

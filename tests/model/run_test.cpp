@@ -151,7 +151,6 @@ void make_run(Trial& trial) {
   trial.words = {"run"};
   const std::string format = dice.pick({"csv", "tsv", "jsonl"});
   Table table;
-  table.is_json = format == "jsonl";
   for (const std::string& name : input_columns) table.set(name, name == "n");
   if (dice.percent(30)) {
     table.null_words = {"0", dice.pick({"1", "2", "na"})};
