@@ -50,7 +50,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
 }
 
 ExitStatus report(ExitStatus status, std::string_view message) {
-  spdlog::error("mrclean: {}", printable(message));
+  spdlog::error("mrclean: {}", printable_lines(message));
   return status;
 }
 

@@ -1,39 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <string_view>
 
-#include "core/base/vector/kernels.h"
+#include "core/base/lines.h"
 #include "core/data/decoder.h"
 
 namespace mrclean {
-
-// Calls `visit(line, number)` for each line of padded text, and returns how many there were.
-template <typename Visit>
-uint32_t for_each_line(std::string_view text, Visit visit) {
-  constexpr size_t window_size = 8192;
-  std::array<uint64_t, window_size / mask_bytes> masks;
-  std::array<uint32_t, window_size + mask_bytes> ends;
-  const Kernels& scan = kernels();
-  const char* start = text.data();
-  uint32_t number = 0;
-  for (size_t at = 0; at < text.size(); at += window_size) {
-    const std::string_view window = text.substr(at, window_size);
-    scan.match(window, '\n', '\r', masks.data());
-    const size_t count = scan.offsets({masks.data(), mask_count(window.size())}, ends.data());
-    for (size_t i = 0; i < count; ++i) {
-      const char* end = window.data() + ends[i];
-      if (end < start) continue;  // the LF of a CRLF
-      visit(std::string_view(start, end), number++);
-      start = end + 1;
-      if (*end == '\r' && start != text.end() && *start == '\n') ++start;
-    }
-  }
-  if (start != text.end()) visit(std::string_view(start, text.end()), number++);
-  return number;
-}
 
 // Decodes a format of one record a line. `parse(line, number)` is given the lines that are UTF-8
 // and neither blank nor a comment. It writes row batch.size(), or returns why it cannot. If it
@@ -47,8 +21,7 @@ uint32_t decode_lines(const Chunk& chunk, std::string_view comment, Batch& batch
                           : !comment.empty() && line.starts_with(comment) ? Reason::comment
                           : all_utf8 || is_utf8(line)                     ? parse(line, number)
                                                                           : Reason::bad_encoding;
-    if (reason != Reason::none) return batch.skip(line, number, reason);
-    batch.add_row(line, number);
+    reason == Reason::none ? batch.add_row(line, number) : batch.skip(line, number, reason);
     if (batch.room() == 0) flush();
   });
 }

@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace mrclean {
 
@@ -69,7 +68,7 @@ void blaming(std::string_view option, const Argument& argument,
   } catch (const Error& error) {
     if (error.status() != ExitStatus::usage) throw;
     throw usage_error("{}{}: {}", argument.origin.empty() ? "--" : argument.origin + ": ", option,
-                      error.what());
+                      error.lines());
   }
 }
 

@@ -18,11 +18,14 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
   if (given.has_first_rows(options_, "")) return;
   for (size_t i = 0; i < inputs.list().size(); ++i) {
     const Head head = inputs.reader(i).head([&](auto text) { return has_first_rows(text); });
-    if (head.text.find_first_not_of(" \t\r\n") == head.text.npos) continue;
-    const InputFormat& format = format_of(options_, head);
-    shape_ = format.shape(format, options_, head);
-    // JSON may show no keys, as an empty array does.
-    if (!shape_.columns.names.empty() || has_first_rows(head.text)) break;
+    if (head.text.find_first_not_of(" \t\r\n") != head.text.npos) {
+      const InputFormat& format = format_of(options_, head);
+      shape_ = format.shape(format, options_, head);
+      // JSON may show no keys, as an empty array does.
+      if (!shape_.columns.names.empty() || has_first_rows(head.text)) break;
+    }
+    // A file can be opened again, and there may be very many.
+    if (inputs.list()[i].regular && inputs.list()[i].name != "-") inputs.close(i);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "cmd/run/job_builder.h"
 
 #include <map>
-#include <ranges>
 
 #include "core/engine/row_writer.h"
 #include "core/steps/implied_steps.h"
@@ -20,7 +19,8 @@ JobBuilder::JobBuilder(const ReadingOptions& reading, InputSet& inputs, const Se
 }
 
 Plan JobBuilder::outline() const {
-  Plan plan{.job = {}, .needs_header = input_->needs_header(), .aggregates = aggregates_};
+  Plan plan{
+      .job = {}, .needs_header = input_->needs_header(), .aggregates = aggregates_, .notes = notes};
   add_reading_advice(reading_, plan);
   return plan;
 }
@@ -150,9 +150,15 @@ void JobBuilder::add_implied_steps() {
   }
   for (const auto& [slot, census] : schema_.censuses())
     implied.emplace(written_at_[slot], make_census_step(slot, census));
-  for (auto& [point, step] : implied | std::views::reverse) {
-    auto& steps = job_.stages[point.stage].steps;
-    steps.insert(steps.begin() + static_cast<ptrdiff_t>(point.step), std::move(step));
+  auto next = implied.begin();
+  for (size_t stage = 0; stage < job_.stages.size(); ++stage) {
+    std::vector<std::unique_ptr<Step>>& steps = job_.stages[stage].steps;
+    std::vector<std::unique_ptr<Step>> own = std::exchange(steps, {});
+    for (size_t step = 0; step <= own.size(); ++step) {
+      for (; next != implied.end() && next->first == Point{stage, step}; ++next)
+        steps.push_back(std::move(next->second));
+      if (step < own.size()) steps.push_back(std::move(own[step]));
+    }
   }
   if (!schema_.is_used(input_origins_.origin)) return;
   job_.stages.front().steps.push_back(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "cmd/reading/user_input.h"
@@ -22,6 +23,8 @@ class JobBuilder {
   Schema& schema() { return schema_; }
   // What the ledger must know of the job so far.
   Plan outline() const;
+
+  std::vector<std::string> notes;  // on what was assumed of other files
 
   // Where the next steps go. Call it before they look up their columns.
   std::vector<std::unique_ptr<Step>>& steps();

@@ -1,18 +1,21 @@
 #include "cmd/run/lookup_file.h"
 
+#include <algorithm>
+
 #include "cmd/reading/user_input.h"
+#include "cmd/session/resources.h"
 #include "core/data/names.h"
 #include "core/engine/engine.h"
 #include "core/profile/profile.h"
+#include "core/steps/lookup.h"
 
 namespace mrclean {
 namespace {
 
-class TableFiller final : public Sink, public Observer {
+class TableWatcher final : public Observer {
  public:
-  TableFiller(LookupTable& table, const std::string& file) : table_(table), file_(file) {}
-
-  void add(size_t /*worker*/, Batch& batch) override { table_.add(batch); }
+  TableWatcher(const std::string& file, std::vector<std::string>& notes)
+      : file_(file), notes_(notes) {}
 
   bool wants_discards() const override { return true; }
   void on_discards(std::span<const Discard> all) override {
@@ -23,44 +26,61 @@ class TableFiller final : public Sink, public Observer {
     }
   }
   void on_input(size_t /*input*/, const Tally& /*tally*/,
-                std::span<const std::string> /*notes*/) override {}
+                std::span<const std::string> notes) override {
+    for (const std::string& note : notes) notes_.push_back(message("{}: {}", file_, note));
+  }
 
  private:
-  LookupTable& table_;
   const std::string& file_;
+  std::vector<std::string>& notes_;
 };
 
 }  // namespace
 
 LookupArgument parse_lookup(const std::string& argument) {
-  const size_t colon =
-      argument.rfind(':', argument.ends_with('`') ? argument.find('`') : argument.npos);
-  if (colon == std::string::npos || colon == 0 || colon + 1 == argument.size()) {
-    throw usage_error("write it as FILE:KEY, such as goods.csv:id");
+  // The last colon that no name in backquotes holds.
+  size_t colon = argument.size();
+  do {
+    colon = colon == 0 ? argument.npos : argument.rfind(':', colon - 1);
+  } while (colon != argument.npos && std::ranges::count(argument.substr(colon), '`') % 2 == 1);
+  if (colon == argument.npos || colon == 0 || colon + 1 == argument.size()) {
+    throw usage_error("write it as FILE:KEYS, such as goods.csv:id or goods.csv:item=id");
   }
-  return {argument.substr(0, colon), plain_name(argument.substr(colon + 1))};
+  LookupArgument parsed{argument.substr(0, colon), {}, {}};
+  for (const std::string_view key : split_list(std::string_view(argument).substr(colon + 1))) {
+    const size_t equals = find_outside_backquotes(key, '=');
+    parsed.keys.push_back(plain_name(key.substr(0, equals)));
+    parsed.table_keys.push_back(plain_name(key.substr(equals + 1)));
+  }
+  return parsed;
 }
 
-LookupTable load_lookup(const LookupArgument& argument, const std::string& encoding,
-                        const ReadingOptions& job_reading) {
-  ThreadPool pool(1);
-  InputSet inputs(list_inputs({&argument.file, 1}), {encoding}, pool);
+std::unique_ptr<Step> make_lookup(const LookupArgument& argument, const Settings& settings,
+                                  const ReadingOptions& job_reading, Schema& job_schema,
+                                  std::vector<std::string>& notes) {
+  std::vector<Input> listed = list_inputs({&settings.side_path(argument.file), 1});
+  const Resources resources(settings, listed);
+  ThreadPool pool(settings.side_copies.empty() ? resources.threads : 1);
+  InputSet inputs(std::move(listed), resources.reading, pool);
   ReadingOptions reading;
+  reading.header = true;
   reading.trim = job_reading.trim;
   reading.dialect = job_reading.dialect;
   auto input = std::make_unique<UserInput>(reading, inputs);
   Schema schema = input->make_schema();
-  LookupTable table(argument.file, schema, argument.key);
+  auto sink = std::make_unique<LookupTable>(argument.file, schema, argument.table_keys);
+  LookupTable& table = *sink;
+  // Its numbers may be read later, so its decimal mark is worth a note.
+  schema.watch().add_reading({}, ValueType::number);
   input->want(schema, true);
 
   Job job{std::move(input), schema.finish()};
-  auto filler = std::make_unique<TableFiller>(table, argument.file);
-  Observer& observer = *filler;
-  job.end_in(std::move(filler));
+  job.end_in(std::move(sink));
+  TableWatcher watcher(argument.file, notes);
   Progress progress;
   ResultWriter nowhere;
-  Engine(job, {pool, 0, ""}, observer, progress).read(inputs, nowhere);
-  return table;
+  Engine(job, {pool, 0, ""}, watcher, progress).read(inputs, nowhere);
+  return std::move(table).join(job_schema, argument.keys);
 }
 
 }  // namespace mrclean

@@ -46,11 +46,9 @@ class StagePlanner {
   }
 
   void lookup(const std::string& text) {
-    LookupArgument argument = parse_lookup(text);
-    argument.file = job_.settings().side_path(argument.file);
     auto& steps = job_.steps();
-    steps.push_back(load_lookup(argument, job_.settings().encoding, job_.reading())
-                        .join(schema_, argument.key));
+    steps.push_back(
+        make_lookup(parse_lookup(text), job_.settings(), job_.reading(), schema_, job_.notes));
   }
 
   void select(const std::string& list) { schema_.select(list); }
@@ -116,7 +114,8 @@ constexpr auto operations = std::to_array<Operation>({
      &P::row_step<make_where>},
     {"check", "EXPR", "the same, but reject the others", row_step, &P::row_step<make_check>},
     {"set", "a=EXPR", "add or replace a column", row_step, &P::row_step<make_set>},
-    {"lookup", "FILE:KEY", "add a small table's other columns", row_step, &P::lookup},
+    {"lookup", "FILE:KEYS", "add a small table's other columns; a=b if its key is b", row_step,
+     &P::lookup},
     {"select", "a,new=b", "choose, order and rename columns", row_step, &P::select},
     {"dedupe", "KEYS", "keep the first row of each key; '*' is the whole row", once, &P::dedupe},
     {"group", "KEYS", "make one row of each key", once, &P::group},

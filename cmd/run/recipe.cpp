@@ -15,7 +15,7 @@ namespace {
 std::string read_text(const std::string& path) {
   constexpr size_t longest = size_t{1} << 20;
   const std::atomic<bool> cancelled = false;
-  const auto source = open_source({path}, "", cancelled);
+  const auto source = open_source({path}, {}, cancelled);
   std::string text;
   std::array<char, 4096> block{};
   while (const size_t size = source->read(block.data(), block.size())) {

@@ -24,6 +24,7 @@ struct Plan {
   bool says_assumptions = false;  // also under --quiet
   bool needs_header = false;      // so input without a line is a failed export
   bool aggregates = false;        // so a row of totals would be counted twice
+  std::vector<std::string> notes{};
   std::optional<size_t> skip_last{};
   // Sees the counts once all is read, and may throw a usage error.
   std::function<void(const Tally&)> check{};

@@ -5,6 +5,7 @@
 
 #include "core/base/characters.h"
 #include "core/profile/profile.h"
+#include "core/value/json_text.h"
 #include "formats/json/account.h"
 
 namespace mrclean {
@@ -42,10 +43,9 @@ bool is_word_for_total(std::string_view text) {
 }  // namespace
 
 void Ledger::on_discards(std::span<const Discard> all) {
-  if (all.empty()) return;
+  constexpr size_t write_size = size_t{256} << 10;
   uint32_t input = Origin::none;
   std::string file;
-  lines_.clear();
   for (const Discard& discard : all) {
     if (std::exchange(input, discard.origin.input) != discard.origin.input &&
         input != Origin::none) {
@@ -54,8 +54,11 @@ void Ledger::on_discards(std::span<const Discard> all) {
     const Slot blamed = discard.verdict.blamed;
     append_discard_json(lines_, file, discard,
                         blamed == no_slot ? nullptr : &plan_.job.slots[blamed].name);
+    if (lines_.size() < write_size && &discard != &all.back()) continue;
+    escape_controls_in_json(lines_);
+    rejects_->write(lines_.view());
+    lines_.clear();
   }
-  rejects_->write(lines_.view());
 }
 
 void Ledger::add_note(const std::string& text, size_t input) {
@@ -114,20 +117,20 @@ std::string Ledger::first_of(const Occurrence& occurrence) const {
   const Origin first = occurrence.first.value();
   std::string text = first.input == Origin::none
                          ? "first in a group's row"
-                         : fmt::format("first at {}:{}", inputs_[first.input].name, first.line + 1);
+                         : message("first at {}:{}", inputs_[first.input].name, first.line + 1);
   if (occurrence.blamed == no_slot) return text;
-  return fmt::format("{}, where {} is {}", text, plan_.job.slots[occurrence.blamed].name,
-                     occurrence.sample.empty() ? "empty" : in_quotes(occurrence.sample));
+  return message("{}, where {} is {}", text, plan_.job.slots[occurrence.blamed].name,
+                 occurrence.sample.empty() ? "empty" : in_quotes(occurrence.sample));
 }
 
-std::string Ledger::diagnosis(const Tally& tally) const {
+Lines Ledger::diagnosis(const Tally& tally) const {
   const Reason reason = commonest_rejection(tally);
   const Occurrence& most = tally[reason];
   const std::string advice = misreadings_.advice_on(reason, most.sample);
-  return fmt::format("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
-                     most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
-                     advice.empty() ? general_advice(reason, plan_) : advice,
-                     settings_.max_rejects ? "" : " To go on regardless, give --max-rejects 100%.");
+  return {message("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
+                  most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
+                  advice.empty() ? general_advice(reason, plan_) : advice,
+                  settings_.max_rejects ? "" : " To go on regardless, give --max-rejects 100%.")};
 }
 
 std::optional<Error> Ledger::refusal(const Tally& total) const {
@@ -198,6 +201,12 @@ std::string Ledger::summary(const Tally& total) const {
         "column.",
         keyless == 1 ? "1 row has" : fmt::format("{} rows have", keyless));
   }
+  if (const Occurrence& unmatched = total.event(events::unmatched); unmatched.count > 0) {
+    text += fmt::format(
+        "\n  note: {} no match in --lookup, {}",
+        unmatched.count == 1 ? "1 row has" : fmt::format("{} rows have", unmatched.count),
+        first_of(unmatched));
+  }
   for (const Reason reason : {Reason::bad_encoding, Reason::bad_time, Reason::bad_number}) {
     if (total[reason].count == 0 || refusal(total)) continue;
     const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
@@ -208,11 +217,11 @@ std::string Ledger::summary(const Tally& total) const {
 }
 
 std::vector<std::string> Ledger::assumptions(const Tally& total) const {
-  std::vector<std::string> lines;
+  std::vector<std::string> lines = plan_.notes;
   for (const Note& note : notes_) {
-    lines.push_back(fmt::format("{}{}: {}", inputs_[note.first_input].name,
-                                note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "",
-                                note.text));
+    lines.push_back(message("{}{}: {}", inputs_[note.first_input].name,
+                            note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "",
+                            note.text));
   }
   // Those of later stages belong to no input.
   for (std::string& note : misreadings_.assumptions(total)) {

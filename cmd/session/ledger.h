@@ -60,7 +60,7 @@ class Ledger final : public Observer {
   void judge_last_row(size_t input, const Occurrence& row);
   void add_note(const std::string& text, size_t input);
   std::string first_of(const Occurrence& occurrence) const;
-  std::string diagnosis(const Tally& tally) const;
+  Lines diagnosis(const Tally& tally) const;
 
   const Settings& settings_;
   const Plan& plan_;

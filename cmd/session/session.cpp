@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "cmd/session/progress_bar.h"
+#include "cmd/session/resources.h"
 #include "core/system/machine.h"
 #include "formats/json/account.h"
 
@@ -18,10 +19,12 @@ bool reads_standard_input(std::span<const Input> inputs) {
 
 // Publishes nothing until all is safely written, and the main output last.
 void publish(std::vector<Draft*> outputs) {
+  const bool is_success = outputs.back() != nullptr;
   std::erase(outputs, nullptr);
   for (Draft* output : outputs) output->finish();
   const HoldSignals hold;
   for (Draft* output : outputs) output->publish();
+  if (is_success) outlive_signals();
 }
 
 // Takes the job through the engine. Rows reach `output` only if the ledger has no objection.
@@ -85,7 +88,7 @@ void conclude(const Settings& settings, const Ledger& ledger, const Tally& total
   if (targets.report != nullptr) targets.report->write(report_json(total));
   publish({targets.rejects, targets.report, refusal ? nullptr : targets.output});
   spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
-  spdlog::info("{}", printable(ledger.summary(total)));
+  spdlog::info("{}", printable_lines(ledger.summary(total)));
   if (refusal) throw Error(*refusal);
   if (settings.quiet && ledger.says_assumptions()) {
     for (const std::string& note : ledger.assumptions(total))
@@ -105,7 +108,7 @@ void run_session(Command& command, const Settings& settings) {
   }
   const Resources resources(settings, listed);
   ThreadPool pool(resources.threads);
-  InputSet inputs(std::move(listed), {settings.encoding}, pool);
+  InputSet inputs(std::move(listed), resources.reading, pool);
   Plan plan = command.plan(inputs, settings);
 
   const std::optional<std::string>& extension = plan.job.part_extension;

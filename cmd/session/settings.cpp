@@ -1,17 +1,13 @@
 #include "cmd/session/settings.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/base/error.h"
 #include "core/input/source.h"
 #include "core/output/extensions.h"
-#include "core/system/machine.h"
 
 namespace mrclean {
 namespace {
-
-constexpr uint64_t least_memory = uint64_t{8} << 20;
 
 RejectLimit parse_reject_limit(const std::string& text) {
   RejectLimit limit{text, {}, text.ends_with('%')};
@@ -30,15 +26,6 @@ auto take_target(std::string& target) {
     if (path.text.empty()) throw usage_error("its value is empty");
     refuse_foreign_format(target = path.text);
   };
-}
-
-// More threads than there are chunks would only be started and stopped.
-size_t threads_worth_starting(std::span<const Input> inputs) {
-  constexpr uint64_t bytes_per_thread = 32 << 10;
-  if (!std::ranges::all_of(inputs, &Input::regular)) return SIZE_MAX;
-  uint64_t size = 0;
-  for (const Input& input : inputs) size += input.size;
-  return 1 + size / bytes_per_thread;
 }
 
 }  // namespace
@@ -76,7 +63,7 @@ void Settings::add_options(Options& options) {
                 memory = parse_size(size.text);
                 if (*memory < least_memory) throw usage_error("the least is 8M");
               });
-  options.add("tmp-dir DIR", "where to spill (default: $TMPDIR)", spill_folder);
+  options.add("tmp-dir DIR", "where to spill (default: $TMPDIR, or /var/tmp)", spill_folder);
 
   options.begin_group("A cluster");
   options.add("spark MASTER", "run on Apache Spark: yarn, spark://HOST:PORT, local[4]",
@@ -94,24 +81,6 @@ void Settings::add_options(Options& options) {
 const std::string& Settings::side_path(const std::string& original) const {
   const auto found = std::ranges::find(side_copies, original, &SideCopy::original);
   return found == side_copies.end() ? original : found->copy;
-}
-
-Resources::Resources(const Settings& settings, std::span<const Input> inputs)
-    : memory(settings.memory ? *settings.memory : std::max(usable_memory() / 2, least_memory)),
-      spill_folder(settings.spill_folder) {
-  constexpr size_t memory_per_thread = size_t{2} << 20;
-  // A thread may hold two spill files for each of two collectors, or inputs in their place.
-  constexpr size_t descriptors_per_thread = 5;
-  constexpr size_t other_descriptors = 16;
-  constexpr size_t most_threads = 1024;
-  const size_t descriptors = std::max(descriptor_limit(), other_descriptors) - other_descriptors;
-  threads = std::max<size_t>(
-      1, std::min({settings.threads ? *settings.threads : usable_cores(), most_threads,
-                   memory / memory_per_thread, descriptors / descriptors_per_thread,
-                   threads_worth_starting(inputs)}));
-  if (!spill_folder.empty()) return;
-  const char* folder = std::getenv("TMPDIR");
-  spill_folder = folder != nullptr && *folder != 0 ? folder : "/tmp";
 }
 
 }  // namespace mrclean

@@ -2,14 +2,15 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "cmd/cli/options.h"
-#include "core/input/inputs.h"
+#include "core/value/decimal.h"
 
 namespace mrclean {
+
+inline constexpr uint64_t least_memory = uint64_t{8} << 20;
 
 struct RejectLimit {
   std::string text;  // as the user wrote it
@@ -47,15 +48,6 @@ struct Settings {
   void add_options(Options& options);
   // Where to read a side input.
   const std::string& side_path(const std::string& original) const;
-};
-
-// What a job gets of the machine.
-struct Resources {
-  Resources(const Settings& settings, std::span<const Input> inputs);
-
-  size_t memory;
-  size_t threads;
-  std::string spill_folder;
 };
 
 }  // namespace mrclean

@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <numeric>
-#include <span>
 
 namespace mrclean::spark {
 

@@ -18,6 +18,7 @@
 #include <thread>
 
 #include "cmd/data_folder.h"
+#include "cmd/session/resources.h"
 
 namespace mrclean::spark {
 namespace {

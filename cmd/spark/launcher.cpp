@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cmd/session/resources.h"
 #include "cmd/session/session.h"
 #include "cmd/spark/assembly.h"
 #include "cmd/spark/driver_process.h"
@@ -67,7 +68,8 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     Cluster cluster(driver.channel());
     const Paths paths = find_paths(cluster, command, settings);
     ThreadPool pool(1);
-    InputSet inputs(cluster.storage().as_inputs(paths.inputs), {settings.encoding}, pool);
+    InputSet inputs(cluster.storage().as_inputs(paths.inputs), Resources(settings, {}).reading,
+                    pool);
     const Plan plan = command.plan(inputs, settings);
 
     const auto output = assemble_folder(cluster, paths.output, settings.sync);

@@ -18,6 +18,7 @@
 
 #include "cmd/session/settings.h"
 #include "core/base/error.h"
+#include "core/data/tally.h"
 
 // What the launcher and the workers say to each other. Spark and Python carry it unread.
 

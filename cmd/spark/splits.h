@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cmd/spark/messages.h"
+#include "core/input/inputs.h"
 
 namespace mrclean::spark {
 

@@ -7,6 +7,7 @@
 
 #include "cmd/command_line.h"
 #include "cmd/session/ledger.h"
+#include "cmd/session/resources.h"
 #include "cmd/spark/discards.h"
 #include "cmd/spark/shuffle.h"
 #include "cmd/spark/splits.h"
@@ -42,7 +43,7 @@ class Worker final : private Observer {
         spec_(read_job_spec()),
         line_(find_command(spec_.words.at(0))),
         settings_(parsed(line_, spec_).settings()),
-        inputs_(storage_.as_inputs(spec_.inputs), {settings_.encoding}, pool_),
+        inputs_(storage_.as_inputs(spec_.inputs), Resources(settings_, {}).reading, pool_),
         plan_(line_.command().plan(inputs_, settings_)) {}
 
   void run(std::string_view task) {

@@ -21,7 +21,7 @@ void drop_indented(Batch& batch) {
   });
 }
 
-class Lines final : public Command {
+class LinesTask final : public Command {
  public:
   void add_options(Options& /*options*/) override {}
 
@@ -39,6 +39,6 @@ class Lines final : public Command {
 const CommandEntry lines_command{
     "lines", "drop blank lines and lines that begin with a space",
     "mrclean lines report.txt -o clean.txt\ntail -f app.log | mrclean lines",
-    "The other lines keep their order and their bytes.", make_command<Lines>};
+    "The other lines keep their order and their bytes.", make_command<LinesTask>};
 
 }  // namespace mrclean

@@ -10,8 +10,9 @@ namespace mrclean {
 namespace {
 
 char* allocate(size_t size) {
+  // Asking for a small alignment would only leave gaps that glibc never fills.
   void* memory = nullptr;
-  if (posix_memalign(&memory, size >= huge_page ? huge_page : 64, size) != 0)
+  if (posix_memalign(&memory, size >= huge_page ? huge_page : alignof(std::max_align_t), size) != 0)
     throw std::bad_alloc();
   return static_cast<char*>(memory);
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/characters.h"
-#include "core/base/text.h"
 
 namespace mrclean {
 namespace {
@@ -29,7 +28,7 @@ Error error_with_caret(std::string_view message, std::string_view text, size_t a
   const std::string left = (hidden > 0 ? "..." : "") + on_one_line(before.substr(hidden));
   const std::string_view right =
       first_characters(after, most_before + most_after - std::min(count, most_before));
-  return usage_error("{}\n  {}{}{}\n  {}^", message, left, on_one_line(right),
+  return usage_error("{}\n  {}{}{}\n  {}^", Lines{std::string(message)}, left, on_one_line(right),
                      right.size() < after.size() ? "..." : "",
                      std::string(display_width(left), ' '));
 }

@@ -25,6 +25,12 @@ std::string_view whole_characters(std::string_view text);
 // The columns that a terminal gives it: two for a Chinese character, none for an accent.
 size_t display_width(std::string_view text);
 
+// Whether it would move a terminal's cursor, or reorder what is shown.
+inline bool is_control(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
 // Unicode's white space, and the zero-width space and U+FEFF.
 bool is_white_space(char32_t code);
 std::string_view without_white_space(std::string_view text);

@@ -6,11 +6,38 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <type_traits>
+
+#include "core/base/text.h"
 
 namespace mrclean {
 
 enum class ExitStatus : uint8_t { done = 0, failure = 1, usage = 2, too_many_rejects = 3 };
+
+// A part of a message that may break its line. Any other text that is put into one is escaped, so a
+// file's name cannot forge a line.
+struct Lines {
+  std::string text;
+};
+
+template <typename Part>
+auto as_shown(const Part& part) {
+  if constexpr (std::is_same_v<Part, Lines>) {
+    return part.text;
+  } else if constexpr (std::is_convertible_v<Part, std::string_view>) {
+    return printable(part);
+  } else {
+    return part;
+  }
+}
+
+template <typename... Parts>
+using MessageFormat = fmt::format_string<decltype(as_shown(std::declval<const Parts&>()))...>;
+
+template <typename... Parts>
+std::string message(MessageFormat<Parts...> format, const Parts&... parts) {
+  return fmt::format(format, as_shown(parts)...);
+}
 
 // A failed job. Bad rows are values (see Reason) and never travel as exceptions.
 // The message says what, where and what to do. main makes it safe for a terminal.
@@ -18,6 +45,7 @@ class Error : public std::runtime_error {
  public:
   Error(ExitStatus status, const std::string& message) : runtime_error(message), status_(status) {}
   ExitStatus status() const { return status_; }
+  Lines lines() const { return {what()}; }
 
  private:
   ExitStatus status_;
@@ -29,7 +57,7 @@ class LineError : public Error {
  public:
   LineError(uint64_t at_line, const Error& error) : Error(error), line(at_line), cause(error) {}
   LineError(std::string_view file, uint64_t at_line, const Error& error)
-      : Error(error.status(), fmt::format("{}:{}: {}", file, at_line + 1, error.what())),
+      : Error(error.status(), message("{}:{}: {}", file, at_line + 1, error.lines())),
         line(at_line),
         cause(error) {}
 
@@ -37,19 +65,19 @@ class LineError : public Error {
   Error cause;
 };
 
-template <typename... Args>
-Error failure(fmt::format_string<Args...> format, Args&&... args) {
-  return {ExitStatus::failure, fmt::format(format, std::forward<Args>(args)...)};
+template <typename... Parts>
+Error failure(MessageFormat<Parts...> format, const Parts&... parts) {
+  return {ExitStatus::failure, message(format, parts...)};
 }
 
-template <typename... Args>
-Error usage_error(fmt::format_string<Args...> format, Args&&... args) {
-  return {ExitStatus::usage, fmt::format(format, std::forward<Args>(args)...)};
+template <typename... Parts>
+Error usage_error(MessageFormat<Parts...> format, const Parts&... parts) {
+  return {ExitStatus::usage, message(format, parts...)};
 }
 
-template <typename... Args>
-Error wrong_input(fmt::format_string<Args...> format, Args&&... args) {
-  return {ExitStatus::too_many_rejects, fmt::format(format, std::forward<Args>(args)...)};
+template <typename... Parts>
+Error wrong_input(MessageFormat<Parts...> format, const Parts&... parts) {
+  return {ExitStatus::too_many_rejects, message(format, parts...)};
 }
 
 }  // namespace mrclean

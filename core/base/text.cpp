@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/characters.h"
 #include "core/base/vector/kernels.h"
 
 namespace mrclean {
@@ -13,12 +14,10 @@ namespace {
 
 // The size of the character that begins `text`, or 0 if a terminal must not see it.
 size_t printable_size(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return (lead >= 0x20 && lead != 0x7F) || lead == '\n' ? 1 : 0;
-  const std::string_view character = text.substr(0, lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4);
-  if (!is_utf8(character)) return 0;
-  const bool c1_control = lead == 0xC2 && static_cast<unsigned char>(character[1]) < 0xA0;
-  return c1_control ? 0 : character.size();
+  std::string_view rest = text;
+  const char32_t code = take_character(rest);
+  const size_t size = text.size() - rest.size();
+  return is_control(code) || (code == not_utf8 && size == 1) ? 0 : size;
 }
 
 // Insertions, deletions, replacements and swaps of neighbours, whatever the case.
@@ -93,6 +92,12 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<size_t>(size, 1));
   }
   return safe;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::vector<std::string> lines = split(text, '\n');
+  for (std::string& line : lines) line = printable(line);
+  return join(lines, "\n");
 }
 
 std::string in_quotes(std::string_view text) {

@@ -38,8 +38,10 @@ size_t count_line_ends(std::string_view padded);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
-// For a terminal: control characters other than LF, and bytes that are not UTF-8, become \xHH.
+// For a terminal: control characters, direction overrides and bytes that are not UTF-8 become \xHH.
 std::string printable(std::string_view text);
+// The same, but for the line feeds.
+std::string printable_lines(std::string_view text);
 // A user's value for a message: in single quotes, on one line, and cut if it is long.
 std::string in_quotes(std::string_view text);
 

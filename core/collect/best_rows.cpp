@@ -3,7 +3,6 @@
 #include "core/collect/collectors.h"
 #include "core/collect/partition_key.h"
 #include "core/collect/repeat_filter.h"
-#include "core/data/packing.h"
 
 namespace mrclean {
 namespace {
@@ -20,6 +19,7 @@ class BestRowsCollector final : public Collector, private Reducer {
       filters_.resize(space.pool.size(), RepeatFilter(space.take_table_memory()));
     }
     cuts_.resize(space.pool.size());
+    rows_ = {wanted_.keys, *carried_};
     start_sorter(space, this);
   }
 
@@ -28,7 +28,7 @@ class BestRowsCollector final : public Collector, private Reducer {
     if (!wanted_.whole_row.empty()) tell_keyless_rows_apart(batch, groups);
     if (!filters_.empty() && filters_[worker].wants(batch)) filters_[worker].sift(batch, groups);
     const std::span<const std::string_view> ranks = make_row_keys(batch, wanted_.order);
-    const Packer packer(batch, *carried_);
+    const PartitionedRows::Writer packer(rows_, batch);
     Sorter::Lane& lane = sorter().lane(worker);
     for (const Row row : batch.rows()) {
       char* start = lane.room(partition_overhead + groups[row].key.size() + ranks[row].size() + 1 +
@@ -56,7 +56,7 @@ class BestRowsCollector final : public Collector, private Reducer {
     for (const auto entries : {shard.entries.first(cut_from), shard.entries.subspan(cut_to)}) {
       for_each_record(entries, [&](SortRecord record) {
         const char* value = record.value().data();
-        unpack_row(value + 1, *carried_, batch);
+        rows_.unpack(record, value + 1, batch);
         batch.add_row(read_position(value - *value));
         if (batch.room() == 0) flush();
       });
@@ -86,6 +86,8 @@ class BestRowsCollector final : public Collector, private Reducer {
     }
   }
 
+  bool meets_equal_keys() const override { return false; }
+
   size_t reduce(std::span<SortEntry> sorted, Arena& /*arena*/) const override {
     size_t kept = 0;
     uint64_t rank = 0;
@@ -100,6 +102,7 @@ class BestRowsCollector final : public Collector, private Reducer {
 
   BestRows wanted_;
   Carried carried_;
+  PartitionedRows rows_;
   std::vector<RepeatFilter> filters_;
   std::vector<std::pair<size_t, size_t>> cuts_;  // the entries of each worker's shard that must go
   std::string last_group_;

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "core/collect/collectors.h"
 #include "core/collect/group_table.h"
 #include "core/data/packing.h"
@@ -8,7 +10,8 @@ namespace {
 
 // Each worker folds rows in a table of its own, and gives the sorter a record for each group when
 // that is full. The value is the saved states: one for each key's kind, then the aggregations'.
-// The packed fields in the key keep 7 and 007 apart.
+// The packed fields in the key keep 7 and 007 apart. A long text that its sort key already spells
+// is packed as a literal instead, which holds the TextPlace.
 //
 //   | sort keys | packed fields | their size: 32 bits |
 class Group final : public Collector, private Reducer {
@@ -36,7 +39,7 @@ class Group final : public Collector, private Reducer {
     Bytes key;
     Bytes value;
     tables_[worker].empty_into([&](std::string_view packed, const char* state) {
-      make_key(packed, key);
+      make_key(packed, key, value);
       value.clear();
       accumulators_.save(state, value);
       sorter().lane(worker).add(key.view(), value.view());
@@ -56,19 +59,33 @@ class Group final : public Collector, private Reducer {
       accumulators_.load({&entry, 1}, state);
       const char* size = entry.record.key().end() - sizeof(uint32_t);
       unpack_row(size - load<uint32_t>(size), grouping_.key_results, batch);
+      for (const Slot slot : grouping_.key_results) {
+        Field& field = batch.column(slot)[batch.size()];
+        if (field.kind != FieldKind::literal) continue;
+        const auto place = load<TextPlace>(field.data);
+        field = Field(entry.record.key().substr(place.offset, place.size));
+      }
       add_row(state.data(), position++, batch);
       if (batch.room() == 0) flush();
     }
   }
 
  private:
+  struct TextPlace {
+    uint32_t offset;
+    uint32_t size;
+  };
+
   // It may depend only on the text, or the records of one group would not meet.
-  void make_key(std::string_view packed, Bytes& key) const {
+  void make_key(std::string_view packed, Bytes& key, Bytes& tail) const {
+    constexpr size_t long_text = 64;
     key.clear();
+    tail.clear();
     const char* next = packed.data();
     for (const Type& type :
          std::span(grouping_.key_types).first(grouping_.order ? grouping_.keys.size() : 0)) {
-      const Field field = unpack_field(next);
+      Field field = unpack_field(next);
+      const TextPlace place{static_cast<uint32_t>(key.size() + 1), field.size};
       Number number;
       Time time;
       if (!type.is_null(field)) {
@@ -79,7 +96,12 @@ class Group final : public Collector, private Reducer {
       }
       key.end_at(write_key(key.room(longest_key(field)), field, number, time, {0, *grouping_.order},
                            type));
+      std::array<char, padding> reference{};
+      if (field.size > long_text && key.view().substr(place.offset).starts_with(field.text()))
+        field = Field({reference.data(), store(reference.data(), place)}, FieldKind::literal);
+      tail.end_at(pack_field(tail.room(field.size + packed_field_overhead), field));
     }
+    if (grouping_.order) packed = tail.view();
     key.append(packed);
     key.append_value(static_cast<uint32_t>(packed.size()));
   }

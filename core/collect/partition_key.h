@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string_view>
 
 #include "core/data/key_table.h"
+#include "core/data/packing.h"
 #include "core/sort/record.h"
 
 namespace mrclean {
@@ -20,6 +22,67 @@ inline char* write_partition(char* out, const HashedKey& group) {
   out = store(store(out, static_cast<uint32_t>(group.hash >> 32)),
               static_cast<uint32_t>(group.key.size()));
   return copy_padded(out, group.key);
+}
+
+// Packs the carried slots of a row for a record that has such a key. Of those that are in the key,
+// only the kinds are packed again: one byte if they are all alike, or else a mark and one for each.
+class PartitionedRows {
+ public:
+  PartitionedRows() = default;
+  PartitionedRows(const Slots& keys, const Slots& carried);
+
+  class Writer {
+   public:
+    Writer(const PartitionedRows& rows, Batch& batch)
+        : keys_(batch, rows.carried_keys_), others_(batch, rows.others_) {}
+
+    size_t longest(Row row) const { return 1 + keys_.columns().size() + others_.longest(row); }
+    char* pack(char* out, Row row) const {
+      const std::span<const Field*> keys = keys_.columns();
+      const auto is_unlike = [&](const Field* column) {
+        return column[row].kind != keys.front()[row].kind;
+      };
+      if (keys.empty()) return others_.pack(out, row);
+      if (std::ranges::none_of(keys, is_unlike))
+        return others_.pack(store(out, static_cast<char>(keys.front()[row].kind)), row);
+      *out++ = kinds_differ;
+      for (const Field* column : keys) *out++ = static_cast<char>(column[row].kind);
+      return others_.pack(out, row);
+    }
+
+   private:
+    Packer keys_;
+    Packer others_;
+  };
+
+  // Writes the batch's next row, and returns the end of what it took from `packed`.
+  const char* unpack(SortRecord record, const char* packed, Batch& batch) const {
+    const char* key = record.key().data() + partition_overhead;
+    const bool differ = !keys_.empty() && *packed == kinds_differ;
+    for (const Slot slot : keys_) {
+      const Field field = unpack_field(key);
+      if (slot != no_slot)
+        batch.column(slot)[batch.size()] =
+            Field(field.text(), static_cast<FieldKind>(*(packed += differ)));
+    }
+    return unpack_row(packed + !keys_.empty(), others_, batch);
+  }
+
+ private:
+  static constexpr char kinds_differ = 0x7F;
+
+  Slots keys_;  // up to the last that is carried; no_slot for the others
+  Slots carried_keys_;
+  Slots others_;
+};
+
+inline PartitionedRows::PartitionedRows(const Slots& keys, const Slots& carried) {
+  std::set<Slot> others(carried.begin(), carried.end());
+  for (const Slot key : keys) {
+    keys_.push_back(others.erase(key) > 0 ? carried_keys_.emplace_back(key) : no_slot);
+  }
+  while (!keys_.empty() && keys_.back() == no_slot) keys_.pop_back();
+  others_.assign(others.begin(), others.end());
 }
 
 // The start of the key, up to the sort keys.

@@ -14,6 +14,7 @@ void RepeatFilter::sift(Batch& batch, std::span<const HashedKey> keys) {
   const size_t before = batch.rows().size();
   for (const Row row : batch.rows()) table_.prefetch(keys[row].hash);
   batch.narrow([&](Row row) {
+    if (keys[row].key.size() > memory_ / 8) return true;
     // The parts of one row come to one worker, in order.
     const uint64_t position = batch.position(row).row;
     char* earliest = table_.value(table_.find_or_add(keys[row], never));

@@ -14,9 +14,15 @@ size_t count_used(std::span<const SlotInfo> slots) {
 
 // Wider tables get fewer rows, so that a batch stays in the first-level cache, even where another
 // thread has half of it. Below a few dozen rows the calls would cost more than the cache saves.
-size_t rows_for(size_t slots) {
+size_t rows_for(std::span<const SlotInfo> all) {
+  // What the input gives is bounded by its chunk, but not what the job adds to each row.
+  constexpr size_t most_added_bytes = size_t{256} << 10;
+  const size_t slots = count_used(all);
+  size_t added = 1;
+  for (const SlotInfo& slot : all) added += slot.used ? slot.added_bytes + slot.name.size() : 0;
   const auto rows_in = [&](size_t fields) { return std::max<size_t>(fields / (slots + 1), 1); };
-  return std::min(std::max(rows_in(900), std::min<size_t>(rows_in(3000), 48)), most_rows);
+  return std::min({std::max(rows_in(900), std::min<size_t>(rows_in(3000), 48)), most_rows,
+                   1 + most_added_bytes / added});
 }
 
 }  // namespace
@@ -24,7 +30,7 @@ size_t rows_for(size_t slots) {
 Batch::Batch(std::span<const SlotInfo> slots, OriginSlots origins)
     : slots_(slots),
       origins_(origins),
-      capacity_(rows_for(count_used(slots))),
+      capacity_(rows_for(slots)),
       fields_(count_used(slots) * capacity_),
       columns_(slots.size()),
       records_(capacity_),
@@ -43,11 +49,6 @@ Bytes& Batch::new_buffer() {
   return buffers_[buffers_in_use_++];
 }
 
-void Batch::skip(std::string_view raw, uint32_t line, Reason reason) {
-  ++tally().read;
-  add_discard({0, {{result_->input, line}, {reason}, raw}, raw});
-}
-
 void Batch::seal(uint64_t first_position) {
   first_position_ = first_position;
   live_count_ = size_;
@@ -56,6 +57,7 @@ void Batch::seal(uint64_t first_position) {
 
 void Batch::clear() {
   size_ = live_count_ = loss_count_ = buffers_in_use_ = 0;
+  limit_ = capacity_;
   has_positions_ = false;
   for (const Slot slot : slots_with_values_) columns_[slot] = {columns_[slot].fields};
   slots_with_values_.clear();
@@ -121,18 +123,11 @@ void Batch::store_origins(OriginSlots slots) {
   }
 }
 
-void Batch::add_discard(PendingDiscard pending) {
+void Batch::keep_discard(PendingDiscard pending) {
+  constexpr size_t most_pending = 256;
   pending.row = static_cast<Row>(size_);
-  Occurrence& same = tally()[pending.discard.verdict.reason];
-  // Only the first of a reason needs its place, unless all are listed or carry their origins.
-  const bool follows_another =
-      same.first || (!pending_.empty() &&
-                     pending_.back().discard.verdict.reason == pending.discard.verdict.reason);
-  if (follows_another && !result_->lists_discards && origins_.origin == no_slot) {
-    ++same.count;
-  } else {
-    pending_.push_back(pending);
-  }
+  pending_.push_back(pending);
+  if (pending_.size() >= most_pending) limit_ = size_;
 }
 
 std::span<const Batch::PendingDiscard> Batch::pending_discards() {

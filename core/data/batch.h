@@ -44,7 +44,8 @@ class Batch {
 
   // For whoever fills the batch: write row size() of each column, then add the row.
   size_t size() const { return size_; }
-  size_t room() const { return capacity_ - size_; }
+  // Skipped records may use it up too.
+  size_t room() const { return limit_ - size_; }
   void add_row(std::string_view raw, uint32_t line) {
     assert(room() > 0);
     records_[size_++] = {raw.data(), static_cast<uint32_t>(raw.size()), line};
@@ -56,7 +57,10 @@ class Batch {
     add_row(record.raw(), record.line);
   }
   // Counts a record that does not become a row.
-  void skip(std::string_view raw, uint32_t line, Reason reason);
+  void skip(std::string_view raw, uint64_t line, Reason reason) {
+    ++tally().read;
+    add_discard({0, {{result_->input, line}, {reason}, raw}, raw});
+  }
   // Makes all added rows live. Those without a position get them from `first_position` on.
   void seal(uint64_t first_position = 0);
   void clear();
@@ -137,7 +141,12 @@ class Batch {
   void settle_discards();
   // A step that adds rows moves them to the batches that it fills instead.
   std::span<const PendingDiscard> pending_discards();
-  void add_discard(PendingDiscard pending);
+  void add_discard(const PendingDiscard& pending) {
+    // Only the first of a reason needs its place, unless all are listed or carry their origins.
+    Occurrence& same = tally()[pending.discard.verdict.reason];
+    same.first && !result_->lists_discards && origins_.origin == no_slot ? void(++same.count)
+                                                                         : keep_discard(pending);
+  }
 
  private:
   struct Storage {
@@ -151,12 +160,14 @@ class Batch {
     Verdict verdict;
   };
 
+  void keep_discard(PendingDiscard pending);
   Field field_of(Slot slot, Row row);
   const Field* write_text(Slot slot);
 
   std::span<const SlotInfo> slots_;
   OriginSlots origins_;
   size_t capacity_;
+  size_t limit_ = capacity_;
   size_t size_ = 0;
   size_t live_count_ = 0;
   size_t loss_count_ = 0;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ struct ChunkResult {
   bool lists_discards = false;
   uint32_t input = 0;
   uint64_t first_line = 0;  // of the chunk, if a later stage wants to know
+  // Waits for its turn, and commits the text and the discards so far.
+  std::function<void()> commit_early;
 
   Tally tally;
   Bytes text;
@@ -43,8 +46,14 @@ struct ChunkResult {
            discards.capacity() * sizeof(Discard);
   }
 
+  size_t size() const {
+    return text.size() + discarded_text.footprint() + discards.size() * sizeof(Discard);
+  }
   void clear() {
     tally = {};
+    clear_rows();
+  }
+  void clear_rows() {
     text.clear();
     parts.clear();
     discards.clear();

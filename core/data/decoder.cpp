@@ -1,16 +1,11 @@
 #include "core/data/decoder.h"
 
-#include <cstring>
+#include "core/base/lines.h"
 
 namespace mrclean {
 
 size_t Decoder::whole_records(std::string_view text, bool /*first*/) const {
-  if (text.ends_with('\r')) text.remove_suffix(1);  // an LF may follow
-  const auto after_last = [&](char byte, size_t from) {
-    const void* found = memrchr(text.data() + from, byte, text.size() - from);
-    return found == nullptr ? from : static_cast<const char*>(found) - text.data() + size_t{1};
-  };
-  return after_last('\r', after_last('\n', 0));
+  return size_of_ended_lines(text);
 }
 
 size_t Decoder::sure_record_start(std::string_view text, bool /*begins_at_record*/) const {
@@ -30,11 +25,14 @@ bool Format::has_first_rows(std::string_view text) const {
 }
 
 size_t size_of_first_rows(std::string_view text) {
+  constexpr size_t most_blank_lines = 200'000;
   std::string_view rest = text;
-  for (size_t rows = 0;
-       rows < first_row_count && (rows < 2 || text.size() - rest.size() < first_rows_size);) {
+  size_t blank_lines = 0;
+  for (size_t rows = 0; rows < first_row_count &&
+                        (rows < 2 || text.size() - rest.size() < first_rows_size) &&
+                        (rows == 0 || blank_lines < most_blank_lines);) {
     if (rest.empty()) return std::string_view::npos;
-    if (!is_blank(take_line(rest))) ++rows;
+    ++(is_blank(take_line(rest)) ? blank_lines : rows);
   }
   return rest.empty() && !text.ends_with('\n') ? std::string_view::npos : text.size() - rest.size();
 }

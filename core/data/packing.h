@@ -40,6 +40,7 @@ class Packer {
     for (size_t i = 0; i < slots.size(); ++i) columns_[i] = batch.text(slots[i]);
   }
 
+  std::span<const Field*> columns() const { return columns_; }
   size_t longest(Row row) const {
     size_t size = 0;
     for (const Field* column : columns_) size += column[row].size + packed_field_overhead;

@@ -9,7 +9,7 @@ namespace mrclean {
 
 Schema::Schema(const InputColumns& input, const Dialect& dialect)
     : dialect_(std::make_shared<Dialect>(dialect)),
-      input_keys_(std::make_shared<KeyTree>(input.keys)),
+      input_keys_(std::make_shared<decltype(input.keys)>(input.keys)),
       other_names_(input.other_names),
       is_json_(input.is_json),
       takes_any_name_(input.names.empty()) {
@@ -26,7 +26,12 @@ void Schema::append(Column column) {
 
 Slot Schema::add_input(const std::string& name) {
   const Slot slot = add_slot(name);
-  facts_[slot] = {.is_input = true, .keys = input_keys_->find(name)};
+  facts_[slot] = {.is_input = true};
+  // --columns may name a place within a column.
+  const size_t dot = input_keys_->contains(name) ? name.npos : name.find('.');
+  if (const auto outer = input_keys_->find(name.substr(0, dot)); outer != input_keys_->end())
+    facts_[slot].keys =
+        dot == name.npos ? &outer->second : outer->second.find(name.substr(dot + 1));
   return slot;
 }
 
@@ -192,7 +197,7 @@ void Schema::select(std::string_view list) {
 
 Slot Schema::visible_slot(std::string_view name) const {
   if (const auto refusal = refused_.find(name); refusal != refused_.end()) {
-    throw usage_error("{}", refusal->second);
+    throw usage_error("{}", Lines{refusal->second});
   }
   if (places_.count(name) > 1) {
     throw usage_error("several columns are named {}; rename them with --header --columns",

@@ -43,7 +43,7 @@ struct Census {
 struct InputColumns {
   std::vector<std::string> names;  // empty if they show none
   bool is_json = false;
-  KeyTree keys{};  // of JSON
+  std::map<std::string, KeyTree, std::less<>> keys{};  // within each column of JSON
   std::set<std::string> holding_times{};
   std::vector<std::string> other_names{};  // the first row, if that was not taken for the header
 };
@@ -125,6 +125,7 @@ class Schema {
   Slot used_unknown_members() const { return unknown_members_; }
   bool is_used(Slot slot) const { return facts_[slot].last_use > 0; }
   const std::string& name_of(Slot slot) const { return slots_[slot].name; }
+  size_t& added_bytes(Slot slot) { return slots_[slot].added_bytes; }
   const Type& type_of(Slot slot) const { return slots_[slot].type; }
   Type type(ValueType kind) const { return Type(kind, dialect_); }
 
@@ -157,7 +158,7 @@ class Schema {
   std::multimap<std::string, size_t, std::less<>> places_;  // in columns_, by name
   std::map<std::string, std::string, std::less<>> refused_;
   std::vector<std::shared_ptr<Slots>> carried_;
-  std::shared_ptr<const KeyTree> input_keys_;
+  std::shared_ptr<const decltype(InputColumns::keys)> input_keys_;
   std::vector<NestedSlot> nested_;
   std::map<Slot, Census> censuses_;
   Watch watch_;

@@ -17,7 +17,8 @@ inline constexpr Slot no_slot = UINT32_MAX;
 struct SlotInfo {
   std::string name;  // for blame
   Type type{};
-  bool used = true;  // a batch has no room for the others
+  bool used = true;        // a batch has no room for the others
+  size_t added_bytes = 0;  // about the most of a value that is not from its record
 };
 
 struct Column {

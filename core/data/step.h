@@ -24,8 +24,8 @@ class Step {
  public:
   virtual ~Step() = default;
   virtual void apply(Batch& batch) const = 0;
-  // After apply(). A step that adds rows pushes other batches in place of this one.
-  virtual void pass_on(Batch& batch, Downstream& next) const { next.push(batch); }
+  // After apply(). A step that adds rows pushes other batches in place of this one, and says so.
+  virtual bool pass_on(Batch& /*batch*/, Downstream& /*next*/) const { return false; }
 };
 
 // A step that is just a function of the batch.

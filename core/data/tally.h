@@ -32,7 +32,7 @@ struct Occurrence {
 // its own while the job is planned.
 using Event = uint32_t;
 namespace events {
-enum : Event { spans_lines, keyless_rows, first_free };
+enum : Event { spans_lines, keyless_rows, unmatched, first_free };
 }
 
 // The counts of a chunk, of an input or of the job. Each has one owner, so none is atomic.

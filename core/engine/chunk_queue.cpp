@@ -63,6 +63,16 @@ void ChunkQueue::release(const Ticket& ticket, std::optional<uint64_t> step_coun
   announce();
 }
 
+void ChunkQueue::await_turn(const Ticket& ticket) {
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    if (ticket.input == first_open_ && ticket.step == open_.front().committed) return;
+    const uint64_t seen = changes_;
+    lock.unlock();
+    pool_.wait_until([&] { return changes_ != seen; });
+  }
+}
+
 void ChunkQueue::finish(Ticket ticket) {
   std::unique_lock lock(mutex_);
   waiting_bytes_ += ticket.result->footprint();
@@ -80,7 +90,7 @@ void ChunkQueue::finish(Ticket ticket) {
     result.clear();
     lock.lock();
     waiting_bytes_ -= footprint;
-    spare_results_.push_back(std::move(next.mapped()));
+    if (spare_results_.size() <= pool_.size()) spare_results_.push_back(std::move(next.mapped()));
     ++input.committed;
     if (ends_input) {
       open_.pop_front();

@@ -37,6 +37,8 @@ class ChunkQueue {
   // until release(), unless the input's number of steps is known.
   std::optional<Ticket> take();
   void release(const Ticket& ticket, std::optional<uint64_t> step_count);
+  // Returns when all earlier tickets are committed. No later one is until this one is finished.
+  void await_turn(const Ticket& ticket);
   // After release(). Commits whatever is next in order, unless another worker is doing that.
   void finish(Ticket ticket);
 

@@ -31,8 +31,11 @@ Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progr
   most_waiting_bytes_ = pool_.size() * (size_t{1} << 20);
   if (job.stages.size() > 1) most_waiting_bytes_ += space.memory / 128;
 
+  // A worker whose result is full must wait, so more room keeps wide output parallel.
+  const size_t for_results = std::min(space.memory / 8, pool_.size() << 27);
+  largest_result_ = std::max(for_results / 4 / pool_.size(), size_t{768} << 10);
+  Workspace share{pool_, space.memory - for_results, space.spill_folder, &text_read_};
   // At most two collectors hold records at once: one being emptied and one being filled.
-  Workspace share = space;
   if (job.stages.size() > 2) share.memory /= 2;
   for (const Stage& stage : job.stages) stage.sink->start(share);
 }
@@ -51,7 +54,9 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
   InputReader& reader = inputs.reader(ticket.input);
   if (ticket.step == 0) {
     const auto has_origins = [](const Stage& stage) { return stage.origins.origin != no_slot; };
-    reader.start(*job_.format, batch, std::ranges::any_of(job_.stages, has_origins));
+    reader.start(
+        *job_.format, batch, [&] { pipeline.flush(); },
+        std::ranges::any_of(job_.stages, has_origins));
     const std::optional<uint64_t> blocks = reader.block_count();
     return queue.release(ticket, blocks ? std::optional(*blocks + 1) : std::nullopt);
   }
@@ -62,13 +67,14 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
   queue.release(ticket, piece.chunk.last ? std::optional(ticket.step + 1) : std::nullopt);
   if (piece.chunk.text.empty() && !piece.chunk.last) return;
 
+  text_read_ += piece.chunk.text.size();
   uint64_t position = inputs.first_position(ticket.input) + piece.offset;
   const Flush flush = [&] {
     result.tally.read += batch.size();
     pipeline.flush(std::exchange(position, position + batch.size()));
   };
   result.tally.lines = reader.decoder().decode(piece.chunk, batch, flush);
-  drop_footer(piece.footer, reader.decoder(), batch);
+  drop_footer(piece.footer, reader.decoder(), batch, flush);
   flush();
 }
 
@@ -76,14 +82,17 @@ void Engine::read(InputSet& inputs, ResultWriter& writer) {
   const double size = total_size(inputs.list());
   uint64_t earlier_inputs = 0;
   Tally so_far;
-  const auto commit = [&](size_t input, ChunkResult& result, bool ends_input) {
-    if (result.failure) throw_at(result.failure, inputs.list()[input], so_far.lines);
+  const auto commit_rows = [&](ChunkResult& result) {
     for (Discard& discard : result.discards) discard.origin.line += so_far.lines;
     writer.reserve(result)();
-    so_far.append(result.tally, so_far.lines);
+    observer_.on_discards(result.discards);
+  };
+  const auto commit = [&](size_t input, ChunkResult& result, bool ends_input) {
+    if (result.failure) throw_at(result.failure, inputs.list()[input], so_far.lines);
     progress_.bytes = earlier_inputs + result.input_consumed;
     if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
-    observer_.on_discards(result.discards);
+    commit_rows(result);
+    so_far.append(result.tally, so_far.lines);
     if (!ends_input) return;
     observer_.on_input(result.input, so_far, inputs.reader(input).decoder().notes);
     tally_.append(std::exchange(so_far, {}));
@@ -93,9 +102,13 @@ void Engine::read(InputSet& inputs, ResultWriter& writer) {
 
   ChunkQueue queue(inputs.list(), pool_, most_waiting_bytes_, commit);
   pool_.run([&](size_t worker) {
-    Pipeline pipeline(job_, 0, worker);
+    Pipeline pipeline(job_, 0, worker, largest_result_);
     Bytes buffer;
     while (std::optional<ChunkQueue::Ticket> ticket = queue.take()) {
+      ticket->result->commit_early = [&] {
+        queue.await_turn(*ticket);
+        commit_rows(*ticket->result);
+      };
       try {
         read_chunk(pipeline, buffer, inputs, queue, *ticket);
       } catch (const Error&) {
@@ -115,7 +128,7 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   Collector& source = job_.collector(stage - 1);
   std::deque<Pipeline> pipelines;
   for (size_t worker = 0; worker < pool_.size(); ++worker)
-    pipelines.emplace_back(job_, stage, worker);
+    pipelines.emplace_back(job_, stage, worker, largest_result_);
   std::vector<ChunkResult> results(pool_.size());
   Sequencer starts(pool_);
   Sequencer commits(pool_);
@@ -124,6 +137,11 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
     ChunkResult& result = results[worker];
     result.input = Origin::none;
     result.lists_discards = observer_.wants_discards();
+    result.commit_early = [&] {
+      commits.await(turn);
+      observer_.on_discards(result.discards);
+      writer.reserve(result)();
+    };
     const Flush flush = [&] { pipelines[worker].flush(); };
     emit(pipelines[worker].begin(result), flush);
     flush();

@@ -53,6 +53,8 @@ class Engine {
   Observer& observer_;
   Progress& progress_;
   size_t most_waiting_bytes_;
+  size_t largest_result_;
+  std::atomic<uint64_t> text_read_ = 0;
   Tally tally_;
 };
 

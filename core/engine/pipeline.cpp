@@ -2,8 +2,8 @@
 
 namespace mrclean {
 
-Pipeline::Pipeline(const Job& job, size_t stage, size_t worker)
-    : job_(job), stage_(job.stages[stage]), worker_(worker) {
+Pipeline::Pipeline(const Job& job, size_t stage, size_t worker, size_t largest_result)
+    : job_(job), stage_(job.stages[stage]), worker_(worker), largest_result_(largest_result) {
   for (size_t step = 0; step <= stage_.steps.size(); ++step) links_.emplace_back(*this, step);
 }
 
@@ -22,19 +22,23 @@ void Pipeline::flush(uint64_t first_position) {
 }
 
 Batch& Pipeline::Link::spare_batch() {
-  if (!batch_) batch_.emplace(pipeline_.job_.slots, pipeline_.stage_.origins);
+  if (!batch_) batch_ = std::make_unique<Batch>(pipeline_.job_.slots, pipeline_.stage_.origins);
   batch_->report_to(*pipeline_.result_);
   return *batch_;
 }
 
 void Pipeline::Link::push(Batch& batch) {
   const Stage& stage = pipeline_.stage_;
-  if (step_ < stage.steps.size()) {
-    stage.steps[step_]->apply(batch);
-    return stage.steps[step_]->pass_on(batch, pipeline_.links_[step_ + 1]);
+  for (size_t step = step_; step < stage.steps.size(); ++step) {
+    stage.steps[step]->apply(batch);
+    if (stage.steps[step]->pass_on(batch, pipeline_.links_[step + 1])) return;
   }
   batch.settle_discards();
   if (!batch.rows().empty()) stage.sink->add(pipeline_.worker_, batch);
+  if (ChunkResult& result = batch.result(); result.size() > pipeline_.largest_result_) {
+    result.commit_early();
+    result.clear_rows();
+  }
 }
 
 }  // namespace mrclean

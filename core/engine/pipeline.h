@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <deque>
-#include <optional>
+#include <memory>
 
 #include "core/engine/job.h"
 
@@ -11,8 +11,8 @@ namespace mrclean {
 // One worker's way through a stage: its batches, the steps, and the sink.
 class alignas(64) Pipeline {
  public:
-  // The job must outlive it.
-  Pipeline(const Job& job, size_t stage, size_t worker);
+  // The job must outlive it. A result that grows past `largest_result` is committed early.
+  Pipeline(const Job& job, size_t stage, size_t worker, size_t largest_result);
 
   // The batch for a source to fill, which from now on reports to `result`.
   Batch& begin(ChunkResult& result);
@@ -30,12 +30,13 @@ class alignas(64) Pipeline {
    private:
     Pipeline& pipeline_;
     size_t step_;
-    std::optional<Batch> batch_;
+    std::unique_ptr<Batch> batch_;
   };
 
   const Job& job_;
   const Stage& stage_;
   size_t worker_;
+  size_t largest_result_;
   ChunkResult* result_ = nullptr;
   std::deque<Link> links_;
 };

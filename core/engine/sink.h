@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <cstdint>
 #include <string>
 
 #include "core/data/batch.h"
@@ -12,6 +14,7 @@ struct Workspace {
   ThreadPool& pool;
   size_t memory;
   std::string spill_folder;
+  const std::atomic<uint64_t>* text_read = nullptr;  // so far
 
   // Sets some memory aside for a hash table on each worker, and returns the size of one.
   size_t take_table_memory() {

@@ -35,6 +35,12 @@ const Function& find_operator(std::string_view name);
 
 Mistake unknown_function(const Token& name, std::span<const std::string> known);
 
+// A guess, as a text may have any number of matches.
+inline size_t bytes_added_by_replacing(const Term& replacement) {
+  constexpr size_t many_matches = 256;
+  return many_matches * (replacement.added_bytes + (replacement.literal ? 0 : 32));
+}
+
 // For an operand that counts something: rejects the row unless the number is whole and `allowed`.
 // Where a constant is not, the Mistake says that it `must_be` so.
 using Integer = Nullable<int64_t>;

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/base/text.h"
 #include "core/expr/mistake.h"
 
 namespace mrclean::expr {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <string_view>
-#include <utility>
 
 #include "core/base/caret.h"
 
@@ -11,9 +10,9 @@ namespace mrclean::expr {
 // A usage error at an offset into the text that is being compiled.
 class Mistake : public Error {
  public:
-  template <typename... Args>
-  Mistake(size_t at, fmt::format_string<Args...> format, Args&&... args)
-      : Error(usage_error(format, std::forward<Args>(args)...)), at_(at) {}
+  template <typename... Parts>
+  Mistake(size_t at, MessageFormat<Parts...> format, const Parts&... parts)
+      : Error(usage_error(format, parts...)), at_(at) {}
 
   // The error for the user: the message, then the text with a caret under the place.
   Error shown_in(std::string_view text) const { return error_with_caret(what(), text, at_); }
@@ -28,7 +27,7 @@ auto at_offset(size_t at, Action action) {
   try {
     return action();
   } catch (const Error& error) {
-    throw Mistake(at, "{}", error.what());
+    throw Mistake(at, "{}", error.lines());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/data/decoder.h"
 #include "core/expr/functions.h"
 
 namespace mrclean::expr {
@@ -26,6 +27,8 @@ Term apply(const Function& function, Operands operands, size_t at) {
   Term term = function.make(operands);
   term.at = at;
   term.depth = depth;
+  for (const Term& operand : operands)
+    term.added_bytes = std::min(term.added_bytes + operand.added_bytes, record_limit);
   term.schema = operands.front().schema;
   term.sources = std::move(sources);
   return term;

@@ -159,6 +159,7 @@ Term column_term(Slot slot, Schema& schema) {
   return {.type = schema.type_of(slot).kind(),
           .node = std::make_unique<const ColumnNode>(slot),
           .slot = slot,
+          .added_bytes = schema.added_bytes(slot),
           .sources = {slot}};
 }
 
@@ -167,7 +168,10 @@ Term literal_term(ValueType type, const std::string& text) {
                          : type == ValueType::null   ? FieldKind::null
                          : type == ValueType::number ? FieldKind::computed
                                                      : FieldKind::literal;
-  return {type, std::make_unique<const LiteralNode>(text, kind), text};
+  return {.type = type,
+          .node = std::make_unique<const LiteralNode>(text, kind),
+          .literal = text,
+          .added_bytes = text.size()};
 }
 
 Term number_term(const Decimal& number) {

@@ -22,6 +22,7 @@ struct Term {
   Slot slot = no_slot;                   // if it is a column
   size_t at = 0;                         // where it begins in the source
   size_t depth = 0;
+  size_t added_bytes = 0;  // as of a slot
   Schema* schema = nullptr;
   bool is_tried = false;  // within try(), so how it fits the two readings does not count
   Slots sources{};        // the columns that it reads, for blame

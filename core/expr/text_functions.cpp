@@ -153,8 +153,10 @@ Term make_replace(Operands operands) {
   if (operands[1].literal == "") {
     throw Mistake(operands[1].at, "there is no text to replace; coalesce(x, y) replaces a null");
   }
-  return term_of(
-      per_row<replaced>(as_text(operands[0]), as_text(operands[1]), as_text(operands[2])));
+  Term term =
+      term_of(per_row<replaced>(as_text(operands[0]), as_text(operands[1]), as_text(operands[2])));
+  term.added_bytes = bytes_added_by_replacing(operands[2]);
+  return term;
 }
 
 Term make_split(Operands operands) {

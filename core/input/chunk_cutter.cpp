@@ -1,5 +1,6 @@
 #include "core/input/chunk_cutter.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace mrclean {
@@ -38,10 +39,15 @@ void ChunkCutter::watch_open_quote(std::string_view lines) {
       record_limit >> 20);
 }
 
-// Only the first record of the text can be long: the others lie within one block.
+// Only the first record of the text can be long: the others came since the last try.
 size_t ChunkCutter::whole_records(std::string_view text, bool last) {
+  // To search a long record anew for each block would take time by its square.
+  if (!last && tried_ > (size_t{1} << 20) &&
+      text.size() < std::min(tried_ + tried_ / 8, record_limit))
+    return 0;
   const bool is_first = next_.is_first && held_ == 0;
   const size_t size = last ? text.size() : decoder_.whole_records(text, is_first);
+  tried_ = size == 0 ? text.size() : 0;
   const size_t with_line_end =
       record_limit + (text.size() > record_limit && text[record_limit] == '\r' ? 2 : 1);
   const std::string_view longest = text.substr(0, with_line_end);
@@ -103,14 +109,15 @@ ChunkCutter::Piece ChunkCutter::cut(Bytes& buffer, bool last) {
   return piece;
 }
 
-void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch) {
+void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch,
+                 const Flush& flush) {
   std::vector<std::string_view> records;
   for (; !footer.empty(); footer.remove_suffix(records.back().size()))
     records.push_back(footer.substr(decoder.start_of_last_record(footer)));
   for (const std::string_view record : records | std::views::reverse) {
-    batch.skip(without_line_end(record), static_cast<uint32_t>(batch.tally().lines),
-               reason_in_footer(record, decoder));
+    batch.skip(without_line_end(record), batch.tally().lines, reason_in_footer(record, decoder));
     batch.tally().lines += decoder.count_lines(without_line_end(record)) + 1;
+    if (batch.room() == 0) flush();
   }
 }
 

@@ -48,12 +48,13 @@ class ChunkCutter {
   const Decoder& decoder_;
   Start next_;
   Bytes carry_;
-  size_t held_ = 0;  // the whole records that begin the carry, and may yet be the footer
+  size_t held_ = 0;   // the whole records that begin the carry, and may yet be the footer
+  size_t tried_ = 0;  // the text after those, if it had no whole record
   bool has_open_quote_ = false;
 };
 
 Error record_too_long();
 // Counts each record of `footer`, whose first line is batch.tally().lines.
-void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch);
+void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch, const Flush& flush);
 
 }  // namespace mrclean

@@ -3,6 +3,7 @@
 #include <zstd_errors.h>
 
 #include <algorithm>
+#include <bit>
 #include <new>
 
 #include "core/base/error.h"
@@ -13,10 +14,12 @@ namespace {
 
 constexpr std::string_view gzip_magic = "\x1F\x8B";
 
+constexpr std::string_view zstd_magic = "\x28\xB5\x2F\xFD";
+
 bool begins_zstd(std::string_view head) {
   if (head.size() < 4) return false;
   const bool skippable_frame = (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2A\x4D\x18";
-  return skippable_frame || head.starts_with("\x28\xB5\x2F\xFD");
+  return skippable_frame || head.starts_with(zstd_magic);
 }
 
 Error damaged(const std::string& name, std::string_view format, std::string_view how) {
@@ -96,11 +99,12 @@ class GzipReader final : public Filter {
 
 class ZstdReader final : public Filter {
  public:
-  ZstdReader(Lookahead input, std::string name) : Filter(std::move(input)), name_(std::move(name)) {
+  ZstdReader(Lookahead input, std::string name, uint64_t memory)
+      : Filter(std::move(input)), name_(std::move(name)) {
     if (!context_) throw std::bad_alloc();
-    // Files made with zstd --long need a larger window than is allowed by default.
+    const auto bits = static_cast<int>(std::bit_width(std::max(memory, usual_zstd_window))) - 1;
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
-                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+                           std::min(bits, ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound));
   }
 
  private:
@@ -108,11 +112,19 @@ class ZstdReader final : public Filter {
     const std::string_view offered = input().buffered();
     // zstd takes many calls in a row that achieve nothing for an error.
     if (offered.empty() && !may_hold_output_) return 0;
+    if (!inside_frame_) header_.clear();
+    header_ += offered.substr(0, zstd_header_size - header_.size());
     ZSTD_inBuffer in{offered.data(), offered.size(), 0};
     ZSTD_outBuffer out{room.data(), room.size(), 0};
     const size_t result = ZSTD_decompressStream(context_.get(), &out, &in);
     if (ZSTD_isError(result) != 0) {
       if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+      if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge) {
+        throw failure(
+            "{} was made with zstd --long, and its window does not fit the memory; give at least "
+            "--memory {}M",
+            name_, std::bit_ceil(std::min(zstd_window(header_), uint64_t{1} << 62)) >> 20);
+      }
       throw damaged(name_, "zstd", ZSTD_getErrorName(result));
     }
     input().take(in.pos);
@@ -127,16 +139,29 @@ class ZstdReader final : public Filter {
 
   std::string name_;
   std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  std::string header_;
   bool inside_frame_ = false;
   bool may_hold_output_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name) {
+// RFC 8878, section 3.1.1.1.
+uint64_t zstd_window(std::string_view header) {
+  if (header.size() < 6 || !header.starts_with(zstd_magic)) return 0;
+  const bool is_single_segment = (header[4] & 0x20) != 0;
+  if (is_single_segment) {
+    const uint64_t size = ZSTD_getFrameContentSize(header.data(), header.size());
+    return size >= ZSTD_CONTENTSIZE_ERROR ? 0 : size;
+  }
+  const auto descriptor = static_cast<unsigned char>(header[5]);
+  return (uint64_t{8} + descriptor % 8) << (7 + descriptor / 8);
+}
+
+std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, uint64_t memory) {
   const std::string_view head = input.peek(4);
   if (head.starts_with(gzip_magic)) return std::make_unique<GzipReader>(std::move(input), name);
-  if (begins_zstd(head)) return std::make_unique<ZstdReader>(std::move(input), name);
+  if (begins_zstd(head)) return std::make_unique<ZstdReader>(std::move(input), name, memory);
   return nullptr;
 }
 

@@ -1,8 +1,11 @@
 #include "core/input/input_reader.h"
 
 #include <algorithm>
+#include <cstring>
 #include <exception>
 #include <tuple>
+
+#include "core/base/lines.h"
 
 namespace mrclean {
 namespace {
@@ -10,23 +13,11 @@ namespace {
 constexpr size_t head_step = size_t{32} << 10;
 constexpr size_t head_limit = 2 * record_limit;
 
-// Counts each line of `text` as a title, a comment or blank.
-void drop_titles(std::string_view text, const Decoder& decoder, Batch& batch) {
-  while (!text.empty()) {
-    const std::string_view line = take_line(text);
-    const auto number = static_cast<uint32_t>(batch.tally().lines++);
-    batch.skip(line, number,
-               is_blank(line)             ? Reason::blank
-               : decoder.is_comment(line) ? Reason::comment
-                                          : Reason::title);
-  }
-}
-
 void drop_header(std::string_view text, const Decoder& decoder, Batch& batch) {
   if (text.empty()) return;
   if (text.ends_with('\n')) text.remove_suffix(1);
   if (text.ends_with('\r')) text.remove_suffix(1);
-  batch.skip(text, static_cast<uint32_t>(batch.tally().lines), Reason::header);
+  batch.skip(text, batch.tally().lines, Reason::header);
   batch.tally().lines += decoder.count_lines(text) + 1;
 }
 
@@ -35,7 +26,8 @@ void drop_header(std::string_view text, const Decoder& decoder, Batch& batch) {
 InputReader::InputReader(const Input& input, const ReadSettings& settings, ThreadPool& pool)
     : input_(input),
       settings_(settings),
-      source_(open_source(input, settings.encoding, pool.failed())),
+      source_(open_source(input, settings, pool.failed())),
+      skipped_(settings.spill_folder),
       sequencer_(pool) {}
 
 void InputReader::close() {
@@ -52,39 +44,63 @@ bool InputReader::read_more_head() {
   return got > 0;
 }
 
+void InputReader::skip(size_t size) {
+  skipped_.add(head_.view().substr(0, size));
+  std::memmove(head_.data(), head_.data() + size, head_.size() - size);
+  head_.resize(head_.size() - size);
+  head_offset_ += size;
+}
+
+void InputReader::fail_too_long() const {
+  throw LineError(input_.name, skipped_.count(), record_too_long());
+}
+
 void InputReader::skip_lines() {
-  while (lines_skipped_ < settings_.skip_lines) {
-    std::string_view rest = head_.view().substr(head_used_);
-    if (take_line(rest).size() > record_limit) {
-      throw failure("{}:{}: {}", input_.name, lines_skipped_ + 1, record_too_long().what());
-    }
-    if (rest.empty() && read_more_head()) continue;  // the line, or its end, may go on
-    if (head_used_ == head_.size()) return;
-    head_used_ = head_.size() - rest.size();
-    ++lines_skipped_;
+  for (bool has_more = true; has_more && skipped_.count() < settings_.skip_lines;) {
+    has_more = read_more_head();
+    if (std::string_view rest = head_.view(); take_line(rest).size() > record_limit)
+      fail_too_long();
+    const std::string_view lines =
+        head_.view().substr(0, has_more ? size_of_ended_lines(head_.view()) : head_.size());
+    const uint64_t wanted = settings_.skip_lines - skipped_.count();
+    std::string_view rest = lines.substr(count_line_ends(lines) < wanted ? lines.size() : 0);
+    for (uint64_t count = 0; count < wanted && !rest.empty(); ++count) take_line(rest);
+    skip(lines.size() - rest.size());
   }
+}
+
+// A long run of them would crowd the first rows out of the head. Returns whether that is all so
+// far.
+bool InputReader::skip_blank_lines() {
+  const size_t blank = find_first(head_.view(), [](Lanes bytes) {
+    return (bytes != '\n') & (bytes != '\r') & (bytes != ' ') & (bytes != '\t');
+  });
+  if (blank < head_.size()) return false;
+  if (head_.size() >= head_step) skip(size_of_ended_lines(head_.view()));
+  return head_.size() < head_limit;
 }
 
 Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
   head_.room(0);
   skip_lines();
-  const auto text = [&] { return head_.view().substr(head_used_, head_limit); };
-  while (text().size() < head_limit && !enough(text()) && read_more_head()) {
-  }
-  if (text().size() == head_limit && std::ranges::none_of(text(), is_line_end) && !enough(text())) {
-    throw failure("{}:{}: {}", input_.name, settings_.skip_lines + 1, record_too_long().what());
-  }
+  const auto text = [&] { return head_.view().substr(0, head_limit); };
+  for (bool more = !enough(text()); more && read_more_head();)
+    more = skip_blank_lines() || (text().size() < head_limit && !enough(text()));
+  if (text().size() == head_limit && std::ranges::none_of(text(), is_line_end) && !enough(text()))
+    fail_too_long();
   return {input_.name, text()};
 }
 
-void InputReader::start(const Format& format, Batch& batch, bool numbers_lines) {
+void InputReader::start(const Format& format, Batch& batch, const Flush& flush,
+                        bool numbers_lines) {
   decoder_ = format.open(head([&](std::string_view text) { return format.has_first_rows(text); }));
-  const size_t titles_end = head_used_ + decoder_->preamble.titles_end;
-  begin_ = head_used_ += decoder_->preamble.end;
+  const auto [titles_end, header_end] = decoder_->preamble;
+  const uint64_t records_start = begin_ = head_offset_ + (head_used_ = header_end);
   if (input_.counts_preamble) {
-    drop_titles(head_.view().substr(0, titles_end), *decoder_, batch);
-    drop_header(head_.view().substr(titles_end, head_used_ - titles_end), *decoder_, batch);
-    batch.settle_discards();
+    skipped_.enter(batch, flush);
+    drop_titles(head_.view().substr(0, titles_end), decoder_->comment, batch, flush);
+    drop_header(head_.view().substr(titles_end, header_end - titles_end), *decoder_, batch);
+    flush();
   }
   if (source_) end_ = source_->size();
   const auto all = end_ ? std::optional(ByteRange{begin_, *end_}) : std::nullopt;
@@ -92,7 +108,7 @@ void InputReader::start(const Format& format, Batch& batch, bool numbers_lines) 
   const bool reads_to_end = !range || end_ == range->end;
   if (range) std::tie(begin_, end_) = std::pair(range->begin, range->end);
   cutter_.emplace(*decoder_, ChunkCutter::Start{
-                                 begin_, begin_ == head_used_,
+                                 begin_, begin_ == records_start,
                                  numbers_lines ? std::optional(batch.tally().lines) : std::nullopt,
                                  reads_to_end ? settings_.skip_last : 0});
   if (end_) head_ = {};
@@ -117,7 +133,7 @@ bool InputReader::fill(uint64_t block, Bytes& buffer) {
     return block + 1 == block_count();
   }
   size_t got = head_.view().copy(out, wanted, head_used_);
-  head_used_ += got;
+  if ((head_used_ += got) == head_.size()) std::tie(head_, head_used_) = std::pair(Bytes(), 0);
   if (got == 0 && source_) got = source_->read(out, wanted);
   buffer.end_at(out + got);
   return got == 0;

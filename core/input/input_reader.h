@@ -5,21 +5,14 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "core/input/chunk_cutter.h"
+#include "core/input/skipped_lines.h"
 #include "core/input/source.h"
 #include "core/system/thread_pool.h"
 
 namespace mrclean {
-
-struct ReadSettings {
-  std::string encoding;
-  size_t skip_lines = 0;
-  size_t chunk_size = size_t{256} << 10;
-  size_t skip_last = 0;  // records
-};
 
 // Cuts one input into chunks of whole records. Blocks of a plain file are read side by side, and
 // only the cut, which hands the last part of a record on to the next block, takes turns.
@@ -34,7 +27,7 @@ class InputReader {
   Head head(const std::function<bool(std::string_view)>& enough);
   // Settles the layout, and counts what stands above the records. With `numbers_lines`, each piece
   // knows its first line, at the cost of a pass over it.
-  void start(const Format& format, Batch& batch, bool numbers_lines);
+  void start(const Format& format, Batch& batch, const Flush& flush, bool numbers_lines);
 
   // From here on, only after start().
   const Decoder& decoder() const { return *decoder_; }
@@ -47,6 +40,9 @@ class InputReader {
  private:
   bool read_more_head();
   void skip_lines();
+  bool skip_blank_lines();
+  void skip(size_t size);
+  [[noreturn]] void fail_too_long() const;
   bool fill(uint64_t block, Bytes& buffer);
   void watch_quote_past_end();
   void close();
@@ -57,7 +53,8 @@ class InputReader {
   std::unique_ptr<Decoder> decoder_;
   Bytes head_;
   size_t head_used_ = 0;
-  size_t lines_skipped_ = 0;
+  uint64_t head_offset_ = 0;
+  SkippedLines skipped_;
   uint64_t begin_ = 0;
   std::optional<uint64_t> end_;  // known for a plain file
   std::atomic<uint64_t> consumed_ = 0;

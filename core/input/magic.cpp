@@ -4,7 +4,6 @@
 
 #include "core/base/characters.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/input/stream.h"
 
 namespace mrclean {

@@ -75,11 +75,12 @@ size_t skip_utf8_mark(Lookahead& text) {
 // Turns an input's bytes into its text. If they are that already, returns the size of their
 // byte-order mark.
 std::optional<size_t> unwrap(Lookahead& text, const std::string& name,
-                             const std::string& encoding) {
+                             const ReadSettings& settings) {
+  const std::string& encoding = settings.encoding;
   constexpr int most_layers = 4;
   int layers = 0;
   // Downloads are sometimes compressed twice.
-  while (std::unique_ptr<Stream> inner = decompress(text, name)) {
+  while (std::unique_ptr<Stream> inner = decompress(text, name, settings.memory)) {
     if (++layers > most_layers) {
       throw failure("{} is compressed over and over; unpack it first", name);
     }
@@ -125,9 +126,9 @@ class FetchedStream final : public Stream {
 
 class InputSource final : public Source {
  public:
-  InputSource(const Input& input, const std::string& encoding, const std::atomic<bool>& cancelled)
+  InputSource(const Input& input, const ReadSettings& settings, const std::atomic<bool>& cancelled)
       : text_(open_bytes(input, cancelled)),
-        mark_size_(unwrap(text_, input.open ? input.name : file_.name(), encoding)) {}
+        mark_size_(unwrap(text_, input.open ? input.name : file_.name(), settings)) {}
 
   size_t read(char* out, size_t size) override { return text_.read(out, size, true); }
 
@@ -173,9 +174,9 @@ class InputSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> open_source(const Input& input, const std::string& encoding,
+std::unique_ptr<Source> open_source(const Input& input, const ReadSettings& settings,
                                     const std::atomic<bool>& cancelled) {
-  return std::make_unique<InputSource>(input, encoding, cancelled);
+  return std::make_unique<InputSource>(input, settings, cancelled);
 }
 
 }  // namespace mrclean

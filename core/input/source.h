@@ -10,6 +10,15 @@
 
 namespace mrclean {
 
+struct ReadSettings {
+  std::string encoding{};  // empty for UTF-8
+  size_t skip_lines = 0;
+  size_t chunk_size = size_t{256} << 10;
+  size_t skip_last = 0;        // records
+  uint64_t memory = 0;         // for a decompressor's window
+  std::string spill_folder{};  // set if the skipped lines must be kept, to be listed
+};
+
 // One input's text: decompressed, re-encoded to UTF-8, and without its byte-order mark.
 class Source {
  public:
@@ -28,9 +37,9 @@ class Source {
   virtual uint64_t bytes_consumed() const = 0;
 };
 
-// Reads the first bytes, so it may wait on a pipe. An empty `encoding` is UTF-8.
+// Reads the first bytes, so it may wait on a pipe.
 // `cancelled` must outlive the source.
-std::unique_ptr<Source> open_source(const Input& input, const std::string& encoding,
+std::unique_ptr<Source> open_source(const Input& input, const ReadSettings& settings,
                                     const std::atomic<bool>& cancelled);
 
 // Throws a usage error unless `encoding` is empty or a name that iconv knows.

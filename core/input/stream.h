@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -66,8 +67,13 @@ class Filter : public Stream {
 };
 
 // What `input` holds if it begins as gzip or zstd does, else null with `input` left as it was.
-// Errors call it `name`.
-std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name);
+// Errors call it `name`. A zstd window past the usual must fit `memory`.
+std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, uint64_t memory);
+
+inline constexpr uint64_t usual_zstd_window = uint64_t{128} << 20;
+inline constexpr size_t zstd_header_size = 18;
+// What the frame that begins so must hold in memory, or 0.
+uint64_t zstd_window(std::string_view header);
 
 // These two take nothing from `input`. They throw if it is a well-known binary format, such as a
 // spreadsheet or an archive, or begins with the byte-order mark of UTF-16 or UTF-32.

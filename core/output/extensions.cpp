@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace mrclean {
 namespace {

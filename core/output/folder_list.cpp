@@ -4,7 +4,6 @@
 
 #include <charconv>
 
-#include "core/base/text.h"
 #include "core/system/file.h"
 #include "core/system/location.h"
 

@@ -90,6 +90,8 @@ class Reducer {
   // Moves the entries that stay to the front, in order, and returns how many. No two of them may
   // have the same key. New records go in `arena`.
   virtual size_t reduce(std::span<SortEntry> sorted, Arena& arena) const = 0;
+  // Whether two records may have one key.
+  virtual bool meets_equal_keys() const { return true; }
 };
 
 }  // namespace mrclean

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <zstd.h>
+
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -13,14 +15,19 @@
 
 namespace mrclean {
 
-// A stretch of a segment's records. The index has a record for each block, with the block's
-// first key for a key and this for a value.
+// A stretch of a segment's records. The index has a record for each block, with the start of the
+// block's first key for a key and this for a value.
 struct Block {
+  static constexpr size_t longest_index_key = 256;
+
   uint64_t start;
   uint32_t size;
+  uint32_t compressed_size;  // 0 if it is not, as one whose first key is long never is
   uint32_t records;
+  uint32_t key_size;
 
   size_t weight() const { return size + records * sort_overhead; }
+  size_t stored_size() const { return compressed_size > 0 ? compressed_size : size; }
 };
 
 // Sorted records followed by their index, in memory or in a spill file. Any thread may read it.
@@ -29,14 +36,16 @@ class Segment {
   // Bytes from `start` on: in place, or else read onto the end of `buffer`.
   std::string_view read(uint64_t start, size_t size, Bytes& buffer) const;
 
-  // Frees memory that holds only records before `start`. One thread at a time.
+  // Frees memory or disk that holds only records before `start`. One thread at a time.
   void forget_before(uint64_t start);
 
   bool in_memory() const { return file_ == nullptr; }
   uint64_t index_start() const { return index_start_; }
   uint64_t size() const { return size_; }
-  // The most that a merge holds of this segment outside the range of keys that it wants.
+  uint64_t record_bytes() const { return record_bytes_; }
   size_t largest_block() const { return largest_block_; }
+  // Of those with several records: the most that a merge holds outside its range of keys.
+  size_t largest_shared_block() const { return largest_shared_block_; }
 
  private:
   friend class SegmentWriter;
@@ -47,7 +56,9 @@ class Segment {
   uint64_t file_offset_ = 0;
   uint64_t index_start_ = 0;
   uint64_t size_ = 0;
+  uint64_t record_bytes_ = 0;
   size_t largest_block_ = 0;
+  size_t largest_shared_block_ = 0;
 };
 
 // Segments whose keys ascend from one to the next, with no key twice.
@@ -60,16 +71,17 @@ class SegmentWriter {
 
   // `most` is about the most that the records and their index may take.
   Segment keep(std::span<const SortEntry> sorted, size_t most, size_t block_weight);
-  Segment spill(std::span<const SortEntry> sorted, size_t block_weight);
+  Segment spill(std::span<const SortEntry> sorted, size_t block_weight, bool compresses);
 
   // Later segments go to a new file, so that the old one can go when its segments do.
   void change_file();
   uint64_t bytes_spilled() const { return bytes_spilled_; }
 
  private:
-  template <typename Append>
+  template <typename Append, typename EndBlock>
   void write(std::span<const SortEntry> sorted, size_t block_weight, Segment& segment,
-             Append append);
+             Append append, EndBlock end_block);
+  void compress_last(Block& block);
 
   std::string folder_;
   std::shared_ptr<File> file_;
@@ -77,6 +89,8 @@ class SegmentWriter {
   uint64_t bytes_spilled_ = 0;
   Bytes index_;
   Bytes staging_;
+  Bytes compressed_;
+  std::shared_ptr<ZSTD_CCtx> compressor_;
 };
 
 }  // namespace mrclean

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "core/base/vector/lanes.h"
-
 namespace mrclean {
 namespace {
 
 constexpr size_t window_size = 2048;
-constexpr auto later = [](const auto* a, const auto* b) { return less_padded(b->key(), a->key()); };
+constexpr auto later = [](const auto* a, const auto* b) { return b->key() < a->key(); };
 
 bool begins_with_record(std::string_view text) {
   return text.size() >= SortRecord::header_size &&
@@ -17,15 +15,31 @@ bool begins_with_record(std::string_view text) {
 
 }  // namespace
 
-void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
+std::string_view ShardPlan::read(const Slice& slice, Bytes& buffer) {
+  if (slice.compressed_size == 0) return slice.segment->read(slice.start, slice.size, buffer);
+  if (!decompressor_) decompressor_ = {ZSTD_createDCtx(), ZSTD_freeDCtx};
+  if (!decompressor_) throw std::bad_alloc();
+  compressed_.clear();
+  const std::string_view frames =
+      slice.segment->read(slice.start, slice.compressed_size, compressed_);
+  char* out = buffer.room(slice.size);
+  if (ZSTD_decompressDCtx(decompressor_.get(), out, slice.size, frames.data(), frames.size()) !=
+      slice.size)
+    throw failure("a spill file is not what was written to it; try another --tmp-dir");
+  buffer.end_at(out + slice.size);
+  return {out, slice.size};
+}
+
+void ShardPlan::load(Bytes& buffer, RadixSort& sort) {
   size_t from_disk = 0;
   for (const Slice& slice : slices) from_disk += slice.segment->in_memory() ? 0 : slice.size;
   buffer.clear();
   buffer.room(from_disk);  // once, so that no later slice moves an earlier one
   std::vector<std::string_view> texts;
   texts.reserve(slices.size());
-  for (const Slice& slice : slices)
-    texts.push_back(slice.segment->read(slice.start, slice.size, buffer));
+  for (const Slice& slice : slices) texts.push_back(read(slice, buffer));
+  const IndexKey least = *low;
+  const IndexKey past = high ? **high : IndexKey();
   for (size_t i = 0; i < texts.size(); ++i) {
     // Each record tells where the next begins, so memory must be asked for well ahead.
     const std::string_view later_text = texts[std::min(i + 1, texts.size() - 1)];
@@ -38,11 +52,10 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) const {
     };
     const char* next = texts[i].data();
     const char* end = texts[i].end();
-    while (next != end && less_padded(SortRecord(next).key(), low.view())) next = after(next);
+    while (next != end && IndexKey{SortRecord(next).key()} < least) next = after(next);
     // Only the last block can pass the end of the range.
     const char* sure = end - std::min(texts[i].size(), slices[i].segment->largest_block());
-    for (;
-         next != end && (next < sure || !high || less_padded(SortRecord(next).key(), high->view()));
+    for (; next != end && (next < sure || !high || IndexKey{SortRecord(next).key()} < past);
          next = after(next)) {
       sort.add(SortRecord(next));
     }
@@ -68,14 +81,21 @@ bool ShardCutter::Cursor::advance() {
     const size_t size = std::max(window_size, 2 * window_.size());
     window_ = segment.read(start, std::min<uint64_t>(size, segment.size() - start), buffer_);
   }
+  const SortRecord entry(window_.data());
+  block_ = load<Block>(entry.value().data());
+  key_ = {entry.key(), block_.key_size, &(*run_)[segment_], block_.start + SortRecord::header_size};
   return true;
 }
 
 Block ShardCutter::Cursor::take_block() {
-  const auto block = load<Block>(SortRecord(window_.data()).value().data());
-  const ShardPlan::Slice slice{&(*run_)[segment_], block.start, block.size};
-  if (!slices_.empty() && slices_.back().segment == slice.segment) {
+  Segment* segment = &(*run_)[segment_];
+  const Block& block = block_;
+  const ShardPlan::Slice slice{segment, block.start, block.size, block.compressed_size,
+                               segment_ > 0 ? segment - 1 : nullptr};
+  if (!slices_.empty() && slices_.back().segment == segment &&
+      (slices_.back().compressed_size == 0) == (slice.compressed_size == 0)) {
     slices_.back().size += slice.size;
+    slices_.back().compressed_size += slice.compressed_size;
   } else {
     slices_.push_back(slice);
   }
@@ -105,12 +125,11 @@ bool ShardCutter::next(ShardPlan& plan) {
   plan.size = 0;
   size_t weight = 0;
   // Blocks that begin with the same key go to one shard, so each taken block begins below `high`.
-  Bytes last_key;
+  HeldKey last_key;
   std::vector<Cursor*> heap = std::move(heap_);  // a failed read leaves nothing more to cut
-  while (!heap.empty() && (weight < shard_weight_ || heap.front()->key() == last_key.view())) {
+  while (!heap.empty() && (weight < shard_weight_ || !(*last_key < heap.front()->key()))) {
     std::ranges::pop_heap(heap, later);
-    last_key.clear();
-    last_key.append_padded(heap.back()->key());
+    last_key.hold(heap.back()->key());
     const Block block = heap.back()->take_block();
     plan.size += block.size;
     weight += block.weight();
@@ -122,7 +141,10 @@ bool ShardCutter::next(ShardPlan& plan) {
   }
   heap_ = std::move(heap);
   plan.high.reset();
-  if (!heap_.empty()) plan.high = low_ = Bytes(heap_.front()->key());
+  if (!heap_.empty()) {
+    low_.hold(heap_.front()->key());
+    plan.high = low_;
+  }
   plan.slices.clear();
   for (Cursor& cursor : cursors_) cursor.end_shard(plan.slices);
   return true;
@@ -132,7 +154,10 @@ void ShardCutter::finish(const ShardPlan& plan) {
   const std::lock_guard lock(finishing_);
   finished_early_.emplace(plan.index, plan.slices);
   for (; const auto oldest = finished_early_.extract(finished_); ++finished_) {
-    for (const ShardPlan::Slice& slice : oldest.mapped()) slice.segment->forget_before(slice.start);
+    for (const ShardPlan::Slice& slice : oldest.mapped()) {
+      if (slice.earlier != nullptr) slice.earlier->forget_before(slice.earlier->size());
+      slice.segment->forget_before(slice.start);
+    }
   }
 }
 

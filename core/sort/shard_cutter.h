@@ -1,15 +1,18 @@
 #pragma once
 
+#include <zstd.h>
+
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "core/sort/index_key.h"
 #include "core/sort/radix_sort.h"
-#include "core/sort/run.h"
 
 namespace mrclean {
 
@@ -19,16 +22,24 @@ struct ShardPlan {
     Segment* segment;
     uint64_t start;
     size_t size;
+    size_t compressed_size;  // 0 if it is not
+    Segment* earlier;        // in the run, if any is
   };
 
   uint64_t index = 0;
-  Bytes low;
-  std::optional<Bytes> high;
+  HeldKey low;
+  std::optional<HeldKey> high;
   std::vector<Slice> slices;  // whole blocks, so each may go past both ends of the range
   size_t size = 0;            // of the blocks that begin in the range
 
   // Adds the range's records to `sort`. They live until `buffer` changes.
-  void load(Bytes& buffer, RadixSort& sort) const;
+  void load(Bytes& buffer, RadixSort& sort);
+
+ private:
+  std::string_view read(const Slice& slice, Bytes& buffer);
+
+  Bytes compressed_;
+  std::shared_ptr<ZSTD_DCtx> decompressor_;
 };
 
 // Cuts runs into ranges of keys of about equal weight, from their indexes alone. Workers then load
@@ -50,7 +61,7 @@ class ShardCutter {
     explicit Cursor(Run& run) : run_(&run) {}
     // Moves to the next block, if there is one.
     bool advance();
-    std::string_view key() const { return SortRecord(window_.data()).key(); }
+    const IndexKey& key() const { return key_; }
     // Adds the present block to this shard.
     Block take_block();
     // Hands over this shard's slices, and keeps a block that may reach into the next shard.
@@ -61,6 +72,8 @@ class ShardCutter {
     size_t segment_ = 0;
     uint64_t index_read_ = 0;
     std::string_view window_;
+    Block block_{};
+    IndexKey key_;
     Bytes buffer_;
     std::vector<ShardPlan::Slice> slices_;
     std::optional<ShardPlan::Slice> open_block_;
@@ -71,7 +84,7 @@ class ShardCutter {
   std::vector<Cursor> cursors_;
   std::vector<Cursor*> heap_;
   uint64_t next_index_ = 0;
-  Bytes low_;
+  HeldKey low_;
 
   std::mutex finishing_;  // guards the two below
   std::map<uint64_t, std::vector<ShardPlan::Slice>> finished_early_;

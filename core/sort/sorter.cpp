@@ -20,12 +20,6 @@ size_t work_area_of(size_t share) {
   return std::clamp(share / 4, std::min(share - share / 8, 32 * mebibyte), 1024 * mebibyte);
 }
 
-size_t largest_block(const Run& run) {
-  size_t largest = 0;
-  for (const Segment& segment : run) largest = std::max(largest, segment.largest_block());
-  return largest;
-}
-
 size_t size_of(std::span<const SortEntry> entries) {
   size_t size = 0;
   for_each_record(entries, [&](SortRecord record) { size += record.bytes().size(); });
@@ -77,15 +71,20 @@ void Sorter::Lane::close_run(bool more_follows) {
   const size_t with_index = size + size / 16;
   const bool fits = sorter_.claim_memory(with_index);
   spills_ |= !fits;
+  // Two sets of runs may be on disk at once, and together they may take three times the input.
+  const uint64_t input_size = sorter_.input_size_ != nullptr ? sorter_.input_size_->load() : 0;
+  if ((sorter_.run_bytes_ += with_index) > input_size + input_size / 2 && input_size > 0)
+    sorter_.compresses_ = true;
   runs_.emplace_back().push_back(fits ? writer_.keep(sorted, with_index, block_weight)
-                                      : writer_.spill(sorted, block_weight));
+                                      : writer_.spill(sorted, block_weight, sorter_.compresses_));
   buffer_.clear();
 }
 
 Sorter::Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder,
-               const Reducer* reducer)
+               const Reducer* reducer, const std::atomic<uint64_t>* input_size)
     : pool_(pool),
       reducer_(reducer),
+      input_size_(input_size),
       work_area_(work_area_of(memory / pool.size())),
       run_memory_(memory - pool.size() * work_area_) {
   for (size_t worker = 0; worker < pool.size(); ++worker) lanes_.emplace_back(*this, spill_folder);
@@ -103,12 +102,21 @@ size_t Sorter::block_weight(size_t run_weight) const {
   return std::max(run_weight / 2048, std::min<size_t>(2048, work_area_ / 64));
 }
 
-// A shard also holds up to a block of each run that lies outside it. That sets how many runs,
-// from the front, can be merged at once.
+// A shard also holds up to a block of each run that lies outside it, or that has its last key.
+size_t Sorter::waste_of(const Run& run) const {
+  const bool has_equal_keys = reducer_ != nullptr && reducer_->meets_equal_keys();
+  size_t largest = 2 * Block::longest_index_key;
+  for (const Segment& segment : run)
+    largest = std::max(largest,
+                       has_equal_keys ? segment.largest_block() : segment.largest_shared_block());
+  return largest;
+}
+
+// How many runs, from the front, can be merged at once.
 size_t Sorter::fan_in(std::span<const Run> runs) const {
   size_t count = 0;
   for (size_t waste = 0; count < runs.size(); ++count) {
-    waste += largest_block(runs[count]);
+    waste += waste_of(runs[count]);
     if (count >= 2 && waste > work_area_ / 8) break;
   }
   return count;
@@ -118,8 +126,8 @@ void Sorter::visit_shards(std::span<Run> runs, const Visit& visit) {
   size_t waste = 0;
   uint64_t total_size = 0;
   for (const Run& run : runs) {
-    waste += largest_block(run);
-    for (const Segment& segment : run) total_size += segment.index_start();
+    waste += waste_of(run);
+    for (const Segment& segment : run) total_size += segment.record_bytes();
   }
   const size_t wanted = std::max(least_shard_weight, 4 * waste);
   ShardCutter cutter(runs, std::max<size_t>(1, std::min(wanted, work_area_ / 4)));
@@ -137,13 +145,37 @@ Run Sorter::merge_to_disk(std::span<Run> runs) {
   std::mutex mutex;
   std::map<uint64_t, Segment> segments;
   visit_shards(runs, [&](size_t worker, const Shard& shard) {
-    Segment segment = lanes_[worker].writer_.spill(shard.entries, block_weight(work_area_));
+    Segment segment =
+        lanes_[worker].writer_.spill(shard.entries, block_weight(work_area_), compresses_);
     const std::lock_guard lock(mutex);
     segments.emplace(shard.index, std::move(segment));
   });
   Run merged;
   for (auto& [index, segment] : segments) merged.push_back(std::move(segment));
   return merged;
+}
+
+// One pass, which merges no more runs than it must.
+std::vector<Run> Sorter::merge_some(std::vector<Run> runs) {
+  for (Lane& lane : lanes_) lane.writer_.change_file();
+  size_t waste = 0;
+  for (const Run& run : runs) waste += waste_of(run);
+  std::vector<Run> merged;
+  std::span<Run> rest = runs;
+  while (rest.size() > 1 && waste > work_area_ / 8) {
+    const size_t most = fan_in(rest);
+    size_t count = 0;
+    for (; count < most && (count < 2 || waste + 2 * waste_of(rest[0]) > work_area_ / 8); ++count)
+      waste -= waste_of(rest[count]);
+    waste += waste_of(merged.emplace_back(merge_to_disk(rest.first(count))));
+    for (Run& run : rest.first(count)) {
+      for (Segment& segment : std::exchange(run, {})) segment.forget_before(segment.size());
+    }
+    rest = rest.subspan(count);
+  }
+  std::ranges::move(merged, std::back_inserter(runs));
+  runs.erase(runs.begin(), runs.end() - std::ssize(merged) - std::ssize(rest));
+  return runs;
 }
 
 void Sorter::merge(const Visit& visit) {
@@ -159,16 +191,8 @@ void Sorter::merge(const Visit& visit) {
   std::vector<Run> runs;
   for (Lane& lane : lanes_) std::ranges::move(lane.runs_, std::back_inserter(runs));
 
-  for (merge_passes_ = 1; fan_in(runs) < runs.size(); ++merge_passes_) {
-    for (Lane& lane : lanes_) lane.writer_.change_file();
-    std::vector<Run> merged;
-    for (std::span<Run> rest = runs; !rest.empty();) {
-      const size_t count = fan_in(rest);
-      merged.push_back(merge_to_disk(rest.first(count)));
-      rest = rest.subspan(count);
-    }
-    runs = std::move(merged);
-  }
+  for (merge_passes_ = 1; fan_in(runs) < runs.size(); ++merge_passes_)
+    runs = merge_some(std::move(runs));
   visit_shards(runs, visit);
   for (Lane& lane : lanes_) {
     free_buffers(lane);

@@ -83,7 +83,9 @@ class Sorter {
   using Visit = std::function<void(size_t worker, const Shard&)>;
 
   // Without a reducer, no two records may have the same key.
-  Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder, const Reducer* reducer);
+  // Records that come to far more than `input_size` are compressed on disk.
+  Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder, const Reducer* reducer,
+         const std::atomic<uint64_t>* input_size = nullptr);
 
   Lane& lane(size_t worker) { return lanes_[worker]; }
   // Once all records are in: visits the shards side by side, started in order, and frees them.
@@ -97,12 +99,17 @@ class Sorter {
  private:
   bool claim_memory(size_t size);
   size_t block_weight(size_t run_weight) const;
+  size_t waste_of(const Run& run) const;
   size_t fan_in(std::span<const Run> runs) const;
+  std::vector<Run> merge_some(std::vector<Run> runs);
   void visit_shards(std::span<Run> runs, const Visit& visit);
   Run merge_to_disk(std::span<Run> runs);
 
   ThreadPool& pool_;
   const Reducer* reducer_;
+  const std::atomic<uint64_t>* input_size_;
+  std::atomic<uint64_t> run_bytes_ = 0;
+  std::atomic<bool> compresses_ = false;
   size_t work_area_;                // what one worker may use to sort or merge
   std::atomic<size_t> run_memory_;  // what is left for runs
   std::deque<Lane> lanes_;

@@ -59,6 +59,10 @@ void FileSystem::allocate(int descriptor, off_t offset, off_t size) {
     fallocate(descriptor, 0, offset, size);
 }
 
+void FileSystem::deallocate(int descriptor, off_t offset, off_t size) {
+  fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, size);
+}
+
 int FileSystem::close(int descriptor) { return ::close(descriptor); }
 
 int FileSystem::sync(int descriptor) { return fsync(descriptor); }

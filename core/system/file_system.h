@@ -23,6 +23,8 @@ class FileSystem {
   virtual ssize_t pwrite(int descriptor, const char* bytes, size_t size, off_t offset);
   // A hint that these bytes are about to be written.
   virtual void allocate(int descriptor, off_t offset, off_t size);
+  // A hint that they will not be read again.
+  virtual void deallocate(int descriptor, off_t offset, off_t size);
   virtual int close(int descriptor);
   virtual int sync(int descriptor);
   virtual int sync_file_system(int descriptor);

@@ -56,6 +56,14 @@ uint64_t soft_limit(int resource) {
   return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : unlimited;
 }
 
+uint64_t own_size(std::string_view label) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (word == label) return read_limit(status) * 1024;
+  }
+  return 0;
+}
+
 }  // namespace
 
 uint64_t cgroup_cores(const std::string& root) {
@@ -89,18 +97,20 @@ size_t usable_cores() {
 
 uint64_t usable_memory() {
   const auto installed = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min({installed, cgroup_memory(""), soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)});
+  return std::min(installed, cgroup_memory(""));
+}
+
+uint64_t free_addresses() {
+  const auto left = [](int resource, std::string_view label) {
+    const uint64_t limit = soft_limit(resource);
+    return limit == unlimited ? limit : limit - std::min(limit, own_size(label));
+  };
+  return std::min(left(RLIMIT_AS, "VmSize:"), left(RLIMIT_DATA, "VmData:"));
 }
 
 size_t descriptor_limit() { return soft_limit(RLIMIT_NOFILE); }
 
 // getrusage would count the program that this one was started from.
-uint64_t peak_memory() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") return read_limit(status) * 1024;
-  }
-  return 0;
-}
+uint64_t peak_memory() { return own_size("VmHWM:"); }
 
 }  // namespace mrclean

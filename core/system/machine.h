@@ -9,8 +9,10 @@ namespace mrclean {
 
 // The cores that affinity and the cgroup's quota allow; at least 1.
 size_t usable_cores();
-// In bytes: the least of the machine's memory, the cgroup's limit and the process's own limits.
+// In bytes: the lesser of the machine's memory and the cgroup's limit.
 uint64_t usable_memory();
+// What the process's own limits (ulimit -v and -d) leave of its addresses.
+uint64_t free_addresses();
 // How many descriptors may be open at once.
 size_t descriptor_limit();
 // The largest resident size so far, in bytes.

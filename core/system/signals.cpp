@@ -6,9 +6,11 @@
 
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <mutex>
 #include <ranges>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -17,6 +19,7 @@ namespace {
 
 // A handler may do next to nothing, so it only wakes a thread that does the rest.
 std::atomic<int> received = 0;
+std::atomic<bool> is_done = false;
 sem_t wake_up;
 
 std::recursive_mutex hold_mutex;
@@ -36,13 +39,16 @@ void note_signal(int signal) {
 }
 
 void die_if_signalled() {
-  if (received != 0) die_by(received);
+  const std::lock_guard lock(hold_mutex);
+  if (received != 0 && !is_done) die_by(received);
 }
 
 void* await_signal(void* /*unused*/) {
   for (;;) {
-    sem_wait(&wake_up);
+    if (sem_wait(&wake_up) != 0) continue;
     die_if_signalled();
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+    die_by(received);
   }
 }
 
@@ -84,6 +90,8 @@ void handle_signals() {
   }
 }
 
+void outlive_signals() { is_done = true; }
+
 void die_by(int signal) {
   hold_mutex.lock();  // for good: no other thread may stage or publish anything more
   ++hold_depth;
@@ -94,6 +102,7 @@ void die_by(int signal) {
       continue;  // the remaining actions matter more than this one's failure
     }
   }
+  if (is_done && signal != SIGPIPE) _exit(0);
   set_handler(signal, SIG_DFL);
   raise(signal);
   _exit(128 + signal);  // the signal is blocked, or this is a container's first process

@@ -8,6 +8,10 @@ namespace mrclean {
 // remove all that is staged, and the process dies by that signal.
 void handle_signals();
 
+// Says that the work is done. A signal then leaves the process a moment to end by itself, and
+// otherwise ends it with status 0. Call it within a HoldSignals.
+void outlive_signals();
+
 // Runs every OnFatalSignal action, and ends the process by `signal`.
 [[noreturn]] void die_by(int signal);
 

@@ -45,9 +45,14 @@ class Sequencer {
  public:
   explicit Sequencer(ThreadPool& pool) : pool_(pool) {}
 
+  // The turn lasts until in_turn() or post() ends it.
+  void await(uint64_t turn) {
+    pool_.wait_until([&] { return turn_ == turn; });
+  }
+
   template <typename Action>
   void in_turn(uint64_t turn, Action action) {
-    pool_.wait_until([&] { return turn_ == turn; });
+    await(turn);
     action();
     const std::lock_guard lock(mutex_);
     ++turn_;

@@ -64,6 +64,21 @@ void append_json_value(Bytes& out, const Field& field) {
   out.append(field.kind < FieldKind::null ? field.text() : "null");
 }
 
+void escape_controls_in_json(Bytes& json) {
+  const auto may_begin_control = [](Lanes bytes) { return (bytes == 0xC2) | (bytes == 0xE2); };
+  if (json.empty() || !holds_any(json.view(), may_begin_control)) return;
+  Bytes escaped;
+  for (std::string_view rest = json.view(); !rest.empty();) {
+    const std::string_view start = rest;
+    rest.remove_prefix(std::min(find_first(rest, may_begin_control), rest.size()));
+    const char* plain_end = rest.data();
+    const char32_t code = rest.empty() ? ' ' : take_character(rest);
+    escaped.append({start.data(), is_control(code) ? plain_end : rest.data()});
+    if (is_control(code)) escaped.append(fmt::format("\\u{:04X}", static_cast<uint32_t>(code)));
+  }
+  json.swap(escaped);
+}
+
 char* unescape_json(char* out, std::string_view inside) {
   for (size_t plain = 0; (plain = inside.find('\\')) != inside.npos;) {
     out += inside.copy(out, plain);

@@ -16,6 +16,9 @@ void append_json_string(Bytes& out, std::string_view text);
 // Appends a field as its kind asks. An absent one is null.
 void append_json_value(Bytes& out, const Field& field);
 
+// For a report that may reach a terminal: escapes the controls past ASCII, which JSON itself
+// allows.
+void escape_controls_in_json(Bytes& json);
 // Undoes the escapes of a string's inside, into at most as many bytes. Null if one is not valid.
 char* unescape_json(char* out, std::string_view inside);
 

@@ -1,9 +1,9 @@
 #include "core/value/time_pattern.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace mrclean {
 namespace {

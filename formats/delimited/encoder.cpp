@@ -1,5 +1,8 @@
 #include "formats/delimited/encoder.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/vector/kernels.h"
 
 namespace mrclean {
@@ -8,14 +11,28 @@ namespace {
 using Columns = std::span<const Field* const>;
 
 bool would_be_formula(std::string_view text) {
-  const std::string_view bare = trim(text);
+  constexpr auto signs =
+      std::to_array<std::string_view>({"=", "+", "-", "@", "＝", "＋", "－", "＠"});
+  const std::string_view bare =
+      text.substr(std::min(text.find_first_not_of(" \t\r\n\""), text.size()));
   if (text.starts_with('\t') || text.starts_with('\r')) return true;
-  if (bare.empty() || std::string_view("=+-@").find(bare.front()) == std::string_view::npos) {
+  if (std::ranges::none_of(signs, [&](std::string_view sign) { return bare.starts_with(sign); }))
     return false;
-  }
   Decimal number;
   return parse_decimal(bare, '.', number) == NumberStatus::malformed &&
          parse_decimal(bare, ',', number) == NumberStatus::malformed;
+}
+
+// Where the list separator is the semicolon, Excel begins a cell after each.
+std::string_view without_formulas(std::string_view text, Bytes& scratch) {
+  scratch.clear();
+  for (std::string_view rest = text;; scratch.push_back(';')) {
+    const std::string_view cell = rest.substr(0, rest.find(';'));
+    if (would_be_formula(scratch.empty() ? text : cell)) scratch.push_back('\'');
+    scratch.append(cell);
+    if (cell.size() == rest.size()) return scratch.view();
+    rest.remove_prefix(cell.size() + 1);
+  }
 }
 
 class TableEncoder final : public Encoder {
@@ -107,13 +124,14 @@ class TableEncoder final : public Encoder {
   }
 
   void write_row(Columns columns, Row row, Bytes& out) const {
+    Bytes scratch;
     for (const Field* column : columns) {
       if (style_ == TableStyle::ragged_tsv && column[row].kind == FieldKind::absent) continue;
-      const std::string_view text = column[row].text();
+      std::string_view text = column[row].text();
+      if (style_ == TableStyle::excel_csv) text = without_formulas(text, scratch);
       const bool quotes = needs_quotes(text, columns.size() == 1);
       char* next = out.room(2 * text.size() + 4);
       if (quotes) *next++ = '"';
-      if (style_ == TableStyle::excel_csv && would_be_formula(text)) *next++ = '\'';
       next = quotes ? store(double_quotes(next, text), '"') : copy_padded(next, text);
       out.end_at(next);
       out.append(separator_);

@@ -132,14 +132,16 @@ class ChunkReading {
         unfilled[unfilled_count++] = ends;
         if (line_breaks > 0) note_spanning(line_);
         add_row({base + start, end - start}, std::exchange(line_, line_ + 1 + line_breaks));
-        if (batch_.room() == 0) {
-          fill();
-          flush_();
-        }
+      } else if (end == start) {
+        batch_.skip({base + start, 0}, line_++, Reason::blank);
       } else {
         fill();
         rest_ = text.substr(start);
         read_record();
+      }
+      if (batch_.room() == 0) {
+        fill();
+        flush_();
       }
       ends += count;
       start = end + 1;
@@ -199,7 +201,9 @@ class ChunkReading {
     const uint32_t line = std::exchange(line_, line_ + 1 + record_.line_breaks);
     if (record_.line_breaks > 0) note_spanning(line);
     if (const Reason reason = judge_record(line); reason != Reason::none) {
-      return batch_.skip(record_.raw, line, reason);
+      batch_.skip(record_.raw, line, reason);
+      if (batch_.room() == 0) flush_();
+      return;
     }
     if (layout_.extra == Extra::remainder && record_.count > layout_.width) {
       SplitRecord::Cell& last = record_.cells[layout_.width - 1];

@@ -66,13 +66,14 @@ class RecordReading {
 
   void read(std::string_view record, std::string_view within) {
     const uint32_t line = line_at(record.data());
-    if (!all_utf8_ && !is_utf8(record)) return batch_.skip(record, line, Reason::bad_encoding);
-    const Result result = reader_.read(record, line);
+    const bool is_text = all_utf8_ || is_utf8(record);
+    const Result result = is_text ? reader_.read(record, line) : Result::refused;
     if (result == Result::broken)
       throw broken(record.data() + reader_.parser().fault_offset(), within,
                    reader_.parser().fault());
-    if (result == Result::refused) return batch_.skip(record, line, Reason::bad_json);
-    batch_.add_row(record, line);
+    result == Result::ok
+        ? batch_.add_row(record, line)
+        : batch_.skip(record, line, is_text ? Reason::bad_json : Reason::bad_encoding);
     if (batch_.room() == 0) flush_();
   }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/base/error.h"
 #include "core/value/json_text.h"
 #include "formats/json/boundaries.h"
 #include "formats/json/object_parser.h"
@@ -101,7 +102,10 @@ InputColumns JsonFirstRows::columns() const {
                                  parse_time(member.value.text(), {}, time)
                              ? 1
                              : -2;
-      if (is_json_container(member.value)) columns.keys.child(member.key).learn(member.value);
+      if (is_json_container(member.value))
+        columns.keys[std::string(member.key)].learn(member.value);
+      if (columns.names.size() > most_columns)
+        throw failure("the first objects have more than {} keys, which is the limit", most_columns);
     }
   }
   for (const auto& [key, lead] : lead_of_times) {
@@ -111,7 +115,11 @@ InputColumns JsonFirstRows::columns() const {
 }
 
 std::string JsonFirstRows::path_of_records() const {
-  return records_.size() == 1 && shape_ != Shape::array ? path_of_objects(columns().keys) : "";
+  if (records_.size() != 1 || shape_ == Shape::array) return {};
+  KeyTree all;
+  for (auto& [key, within] : columns().keys)
+    all.children.push_back({key, std::move(within.children)});
+  return path_of_objects(all);
 }
 
 bool JsonFirstRows::recognises(std::string_view head) {

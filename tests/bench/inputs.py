@@ -22,8 +22,6 @@ REWRITES: dict[str, Callable[[bytes], bytes]] = {
     "crlf": lambda lines: lines.replace(b"\n", b"\r\n"),
     "quoted": _quote_fields(b"\t"),
     "quoted-csv": _quote_fields(b","),
-    "bad-times": lambda lines: lines.replace(b"/2017 ", b"/20?7 "),
-    "stray-quotes": lambda lines: lines.replace(b" St at ", b'" St at '),
 }
 
 

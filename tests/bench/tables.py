@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import awkward
 from inputs import Input
 from jobs import JOBS, PEERS, mrclean
 from race import Command, Result, Track
@@ -127,31 +128,11 @@ def _self_rows(plan: Plan, task: str) -> Iterator[Row]:
     yield f"{task}: ten lines", "", "", *_at_most(seconds * 1000, 10, " ms")
 
 
-def _linearity_rows(plan: Plan, task: str) -> Iterator[Row]:
-    bike, ncdc = plan.input("bike"), plan.input("ncdc")
-    all_bad = mrclean("bike in --rejects rejects --max-rejects 100%")
-    cases = {
-        "bike": {
-            "every row bad, with `--rejects`": (all_bad, replace(bike, rewrite="bad-times")),
-            "a quote on every line": (JOBS["bike"].mrclean, replace(bike, rewrite="stray-quotes")),
-            "one city": (JOBS["bike"].mrclean, replace(bike, cities=1)),
-            "100,000 cities": (JOBS["bike"].mrclean, replace(bike, cities=100_000)),
-        },
-        "ncdc": {"20,000 gzip files": (JOBS["ncdc"].mrclean, replace(ncdc, gzip_files=20_000))},
-    }
-    for name, (command, whole) in cases.get(task, {}).items():
-        tenth = replace(
-            whole,
-            size=whole.size // 10,
-            cities=max(whole.cities // 10, min(whole.cities, 1)),
-            gzip_files=whole.gzip_files // 10,
+def _awkward_rows(plan: Plan, job: str) -> Iterator[Row]:
+    if job == next(iter(JOBS)):
+        yield from awkward.rows(
+            plan.track.binary, plan.relay.with_name("bench_generate"), plan.track.scratch
         )
-        runners = {"1x": (command, tenth), "10x": (command, whole)}
-        small, large = plan.track.race(f"{task}, {name}", runners, same_output=False).values()
-        # Linear is 10x; the rest allows for sorting, and for caches that hold only the tenth.
-        time = _at_most(large.seconds / small.seconds, 15)
-        memory = _at_most(large.peak_bytes / small.peak_bytes, 15)
-        yield f"{task}, {name}", _cost(small), _cost(large), *time, *memory
 
 
 TABLES = {
@@ -163,9 +144,9 @@ TABLES = {
     "self": Table(
         "Against itself", ("measure", "run", "compared with", "figure", "target", ""), _self_rows
     ),
-    "linearity": Table(
-        "Awkward input, at a tenth of the size and whole",
-        ("input", "1x", "10x", "time grows", "target", "", "memory grows", "target", ""),
-        _linearity_rows,
+    "awkward": Table(
+        "Awkward input. Each cell has its size, and then the time, peak memory and peak spill",
+        ("input", "status", "one size", "ten times it"),
+        _awkward_rows,
     ),
 }

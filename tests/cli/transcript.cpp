@@ -54,7 +54,7 @@ void check_transcript(std::string_view transcript, const TempFolder& folder) {
     const int result = std::system(R"(cd "$FOLDER" && timeout 60 bash "$SCRATCH/command" )"
                                    R"(</dev/null >"$SCRATCH/output" 2>"$SCRATCH/errors")");
     const std::string errors = scratch.read("errors");
-    INFO(fmt::format("$ {}\n{}", exchange.command, printable(errors)));
+    INFO(fmt::format("$ {}\n{}", exchange.command, printable_lines(errors)));
     CHECK(scratch.read("output") == exchange.output);
     CHECK(WEXITSTATUS(result) == exchange.status);
     // A sanitizer's status could pass for mrclean's own.

@@ -22,8 +22,8 @@ inline uint8_t take_byte(std::string_view& input) {
 
 inline void require_same(std::string_view actual, std::string_view expected) {
   if (actual == expected) return;
-  std::fprintf(stderr, "-- got:\n%s\n-- expected:\n%s\n", printable(actual).c_str(),
-               printable(expected).c_str());
+  std::fprintf(stderr, "-- got:\n%s\n-- expected:\n%s\n", printable_lines(actual).c_str(),
+               printable_lines(expected).c_str());
   std::abort();
 }
 

@@ -26,7 +26,7 @@ std::string difference(const std::string& actual, const std::string& expected) {
   if (actual == expected) return "";
   const size_t at = std::ranges::mismatch(actual, expected).in1 - actual.begin();
   const auto near = [start = at - std::min<size_t>(at, 160)](const std::string& text) {
-    return printable(text.substr(start, 400));
+    return printable_lines(text.substr(start, 400));
   };
   return fmt::format("at byte {}\n-- mrclean:\n{}\n-- model:\n{}\n", at, near(actual),
                      near(expected));
@@ -132,10 +132,10 @@ size_t Trial::check() {
   // Large inputs get larger chunks and budgets, for the sake of time.
   const size_t least_chunk = input_bytes_ < 2000 ? 1 : input_bytes_ / 200;
   const size_t threads = dice.between(1, 8);
-  const size_t least_memory = threads * std::max<size_t>(512, input_bytes_ / 12);
+  const size_t least_budget = threads * std::max<size_t>(512, input_bytes_ / 12);
   const Conditions conditions{
       std::max(dice.size({1, 2, 7, 64, 1000, 5000, 256 << 10}), least_chunk), threads,
-      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_memory), folder.path()};
+      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_budget), folder.path()};
   const std::string command = naive::join(words, " ");
   INFO(command, "\n  chunks of ", conditions.chunk_size, ", threads ", conditions.threads,
        ", memory ", conditions.memory);

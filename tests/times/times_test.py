@@ -10,7 +10,13 @@ from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 MRCLEAN = sys.argv.pop(1)
-ZONES = ["America/New_York", "Europe/Berlin", "Asia/Kathmandu", "Australia/Lord_Howe", "Pacific/Apia"]
+ZONES = [
+    "America/New_York",
+    "Europe/Berlin",
+    "Asia/Kathmandu",
+    "Australia/Lord_Howe",
+    "Pacific/Apia",
+]
 
 
 def run(values, *options):
@@ -28,7 +34,11 @@ def computed(values, expression):
 
 def written(time):
     fraction = f".{time.microsecond:06}".rstrip(".0") if time.microsecond else ""
-    return time.replace(microsecond=0).isoformat(" ")[:19] + fraction + time.isoformat(timespec="seconds")[19:]
+    return (
+        time.replace(microsecond=0).isoformat(" ")[:19]
+        + fraction
+        + time.isoformat(timespec="seconds")[19:]
+    )
 
 
 def random_times(dice, count=2000):
@@ -59,7 +69,9 @@ class Times(unittest.TestCase):
         ]:
             texts = [time.strftime(pattern) for time in times]
             self.assertEqual(computed(texts, "time(t)"), [written(time) for time in times])
-            self.assertEqual(computed(texts, f'time(t, "{pattern}")'), [written(time) for time in times])
+            self.assertEqual(
+                computed(texts, f'time(t, "{pattern}")'), [written(time) for time in times]
+            )
             self.assertEqual(computed(texts, f'format_time(t, "{pattern}")'), texts)
 
     def test_offsets_give_instants(self):
@@ -68,11 +80,15 @@ class Times(unittest.TestCase):
         self.assertEqual(computed(texts, "time(t)"), [written(time) for time in times])
         seconds = [str(int(time.replace(microsecond=0).timestamp())) for time in times]
         self.assertEqual(computed(texts, 'format_time(t, "%s")'), seconds)
-        self.assertEqual([row["t"] for row in run(texts, "--sort", "t")], [t.isoformat() for t in sorted(times)])
+        self.assertEqual(
+            [row["t"] for row in run(texts, "--sort", "t")], [t.isoformat() for t in sorted(times)]
+        )
         ends = run(texts, "--agg", "a=min(time(t)),z=max(t)")
         self.assertEqual(ends, [{"a": written(min(times)), "z": written(max(times))}])
         later = run(texts, "--where", f't > "{texts[0]}"')
-        self.assertEqual([row["t"] for row in later], [t.isoformat() for t in times if t > times[0]])
+        self.assertEqual(
+            [row["t"] for row in later], [t.isoformat() for t in times if t > times[0]]
+        )
 
     def test_fractions_since_1970(self):
         dice = random.Random(3)
@@ -83,7 +99,9 @@ class Times(unittest.TestCase):
             ([count * 1000 for count in counts], "%s%N"),
             ([f"{count // 10**6}.{count % 10**6:06}" for count in counts], "%s"),
         ]:
-            self.assertEqual(computed(texts, f'time(t, "{pattern}")'), [written(time) for time in times])
+            self.assertEqual(
+                computed(texts, f'time(t, "{pattern}")'), [written(time) for time in times]
+            )
 
     def test_instants_in_zones(self):
         times = list(random_times(random.Random(4)))

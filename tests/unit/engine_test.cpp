@@ -71,7 +71,7 @@ Carried only(Slots slots) { return std::make_shared<Slots>(std::move(slots)); }
 // Makes as many rows of each as its number says.
 struct Repeat final : Step {
   void apply(Batch& /*batch*/) const override {}
-  void pass_on(Batch& batch, Downstream& next) const override {
+  bool pass_on(Batch& batch, Downstream& next) const override {
     Batch& out = next.spare_batch();
     const auto flush = [&] {
       out.seal();
@@ -87,6 +87,7 @@ struct Repeat final : Step {
       }
     }
     flush();
+    return true;
   }
 };
 

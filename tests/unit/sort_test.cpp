@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <set>
@@ -20,7 +21,7 @@ using Texts = std::vector<std::string>;
 // Many are equal, or the start of another, or alike for longer than a digest.
 Texts random_keys(Dice& dice, size_t count) {
   const std::string alphabet = dice.pick({"\0\1"sv, "ab", "\0\x7F\x80\xFF"sv, "0123456789abcdef"});
-  const std::string stem = dice.text(dice.size({0, 6, 7, 8, 14, 15, 100}), alphabet);
+  const std::string stem = dice.text(dice.size({0, 6, 7, 8, 14, 15, 100, 250, 700}), alphabet);
   Texts keys(count);
   for (std::string& key : keys) {
     key = dice.percent(90) ? stem : stem.substr(0, dice.below(stem.size() + 1));
@@ -112,8 +113,9 @@ TEST_CASE("a sorter agrees with std::set in memory, on disk and in several passe
     std::set<std::string> seen;
     if (!reduces) std::erase_if(keys, [&](const auto& key) { return !seen.insert(key).second; });
     ThreadPool pool(dice.between(1, 4));
+    const std::atomic<uint64_t> input_size = dice.size({1, SIZE_MAX / 2});  // 1 has it compress
     Sorter sorter(pool, dice.size({4 << 10, 256 << 10, 256 << 20}), folder.path(),
-                  reduces ? &keep_one : nullptr);
+                  reduces ? &keep_one : nullptr, &input_size);
     REQUIRE(sorted_by(sorter, pool, keys) == Texts(distinct.begin(), distinct.end()));
     CHECK(sorter.removed() == keys.size() - distinct.size());
     ++rounds_by_passes[sorter.bytes_spilled() == 0 ? 0

@@ -26,7 +26,7 @@ namespace {
 const std::atomic<bool> never = false;
 
 std::unique_ptr<Source> open_path(const std::string& path, const std::string& encoding = "") {
-  return open_source(list_inputs({&path, 1}).at(0), encoding, never);
+  return open_source(list_inputs({&path, 1}).at(0), {.encoding = encoding, .memory = uint64_t{4} << 30}, never);
 }
 
 std::string read_once(Source& source, size_t size = 4096) {
@@ -143,7 +143,7 @@ TEST_CASE("a pipe gives what has arrived, and a wait can be cancelled") {
   File writer(ends[1], "writer");
   std::atomic<bool> cancelled = false;
   writer.write(line);
-  const auto source = open_source({fmt::format("/dev/fd/{}", ends[0])}, encoding, cancelled);
+  const auto source = open_source({fmt::format("/dev/fd/{}", ends[0])}, {encoding}, cancelled);
   CHECK(read_once(*source) == "a\n");
   writer.write(line);
   CHECK(read_once(*source) == "a\n");
@@ -157,7 +157,7 @@ TEST_CASE("a FIFO is awaited until its writer comes") {
   const std::string path = folder.path("fifo");
   REQUIRE(mkfifo(path.c_str(), 0600) == 0);
   const std::atomic<bool> cancelled = true;
-  CHECK_FAILS(open_source({path}, "", cancelled), 1, "while waiting");
+  CHECK_FAILS(open_source({path}, {}, cancelled), 1, "while waiting");
   const std::jthread writer([&] { File::open(path, O_WRONLY, path).write("late"); });
   CHECK(read_all(*open_path(path)) == "late");
 }
@@ -173,7 +173,7 @@ TEST_CASE("compressed members are joined however their bytes are cut") {
     for (const size_t most_in : {1, 7, 500, 100000}) {
       for (const size_t most_out : {1, 4096, 1000000}) {
         Lookahead input(std::make_unique<Trickle>(bytes, most_in));
-        REQUIRE(drain(*decompress(input, "in"), most_out) == text + text);
+        REQUIRE(drain(*decompress(input, "in", 0), most_out) == text + text);
       }
     }
   }

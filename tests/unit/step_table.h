@@ -36,22 +36,23 @@ struct StepTable {
     result.lists_discards = true;
     batch.report_to(result);
     std::vector<std::string> results = split(rows, ';');
-    for (const std::string& row : results) {
+    for (uint32_t line = 0; line < results.size(); ++line) {
       Slot slot = 0;
-      for (const std::string& text : split(row, '|')) {
+      for (const std::string& text : split(results[line], '|'))
         batch.column(slot++)[batch.size()] = Field(batch.arena().copy(text), kind);
-      }
-      batch.add_row(row, static_cast<uint32_t>(batch.size()));
+      batch.add_row(batch.arena().copy(results[line]), line);
+      if (batch.room() > 0 && line + 1 < results.size()) continue;
+      batch.seal();
+      for (const auto& step : steps) step->apply(batch);
+      batch.settle_discards();
+      for (const Row row : batch.rows()) results[batch.record(row).line] = shown(batch, row);
+      batch.clear();
     }
-    batch.seal();
-    for (const auto& step : steps) step->apply(batch);
-    batch.settle_discards();
     for (const Discard& discard : result.discards) {
       const auto [reason, blamed] = discard.verdict;
       results[discard.origin.line] =
           fmt::format("{}:{}", name_of(reason), blamed == no_slot ? "" : schema.name_of(blamed));
     }
-    for (const Row row : batch.rows()) results[row] = shown(batch, row);
     return join(results, ";");
   }
 

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "core/base/characters.h"
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 #endif

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/data/batch.h"
+#include "core/system/file.h"
+
+namespace mrclean {
+
+// The lines that an input begins with and that no decoder sees. They are passed over while the job
+// is planned, and counted when it runs.
+class SkippedLines {
+ public:
+  // With a folder, the lines are kept, and there if they are many.
+  explicit SkippedLines(std::string spill_folder) : spill_folder_(std::move(spill_folder)) {}
+
+  // Takes padded, whole lines.
+  void add(std::string_view lines);
+  uint64_t count() const { return tally_.lines; }
+  void enter(Batch& batch, const Flush& flush);
+
+ private:
+  std::string spill_folder_;
+  Tally tally_;
+  Bytes kept_;
+  File spilled_;
+  std::vector<size_t> spilled_sizes_;
+  uint64_t spilled_size_ = 0;
+};
+
+// Counts each padded line as a title, as blank or as a comment, from line batch.tally().lines on.
+void drop_titles(std::string_view lines, std::string_view comment, Batch& batch,
+                 const Flush& flush);
+
+}  // namespace mrclean
