@@ -25,7 +25,8 @@ find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(cereal REQUIRED)
-pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET libisal libzstd libutf8proc libxxhash re2)
+pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET libisal libzstd libutf8proc libxxhash re2
+                  libpcre2-8)
 find_library(CCTZ cctz REQUIRED)
 pkg_check_modules(RAPIDJSON REQUIRED IMPORTED_TARGET RapidJSON)
 

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "core/expr/functions.h"
+
 namespace mrclean {
 namespace {
 
@@ -29,6 +33,14 @@ std::string overview() {
          "See mrclean COMMAND --help, man mrclean, or mrclean --version.\n";
 }
 
+std::vector<std::string> function_synopses(std::span<const Option> options) {
+  std::vector<std::string> synopses;
+  if (std::ranges::none_of(options, &Option::takes_expression)) return synopses;
+  for (const expr::Function* function : expr::named_functions())
+    synopses.push_back(fmt::format("{}({})", function->name, function->parameters));
+  return synopses;
+}
+
 std::string command_help(const CommandEntry& entry, const Options& options) {
   constexpr size_t synopsis_width = 20;
   std::string text =
@@ -41,6 +53,13 @@ std::string command_help(const CommandEntry& entry, const Options& options) {
     std::string synopsis = option.synopsis();
     if (synopsis.size() > synopsis_width) synopsis += "\n" + std::string(2 + synopsis_width, ' ');
     text += fmt::format("  {:{}} {}\n", synopsis, synopsis_width, option.help);
+  }
+  const std::vector<std::string> functions = function_synopses(options.all());
+  const size_t half = (functions.size() + 1) / 2;
+  for (size_t i = 0; i < half; ++i) {
+    text += fmt::format("{}  {:{}}{}\n", i == 0 ? "\nFunctions:\n" : "", functions[i],
+                        half + i < functions.size() ? 40 : 1,
+                        half + i < functions.size() ? functions[half + i] : "");
   }
   return text;
 }

@@ -1,7 +1,5 @@
 #include "formats/regex_lines.h"
 
-#include <re2/re2.h>
-
 #include "core/base/error.h"
 #include "formats/lines.h"
 
@@ -15,19 +13,16 @@ struct Pick {
 
 class RegexDecoder final : public Decoder {
  public:
-  RegexDecoder(std::shared_ptr<const RE2> pattern, std::vector<Pick> picks, FieldStyle style)
+  RegexDecoder(Regex pattern, std::vector<Pick> picks, FieldStyle style)
       : pattern_(std::move(pattern)), picks_(std::move(picks)), style_(style) {}
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
-    std::vector<re2::StringPiece> groups(picks_.empty() ? 0 : picks_.back().group + 1);
+    std::vector<std::string_view> groups(picks_.empty() ? 0 : picks_.back().group + 1);
     return decode_lines(
         chunk, comment, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
-          if (!pattern_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED,
-                               groups.data(), static_cast<int>(groups.size()))) {
-            return Reason::no_match;
-          }
+          if (!pattern_.find(line, 0, groups)) return Reason::no_match;
           for (const Pick& pick : picks_) {
-            const std::string_view text(groups[pick.group].data(), groups[pick.group].size());
+            const std::string_view text = groups[pick.group];
             batch.column(pick.slot)[batch.size()] = text.empty() ? Field() : style_(text);
           }
           return Reason::none;
@@ -35,20 +30,19 @@ class RegexDecoder final : public Decoder {
   }
 
  private:
-  std::shared_ptr<const RE2> pattern_;
+  Regex pattern_;
   std::vector<Pick> picks_;  // by ascending group
   FieldStyle style_;
 };
 
 }  // namespace
 
-RegexLines::RegexLines(const std::string& pattern)
-    : pattern_(std::make_shared<RE2>(pattern, RE2::Quiet)) {
+RegexLines::RegexLines(const std::string& pattern) : pattern_(pattern) {
   constexpr const char* example = "name each column as in (?P<ip>\\S+)";
-  if (!pattern_->ok()) {
-    throw usage_error("--pattern: {}; the syntax is RE2's: {}", pattern_->error(), example);
+  if (!pattern_.fault().empty()) {
+    throw usage_error("--pattern: {}; the syntax is RE2's: {}", pattern_.fault(), example);
   }
-  for (const auto& [group, name] : pattern_->CapturingGroupNames()) {
+  for (const auto& [group, name] : pattern_.group_names()) {
     groups_.push_back(static_cast<size_t>(group));
     names_.push_back(name);
   }

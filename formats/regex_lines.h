@@ -6,10 +6,7 @@
 
 #include "core/data/decoder.h"
 #include "core/value/field_style.h"
-
-namespace re2 {
-class RE2;
-}
+#include "core/value/regex.h"
 
 namespace mrclean {
 
@@ -24,7 +21,7 @@ class RegexLines {
   std::unique_ptr<Decoder> make_decoder(const std::vector<Column>& used, FieldStyle style) const;
 
  private:
-  std::shared_ptr<const re2::RE2> pattern_;
+  Regex pattern_;
   std::vector<std::string> names_;
   std::vector<size_t> groups_;
 };

@@ -27,6 +27,9 @@ struct Option {
   std::string synopsis() const;
   // Of a value written as "a|b|c".
   std::vector<std::string> choices() const;
+  bool takes_expression() const {
+    return value.find("EXPR") != std::string::npos || value.ends_with("LIST");
+  }
 };
 
 // The options of one command. The targets that they fill must outlive it.

@@ -63,7 +63,7 @@ case $words[1] in
 std::string bash_case(const Option& option, const Manual& manual) {
   constexpr std::array offers{"nothing", "choices", "recipes", "files", "folders"};
   const Offer offer = offer_for(option);
-  const std::string words = join(offer == Offer::recipes ? manual.recipes : option.choices(), " ");
+  const std::string words = join(offer == Offer::recipes ? manual.recipes : choices_for(option), " ");
   return fmt::format("    {}--{}) offer={}{} ;;\n",
                      option.letter != 0 ? fmt::format("-{} | ", option.letter) : "", option.name,
                      offers[static_cast<size_t>(offer)],
@@ -82,7 +82,7 @@ std::string zsh_text(std::string_view text) {
 
 std::string zsh_action(const Option& option) {
   switch (offer_for(option)) {
-    case Offer::choices: return fmt::format("({})", join(option.choices(), " "));
+    case Offer::choices: return fmt::format("({})", join(choices_for(option), " "));
     case Offer::recipes: return "{compadd -a recipes; _files}";
     case Offer::files: return "_files";
     case Offer::folders: return "_files -/";

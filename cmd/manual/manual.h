@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "cmd/session/command.h"
+#include "core/expr/functions.h"
+#include "core/steps/aggregate_list.h"
 
 // The manual page and the shells' completions, made from the options that the program parses.
 namespace mrclean {
@@ -24,9 +28,19 @@ struct Manual {
 // What a shell can offer for an option's value.
 enum class Offer : uint8_t { nothing, choices, recipes, files, folders };
 
+// Those of an expression are its functions.
+inline std::vector<std::string> choices_for(const Option& option) {
+  if (!option.takes_expression()) return option.choices();
+  std::vector<std::string> names;
+  if (option.value.find("f(") != std::string::npos)
+    std::ranges::copy(aggregate_names(option.name == "window"), std::back_inserter(names));
+  for (const expr::Function* function : expr::named_functions()) names.emplace_back(function->name);
+  return names;
+}
+
 inline Offer offer_for(const Option& option) {
   if (option.name == "recipe") return Offer::recipes;
-  if (!option.choices().empty()) return Offer::choices;
+  if (!choices_for(option).empty()) return Offer::choices;
   if (option.value == "PATH" || option.value.starts_with("FILE")) return Offer::files;
   return option.value == "DIR" ? Offer::folders : Offer::nothing;
 }

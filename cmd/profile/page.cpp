@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "core/base/characters.h"
 #include "core/base/text.h"

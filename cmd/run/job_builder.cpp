@@ -1,5 +1,6 @@
 #include "cmd/run/job_builder.h"
 
+#include <algorithm>
 #include <map>
 
 #include "core/engine/row_writer.h"
@@ -73,6 +74,31 @@ void JobBuilder::keep_best(BestRows wanted) {
   comes_by_position_ = false;
 }
 
+void JobBuilder::window(Slots keys, std::vector<Aggregation> functions) {
+  // These go by position.
+  const auto picks = [](const Aggregation& each) {
+    return each.function == Aggregate::first || each.function == Aggregate::last;
+  };
+  if (!order_.empty() && std::ranges::any_of(functions, picks)) restore_order();
+  for (const SortKey& key : order_) schema_.use(key.slot);
+  for (const Slot key : keys) schema_.use(key);
+  for (const Aggregation& each : functions) {
+    if (each.input != no_slot) schema_.use(each.input);
+    aggregates_ |= !each.is_running() || each.function == Aggregate::running_sum;
+  }
+  note_written();
+  Carried carried = schema_.carry();
+  for (Aggregation& each : functions) {
+    each.result = schema_.set(each.name, each.kind);
+    if (each.input != no_slot && schema_.keys_of(each.input) != nullptr)
+      schema_.allow_nesting(each.result, schema_.keys_of(each.input));
+  }
+  comes_by_position_ = keys.empty();
+  job_.collect(make_window({std::move(keys), std::move(functions), order_}, std::move(carried)));
+  if (comes_by_position_) order_.clear();
+  note_written();
+}
+
 void JobBuilder::group(const std::vector<Column>& keys, std::vector<Aggregation> aggregations) {
   for (const Aggregation& each : aggregations) {
     if (each.input != no_slot) schema_.use(each.input);
@@ -143,10 +169,9 @@ void JobBuilder::add_implied_steps() {
     if (raw == no_slot || !schema_.is_used(raw)) continue;
     implied.emplace(Point{stage, 0}, make_render_step(make_json_encoder(columns, no_slot), raw));
   }
-  const FieldStyle style{reading_.field_style().trim, input_->dialect().text_kind()};
   for (const NestedSlot& nested : schema_.nested_slots()) {
     implied.emplace(written_at_[nested.slot] = written_at_[nested.after],
-                    make_nested_step(nested, style));
+                    make_nested_step(nested, field_style()));
   }
   for (const auto& [slot, census] : schema_.censuses())
     implied.emplace(written_at_[slot], make_census_step(slot, census));

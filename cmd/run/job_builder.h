@@ -21,6 +21,9 @@ class JobBuilder {
   const Settings& settings() const { return settings_; }
   const InputShape& input_shape() const { return input_->shape(); }
   Schema& schema() { return schema_; }
+  FieldStyle field_style() const {
+    return {reading_.field_style().trim, input_->dialect().text_kind()};
+  }
   // What the ledger must know of the job so far.
   Plan outline() const;
 
@@ -39,6 +42,8 @@ class JobBuilder {
   void sort(const std::vector<SortKey>& keys);
   // The rows' present order decides which are best.
   void keep_best(BestRows wanted);
+  // Sets a column for each function, over the rows in their present order.
+  void window(Slots keys, std::vector<Aggregation> functions);
   // Leaves the keys and the results as the only columns.
   void group(const std::vector<Column>& keys, std::vector<Aggregation> aggregations);
 

@@ -8,7 +8,9 @@
 #include "cmd/run/lookup_file.h"
 #include "core/data/names.h"
 #include "core/steps/aggregate_list.h"
+#include "core/steps/explode.h"
 #include "core/steps/row_steps.h"
+#include "formats/json/object_parser.h"
 
 namespace mrclean {
 namespace {
@@ -31,6 +33,11 @@ void add_sort_keys(std::string_view item, Schema& schema, std::vector<SortKey>& 
   for (const Slot slot : schema.find_all(item)) keys.push_back({slot, key.order, key.descending});
 }
 
+Error two_columns_named(const std::string& name) {
+  return usage_error("two columns would be named {}; give this one another, as in name=count()",
+                     in_quotes(name));
+}
+
 // The planning of one stage.
 class StagePlanner {
  public:
@@ -51,7 +58,24 @@ class StagePlanner {
         make_lookup(parse_lookup(text), job_.settings(), job_.reading(), schema_, job_.notes));
   }
 
+  void explode(const std::string& text) {
+    auto& steps = job_.steps();
+    steps.push_back(make_explode(text, schema_, job_.field_style(), parse_json_value));
+    job_.steps();  // has the new rows carry their origins
+  }
   void select(const std::string& list) { schema_.select(list); }
+  void drop(const std::string& list) { schema_.drop(list); }
+  void rename(const std::string& list) { schema_.rename(list); }
+
+  void keep(const std::string& which) {
+    if (options_.find("dedupe") == nullptr) throw usage_error("it needs --dedupe KEYS");
+    keeps_last_ = parse_choice(which, {"first", "last"}) == 1;
+  }
+  void over(const std::string& list) {
+    if (options_.find("window") == nullptr) throw usage_error("it needs --window");
+    window_keys_ = schema_.find_all(list);
+    for (const Slot key : window_keys_) schema_.match_by(key);
+  }
 
   void dedupe(const std::string& list) {
     BestRows wanted{schema_.find_all(list)};
@@ -59,6 +83,7 @@ class StagePlanner {
     Slots whole_row = schema_.find_all("*");
     if (schema_.unknown_members() != no_slot) whole_row.push_back(schema_.unknown_members());
     (trim(list) == "*" ? wanted.keys : wanted.whole_row) = std::move(whole_row);
+    wanted.keeps_last = keeps_last_;
     job_.keep_best(std::move(wanted));
   }
 
@@ -80,15 +105,23 @@ class StagePlanner {
   }
 
  private:
+  // Each with the argument that it stands in.
+  using Calls = std::vector<std::pair<const Argument*, AggregateCall>>;
+
   void apply(std::string_view name);
+  Calls calls_of(std::string_view option) const;
   void plan_row_steps();
-  void plan_aggregations();
+  std::vector<Aggregation> plan_calls(std::string_view option, const Calls& calls);
+  void plan_group(std::vector<Aggregation> aggregations);
+  void plan_window();
 
   const StageOptions& options_;
   JobBuilder& job_;
   Schema& schema_;
-  std::vector<std::pair<const Argument*, AggregateCall>> calls_;
-  std::vector<Aggregation> aggregations_;
+  const Calls aggregates_ = calls_of("agg");
+  const Calls window_calls_ = calls_of("window");
+  bool keeps_last_ = false;
+  Slots window_keys_;
   std::vector<Column> group_keys_;
   Slots per_keys_;
 };
@@ -114,12 +147,21 @@ constexpr auto operations = std::to_array<Operation>({
      &P::row_step<make_where>},
     {"check", "EXPR", "the same, but reject the others", row_step, &P::row_step<make_check>},
     {"set", "a=EXPR", "add or replace a column", row_step, &P::row_step<make_set>},
+    {"explode", "a=LIST", "make a row of each item of a JSON array, split() or extract_all()",
+     row_step, &P::explode},
     {"lookup", "FILE:KEYS", "add a small table's other columns; a=b if its key is b", row_step,
      &P::lookup},
     {"select", "a,new=b", "choose, order and rename columns", row_step, &P::select},
+    {"drop", "a,b", "remove columns", row_step, &P::drop},
+    {"rename", "new=old", "rename columns, which stay in their places", row_step, &P::rename},
     {"dedupe", "KEYS", "keep the first row of each key; '*' is the whole row", once, &P::dedupe},
+    {"keep", "first|last", "which row --dedupe keeps", once, &P::keep},
     {"group", "KEYS", "make one row of each key", once, &P::group},
     {"agg", "n=f(EXPR),...", "f is count, sum, min, max, mean, first or last", repeatable, nullptr},
+    {"window", "a=f(EXPR),...",
+     "the same on each row; also row_number, previous, fill_down, running_sum", repeatable,
+     nullptr},
+    {"over", "KEYS", "compute --window for each key", once, &P::over},
     {"sort", "a,b:desc,c:text", "stable; numbers, then times, then text, then nulls", once,
      &P::sort},
     {"top", "N", "keep the first N rows", repeatable, &P::top},
@@ -141,13 +183,18 @@ void StagePlanner::plan_row_steps() {
   for (const auto& [name, argument] : options_.uses()) {
     if (operation(name).kind != Operation::Kind::row_step) continue;
     std::map<std::string, std::string, std::less<>> refused;
-    for (const auto& [list, call] : calls_) {
-      const bool is_written_after = list < &argument && have_one_source(*list, argument);
-      if (!is_written_after && (schema_.has(call.name) || name == "set")) continue;
-      refused[call.name] = fmt::format(
-          "{0} is a result of --agg, and row steps run before that.\nTo work on the result, write "
-          "--agg ... --then --{1} ...\nTo work on the rows, write --{1} ... --agg ...",
-          in_quotes(call.name), name);
+    for (const auto& [option, calls] :
+         {std::pair("agg", &aggregates_), std::pair("window", &window_calls_)}) {
+      for (const auto& [list, call] : *calls) {
+        const bool is_written_after = list < &argument && have_one_source(*list, argument);
+        if (!is_written_after && (schema_.has(call.name) || name == "set" || name == "explode"))
+          continue;
+        refused[call.name] = fmt::format(
+            "{0} is a result of --{2}, and row steps run before that.\nTo work on the result, "
+            "write "
+            "--{2} ... --then --{1} ...\nTo work on the rows, write --{1} ... --{2} ...",
+            in_quotes(call.name), name, option);
+      }
     }
     schema_.refuse_names(std::move(refused));
     blaming(name, argument,
@@ -156,39 +203,66 @@ void StagePlanner::plan_row_steps() {
   schema_.refuse_names({});
 }
 
-void StagePlanner::plan_aggregations() {
-  std::vector<std::unique_ptr<Step>> none;
-  for (const auto& [list, call] : calls_) {
-    blaming("agg", *list, [&, &each = call] {
-      aggregations_.push_back(plan_aggregation(
-          each, schema_, each.function == Aggregate::count_rows ? none : job_.steps()));
+StagePlanner::Calls StagePlanner::calls_of(std::string_view option) const {
+  Calls calls;
+  std::set<std::string> names;
+  for (const StageOptions::Use& use : options_.uses()) {
+    if (use.name != option) continue;
+    blaming(option, use.argument, [&] {
+      for (AggregateCall& call : parse_aggregate_list(use.argument.text, option == "window")) {
+        if (!names.insert(call.name).second) throw two_columns_named(call.name);
+        calls.emplace_back(&use.argument, std::move(call));
+      }
     });
   }
+  return calls;
+}
+
+std::vector<Aggregation> StagePlanner::plan_calls(std::string_view option, const Calls& calls) {
+  std::vector<Aggregation> planned;
+  for (const auto& [list, call] : calls) {
+    blaming(option, *list, [&, &each = call] {
+      planned.push_back(plan_aggregation(
+          each, schema_, [&]() -> auto& { return job_.steps(); }));
+    });
+  }
+  return planned;
+}
+
+void StagePlanner::plan_group(std::vector<Aggregation> aggregations) {
+  apply("group");
+  for (const auto& [list, call] : aggregates_) {
+    if (std::ranges::count(group_keys_, call.name, &Column::name) > 0)
+      blaming("agg", *list, [&name = call.name] { throw two_columns_named(name); });
+  }
+  if (options_.find("group") != nullptr || !aggregations.empty())
+    job_.group(group_keys_, std::move(aggregations));
+}
+
+void StagePlanner::plan_window() {
+  const Argument* sort = options_.find("sort");
+  for (const auto& [list, call] : window_calls_) {
+    if (sort == nullptr || sort > list || !have_one_source(*sort, *list) ||
+        !call.depends_on_order())
+      continue;
+    throw usage_error(
+        "--window runs before --sort, though it is written after.\nTo go along the sorted rows, "
+        "write --sort {0} --then --window ...\n"
+        "To sort the result, write --window ... --sort {0}",
+        sort->text);
+  }
+  std::vector<Aggregation> functions = plan_calls("window", window_calls_);
+  apply("over");
+  if (!functions.empty()) job_.window(window_keys_, std::move(functions));
 }
 
 void StagePlanner::plan() {
-  for (const StageOptions::Use& use : options_.uses()) {
-    if (use.name != "agg") continue;
-    blaming("agg", use.argument, [&] {
-      for (AggregateCall& call : parse_aggregate_list(use.argument.text))
-        calls_.emplace_back(&use.argument, std::move(call));
-    });
-  }
   plan_row_steps();
-  plan_aggregations();
+  std::vector<Aggregation> aggregations = plan_calls("agg", aggregates_);
+  apply("keep");
   apply("dedupe");
-  apply("group");
-  if (options_.find("group") != nullptr || !calls_.empty()) {
-    std::set<std::string_view> names;
-    for (const Column& key : group_keys_) names.insert(key.name);
-    for (const auto& [list, call] : calls_) {
-      if (names.insert(call.name).second) continue;
-      throw usage_error(
-          "--agg: two columns would be named {}; give this one another, as in name=count()",
-          in_quotes(call.name));
-    }
-    job_.group(group_keys_, std::move(aggregations_));
-  }
+  plan_group(std::move(aggregations));
+  plan_window();
   for (const std::string_view name : {"sort", "per", "top"}) apply(name);
 }
 

@@ -76,9 +76,7 @@ const CommandEntry run_command{
     "mrclean run hotels.csv --require stars --where 'score >= 4' --dedupe '*' \\\n"
     "    --group city --agg 'n=count(),rooms=sum(rooms)' --sort rooms:desc --top 10",
     "An EXPR has columns (`Start Time` in backquotes), numbers, \"text\", + - * / %,\n"
-    "== != < <= > >=, and, or, not, x in (...), x ~ \"regex\", and the functions if,\n"
-    "coalesce, is_null, len, substr, trim, upper, lower, concat, replace, extract,\n"
-    "split, num, round, abs, time and format_time.",
+    "== != < <= > >=, and, or, not, x in (...), x ~ \"regex\", and functions.",
     make_command<UserJob>};
 
 }  // namespace mrclean

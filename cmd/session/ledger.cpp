@@ -126,7 +126,10 @@ std::string Ledger::first_of(const Occurrence& occurrence) const {
 Lines Ledger::diagnosis(const Tally& tally) const {
   const Reason reason = commonest_rejection(tally);
   const Occurrence& most = tally[reason];
-  const std::string advice = misreadings_.advice_on(reason, most.sample);
+  const std::string advice =
+      reason == Reason::bad_json && most.blamed != no_slot
+          ? R"(--explode needs a JSON array there; for other text, write split(x, ",").)"
+          : misreadings_.advice_on(reason, most.sample);
   return {message("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
                   most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
                   advice.empty() ? general_advice(reason, plan_) : advice,
@@ -139,9 +142,11 @@ std::optional<Error> Ledger::refusal(const Tally& total) const {
   if (std::optional<Error> misread = misreadings_.refusal(total); misread || rejected == 0)
     return misread;
   if (settings_.max_rejects) {
-    if (!settings_.max_rejects->is_passed(rejected, total.read)) return std::nullopt;
+    if (!settings_.max_rejects->is_passed(rejected, total.read + total.rows_added))
+      return std::nullopt;
     return wrong_input("{} of {} lines were rejected, which is past --max-rejects {}; {}", rejected,
-                       total.read, settings_.max_rejects->text, diagnosis(total));
+                       total.read + total.rows_added, settings_.max_rejects->text,
+                       diagnosis(total));
   }
   for (const auto& [input, later] : total.later_rejections) {
     const auto refusal =
@@ -233,9 +238,9 @@ std::vector<std::string> Ledger::assumptions(const Tally& total) const {
 std::string Ledger::warning(const Tally& total) const {
   const Reason reason = commonest_rejection(total);
   const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
-  return fmt::format("rejected {} of {} lines, {} as {}, {}{}", total.rejected(), total.read,
-                     total[reason].count, name_of(reason), first_of(total[reason]),
-                     advice.empty() ? "" : ". " + advice);
+  return fmt::format("rejected {} of {} lines, {} as {}, {}{}", total.rejected(),
+                     total.read + total.rows_added, total[reason].count, name_of(reason),
+                     first_of(total[reason]), advice.empty() ? "" : ". " + advice);
 }
 
 void check_balance(const Tally& total) {

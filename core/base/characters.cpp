@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <iterator>
 
 #include "core/base/text.h"
@@ -51,25 +52,6 @@ bool is_white_space(char32_t code) {
 
 std::string_view without_white_space(std::string_view text) {
   return trim_characters(text, is_white_space);
-}
-
-std::string_view in_case(LetterCase wanted, std::string_view text, Arena& arena) {
-  const bool upper = wanted == LetterCase::upper;
-  char* out = arena.room(3 * text.size());  // a letter's other case may take more bytes
-  while (!text.empty()) {
-    if (const char c = text.front(); (c & 0x80) == 0) {
-      *out++ = upper && is_letter(c) ? static_cast<char>(c & ~0x20) : to_lower(c);
-      text.remove_prefix(1);
-    } else {
-      const char* start = text.data();
-      const auto code = static_cast<int32_t>(take_character(text));
-      const int32_t other = upper ? utf8proc_toupper(code) : utf8proc_tolower(code);
-      // The capital of ß is hardly used.
-      out = other == code || code == U'ß' ? std::copy(start, text.data(), out)
-                                          : write_character(out, other);
-    }
-  }
-  return arena.keep(out);
 }
 
 }  // namespace mrclean

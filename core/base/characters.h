@@ -1,10 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
-
-#include "core/base/arena.h"
 
 // UTF-8 text by code points. Other bytes give some answer and do no harm.
 namespace mrclean {
@@ -70,10 +67,5 @@ std::string_view trim_characters(std::string_view text, Unwanted unwanted) {
   }
   return text;
 }
-
-enum class LetterCase : uint8_t { lower, upper };
-
-// By Unicode's one-to-one mappings, whatever the user's locale.
-std::string_view in_case(LetterCase wanted, std::string_view text, Arena& arena);
 
 }  // namespace mrclean

@@ -4,7 +4,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,7 +12,21 @@
 
 namespace mrclean {
 
-enum class Aggregate : uint8_t { count_rows, count, sum, min, max, mean, first, last };
+// From row_number on, a function runs along the rows of a window, and has no accumulator.
+enum class Aggregate : uint8_t {
+  count_rows,
+  count,
+  sum,
+  min,
+  max,
+  mean,
+  first,
+  last,
+  row_number,
+  previous,
+  fill_down,
+  running_sum
+};
 
 // One output column of --agg. An earlier step has rejected the rows whose input is not of `kind`.
 struct Aggregation {
@@ -22,6 +35,8 @@ struct Aggregation {
   Slot input = no_slot;                // none for count_rows
   ValueType kind = ValueType::number;  // of the result. Text is ordered as a sort does.
   Slot result = no_slot;
+
+  bool is_running() const { return function >= Aggregate::row_number; }
 };
 
 // Works on one part of each group's state. A result does not depend on the order in which rows are
@@ -70,17 +85,26 @@ class Accumulators {
       for (const auto& [each, offset] : all_) each->merge(&state[offset], saved);
     }
   }
-  // One record in place of several that have its key. `state` and `saved` are scratch space.
-  SortRecord merge(std::span<const SortEntry> same, std::string& state, Bytes& saved,
-                   Arena& arena) const {
-    if (same.size() == 1) return same.front().record;
-    load(same, state);
-    saved.clear();
-    save(state.data(), saved);
-    const std::string_view key = same.front().record.key();
-    char* start = arena.room(SortRecord::header_size + key.size() + saved.size());
-    return SortRecord(arena.keep(SortRecord::write(start, key, saved.view())).data());
+  // As a Reducer does, for records whose values are saved states wherever they share a key.
+  size_t reduce(std::span<SortEntry> sorted, Arena& arena) const {
+    size_t kept = 0;
+    std::string state;
+    Bytes saved;
+    for_each_key(sorted, [&](std::span<SortEntry> same) {
+      SortRecord record = same.front().record;
+      if (same.size() > 1) {
+        load(same, state);
+        saved.clear();
+        save(state.data(), saved);
+        char* start = arena.room(SortRecord::header_size + record.key().size() + saved.size());
+        record =
+            SortRecord(arena.keep(SortRecord::write(start, record.key(), saved.view())).data());
+      }
+      sorted[kept++].record = record;
+    });
+    return kept;
   }
+
   Field result(size_t index, const char* state, Arena& arena) const {
     return all_[index].first->result(state + all_[index].second, arena);
   }

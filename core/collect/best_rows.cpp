@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "core/collect/collectors.h"
 #include "core/collect/partition_key.h"
@@ -15,7 +16,7 @@ class BestRowsCollector final : public Collector, private Reducer {
       : wanted_(std::move(wanted)), carried_(std::move(carried)) {}
 
   void start(Workspace space) override {
-    if (wanted_.merges && wanted_.order.empty()) {
+    if (wanted_.merges && wanted_.order.empty() && !wanted_.keeps_last) {
       filters_.resize(space.pool.size(), RepeatFilter(space.take_table_memory()));
     }
     cuts_.resize(space.pool.size());
@@ -34,6 +35,9 @@ class BestRowsCollector final : public Collector, private Reducer {
       char* start = lane.room(partition_overhead + groups[row].key.size() + ranks[row].size() + 1 +
                               packer.longest(row));
       char* key_end = copy_padded(write_partition(start, groups[row]), ranks[row]);
+      if (wanted_.keeps_last)
+        std::for_each(key_end - ranks[row].size(), key_end,
+                      [](char& c) { c = static_cast<char>(~c); });
       lane.add({start, key_end},
                packer.pack(store(key_end, position_size(batch.position(row))), row));
     }
@@ -57,7 +61,10 @@ class BestRowsCollector final : public Collector, private Reducer {
       for_each_record(entries, [&](SortRecord record) {
         const char* value = record.value().data();
         rows_.unpack(record, value + 1, batch);
-        batch.add_row(read_position(value - *value));
+        std::array<char, longest_position + sizeof(uint64_t)> position{};
+        std::transform(value - *value, value, position.data(),
+                       [&](char c) { return wanted_.keeps_last ? static_cast<char>(~c) : c; });
+        batch.add_row(read_position(position.data()));
         if (batch.room() == 0) flush();
       });
     }

@@ -26,6 +26,7 @@ struct BestRows {
   uint64_t limit = 1;
   bool merges = true;  // or else the other rows are dropped
   Slots whole_row{};   // if given, it stands for the keys of a row in which all those are null
+  bool keeps_last = false;
 };
 
 // Rows keep their positions, but come in no useful order.
@@ -41,5 +42,16 @@ struct Grouping {
 
 // One row for each key, by key, with the keys and the results. Without keys there is always one.
 std::unique_ptr<Collector> make_group(Grouping grouping);
+
+// Figures of the rows that have the same text in `keys`, for each of those rows.
+struct Window {
+  Slots keys;
+  std::vector<Aggregation> functions;
+  std::vector<SortKey> order{};  // rows that tie in it stand by position
+};
+
+// Without keys, rows come in that order and are numbered anew. Otherwise they keep their positions,
+// but come in no useful order.
+std::unique_ptr<Collector> make_window(Window window, Carried carried);
 
 }  // namespace mrclean

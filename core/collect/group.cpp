@@ -119,13 +119,7 @@ class Group final : public Collector, private Reducer {
   }
 
   size_t reduce(std::span<SortEntry> sorted, Arena& arena) const override {
-    size_t kept = 0;
-    std::string state;
-    Bytes saved;
-    for_each_key(sorted, [&](std::span<SortEntry> same) {
-      sorted[kept++].record = accumulators_.merge(same, state, saved, arena);
-    });
-    return kept;
+    return accumulators_.reduce(sorted, arena);
   }
 
   Grouping grouping_;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/base/characters.h"
+#include "core/base/respelling.h"
 
 namespace mrclean {
 
@@ -41,7 +42,7 @@ std::string plain_name(std::string_view spelling) {
 
 std::string loose_name(std::string_view name) {
   Arena arena;
-  return std::string(in_case(LetterCase::lower, trim_white_space(name), arena));
+  return std::string(in_case(LetterCase::lower, arena.copy(trim_white_space(name)), arena));
 }
 
 std::vector<std::string> distinct_names(std::span<const Column> columns) {

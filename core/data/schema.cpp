@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/caret.h"
+#include "core/base/error.h"
 #include "core/data/names.h"
 
 namespace mrclean {
@@ -50,6 +50,7 @@ std::optional<Column> Schema::loosely_named(std::string_view name) const {
 }
 
 Column Schema::find_column(std::string_view name) {
+  check_allowed(name);
   Column column{std::string(name), visible_slot(name)};
   if (column.slot != no_slot) {
     facts_[column.slot].is_named_exactly = true;
@@ -65,46 +66,6 @@ Column Schema::find_column(std::string_view name) {
   }
   use(column.slot);
   return column;
-}
-
-// `part` is a view of `list`.
-std::vector<Column> Schema::find_part(std::string_view list, std::string_view part) try {
-  if (part == "*") {
-    for (const Column& column : columns_) use(column.slot);
-    return columns_;
-  }
-  const std::string name = plain_name(part);
-  if (!may_nest_ || !trim(part).ends_with(".*") || has(name)) return {find_column(name)};
-  const std::string parent = plain_name(trim(part).substr(0, trim(part).size() - 2));
-  const KeyTree* keys = keys_of(find(parent));
-  std::vector<Column> found;
-  for (const KeyTree& child :
-       keys != nullptr ? std::span(keys->children) : std::span<const KeyTree>()) {
-    if (!child.key.empty())
-      found.push_back({parent + '.' + child.key, find(parent + '.' + child.key)});
-  }
-  if (found.empty() && !takes_any_name_)
-    throw usage_error("{} has no keys in the first rows", in_quotes(parent));
-  return found;
-} catch (const Error& error) {
-  throw error_with_caret(error.what(), list, static_cast<size_t>(trim(part).data() - list.data()));
-}
-
-std::vector<Column> Schema::find_columns(std::string_view list) {
-  std::vector<Column> found;
-  std::set<std::pair<Slot, std::string>> seen;
-  for (const std::string_view part : split_list(list)) {
-    for (Column& column : find_part(list, part)) {
-      if (seen.emplace(column.slot, column.name).second) found.push_back(std::move(column));
-    }
-  }
-  return found;
-}
-
-Slots Schema::find_all(std::string_view list) {
-  Slots slots;
-  for (const Column& column : find_columns(list)) slots.push_back(column.slot);
-  return slots;
 }
 
 std::vector<Column> Schema::used_inputs() const {
@@ -123,6 +84,7 @@ Slot Schema::add_slot(std::string name, ValueType kind) {
 
 // A job that has spelled a column rightly means a new one by another spelling.
 Slot Schema::set(const std::string& name, ValueType kind) {
+  check_allowed(name);
   const std::optional<Column> loose = has(name) ? std::nullopt : loosely_named(name);
   return loose && !facts_[loose->slot].is_named_exactly ? replace(*loose, kind) : add(name, kind);
 }
@@ -130,12 +92,8 @@ Slot Schema::set(const std::string& name, ValueType kind) {
 Slot Schema::replace(const Column& column, ValueType kind) {
   const Slot slot = add_slot(column.name, kind);
   use(slot);
-  for (auto [same, end] = places_.equal_range(column.name); same != end; ++same) {
-    if (columns_[same->second].slot == column.slot) return columns_[same->second].slot = slot;
-  }
-  if (const auto aliased = std::ranges::find(columns_, column.slot, &Column::slot);
-      aliased != columns_.end()) {
-    aliased->slot = slot;
+  if (const size_t place = place_of(column); place < columns_.size()) {
+    columns_[place].slot = slot;
   } else if (const auto within = parent_of(column.name)) {
     const auto& [parent, path] = *within;
     use(parent.slot);
@@ -151,6 +109,10 @@ Slot Schema::replace(const Column& column, ValueType kind) {
 void Schema::choose(std::vector<Column> columns) {
   takes_any_name_ &= columns.empty();
   keeps_unknown_ = false;
+  set_columns(std::move(columns));
+}
+
+void Schema::set_columns(std::vector<Column> columns) {
   columns_.clear();
   places_.clear();
   for (Column& column : columns) append(std::move(column));
@@ -175,30 +137,12 @@ std::vector<SlotInfo> Schema::finish() {
   return slots_;
 }
 
-void Schema::select(std::string_view list) {
-  std::set<std::string> names;
-  std::vector<Column> chosen;
-  for (const std::string_view part : split_list(list)) {
-    const size_t equals = find_outside_backquotes(part, '=');
-    std::vector<Column> next =
-        find_part(list, part.substr(equals == std::string_view::npos ? 0 : equals + 1));
-    if (equals != std::string_view::npos) {
-      for (Column& column : next) column.name = plain_name(part.substr(0, equals));
-    }
-    for (const Column& column : next) {
-      if (names.insert(column.name).second) continue;
-      throw usage_error("the column {} is selected twice; rename one, as in new=old",
-                        in_quotes(column.name));
-    }
-    chosen.insert(chosen.end(), next.begin(), next.end());
-  }
-  choose(std::move(chosen));
+void Schema::check_allowed(std::string_view name) const {
+  if (const auto refusal = refused_.find(name); refusal != refused_.end())
+    throw usage_error("{}", Lines{refusal->second});
 }
 
 Slot Schema::visible_slot(std::string_view name) const {
-  if (const auto refusal = refused_.find(name); refusal != refused_.end()) {
-    throw usage_error("{}", Lines{refusal->second});
-  }
   if (places_.count(name) > 1) {
     throw usage_error("several columns are named {}; rename them with --header --columns",
                       in_quotes(name));
@@ -248,6 +192,14 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
                      : fmt::format("; did you mean {}?", in_quotes(parent.name + '.' + nearest)))});
   nested_.push_back({NestedSlot::Action::get, slot, parent.slot, parent.slot, path, no_slot, seen});
   return slot;
+}
+
+// It too is made where its parent is.
+void Schema::drop_nested(const Column& parent, const std::string& path) {
+  const Slot patched = replace(parent, ValueType::field);
+  facts_[patched] = {false, facts_[parent.slot].born, facts_[parent.slot].born + 1,
+                     keys_of(parent.slot)};
+  nested_.push_back({NestedSlot::Action::drop, patched, parent.slot, parent.slot, path});
 }
 
 Reading& Schema::census_of(Slot slot, ValueType kind) {

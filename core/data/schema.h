@@ -90,6 +90,10 @@ class Schema {
   Slot replace(const Column& column, ValueType kind);
   // Chooses, orders and renames, by a list such as "a,new=b".
   void select(std::string_view list);
+  // By a list such as "a,b.c", and by one such as "new=old". The other columns stay in their
+  // places.
+  void drop(std::string_view list);
+  void rename(std::string_view list);
   // Leaves only these. Whatever else the input has is then no loss.
   void choose(std::vector<Column> columns);
 
@@ -141,6 +145,11 @@ class Schema {
   };
 
   void append(Column column);
+  size_t place_of(const Column& column) const;
+  void set_columns(std::vector<Column> columns);
+  void drop_nested(const Column& parent, const std::string& path);
+  std::vector<Column> find_unused(std::string_view list, std::string_view part);
+  void check_allowed(std::string_view name) const;
   Slot visible_slot(std::string_view name) const;
   std::optional<Column> loosely_named(std::string_view name) const;
   std::vector<Column> find_part(std::string_view list, std::string_view part);

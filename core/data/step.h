@@ -13,6 +13,8 @@ class Downstream {
   virtual void push(Batch& batch) = 0;
   // An empty batch, for a step that adds rows. The step clears it after each push().
   virtual Batch& spare_batch() = 0;
+  // For the next of the rows that are made of the one at `whole`.
+  virtual Position next_part(Position whole) = 0;
 
  protected:
   ~Downstream() = default;

@@ -1,4 +1,6 @@
 #include "core/expr/functions.h"
+#include "core/expr/reader.h"
+#include "core/value/amount.h"
 
 namespace mrclean::expr {
 namespace {
@@ -61,6 +63,51 @@ Term make_round(Operands operands) {
   return arithmetic<round>(std::move(number), std::move(places));
 }
 
+// A whole number next to the nearest, in the direction of `step`, if the nearest lies the other
+// way.
+template <int step>
+Term make_whole(Operands operands) {
+  return unary(operands[0], [](const Decimal& number) {
+    Decimal whole = number;
+    round(number, 0, whole);
+    if (step < 0 ? whole > number : whole < number) add(whole, Decimal(step), whole);
+    return whole;
+  });
+}
+
+class AmountNode final : public Node<Number> {
+ public:
+  explicit AmountNode(Term& term)
+      : reader_(term, false), type_(term.text_type()), texts_(as_text(term)) {}
+
+  Values<Number> evaluate(Evaluation& pass, Rows rows) const override {
+    const Values<Field> texts = texts_->evaluate(pass, rows);
+    auto* numerals = pass.scratch<Field>();
+    auto* factors = pass.scratch<int64_t>();
+    for (const Row row : rows) {
+      const Amount amount =
+          type_.is_null(texts[row]) ? Amount{Field().text()} : find_amount(texts[row].text());
+      numerals[row] = Field(amount.number, texts[row].kind);
+      factors[row] = amount.factor;
+    }
+    const Number* numbers = reader_.read(pass, numerals, rows);
+    auto* amounts = pass.scratch<Number>();
+    for (const Row row : rows) {
+      amounts[row].null = numbers[row].null ||
+                          !multiply(numbers[row].value, Decimal(factors[row]), amounts[row].value);
+      if (amounts[row].null && !numbers[row].null) pass.reject(row, {Reason::out_of_range});
+    }
+    return Values<Number>::by_row(amounts);
+  }
+
+ private:
+  Reader<Number> reader_;
+  Type type_;
+  NodePtr<Field> texts_;
+};
+
+Term make_amount(Operands operands) { return term_of(std::make_unique<AmountNode>(operands[0])); }
+
 }  // namespace
 
 const std::vector<Function> number_functions{
@@ -71,6 +118,9 @@ const std::vector<Function> number_functions{
     {"%", "", 2, 2, dividing<remainder>},
     {"unary -", "", 1, 1, make_negative},
     {"abs", "number", 1, 1, make_abs},
+    {"amount", "text", 1, 1, make_amount},
+    {"ceil", "number", 1, 1, make_whole<1>},
+    {"floor", "number", 1, 1, make_whole<-1>},
     {"num", "text", 1, 1, make_num},
     {"round", "number[, places]", 1, 2, make_round},
 };

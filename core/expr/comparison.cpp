@@ -29,7 +29,8 @@ void refuse_null(Operands operands) {
 // A text constant that is a whole date makes it so, unless another constant is plainly no time.
 bool are_times(Operands operands) {
   const auto may_be_time = [](const Term& term) {
-    return term.literal ? is_date_constant(term) : term.type <= ValueType::text;
+    return term.literal ? term.type == ValueType::null || is_date_constant(term)
+                        : term.type <= ValueType::text;
   };
   return any_is(ValueType::time, operands) || (std::ranges::any_of(operands, is_date_constant) &&
                                                std::ranges::all_of(operands, may_be_time));
@@ -78,9 +79,7 @@ Term equality(Operands operands) {
 template <unsigned outcomes>
 Term ordering(Operands operands) {
   refuse_null(operands);
-  const bool are_time_columns = std::ranges::any_of(operands, &Term::holds_times) &&
-                                std::ranges::count(operands, ValueType::field, &Term::type) == 2;
-  if (are_times(operands) || are_time_columns) return compare_values<Time>(outcomes, operands);
+  if (are_ordered_as_times(operands)) return compare_values<Time>(outcomes, operands);
   if (any_is(ValueType::number, operands) || !any_is(ValueType::text, operands))
     return compare_numbers(outcomes, operands);
   // A constant is meant as it is written, even if it is a word for null.
@@ -177,13 +176,43 @@ Term make_in(Operands operands) {
                            : std::make_unique<AnyEqual<Field>>(operands));
 }
 
+template <typename T, typename Better>
+NodePtr<T> best_of(Operands operands) {
+  if (operands.size() == 1) return as<T>(operands[0]);
+  const auto better = [](RowContext, const T& a, const T& b) {
+    return a.null || (!b.null && Better()(b.value, a.value)) ? b : a;
+  };
+  NodePtr<T> first = best_of<T, Better>(operands.first(operands.size() / 2));
+  return per_row(better, std::move(first),
+                 best_of<T, Better>(operands.subspan(operands.size() / 2)));
+}
+
+template <typename Better>
+Term make_best(Operands operands) {
+  return are_ordered_as_times(operands) ? term_of(best_of<Time, Better>(operands))
+                                        : term_of(best_of<Number, Better>(operands));
+}
+
 }  // namespace
 
+bool are_ordered_as_times(Operands operands) {
+  const auto is_column = [](const Term& term) {
+    return term.type == ValueType::field || term.type == ValueType::null;
+  };
+  return are_times(operands) || (std::ranges::any_of(operands, &Term::holds_times) &&
+                                 std::ranges::all_of(operands, is_column));
+}
+
 const std::vector<Function> comparisons{
-    {"==", "", 2, 2, equality<equal>},  {"!=", "", 2, 2, equality<less | greater>},
-    {"<", "", 2, 2, ordering<less>},    {"<=", "", 2, 2, ordering<less | equal>},
-    {">", "", 2, 2, ordering<greater>}, {">=", "", 2, 2, ordering<greater | equal>},
+    {"==", "", 2, 2, equality<equal>},
+    {"!=", "", 2, 2, equality<less | greater>},
+    {"<", "", 2, 2, ordering<less>},
+    {"<=", "", 2, 2, ordering<less | equal>},
+    {">", "", 2, 2, ordering<greater>},
+    {">=", "", 2, 2, ordering<greater | equal>},
     {"in", "", 2, many, make_in},
+    {"greatest", "value, value, ...", 1, many, make_best<std::greater<>>},
+    {"least", "value, value, ...", 1, many, make_best<std::less<>>},
 };
 
 }  // namespace mrclean::expr

@@ -12,20 +12,28 @@ namespace {
 auto all_functions() {
   static const std::array tables{std::span(number_functions),  std::span(comparisons),
                                  std::span(logic_functions),   std::span(text_functions),
-                                 std::span(pattern_functions), std::span(time_functions)};
+                                 std::span(tidying_functions), std::span(pattern_functions),
+                                 std::span(time_functions)};
   return tables | std::views::join;
 }
 
 }  // namespace
 
+std::vector<const Function*> named_functions() {
+  std::vector<const Function*> named;
+  for (const Function& function : all_functions()) {
+    if (!function.parameters.empty()) named.push_back(&function);
+  }
+  std::ranges::sort(named, {}, &Function::name);
+  return named;
+}
+
 const Function& find_function(const Token& name) {
   std::vector<std::string> names;
-  for (const Function& function : all_functions()) {
-    if (function.parameters.empty()) continue;
-    if (name.is(function.name)) return function;
-    names.emplace_back(function.name);
+  for (const Function* function : named_functions()) {
+    if (name.is(function->name)) return *function;
+    names.emplace_back(function->name);
   }
-  std::ranges::sort(names);
   throw unknown_function(name, names);
 }
 

@@ -6,9 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "core/data/decoder.h"
 #include "core/expr/lexer.h"
 #include "core/expr/mistake.h"
 #include "core/expr/term.h"
+#include "core/value/regex.h"
 
 namespace mrclean::expr {
 
@@ -27,13 +29,33 @@ struct Function {
 inline constexpr size_t many = SIZE_MAX;
 
 extern const std::vector<Function> number_functions, comparisons, logic_functions, text_functions,
-    pattern_functions, time_functions;
+    tidying_functions, pattern_functions, time_functions;
+
+// Those that are called by name, in the order of their names.
+std::vector<const Function*> named_functions();
 
 // Throws a Mistake, with the nearest name, if there is none.
 const Function& find_function(const Token& name);
 const Function& find_operator(std::string_view name);
 
 Mistake unknown_function(const Token& name, std::span<const std::string> known);
+
+// Throws a Mistake unless the term is one, in quotes.
+Regex regex_of(const Term& term);
+// Whether the operands are compared as times, and not as numbers or text.
+bool are_ordered_as_times(Operands operands);
+
+// Text that was made from `source`, with the same decimal mark. JSON's null stays null.
+inline Field text_from(const Field& source, std::string_view text) {
+  if (source.kind >= FieldKind::null) return Field(FieldKind::null);
+  return Field(text, source.is_string() ? source.kind : FieldKind::text);
+}
+
+// Text may grow to the size of a record. Past that, the row is rejected.
+inline bool has_room_for(RowContext context, size_t size) {
+  if (size > record_limit) context.reject(Reason::out_of_range);
+  return size <= record_limit;
+}
 
 // A guess, as a text may have any number of matches.
 inline size_t bytes_added_by_replacing(const Term& replacement) {

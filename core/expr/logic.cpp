@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <ranges>
+#include <type_traits>
+
+#include "core/data/key_table.h"
 #include "core/expr/functions.h"
 
 // These nodes evaluate an operand only for the rows that need it, so that a guard keeps the other
@@ -61,31 +66,92 @@ struct HasValue {
 template <typename T>
 using Coalesce = FirstThat<T, HasValue>;
 
+// Conditions and values by turns, and then the value for the other rows.
 template <typename T>
-class If final : public Node<T> {
+class Case final : public Node<T> {
  public:
-  explicit If(Operands operands)
-      : condition_(as_condition(operands[0])),
-        then_(as<T>(operands[1])),
-        otherwise_(as<T>(operands[2])) {}
+  explicit Case(Operands operands) {
+    for (; operands.size() > 1; operands = operands.subspan(2)) {
+      NodePtr<bool> condition = as_condition(operands[0]);
+      choices_.emplace_back(std::move(condition), as<T>(operands[1]));
+    }
+    otherwise_ = as<T>(operands[0]);
+  }
 
   Values<T> evaluate(Evaluation& pass, Rows rows) const override {
-    const Values<bool> truth = condition_->evaluate(pass, rows);
     T* out = pass.scratch<T>();
-    evaluate_into(out, *then_, pass, rows_where(pass, rows, [&](Row row) { return truth[row]; }));
-    evaluate_into(out, *otherwise_, pass,
-                  rows_where(pass, rows, [&](Row row) { return !truth[row]; }));
+    for (const auto& [condition, value] : choices_) {
+      const Values<bool> truth = condition->evaluate(pass, rows);
+      evaluate_into(out, *value, pass, rows_where(pass, rows, [&](Row row) { return truth[row]; }));
+      rows = rows_where(pass, rows, [&](Row row) { return !truth[row]; });
+    }
+    evaluate_into(out, *otherwise_, pass, rows);
     return Values<T>::by_row(out);
   }
 
  private:
-  NodePtr<bool> condition_;
-  NodePtr<T> then_;
+  std::vector<std::pair<NodePtr<bool>, NodePtr<T>>> choices_;
   NodePtr<T> otherwise_;
 };
 
+template <typename T>
+class Try final : public Node<T> {
+ public:
+  explicit Try(Operands operands) : tried_(as<T>(operands[0])) {}
+
+  Values<T> evaluate(Evaluation& pass, Rows rows) const override {
+    Evaluation trial(pass.batch);
+    const Values<T> values = tried_->evaluate(trial, rows);
+    if (trial.verdicts() == nullptr) return values;
+    T nothing{};
+    if constexpr (std::is_same_v<T, Field>) nothing.kind = FieldKind::null;
+    T* out = pass.scratch<T>();
+    for (const Row row : rows)
+      out[row] = trial.verdicts()[row].reason == Reason::none ? values[row] : nothing;
+    return Values<T>::by_row(out);
+  }
+
+ private:
+  NodePtr<T> tried_;
+};
+
+class Recode final : public Node<Field> {
+ public:
+  explicit Recode(Operands operands) : texts_(as_text(operands[0])) {
+    for (Operands pairs = operands.subspan(1); !pairs.empty(); pairs = pairs.subspan(2)) {
+      if (!pairs[0].literal)
+        throw Mistake(pairs[0].at, "the old text must be a constant; case() takes conditions");
+      const Bytes old(*pairs[0].literal);
+      const size_t index = news_.size();
+      olds_.find_or_add({old.view(), hash_of(old.view())},
+                        {reinterpret_cast<const char*>(&index), sizeof index});
+      if (olds_.size() == index)
+        throw Mistake(pairs[0].at, "{} is recoded twice", in_quotes(old.view()));
+      news_.push_back(as_text(pairs[1]));
+    }
+  }
+
+  Values<Field> evaluate(Evaluation& pass, Rows rows) const override {
+    const Values<Field> texts = texts_->evaluate(pass, rows);
+    auto* out = pass.scratch<Field>();
+    for (const Row& row : rows) {
+      const std::string_view text = texts[row].text();
+      const KeyTable::Handle old = olds_.find({text, hash_of(text)});
+      out[row] = old == KeyTable::absent
+                     ? texts[row]
+                     : news_[load<size_t>(olds_.value(old))]->evaluate(pass, {&row, 1})[row];
+    }
+    return Values<Field>::by_row(out);
+  }
+
+ private:
+  NodePtr<Field> texts_;
+  KeyTable olds_;  // with the index of the new text
+  std::vector<NodePtr<Field>> news_;
+};
+
 // The type that all have, null and "" aside. A mixture is a field.
-ValueType common_type(Operands choices) {
+ValueType common_type(auto&& choices) {
   ValueType common = ValueType::null;
   for (const Term& choice : choices) {
     if (choice.literal == "") continue;
@@ -117,11 +183,32 @@ Term make_not(Operands operands) {
   return term_of(per_row([](RowContext, bool truth) { return !truth; }, as_condition(operands[0])));
 }
 
-Term make_if(Operands operands) {
-  if (operands[1].type == ValueType::boolean && operands[2].type == ValueType::boolean) {
-    return term_of(std::make_unique<If<bool>>(operands));
+Term make_case(Operands operands) {
+  if (operands.size() % 2 == 0)
+    throw Mistake(operands.back().at,
+                  "case needs a last value for the other rows, which may be null");
+  auto values = operands | std::views::filter([&](const Term& term) {
+                  return (&term - operands.data()) % 2 == 1 || &term == &operands.back();
+                });
+  if (std::ranges::all_of(values, [](const Term& term) { return term.type == ValueType::boolean; }))
+    return term_of(std::make_unique<Case<bool>>(operands));
+  return choose<Case>(common_type(values), operands);
+}
+
+Term make_try(Operands operands) {
+  return operands[0].type == ValueType::boolean ? term_of(std::make_unique<Try<bool>>(operands))
+                                                : choose<Try>(operands[0].type, operands);
+}
+
+Term make_recode(Operands operands) {
+  if (operands.size() % 2 == 0)
+    throw Mistake(operands.back().at,
+                  "this old text has no new one; any other text stays as it is");
+  for (size_t i = 2; i < operands.size(); i += 2) {
+    if (!operands[i].literal)
+      throw Mistake(operands[i].at, "the new text must be a constant; case() takes any value");
   }
-  return choose<If>(common_type(operands.subspan(1)), operands);
+  return {ValueType::field, std::make_unique<const Recode>(operands)};
 }
 
 Term make_coalesce(Operands operands) { return choose<Coalesce>(common_type(operands), operands); }
@@ -139,7 +226,10 @@ const std::vector<Function> logic_functions{
     {"or", "", 2, 2, first_that_is<true>},
     {"not", "", 1, 1, make_not},
     {"coalesce", "value, value, ...", 1, many, make_coalesce},
-    {"if", "condition, then, else", 3, 3, make_if},
+    {"case", "condition, value, ..., else", 3, many, make_case},
+    {"if", "condition, then, else", 3, 3, make_case},
+    {"recode", "text, old, new, ...", 3, many, make_recode},
+    {"try", "value", 1, 1, make_try},
     {"is_null", "value", 1, 1, make_is_null},
 };
 

@@ -29,6 +29,9 @@ class Evaluation {
     if (verdicts_[row].reason == Reason::none) verdicts_[row] = verdict;
   }
 
+  // Null if no row is rejected.
+  const Verdict* verdicts() const { return verdicts_; }
+
   // Discards the rejected rows, and those of the others that `judge` gives a reason for.
   template <typename Judge>
   void sift(Judge judge) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/data/decoder.h"
 #include "core/expr/functions.h"
 
 namespace mrclean::expr {
@@ -30,6 +29,7 @@ Term apply(const Function& function, Operands operands, size_t at) {
   for (const Term& operand : operands)
     term.added_bytes = std::min(term.added_bytes + operand.added_bytes, record_limit);
   term.schema = operands.front().schema;
+  term.is_tried = operands.front().is_tried;
   term.sources = std::move(sources);
   return term;
 }
@@ -122,6 +122,7 @@ Term Parser::operand(Level least) {
     term = primary();
     term.at = first.at;
     term.schema = &schema_;
+    term.is_tried = is_trying_;
   }
   --nesting_;
   return term;
@@ -148,7 +149,9 @@ Term Parser::primary() {
 Term Parser::call(const Token& name) {
   const Function& function = find_function(name);
   std::vector<Term> operands;
+  const bool was_trying = std::exchange(is_trying_, is_trying_ || function.name == "try");
   if (!peek(1).is(")")) append_list(operands);
+  is_trying_ = was_trying;
   if (operands.size() < function.least_operands || operands.size() > function.most_operands) {
     throw Mistake(name.at, "wrong number of arguments; write {}({})", function.name,
                   function.parameters);

@@ -19,6 +19,8 @@ class Parser : public TokenReader {
       : TokenReader(source, from), schema_(schema) {}
 
   Term expression();
+  // In brackets.
+  void append_list(std::vector<Term>& terms);
 
  private:
   enum class Level : uint8_t { any, both, negation, comparison, sum, product, sign };
@@ -30,9 +32,8 @@ class Parser : public TokenReader {
   Term primary();
   Term call(const Token& name);
   Term named(const Token& name);
-  void append_list(std::vector<Term>& terms);
-
   size_t nesting_ = 0;
+  bool is_trying_ = false;
   Schema& schema_;
 };
 

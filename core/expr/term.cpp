@@ -1,9 +1,9 @@
 #include "core/expr/term.h"
 
-#include <algorithm>
 #include <array>
 
 #include "core/expr/mistake.h"
+#include "core/expr/reader.h"
 
 namespace mrclean::expr {
 namespace {
@@ -41,19 +41,6 @@ NodePtr<T> take(Term& term) {
   return std::move(std::get<NodePtr<T>>(term.node));
 }
 
-// The column whose field holds `text`. If the text was computed, the first that it came from.
-Slot source_of(RowContext context, const Field& text, std::span<const Slot> sources) {
-  for (const Slot slot : sources) {
-    if (context.pass.batch.type(slot) != ValueType::field) continue;
-    const Field& field = context.pass.batch.column(slot)[context.row];
-    if (std::less_equal()(field.data, text.data) &&
-        std::less()(text.data, field.data + field.size)) {
-      return slot;
-    }
-  }
-  return sources.empty() ? no_slot : sources.front();
-}
-
 template <typename T>
 Field text_of_value(RowContext context, const T& value) {
   return to_field(value, context.arena());
@@ -65,76 +52,22 @@ Field text_of_truth(RowContext /*context*/, bool truth) {
   return Field(truth ? yes.data() : no.data(), FieldKind::literal);
 }
 
-// Text as numbers or times. It rejects the rows in which that is neither readable nor null.
 template <typename T>
 class Read final : public Node<T> {
  public:
-  // Without `readers`, in the built-in spellings.
-  Read(Term& term, std::vector<TimeReader> readers = {})
-      : texts_(as_text(term)),
-        type_(term.text_type()),
-        sources_(term.sources),
-        readers_(std::move(readers)) {
-    constexpr ValueType kind = std::is_same_v<T, Number> ? ValueType::number : ValueType::time;
-    Schema& schema = *term.schema;
-    if (term.is_tried) return;
-    if (readers_.empty()) slot_ = term.slot;
-    if (slot_ == no_slot) {
-      reading_ = schema.watch().add_reading(
-          sources_.empty() ? "an expression" : schema.name_of(sources_.front()), kind);
-    } else if (type_ == ValueType::field) {
-      reading_ = schema.read_as(kind, slot_);
-    }
-  }
+  explicit Read(Term& term, std::vector<TimeReader> patterns = {})
+      : reader_(term, true, std::move(patterns)), texts_(as_text(term)) {}
 
   Values<T> evaluate(Evaluation& pass, Rows rows) const override {
-    // A column that the job has made of this type has nothing to reject.
-    if (slot_ != no_slot && !reading_) return Values<T>::by_row(pass.batch.read<T>(slot_));
-    const Field* texts = texts_->evaluate(pass, rows).each(pass);
-    const T* values = slot_ != no_slot ? pass.batch.read<T>(slot_) : read(pass, texts, rows);
-    for (const Row row : rows) {
-      if (values[row].null && !type_.is_null(texts[row])) [[unlikely]]
-        reject({pass, row}, texts[row]);
-    }
-    return Values<T>::by_row(values);
+    const T* known = reader_.known(pass);
+    return Values<T>::by_row(
+        known != nullptr ? known
+                         : reader_.read(pass, texts_->evaluate(pass, rows).each(pass), rows));
   }
 
  private:
-  const T* read(Evaluation& pass, const Field* texts, Rows rows) const {
-    T* values = pass.scratch<T>();
-    Fits fits;
-    if constexpr (std::is_same_v<T, Time>) {
-      for (const Row row : readers_.empty() ? Rows() : rows) {
-        const auto reads = [&](const TimeReader& reader) {
-          return reader.read(texts[row].text(), values[row].value);
-        };
-        const bool is_value = !type_.is_null(texts[row]);
-        values[row].null = !is_value || std::ranges::none_of(readers_, reads);
-        fits.values += is_value;
-        fits.readable += !values[row].null;
-      }
-    }
-    if (readers_.empty()) fits = type_.read(texts, rows, values);
-    if (reading_) reading_->count(fits, texts, no_slot, pass.batch);
-    return values;
-  }
-
-  [[gnu::noinline]] void reject(RowContext context, const Field& text) const {
-    Decimal unused;
-    context.reject(
-        std::is_same_v<T, Time> ? Reason::bad_time : reason_for(type_.read(text, unused)),
-        source_of(context, text, sources_));
-    if (reading_)
-      context.pass.batch.tally().events[reading_->event(Reading::Count::rejected)].note(
-          context.pass.batch.origin(context.row), text.text());
-  }
-
+  Reader<T> reader_;
   NodePtr<Field> texts_;
-  Type type_;
-  Slots sources_;
-  std::vector<TimeReader> readers_;
-  Slot slot_ = no_slot;  // if the batch keeps its values
-  std::optional<Reading> reading_;
 };
 
 TimeSpelling spelling_of(const Term& term) {

@@ -1,7 +1,5 @@
 #include <limits>
 
-#include "core/base/characters.h"
-#include "core/data/decoder.h"
 #include "core/expr/functions.h"
 
 namespace mrclean::expr {
@@ -9,20 +7,8 @@ namespace {
 
 constexpr size_t nowhere = std::string_view::npos;
 
-// Text that was made from `source`, with the same decimal mark. JSON's null stays null.
-Field text_from(const Field& source, std::string_view text) {
-  if (source.kind >= FieldKind::null) return Field(FieldKind::null);
-  return Field(text, source.is_string() ? source.kind : FieldKind::text);
-}
-
 // Not copy_padded: the text may lie just before `out` in the arena.
 char* append(char* out, std::string_view text) { return out + text.copy(out, text.size()); }
-
-// Text may grow to the size of a record. Past that, the row is rejected.
-bool has_room_for(RowContext context, size_t size) {
-  if (size > record_limit) context.reject(Reason::out_of_range);
-  return size <= record_limit;
-}
 
 NodePtr<Integer> as_position(Term& term) {
   return as_integer(
@@ -84,14 +70,6 @@ Field part(RowContext /*context*/, const Field& field, const Field& separator,
   return text_from(field, rest.substr(0, rest.find(separator.text())));
 }
 
-template <LetterCase wanted>
-Term change_case(Operands operands) {
-  const auto change = [](RowContext context, const Field& field) {
-    return text_from(field, in_case(wanted, field.text(), context.arena()));
-  };
-  return term_of(per_row(change, as_text(operands[0])));
-}
-
 class Concat final : public Node<Field> {
  public:
   explicit Concat(Operands operands) {
@@ -140,13 +118,6 @@ Term make_substr(Operands operands) {
   return term_of(per_row<substring>(as_text(operands[0]), std::move(from), std::move(count)));
 }
 
-Term make_trim(Operands operands) {
-  return term_of(
-      per_row([](RowContext,
-                 const Field& field) { return text_from(field, trim_white_space(field.text())); },
-              as_text(operands[0])));
-}
-
 Term make_concat(Operands operands) { return term_of(std::make_unique<Concat>(operands)); }
 
 Term make_replace(Operands operands) {
@@ -160,6 +131,10 @@ Term make_replace(Operands operands) {
 }
 
 Term make_split(Operands operands) {
+  if (operands.size() == 2)
+    throw Mistake(
+        operands[0].at,
+        "say which part is wanted, as in split(s, \",\", 1); --explode makes a row of each");
   if (operands[1].literal == "") {
     throw Mistake(operands[1].at, "the separator is empty; substr(s, n, 1) gives one character");
   }
@@ -172,12 +147,9 @@ Term make_split(Operands operands) {
 const std::vector<Function> text_functions{
     {"concat", "text, text, ...", 1, many, make_concat},
     {"len", "text", 1, 1, make_len},
-    {"lower", "text", 1, 1, change_case<LetterCase::lower>},
     {"replace", "text, old, new", 3, 3, make_replace},
-    {"split", "text, separator, n", 3, 3, make_split},
+    {"split", "text, separator, n", 2, 3, make_split},
     {"substr", "text, from[, count]", 2, 3, make_substr},
-    {"trim", "text", 1, 1, make_trim},
-    {"upper", "text", 1, 1, change_case<LetterCase::upper>},
 };
 
 }  // namespace mrclean::expr

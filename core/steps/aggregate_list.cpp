@@ -13,11 +13,8 @@ using expr::Mistake;
 using expr::Term;
 using expr::Token;
 
-// In the order of Aggregate, after count_rows.
-const std::vector<std::string> function_names{"count", "sum",   "min", "max",
-                                              "mean",  "first", "last"};
-
-AggregateCall take_call(std::string_view list, expr::TokenReader& tokens) {
+AggregateCall take_call(std::string_view list, expr::TokenReader& tokens,
+                        std::span<const std::string> function_names) {
   AggregateCall call{{}, {}, list, tokens.peek().at, 0};
   if (tokens.peek(1).is("=") && tokens.peek().kind != Token::Kind::symbol) {
     call.name = tokens.take().value;
@@ -29,6 +26,10 @@ AggregateCall take_call(std::string_view list, expr::TokenReader& tokens) {
   const Token& function = tokens.take();
   const auto known =
       std::ranges::find_if(function_names, [&](auto& name) { return function.is(name); });
+  if (known == function_names.end() &&
+      std::ranges::count(aggregate_names(true), function.value) > 0)
+    throw Mistake(function.at, "{} gives a value for each row; write --window for --agg",
+                  function.value);
   if (known == function_names.end()) throw expr::unknown_function(function, function_names);
   call.function = static_cast<Aggregate>(known - function_names.begin() + 1);
   tokens.take();
@@ -50,16 +51,26 @@ AggregateCall take_call(std::string_view list, expr::TokenReader& tokens) {
 
 bool needs_numbers(Aggregate function, ValueType input) {
   if (function == Aggregate::min || function == Aggregate::max) return input == ValueType::field;
-  return function == Aggregate::sum || function == Aggregate::mean;
+  return function == Aggregate::sum || function == Aggregate::mean ||
+         function == Aggregate::running_sum;
 }
 
 }  // namespace
 
-std::vector<AggregateCall> parse_aggregate_list(std::string_view list) try {
+std::span<const std::string> aggregate_names(bool is_window) {
+  // In the order of Aggregate, after count_rows.
+  static const std::vector<std::string> names{"count",    "sum",       "min",        "max",
+                                              "mean",     "first",     "last",       "row_number",
+                                              "previous", "fill_down", "running_sum"};
+  return std::span(names).first(
+      static_cast<size_t>(is_window ? Aggregate::running_sum : Aggregate::last));
+}
+
+std::vector<AggregateCall> parse_aggregate_list(std::string_view list, bool is_window) try {
   expr::TokenReader tokens(list, 0);
   std::vector<AggregateCall> calls;
   do {
-    AggregateCall call = take_call(list, tokens);
+    AggregateCall call = take_call(list, tokens, aggregate_names(is_window));
     if (std::ranges::count(calls, call.name, &AggregateCall::name) > 0) {
       throw Mistake(call.at, "two results are named {}; give this one another, as in name=sum(x)",
                     in_quotes(call.name));
@@ -72,13 +83,20 @@ std::vector<AggregateCall> parse_aggregate_list(std::string_view list) try {
   throw mistake.shown_in(list);
 }
 
-Aggregation plan_aggregation(const AggregateCall& call, Schema& schema,
-                             std::vector<std::unique_ptr<Step>>& steps) try {
+Aggregation plan_aggregation(
+    const AggregateCall& call, Schema& schema,
+    const std::function<std::vector<std::unique_ptr<Step>>&()>& find_steps) try {
   expr::Parser parser(call.list, call.input_at, schema);
-  if (call.function == Aggregate::count_rows) {
+  if (!call.has_input()) {
     parser.expect(")");
-    return {call.name};
+    return {call.name, call.function};
   }
+  const bool takes_column_as_it_is =
+      call.depends_on_order() && call.function != Aggregate::running_sum &&
+      parser.peek(1).is(")") && schema.has(parser.peek().value) &&
+      parser.peek().kind != Token::Kind::text && parser.peek().kind != Token::Kind::number;
+  std::vector<std::unique_ptr<Step>> none;
+  auto& steps = takes_column_as_it_is && call.function >= Aggregate::previous ? none : find_steps();
   Term input = parser.expression();
   parser.expect(")");
   if (call.function == Aggregate::count && input.type == ValueType::boolean) {
@@ -96,6 +114,7 @@ Aggregation plan_aggregation(const AggregateCall& call, Schema& schema,
     steps.push_back(
         store_term(input, planned.input = schema.add_slot({}, column_type(input.type))));
     schema.use(planned.input);
+    schema.added_bytes(planned.input) = input.added_bytes;
   } else if (numeric && input.type != ValueType::number) {
     steps.push_back(check_number(input));
   }

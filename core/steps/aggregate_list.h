@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,14 +20,22 @@ struct AggregateCall {
   std::string_view list;  // the whole argument
   size_t at;              // where the item begins in it
   size_t input_at;        // and its expression
+
+  bool has_input() const {
+    return function != Aggregate::count_rows && function != Aggregate::row_number;
+  }
+  bool depends_on_order() const { return function >= Aggregate::first; }
 };
 
 // Throws a usage error.
-std::vector<AggregateCall> parse_aggregate_list(std::string_view list);
+std::vector<AggregateCall> parse_aggregate_list(std::string_view list, bool is_window);
+// For the aggregates, and with `is_window` for the others too.
+std::span<const std::string> aggregate_names(bool is_window);
 
 // Appends any step that leaves the input in its slot, and rejects a row whose input must be a
-// number and is neither that nor null. The result has no slot yet.
+// number and is neither that nor null. It asks for `steps` before it looks up a column, if it may
+// need them. The result has no slot yet.
 Aggregation plan_aggregation(const AggregateCall& call, Schema& schema,
-                             std::vector<std::unique_ptr<Step>>& steps);
+                             const std::function<std::vector<std::unique_ptr<Step>>&()>& steps);
 
 }  // namespace mrclean

@@ -32,10 +32,13 @@ std::string report_json(const Tally& tally) {
     if (count > 0) reasons.push_back(fmt::format(R"("{}":{})", reason_names[i], count));
   }
   return fmt::format(
-      R"({{"read":{},{}"written":{},"merged":{},"dropped":{},"rejected":{},"reasons":{{{}}}}})"
+      R"({{"read":{},{}"written":{},"merged":{},"dropped":{},"rejected":{},"reasons":{{{}}}{}}})"
       "\n",
       tally.read, tally.added() > 0 ? fmt::format(R"("added":{},)", tally.added()) : "",
-      tally.written(), tally.merged, tally.dropped(), tally.rejected(), join(reasons, ","));
+      tally.written(), tally.merged, tally.dropped(), tally.rejected(), join(reasons, ","),
+      tally.events.contains(events::unmatched)
+          ? fmt::format(R"(,"unmatched":{})", tally.event(events::unmatched).count)
+          : "");
 }
 
 void append_discard_json(Bytes& out, std::string_view file, const Discard& discard,

@@ -1,5 +1,6 @@
 #include "formats/json/object_parser.h"
 
+#include <fmt/format.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
@@ -120,5 +121,14 @@ std::string ObjectParser::fault() const {
 }
 
 size_t ObjectParser::fault_offset() const { return state_->outcome.Offset(); }
+
+Field parse_json_value(std::string_view text, Arena& arena) {
+  thread_local ObjectParser parser(true);
+  Members members;
+  const bool is_one =
+      parser.parse(fmt::format(R"({{"":{}}})", text), arena, members) == ObjectParser::Result::ok &&
+      members.size() == 1;
+  return is_one ? members[0].value : Field(FieldKind::absent);
+}
 
 }  // namespace mrclean

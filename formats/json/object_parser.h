@@ -49,4 +49,7 @@ class ObjectParser {
   std::unique_ptr<State> state_;
 };
 
+// Any JSON value as a member's would be. Absent if the text is none.
+Field parse_json_value(std::string_view text, Arena& arena);
+
 }  // namespace mrclean

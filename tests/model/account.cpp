@@ -61,7 +61,7 @@ std::string Account::counts() const {
     (is_drop(reason) ? dropped : rejected) += count;
     reasons += fmt::format(", {} {}", reason, count);
   }
-  const size_t rows_out = read_ + empty_totals_ - merged_ - dropped - rejected;
+  const size_t rows_out = read_ + added_ + empty_totals_ - merged_ - dropped - rejected;
   return fmt::format("read {}, written {}, merged {}, dropped {}, rejected {}{}", read_,
                      rows_out - std::min(rows_out, empty_totals_), merged_, dropped, rejected,
                      reasons);

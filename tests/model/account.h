@@ -29,6 +29,7 @@ class Account {
   // The same for a row that was read earlier.
   bool keeps(const Source& source, const Fate& fate);
   void add_empty_total() { ++empty_totals_; }
+  void add(size_t count) { added_ += count; }
   void merge(size_t count) { merged_ += count; }
   void cut_by_top() { ++reasons_["filter"]; }
 
@@ -37,6 +38,7 @@ class Account {
 
  private:
   size_t read_ = 0;
+  size_t added_ = 0;
   size_t merged_ = 0;
   size_t empty_totals_ = 0;
   std::map<std::string, size_t> reasons_;

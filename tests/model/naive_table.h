@@ -16,6 +16,7 @@ namespace naive {
 struct Row {
   Object values;
   Source source;
+  std::vector<Object> parts = {};
 
   Value& operator[](const std::string& name) { return values[name]; }
 };

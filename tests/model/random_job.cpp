@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <tuple>
 
 namespace naive {
 namespace {
@@ -58,21 +59,21 @@ RandomStage::RandomStage(Trial& trial, Table& table) : trial_(trial), table_(tab
     steps_.emplace_back(
         [table, name = summed_](Row& row) { return table.needs_number(row, name); });
   }
-  for (Row& row : rows) {
-    if (trial.account.keeps(row.source, apply(row))) table.rows.push_back(std::move(row));
-  }
+  for (Row& row : rows) apply(std::move(row));
 }
 
-Fate RandomStage::apply(Row& row) const {
-  for (const RowStep& step : steps_) {
-    if (Fate fate = step(row); !fate.reason.empty()) return fate;
-  }
-  return {};
+void RandomStage::apply(Row row, size_t step) const {
+  if (step == steps_.size()) return table_.rows.push_back(std::move(row));
+  if (!trial_.account.keeps(row.source, steps_[step](row))) return;
+  if (row.parts.empty()) return apply(std::move(row), step + 1);
+  trial_.account.add(row.parts.size() - 1);
+  for (const Object& part : row.parts) apply({part, row.source}, step + 1);
 }
 
 void RandomStage::finish() {
   if (trial_.dice.percent(40)) dedupe();
   if (!summed_.empty()) group();
+  if (trial_.dice.percent(30)) window();
   if (trial_.dice.percent(50)) sort();
   if (trial_.dice.percent(30)) top();
 }
@@ -81,6 +82,9 @@ void RandomStage::dedupe() {
   const bool whole = trial_.dice.percent(40);
   const Texts keys = whole ? table_.columns : some_columns(trial_, table_.columns);
   trial_.add_words({"--dedupe", whole ? "*" : join(keys, ",")});
+  const bool keeps_last = trial_.dice.percent(30);
+  if (keeps_last) trial_.add_words({"--keep", "last"});
+  if (keeps_last) std::ranges::reverse(table_.rows);
   std::set<Texts> seen;
   trial_.account.merge(std::erase_if(table_.rows, [&](Row& row) {
     const bool has_key =
@@ -89,6 +93,7 @@ void RandomStage::dedupe() {
     if (!has_key && !whole) identity.emplace_back("no key");
     return !seen.insert(identity).second;
   }));
+  if (keeps_last) std::ranges::reverse(table_.rows);
 }
 
 void RandomStage::group() {
@@ -129,6 +134,51 @@ void RandomStage::group() {
     for (const std::string& name : keys) ranks.push_back(table_.rank_of(row.values.at(name)));
     return ranks;
   });
+}
+
+void RandomStage::window() {
+  const Texts keys = trial_.dice.percent(30) ? Texts{} : some_columns(trial_, table_.columns);
+  const std::string picked = any_of(trial_, table_.columns);
+  const std::string tag = std::to_string(trial_.words.size());
+  const bool has_totals = trial_.dice.percent(60);
+  trial_.add_words(
+      {"--window",
+       fmt::format("i{0}=row_number(),before{0}=previous({1}),{1}=fill_down({1})", tag, picked)});
+  if (has_totals)
+    trial_.add_words(
+        {"--window",
+         fmt::format(
+             "run{0}=running_sum(try(num({1}))),sum{0}=sum(try(num({1}))),last{0}=last({1})", tag,
+             picked)});
+  if (!keys.empty()) trial_.add_words({"--over", join(keys, ",")});
+
+  std::map<Texts, std::vector<Row*>> groups;
+  for (Row& row : table_.rows) groups[texts_of(row, keys)].push_back(&row);
+  for (const auto& [key, rows] : groups) {
+    Value before{"", Value::null};
+    Value latest = before;
+    std::optional<Number> sum;
+    Number count = 0;
+    for (Row* each : rows) {
+      Row& row = *each;
+      Value& value = row[picked];
+      value.kind = std::min(value.kind, Value::null);
+      if (const auto number = table_.number_in(value)) sum = sum.value_or(0) + *number;
+      row["i" + tag] = number_value(count += one);
+      row["run" + tag] = number_value(sum);
+      row["before" + tag] = std::exchange(before, value);
+      if (!table_.is_null(value)) latest = value;
+      if (!latest.text.empty()) value = latest;
+    }
+    for (Row* row : rows)
+      std::tie((*row)["sum" + tag], (*row)["last" + tag]) = std::pair(number_value(sum), latest);
+  }
+  table_.set("i" + tag, true);
+  table_.set("before" + tag, false);
+  table_.set(picked, false);
+  if (has_totals) {
+    for (const char* name : {"run", "sum", "last"}) table_.set(name + tag, false);
+  }
 }
 
 void RandomStage::sort() {

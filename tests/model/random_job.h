@@ -10,6 +10,7 @@
 // A random job for `run`. Each function adds its options to the trial's words.
 namespace naive {
 
+// It may leave rows in `parts`, which then go on in the row's place.
 using RowStep = std::function<Fate(Row& row)>;
 
 // Chooses a stage. The table has its columns from then on, and gets its rows from finish().
@@ -17,14 +18,15 @@ class RandomStage {
  public:
   RandomStage(mrclean::Trial& trial, Table& table);
 
-  // Takes a row through the row steps.
-  Fate apply(Row& row) const;
+  // Takes a row through the row steps, from one on, and into the table.
+  void apply(Row row, size_t step = 0) const;
   // Does the rest, with the rows that have passed them.
   void finish();
 
  private:
   void dedupe();
   void group();
+  void window();
   void sort();
   void top();
 
@@ -34,6 +36,7 @@ class RandomStage {
   std::string summed_;  // empty unless it groups
 };
 
+RowStep set_by_function(mrclean::Trial& trial, Table& table);
 RowStep choose_row_step(mrclean::Trial& trial, Table& table);
 
 inline std::string any_of(mrclean::Trial& trial, const Texts& names) {

@@ -103,6 +103,7 @@ RowStep select(Trial& trial, Table& table) {
   const std::string blamed = table.blame(copied);
   std::erase(table.columns, "t");
   std::erase(table.columns, "again");
+  std::erase_if(table.numeric, [&](const std::string& name) { return !table.has(name); });
   std::ranges::reverse(table.columns);
   trial.add_words({"--select", join(table.columns, ",") + (table.columns.empty() ? "" : ",") +
                                    "again=" + copied});
@@ -114,10 +115,72 @@ RowStep select(Trial& trial, Table& table) {
   };
 }
 
+RowStep lookup_by_two(Trial& trial, Table& table) {
+  if (!table.has("g") || !table.has("t") || table.has("pair")) return require(trial, table);
+  trial.add_words(
+      {"--lookup",
+       trial.folder.write("pairs.csv", "t,a,pair\nx,a,first\n,b,second\n,,none\n") + ":g=a,t"});
+  table.set("pair", false);
+  return [](Row& row) {
+    const Texts key = texts_of(row, {"g", "t"});
+    row["pair"] = {key == Texts{"a", "x"}  ? "first"
+                   : key == Texts{"b", ""} ? "second"
+                                           : "",
+                   Value::string};
+    return Fate{};
+  };
+}
+
+RowStep drop(Trial& trial, Table& table) {
+  if (table.columns.size() < 3) return require(trial, table);
+  const std::string name = any_of(trial, table.columns);
+  trial.add_words({"--drop", name});
+  std::erase(table.columns, name);
+  std::erase(table.numeric, name);
+  return [](Row&) { return Fate{}; };
+}
+
+RowStep rename(Trial& trial, Table& table) {
+  const std::string old = any_of(trial, table.columns);
+  const std::string name = "new" + std::to_string(trial.words.size());
+  trial.add_words({"--rename", name + '=' + old});
+  table.blamed_as[name] = table.blame(old);
+  std::ranges::replace(table.columns, old, name);
+  std::ranges::replace(table.numeric, old, name);
+  return [old, name](Row& row) {
+    row[name] = row[old];
+    return Fate{};
+  };
+}
+
+RowStep explode(Trial& trial, Table& table) {
+  if (table.has("item")) return require(trial, table);
+  const std::string name = any_of(trial, table.columns);
+  const bool splits = trial.dice.percent(50);
+  trial.add_words(
+      {"--explode", fmt::format(fmt::runtime(splits ? R"(item=split({}, "z"))"
+                                                    : R"(item=extract_all({}, "[xyz]+"))"),
+                                name)});
+  trial.add_words({"--set", R"(item=concat("<", item))"});
+  table.set("item", false);
+  return [name, splits](Row& row) {
+    Texts items{""};
+    for (const char c : row[name].text)
+      (splits ? c == 'z' : c < 'x' || c > 'z') ? void(items.emplace_back())
+                                               : items.back().push_back(c);
+    if (!splits || row[name].text.empty()) std::erase(items, "");
+    for (const std::string& item : items)
+      row.parts.emplace_back(row.values)["item"] = {'<' + item, Value::string};
+    if (items.empty()) row["item"] = {"<", Value::string};
+    return Fate{};
+  };
+}
+
 }  // namespace
 
 RowStep choose_row_step(Trial& trial, Table& table) {
-  std::vector makers{require, fill, check_text, concat, lookup, select};
+  std::vector makers{require, fill, check_text, concat,  lookup,          lookup_by_two,
+                     select,  drop, rename,     explode, set_by_function, set_by_function};
   if (!table.numeric.empty()) makers.insert(makers.end(), {where, check_number, compute, compute});
   return makers[trial.dice.below(makers.size())](trial, table);
 }

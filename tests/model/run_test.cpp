@@ -117,8 +117,7 @@ void read_input(Trial& trial, Spelling reading, const Texts& header, const Rando
                     ? Fate{trim(record.raw).empty() ? "blank" : "footer"}
                 : is_json ? read_object(record, row.values)
                           : read_row(record, reading, header, row.values);
-    if (fate.reason.empty()) fate = stage.apply(row);
-    if (trial.account.admits(file, record, fate)) table.rows.push_back(std::move(row));
+    if (trial.account.admits(file, record, fate)) stage.apply(std::move(row));
   }
 }
 

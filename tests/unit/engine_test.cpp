@@ -82,7 +82,7 @@ struct Repeat final : Step {
       const uint64_t count = std::stoul(std::string(batch.text(0)[row].text()));
       for (uint64_t part = 0; part < count; ++part) {
         out.column(0)[out.size()] = batch.text(0)[row];
-        out.add_row({batch.position(row).row, part}, batch.record(row));
+        out.add_row(next.next_part(batch.position(row)), batch.record(row));
         if (out.room() == 0) flush();
       }
     }

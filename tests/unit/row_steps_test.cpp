@@ -11,8 +11,8 @@ namespace {
 
 std::vector<Aggregation> plan(StepTable& table, std::string_view argument) {
   std::vector<Aggregation> planned;
-  for (const AggregateCall& call : parse_aggregate_list(argument))
-    planned.push_back(plan_aggregation(call, table.schema, table.steps));
+  for (const AggregateCall& call : parse_aggregate_list(argument, false))
+    planned.push_back(plan_aggregation(call, table.schema, [&]() -> auto& { return table.steps; }));
   return planned;
 }
 

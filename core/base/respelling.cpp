@@ -1,0 +1,102 @@
+#include "core/base/respelling.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <iterator>
+#include <memory>
+
+#include "core/base/characters.h"
+#include "core/base/vector/lanes.h"
+
+namespace mrclean {
+namespace {
+
+bool is_in_word(char32_t code) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<int32_t>(code));
+  return category >= UTF8PROC_CATEGORY_LU &&
+         category <= UTF8PROC_CATEGORY_NO;  // letters, marks and numbers
+}
+
+// The characters that `keep` holds for, after utf8proc has mapped the text.
+template <typename Keep>
+std::string_view mapped(std::string_view text, int options, Arena& arena, Keep keep) {
+  uint8_t* made = nullptr;
+  const ptrdiff_t size =
+      utf8proc_map(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &made,
+                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE |
+                                                  UTF8PROC_COMPAT | UTF8PROC_IGNORE));
+  const std::unique_ptr<uint8_t, void (*)(void*)> owned(made, std::free);
+  if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
+  if (size < 0) return text;
+  std::string_view rest(reinterpret_cast<const char*>(made), static_cast<size_t>(size));
+  char* out = arena.room(rest.size());
+  while (!rest.empty()) {
+    if (const char32_t code = take_character(rest); keep(code)) out = write_character(out, code);
+  }
+  return arena.keep(out);
+}
+
+}  // namespace
+
+std::string_view in_case(LetterCase wanted, std::string_view text, Arena& arena) {
+  const bool upper = wanted == LetterCase::upper;
+  const unsigned char first_to_change = upper ? 'a' : 'A';
+  char* out = arena.room(3 * text.size());  // a letter's other case may take more bytes
+  while (!text.empty()) {
+    const auto bytes = load<Lanes>(text.data());
+    store(out, bytes ^ (std::bit_cast<Lanes>(bytes - first_to_change < 26) & 0x20));
+    const size_t plain = std::min<size_t>(
+        std::countr_zero(lane_bits(bytes >= 0x80) | 1U << lane_count), text.size());
+    out += plain;
+    for (text.remove_prefix(plain); !text.empty() && (text.front() & 0x80) != 0;) {
+      const char* start = text.data();
+      const auto code = static_cast<int32_t>(take_character(text));
+      const int32_t other = upper ? utf8proc_toupper(code) : utf8proc_tolower(code);
+      // The capital of ß is hardly used.
+      out = other == code || code == U'ß' ? std::copy(start, text.data(), out)
+                                          : write_character(out, other);
+    }
+  }
+  return arena.keep(out);
+}
+
+std::string_view in_title_case(std::string_view text, Arena& arena) {
+  char* out = arena.room(3 * text.size());
+  for (bool is_within = false; !text.empty();) {
+    const char32_t code = take_character(text);
+    out = write_character(out, code == U'ß' ? code
+                                            : (is_within ? utf8proc_tolower : utf8proc_totitle)(
+                                                  static_cast<int32_t>(code)));
+    is_within = is_in_word(code) || (is_within && (code == '\'' || code == U'’'));
+  }
+  return arena.keep(out);
+}
+
+std::string_view squeezed(std::string_view text, Arena& arena) {
+  text = trim_white_space(text);
+  char* out = arena.room(text.size());
+  for (bool is_gap = false; !text.empty();) {
+    const char* start = text.data();
+    const bool was_gap = std::exchange(is_gap, is_white_space(take_character(text)));
+    if (was_gap && !is_gap) *out++ = ' ';
+    if (!is_gap) out = std::copy(start, text.data(), out);
+  }
+  return arena.keep(out);
+}
+
+std::string_view normal_form(std::string_view text, Arena& arena) {
+  if (!holds_any(text, [](Lanes bytes) { return bytes - ' ' >= 0x5F; })) return text;
+  return mapped(text, 0, arena, [](char32_t code) {
+    return !is_control(code) || code == '\t' || code == '\n' || code == '\r' || code == 0x2028 ||
+           code == 0x2029;
+  });
+}
+
+std::string_view bare_letters(std::string_view text, Arena& arena) {
+  return mapped(text, UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK, arena, is_in_word);
+}
+
+}  // namespace mrclean

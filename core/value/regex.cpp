@@ -1,0 +1,99 @@
+#include "core/value/regex.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+#include <re2/re2.h>
+
+#include <vector>
+
+#include "core/base/vector/lanes.h"
+#include "core/value/regex_translation.h"
+
+namespace mrclean {
+namespace {
+
+constexpr uint32_t most_groups = 48;
+// Backtracking can take time by the square of the text, so a longer one is left to RE2.
+constexpr size_t longest_text = 2048;
+
+template <typename T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+struct Scratch {
+  Owned<pcre2_match_data> data{pcre2_match_data_create(most_groups, nullptr),
+                               pcre2_match_data_free};
+  Owned<pcre2_match_context> context{pcre2_match_context_create(nullptr), pcre2_match_context_free};
+  const size_t* offsets =
+      data && context ? pcre2_get_ovector_pointer(data.get()) : throw std::bad_alloc();
+};
+
+Owned<pcre2_code> compile(const std::string& pattern) {
+  int fault = 0;
+  size_t offset = 0;
+  Owned<pcre2_code> code(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.data()), pattern.size(),
+                                       PCRE2_UTF, &fault, &offset, nullptr),
+                         pcre2_code_free);
+  if (code && pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE) != 0) code.reset();
+  return code;
+}
+
+bool is_ascii(std::string_view text) {
+  return !holds_any(text, [](Lanes bytes) { return bytes >= 0x80; });
+}
+
+}  // namespace
+
+struct Regex::Engines {
+  explicit Engines(const std::string& pattern) : general(pattern, RE2::Quiet) {}
+
+  RE2 general;
+  BacktrackingForm form;
+  Owned<pcre2_code> compiled{nullptr, pcre2_code_free};
+};
+
+Regex::Regex(const std::string& pattern, bool general_only) {
+  auto engines = std::make_shared<Engines>(pattern);
+  if (engines->general.ok() && !general_only &&
+      engines->general.NumberOfCapturingGroups() < int{most_groups}) {
+    if (const std::optional<BacktrackingForm> form = backtracking_form(pattern))
+      engines->compiled = compile((engines->form = *form).pattern);
+  }
+  engines_ = std::move(engines);
+}
+
+const std::string& Regex::fault() const { return engines_->general.error(); }
+size_t Regex::group_count() const {
+  return static_cast<size_t>(engines_->general.NumberOfCapturingGroups());
+}
+const std::map<int, std::string>& Regex::group_names() const {
+  return engines_->general.CapturingGroupNames();
+}
+bool Regex::is_compiled() const { return engines_->compiled != nullptr; }
+
+bool Regex::find(std::string_view text, size_t from, std::span<std::string_view> groups) const {
+  const auto& [general, form, compiled] = *engines_;
+  const bool is_short = text.size() <= longest_text;
+  if (compiled && (form.needs_ascii ? is_short && is_ascii(text) : is_short || form.is_linear)) {
+    thread_local const Scratch scratch;
+    pcre2_set_match_limit(scratch.context.get(), static_cast<uint32_t>(200 + 2 * text.size()));
+    const int count =
+        pcre2_jit_match(compiled.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
+                        from, 0, scratch.data.get(), scratch.context.get());
+    for (size_t i = 0; count > 0 && i < groups.size(); ++i) {
+      const size_t start = i < static_cast<size_t>(count) ? scratch.offsets[2 * i] : PCRE2_UNSET;
+      groups[i] = start == PCRE2_UNSET
+                      ? std::string_view()
+                      : std::string_view(text.data() + start, scratch.offsets[2 * i + 1] - start);
+    }
+    if (count > 0 || count == PCRE2_ERROR_NOMATCH) return count > 0;
+  }
+  thread_local std::vector<re2::StringPiece> pieces;
+  pieces.resize(groups.size());
+  if (!general.Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, pieces.data(),
+                     static_cast<int>(pieces.size())))
+    return false;
+  for (size_t i = 0; i < groups.size(); ++i) groups[i] = {pieces[i].data(), pieces[i].size()};
+  return true;
+}
+
+}  // namespace mrclean

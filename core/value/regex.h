@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/base/characters.h"
+
+namespace mrclean {
+
+// A regular expression with RE2's syntax, results and linear time. Where PCRE2's compiled code is
+// sure to agree, that runs first, within a limit. Any number of threads may share one.
+class Regex {
+ public:
+  // With `general_only`, RE2 does all, for comparing the two.
+  explicit Regex(const std::string& pattern, bool general_only = false);
+
+  // Empty if the pattern is valid. Only then may the others be called.
+  const std::string& fault() const;
+  size_t group_count() const;
+  const std::map<int, std::string>& group_names() const;
+  bool is_compiled() const;
+
+  // Finds the first match in padded UTF-8 that begins at `from` or later. groups[0] is all of it,
+  // and a group that took no part is a null view.
+  bool find(std::string_view text, size_t from, std::span<std::string_view> groups) const;
+
+  // Calls `visit()` with each match in `groups`, until that returns false. No empty one directly
+  // follows another.
+  template <typename Visit>
+  void for_each_match(std::string_view text, std::span<std::string_view> groups,
+                      Visit visit) const {
+    const char* last_end = nullptr;
+    for (size_t from = 0; from <= text.size() && find(text, from, groups);) {
+      const bool is_repeat = groups[0].empty() && groups[0].data() == last_end;
+      last_end = groups[0].data() + groups[0].size();
+      from = static_cast<size_t>(last_end - text.data());
+      if (groups[0].empty())
+        from += std::max<size_t>(first_characters(text.substr(from), 1).size(), 1);
+      if (!is_repeat && !visit()) return;
+    }
+  }
+
+ private:
+  struct Engines;
+  std::shared_ptr<const Engines> engines_;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,179 @@
+#include "core/value/regex_translation.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <cstdint>
+
+#include "core/base/characters.h"
+#include "core/base/text.h"
+
+namespace mrclean {
+namespace {
+
+struct Declined {};
+
+// The ranges of \d, \s and \w, as pairs of bytes.
+std::string_view ranges_of(char letter) {
+  return to_lower(letter) == 'd'   ? "09"
+         : to_lower(letter) == 's' ? "\t\n\f\r  "
+         : to_lower(letter) == 'w' ? "09AZ__az"
+                                   : "";
+}
+
+std::string spelled(char32_t code) {
+  return fmt::format("\\x{{{:X}}}", static_cast<uint32_t>(code));
+}
+
+class Translator {
+ public:
+  explicit Translator(std::string_view pattern) : rest_(pattern) {}
+
+  BacktrackingForm translate() {
+    ignores_case_ = take("(?i)");
+    const Part whole = alternatives();
+    if (!rest_.empty() || (ignores_case_ && has_properties_)) throw Declined();
+    // PCRE2 counts its limit anew at each start, so a pattern that can backtrack far gets only one.
+    const bool is_one_attempt = loops_ > 1 && !whole.is_anchored;
+    return {fmt::format("(*LF){}{}(?:{})", ignores_case_ ? "(?i)" : "",
+                        is_one_attempt ? R"(\G(?s:.*?)\K)" : "", whole.text),
+            ignores_case_ || has_properties_, loops_ == 0 || (loops_ == 1 && whole.ends_in_loop)};
+  }
+
+ private:
+  struct Part {
+    std::string text;
+    bool may_be_empty = false;
+    bool is_anchored = false;
+    bool ends_in_loop = false;  // of single characters
+  };
+
+  bool take(std::string_view start) {
+    const bool is_there = rest_.starts_with(start);
+    if (is_there) rest_.remove_prefix(start.size());
+    return is_there;
+  }
+
+  Part alternatives() {
+    Part all = sequence();
+    while (take("|")) {
+      const Part next = sequence();
+      all = {all.text + '|' + next.text, all.may_be_empty || next.may_be_empty};
+    }
+    return all;
+  }
+
+  Part sequence() {
+    Part all{"", true, rest_.starts_with('^')};
+    while (!rest_.empty() && rest_.front() != '|' && rest_.front() != ')') {
+      const Part next = repeated(atom());
+      all = {all.text + next.text, all.may_be_empty && next.may_be_empty, all.is_anchored,
+             next.ends_in_loop};
+    }
+    return all;
+  }
+
+  Part repeated(Part part) {
+    static const RE2 repeat(R"(([*+?]|\{(0|[1-9]\d*)(?:,(0|[1-9]\d*)?)?\})\??)");
+    re2::StringPiece rest(rest_.data(), rest_.size());
+    std::string how, least, most;
+    if (!RE2::Consume(&rest, repeat, &how, &least, &most)) return part;
+    // The two go different ways round a loop that can match nothing.
+    if (part.may_be_empty && (how != "?" || !part.text.starts_with('('))) throw Declined();
+    const bool is_loop =
+        how == "*" || how == "+" || how.ends_with(",}") || (!most.empty() && std::stoi(most) > 16);
+    const bool is_group = part.text.starts_with('(');
+    loops_ += is_loop ? 1 + is_group : 0;
+    part.text += rest_.substr(0, rest_.size() - rest.size());
+    rest_.remove_prefix(rest_.size() - rest.size());
+    return {part.text, part.may_be_empty || how == "*" || how == "?" || least == "0", false,
+            is_loop && !is_group};
+  }
+
+  Part atom() {
+    if (take("(")) return group();
+    if (take("^") || take("\\A")) return {"\\A", true};
+    if (take("$") || take("\\z")) return {"\\z", true};
+    if (take("\\b")) return {"\\b", true};
+    if (take(".")) return {"."};
+    if (take("[")) return {character_class()};
+    if (const std::string set = named_set(); !set.empty()) return {'[' + set + ']'};
+    return {spelled(character())};
+  }
+
+  Part group() {
+    constexpr size_t deepest = 50;
+    const bool captures = !take("?:");
+    if (captures && (take("?P<") || take("?<"))) rest_.remove_prefix(rest_.find('>') + 1);
+    if (rest_.starts_with('?') || ++depth_ > deepest) throw Declined();
+    Part inner = alternatives();
+    take(")");
+    --depth_;
+    return {(captures ? "(" : "(?:") + inner.text + ')', inner.may_be_empty, false,
+            inner.ends_in_loop};
+  }
+
+  std::string character_class() {
+    std::string text = take("^") ? "[^" : "[";
+    for (bool is_first = true; is_first || !take("]"); is_first = false) {
+      if (const std::string set = named_set(); !set.empty()) {
+        text += set;
+        continue;
+      }
+      if (rest_.starts_with("[:")) throw Declined();
+      text += spelled(character());
+      if (!rest_.starts_with("-]") && take("-")) text += '-' + spelled(character());
+    }
+    return text + ']';
+  }
+
+  // Such as \d or \pL, as it stands within brackets. Empty if none comes next.
+  std::string named_set() {
+    for (const char* property :
+         {"\\pL", "\\pN", "\\pM", "\\p{L}", "\\p{N}", "\\p{M}", "\\p{Lu}", "\\p{Ll}"}) {
+      if (!take(property)) continue;
+      has_properties_ = true;
+      return property;
+    }
+    if (rest_.size() < 2 || rest_[0] != '\\' || ranges_of(rest_[1]).empty()) return {};
+    const bool is_negated = rest_[1] < 'a';
+    std::string text;
+    char32_t next = 0;
+    for (std::string_view ranges = ranges_of(rest_[1]); !ranges.empty(); ranges.remove_prefix(2)) {
+      text += is_negated ? spelled(next) + '-' + spelled(ranges[0] - 1)
+                         : spelled(ranges[0]) + '-' + spelled(ranges[1]);
+      next = ranges[1] + 1;
+    }
+    rest_.remove_prefix(2);
+    // Past ASCII are letters whose other case is within it.
+    return is_negated ? text + spelled(next) + '-' + spelled(ignores_case_ ? 0x7F : 0x10FFFF)
+                      : text;
+  }
+
+  char32_t character() {
+    constexpr std::string_view letters = "tnrfv";
+    const bool is_escaped = take("\\");
+    if (rest_.empty()) throw Declined();
+    const char lead = rest_.front();
+    const char32_t code = take_character(rest_);
+    if (ignores_case_ && code >= 0x80) throw Declined();
+    if (!is_escaped || !(is_letter(lead) || is_digit(lead))) return code;
+    return letters.find(lead) != letters.npos ? "\t\n\r\f\v"[letters.find(lead)] : throw Declined();
+  }
+
+  std::string_view rest_;
+  size_t depth_ = 0;
+  size_t loops_ = 0;  // one of a group counts twice
+  bool ignores_case_ = false;
+  bool has_properties_ = false;
+};
+
+}  // namespace
+
+std::optional<BacktrackingForm> backtracking_form(std::string_view pattern) try {
+  return Translator(pattern).translate();
+} catch (const Declined&) {
+  return std::nullopt;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,74 @@
+#include <doctest/doctest.h>
+
+#include "core/steps/row_steps.h"
+#include "tests/support/thrown_by.h"
+#include "tests/unit/step_table.h"
+
+using namespace mrclean;
+
+namespace {
+
+// Rows are separated by ';'.
+std::string values(std::string_view expression, std::string_view rows,
+                   std::string_view header = "a") {
+  StepTable table(header);
+  table.add(make_set, "x=" + std::string(expression)).schema.select("x");
+  return table.run(rows);
+}
+
+std::string mistake_in(std::string_view expression) {
+  return thrown_by([&] { values(expression, "1"); });
+}
+
+}  // namespace
+
+TEST_CASE("try gives null where its value would reject the row") {
+  CHECK(values("try(a + 1)", "1;x;NA") == "#2;~;~");
+  CHECK(values("try(1 / a) + num(b)", "0|1;2|x", "a|b") == "~;bad-number:b");
+  CHECK(values("try(format_time(a, \"%Y\"))", "2020-01-02;x") == "2020;~");
+  CHECK(values("try(a > 1)", "2;x") == "#true;#false");
+}
+
+TEST_CASE("case and recode choose a value") {
+  CHECK(values(R"(case(a == "x", 0, a < 3, a * 2, null))", "x;2;5;y") == "#0;#4;~;bad-number:a");
+  CHECK(values(R"(recode(a, "Y", "Yes", 0, null, "", "none"))", "Y;0;;y") == "Yes;~;none;y");
+  CHECK(mistake_in("case(a > 1, 2, a > 0, 3)").find("needs a last value") != std::string::npos);
+  CHECK(mistake_in("recode(a, 1, 2, 1, 3)").find("recoded twice") != std::string::npos);
+}
+
+TEST_CASE("regex_replace replaces every match") {
+  CHECK(values(R"x(regex_replace(a, "(\d+)-(x)?", "<\2\1>"))x", "1-x 22-;none") ==
+        "<x1> <22>;none");
+  CHECK(values(R"(regex_replace(a, "b*", "-"))", "abbé") == "-a-é-");
+  CHECK(values(R"(regex_replace(a, "\D", ""))", "abc;(5) 5") == ";55");
+  CHECK(mistake_in(R"(regex_replace(a, "a", "\1"))").find("no group 1") != std::string::npos);
+}
+
+TEST_CASE("text is tidied") {
+  CHECK(values("trim(a, \"·. \")", "·. a.b ·;..") == "a.b;");
+  CHECK(values("squeeze(a)", "\u3000a \t\u00A0b  c ") == "a b c");
+  CHECK(values("title(a)", "éVA jean-LUC;DON'T 'go' 1ST") == "Éva Jean-Luc;Don't 'Go' 1st");
+  CHECK(values("pad(a, 3, \"·\")", "é;1234;;NA") == "··é;1234;;NA");
+  CHECK(values("pad(a, b)", "7|3;7|-1", "a|b") == "007;out-of-range:b");
+  CHECK(values("normalize(a)", "１２Ａ\u200B\x01;e\u0301\u00A0ﬁ") == "12A;é fi");
+  CHECK(values("lower(a)", "A LONG ÉTUDE THAT SPANS VECTORS [@]") ==
+        "a long étude that spans vectors [@]");
+}
+
+TEST_CASE("amount finds the one number") {
+  CHECK(values("amount(a)", "$1,299.00;12 kg;45%;USD 1 200;Rs.50;$.50;1e3;NA") ==
+        "#1299;#12;#45;#1200;#50;#0.5;#1000;~");
+  CHECK(values("amount(a)", "(45.50);45-;-$5;$-5;5-star;45.-;500/-") ==
+        "#-45.5;#-45;#-5;#-5;#5;#45;#500");
+  CHECK(values("amount(a)", "10k;€1.5M;3MB;5km;1.2万/月;2千万") ==
+        "#10000;#1500000;#3;#5;#12000;#20000000");
+  CHECK(values("amount(a)", "free;10-15k;5 6;1.2.3") ==
+        "bad-number:a;bad-number:a;bad-number:a;bad-number:a");
+}
+
+TEST_CASE("numbers are made whole, and the least or greatest is found") {
+  CHECK(values("concat(floor(a), \" \", ceil(a))", "2.5;-2.5;3;-0.1") == "2 3;-3 -2;3 3;-1 0");
+  CHECK(values("least(a, b, 5)", "9|10;|2;|", "a|b") == "#5;#2;#5");
+  CHECK(values("greatest(a, null, \"2020-01-01\")", "3/14/2021;2019-05-05") ==
+        "2021-03-14 00:00:00;2020-01-01 00:00:00");
+}

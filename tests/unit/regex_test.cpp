@@ -1,0 +1,56 @@
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "tests/support/dice.h"
+#include "tests/support/regex_twins.h"
+
+using namespace mrclean;
+
+namespace {
+
+std::string random_pattern(Dice& dice, int depth) {
+  std::string pattern;
+  for (size_t count = dice.between(1, 4); count > 0; --count) {
+    if (depth > 0 && dice.percent(30)) {
+      pattern += dice.pick({"(", "(", "(?:"});
+      pattern += random_pattern(dice, depth - 1) + ')';
+    } else {
+      pattern += dice.pick({"a",       "a",     "b",     "k",    "é",   ".",   " ", "\\d",  "\\D",
+                            "\\s",     "\\S",   "\\w",   "\\W",  "\\b", "^",   "$", "[ab]", "[^a]",
+                            "[^\\W1]", "[]a-]", "[a-é]", "\\pL", "\\.", "\\n", "{", "|",    "|"});
+    }
+    pattern += dice.pick(
+        {"", "", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{0,2}", "{1,}", "{,2}"});
+  }
+  return pattern;
+}
+
+}  // namespace
+
+TEST_CASE("a compiled regular expression finds what RE2 finds") {
+  Dice dice(1);
+  size_t compiled = 0;
+  for (int round = 0; round < 6000; ++round) {
+    const std::string pattern = (round % 8 == 0 ? "(?i)" : "") + random_pattern(dice, 2);
+    const Regex fast(pattern);
+    if (!fast.fault().empty() || !fast.is_compiled()) continue;
+    const Regex general(pattern, true);
+    ++compiled;
+    for (int texts = 0; texts < 8; ++texts) {
+      std::string text;
+      for (size_t size = dice.below(12); size > 0; --size)
+        text +=
+            dice.pick({"a", "a", "b", "k", "A", "1", " ", "\n", "\v", ".", "é", "\u212A", "{,2}"});
+      REQUIRE_MESSAGE(matches_of(fast, text) == matches_of(general, text), pattern, " on ", text);
+    }
+  }
+  CHECK(compiled > 1500);
+}
+
+TEST_CASE("a pattern that would backtrack for ever gives RE2's answer") {
+  for (const size_t size : {60, 2000, 100'000}) {
+    const std::string text = std::string(size, 'a') + '!';
+    CHECK(matches_of(Regex("(a|aa)+$"), text) == "none");
+    CHECK(matches_of(Regex("a*a*a*a*b|!"), text) == fmt::format("some {}+1;", size));
+  }
+}
