@@ -22,14 +22,19 @@ target_compile_definitions(cli_tests PRIVATE MRCLEAN_PROGRAM="$<TARGET_FILE:mrcl
                                              MRCLEAN_SOURCE="${PROJECT_SOURCE_DIR}")
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-function(add_script name argument)
-  add_test(NAME ${name} COMMAND Python3::Interpreter
-                                ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}_test.py ${argument})
+function(add_script folder argument)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*_test.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM stem)
+    string(REPLACE _test "" name ${stem})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} ${argument})
+  endforeach()
 endfunction()
 
 add_script(docs $<TARGET_FILE:mrclean>)
 add_script(profile $<TARGET_FILE:mrclean>)
 add_script(times $<TARGET_FILE:mrclean>)
+add_script(schema $<TARGET_FILE:mrclean>)
 if(NOT MRCLEAN_SANITIZE)
   add_script(install ${PROJECT_BINARY_DIR})
 endif()

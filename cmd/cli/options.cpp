@@ -59,6 +59,7 @@ const Option& Options::find(std::string_view name) const {
 
 void Options::apply(std::string_view name, const Argument& argument) const {
   blaming(name, argument, [&] { find(name).take(argument); });
+  if (listen_) listen_(find(name), argument);
 }
 
 void blaming(std::string_view option, const Argument& argument,

@@ -43,6 +43,11 @@ class Options {
   void add(std::string_view usage, std::string help, std::string& text);
   void add(std::string_view usage, std::string help, std::vector<std::string>& each_text);
 
+  // `listen` hears of each option that is applied.
+  void on_each(std::function<void(const Option&, const Argument&)> listen) {
+    listen_ = std::move(listen);
+  }
+
   const std::vector<Option>& all() const { return options_; }
   // Throws a usage error with the nearest name.
   const Option& find(std::string_view name) const;
@@ -50,6 +55,7 @@ class Options {
   void apply(std::string_view name, const Argument& argument) const;
 
  private:
+  std::function<void(const Option&, const Argument&)> listen_;
   std::string group_;
   std::vector<Option> options_;
 };

@@ -11,14 +11,17 @@ namespace {
 std::string string_of(std::string_view text) {
   Bytes json;
   append_json_string(json, is_utf8(text) ? text : printable(text));
+  escape_controls_in_json(json);
   return std::string(json.view());
 }
 
-std::string first_of(const Occurrence& where, std::span<const Input> inputs) {
+std::string first_of(const Cases& where, std::span<const Input> inputs) {
   if (where.count == 0) return "null";
+  const auto [input, line] = where.first.origin;
   const bool is_text = is_utf8(whole_characters(where.sample));
   return fmt::format(R"({{"file":{},"line":{},"value":{}}})",
-                     string_of(inputs[where.first->input].name), where.first->line + 1,
+                     input == Origin::none ? "null" : string_of(inputs[input].name),
+                     input == Origin::none ? "null" : std::to_string(line + 1),
                      string_of(is_text ? whole_characters(where.sample) : where.sample));
 }
 
@@ -49,9 +52,14 @@ std::string object_of(const ColumnProfile& column, std::span<const Input> inputs
 
 std::string object_of(const Finding& finding, std::span<const Input> inputs) {
   return fmt::format(
-      R"({{"kind":"{}","column":{},"count":{},"first":{},"advice":{}}})", finding.kind,
+      R"({{"kind":"{}","column":{},"count":{},"first":{},"advice":{},"step":{}}})", finding.kind,
       finding.column != nullptr ? string_of(finding.column->name) : "null", finding.where.count,
-      first_of(finding.where, inputs), finding.advice.empty() ? "null" : string_of(finding.advice));
+      first_of(finding.where, inputs),
+      finding.advice.empty()
+          ? "null"
+          : string_of(finding.advice +
+                      (finding.advice.ends_with(':') ? ' ' + finding.mend.line : "")),
+      finding.mend.line.empty() ? "null" : string_of(finding.mend.line));
 }
 
 // One element a line.

@@ -28,7 +28,8 @@ bool is_unseen(std::string_view character) {
     return character >= first && character <= last;
   };
   return within("\u200B", "\u200F") || (character > "\u2027" && character < "\u202F") ||
-         within("\u2060", "\u206F") || character == "\u061C" || character == utf8_mark;
+         within("\u2060", "\u206F") || character == "\u00A0" || character == "\u00AD" ||
+         character == "\u061C" || character == utf8_mark;
 }
 
 std::string_view widest_start(size_t width, std::string_view text) {
@@ -87,7 +88,7 @@ std::string visible(std::string_view text) {
   for (std::string_view rest = safe; !rest.empty();) {
     const std::string_view character = first_characters(rest, 1);
     rest.remove_prefix(character.size());
-    if (character == "\n" || is_unseen(character)) {
+    if (is_unseen(character)) {
       for (const unsigned char byte : character) shown += fmt::format("\\x{:02X}", byte);
     } else {
       shown += character;
@@ -99,6 +100,11 @@ std::string visible(std::string_view text) {
 std::string cut_to(size_t width, std::string_view text) {
   if (display_width(text) <= width) return std::string(text);
   return std::string(widest_start(width - 1, text)) + "…";
+}
+
+std::string sample_text(std::string_view text) {
+  constexpr size_t widest = 40;
+  return fmt::format("'{}'", cut_to(widest, visible(text)));
 }
 
 std::string with_commas(uint64_t count) {

@@ -40,6 +40,8 @@ inline constexpr size_t column_gap = 2;
 std::string visible(std::string_view text);
 // Ends in an ellipsis if it was wider.
 std::string cut_to(size_t width, std::string_view text);
+// The same in quotes, and cut if it is long.
+std::string sample_text(std::string_view text);
 // 1,234,567
 std::string with_commas(uint64_t count);
 // "1 row" or "1,234 rows"

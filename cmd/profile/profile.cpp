@@ -1,46 +1,155 @@
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <map>
+
 #include "cmd/profile/report.h"
-#include "cmd/run/job_builder.h"
+#include "cmd/run/operations.h"
+#include "cmd/run/recipe.h"
 #include "core/profile/profiler.h"
 
 namespace mrclean {
 namespace {
+
+// An object with very many keys is a map, and one of an array stands for them all.
+void add_nested_columns(const std::string& name, const KeyTree& keys, Schema& schema,
+                        std::vector<Column>& columns) {
+  constexpr size_t most_keys = 100;
+  constexpr size_t most_columns_in_all = 1000;
+  if (keys.children.size() > most_keys) return;
+  for (const KeyTree& child : keys.children) {
+    const std::string path = name + '.' + (child.key.empty() ? "0" : child.key);
+    if (columns.size() >= most_columns_in_all || schema.has(path) ||
+        child.key.find('.') != std::string::npos)
+      continue;
+    if (child.children.empty()) columns.push_back({path, schema.find(path)});
+    add_nested_columns(path, child, schema, columns);
+  }
+}
 
 class ProfileJob final : public Command {
  public:
   void add_options(Options& options) override {
     options.begin_group("Writing");
     options.add("json", "write JSON in place of tables", json_);
+    options.add("suggest", "write a recipe that mends what was found", suggests_);
     reading_.add_options(options);
+    options.begin_group("Files");
+    options.add("f,recipe FILE", "profile the rows that a recipe would write",
+                [this, &options](const Argument& name) {
+                  apply(recipes_.emplace_back(find_recipe(name.text)), options);
+                });
+    options.on_each([this](const Option& option, const Argument& argument) {
+      if (option.group == "Reading" || option.name == "encoding") remember(option, argument);
+    });
+  }
+
+  std::vector<std::string> side_inputs() const override {
+    std::vector<std::string> paths = recipes_;
+    std::ranges::move(operations_.side_inputs(), std::back_inserter(paths));
+    return paths;
   }
 
   Plan plan(InputSet& inputs, const Settings& settings) override {
-    JobBuilder job(reading_, inputs, settings);
-    const Slot late_keys = reading_.columns.empty() ? job.schema().unknown_members() : no_slot;
-    auto profiler = std::make_unique<Profiler>(job.schema().find_columns("*"), late_keys);
-    const auto report = [this, &inputs, &settings, &sink = *profiler](const Tally& total) {
-      const Profile profile = sink.finish(total);
-      const auto findings = find_faults(profile, total, reading_.dialect.decimal_mark);
-      const Report found{profile, findings, inputs.list()};
-      return json_ ? as_json(found) : as_tables(found, Screen::of(settings.output));
-    };
-    Plan plan = job.outline();
-    plan.job = std::move(job).end_in(std::move(profiler), false);
-    plan.report = report;
-    return plan;
+    if (json_ && suggests_) throw usage_error("--json and --suggest do not go together");
+    return plan_job(reading_, inputs, settings, [&](JobBuilder& job) {
+      operations_.plan(job);
+      keep_layout(job.input_shape());
+      auto profiler = make_profiler(job);
+      Plan plan = job.outline();
+      plan.report = [this, &inputs, &settings, &sink = *profiler,
+                     dialect = job.schema().type(ValueType::field).dialect()](const Tally& total) {
+        const Profile profile = sink.finish();
+        const Findings findings = find_faults({profile, dialect, !recipes_.empty()}, total);
+        const Report report{profile, findings, inputs.list()};
+        return suggests_ ? as_recipe(report, given_, !recipes_.empty())
+               : json_   ? as_json(report)
+                         : as_tables(report, Screen::of(settings.output));
+      };
+      plan.job = std::move(job).end_in_profile(std::move(profiler));
+      return plan;
+    });
   }
 
  private:
+  // A recipe may have any option of `run`. Those that say where its rows go mean nothing here.
+  void apply(const std::string& recipe, const Options& own) {
+    constexpr auto shared = std::to_array<std::string_view>(
+        {"encoding", "max-rejects", "memory", "threads", "tmp-dir"});
+    Options all;
+    operations_.add_options(all);
+    WritingOptions writing;
+    writing.add_options(all);
+    all.add("split-by COLUMN", "", [](const Argument&) {});
+    for (const Option& option : own.all()) {
+      const bool counts = option.group == "Reading" || std::ranges::count(shared, option.name) > 0;
+      all.add(
+          option.name + ' ' + option.value, "", counts ? option.take : [](const Argument&) {});
+    }
+    all.on_each(
+        [this](const Option& option, const Argument& argument) { remember(option, argument); });
+    apply_recipe(recipe, all);
+  }
+
+  void remember(const Option& option, const Argument& argument) {
+    const std::map<std::string, std::string> unseen{
+        {"\t", "tab"}, {" ", "space"}, {"\x01", "\\x01"}};
+    const bool is_separator = option.name.ends_with("delimiter") && unseen.contains(argument.text);
+    // To name no word at all, a recipe names one that no field is.
+    const std::string text = is_separator ? unseen.at(argument.text)
+                             : option.name == "null" && argument.text.empty() ? "(no word)"
+                                                                              : argument.text;
+    if (trim(text) != text || std::ranges::any_of(text, is_line_end)) unspellable_ = option.name;
+    given_.push_back(text.empty() ? option.name : option.name + ' ' + text);
+  }
+
+  // So that the recipe reads as the profile did, and writes clean rows as they were.
+  void keep_layout(const InputShape& input) {
+    if (suggests_ && !unspellable_.empty())
+      throw usage_error(
+          "a recipe cannot hold this --{}, as it has a line break or spaces around it",
+          unspellable_);
+    if (input.lacks_header) given_.emplace_back("no-header");
+    const bool is_usual =
+        input.separator.empty() || input.separator == "," || is_space(input.separator[0]);
+    if (!is_usual && recipes_.empty())
+      given_.push_back("out-delimiter " + (input.separator == "\x01" ? "\\x01" : input.separator));
+  }
+
+  std::unique_ptr<Profiler> make_profiler(JobBuilder& job) const {
+    Schema& schema = job.schema();
+    job.steps();  // has the rows come in order, with their origins
+    std::vector<Column> columns;
+    Slots whole_row;
+    const size_t names_to_watch = schema.watch().nested_names.size();
+    for (const Column& column : schema.find_columns("*")) {
+      whole_row.push_back(columns.emplace_back(column).slot);
+      if (const KeyTree* keys = schema.keys_of(column.slot))
+        add_nested_columns(column.name, *keys, schema, columns);
+    }
+    schema.watch().nested_names.resize(names_to_watch);
+    const Slot late_keys = reading_.columns.empty() ? schema.unknown_members() : no_slot;
+    if (late_keys != no_slot) whole_row.push_back(late_keys);
+    return std::make_unique<Profiler>(std::move(columns), std::move(whole_row), late_keys);
+  }
+
   ReadingOptions reading_;
+  Operations operations_;
+  std::vector<std::string> recipes_;
+  std::vector<std::string> given_;  // the options, as the lines of a recipe
+  std::string unspellable_;
   bool json_ = false;
+  bool suggests_ = false;
 };
 
 }  // namespace
 
 const CommandEntry profile_command{
-    "profile", "show what is in a file, and what is wrong with it", "mrclean profile orders.csv",
-    "For each column: its likeliest type, its nulls, the values that do not fit the type, its\n"
-    "distinct and commonest values, its least and greatest, and a histogram. Then what looks\n"
-    "wrong, with the line and the option that mends it. A figure marked ~ is an estimate.",
+    "profile", "show what is in a file, and what is wrong with it",
+    "mrclean profile orders.csv\nmrclean profile orders.csv --suggest >clean.recipe",
+    "What looks wrong, with its first line and the step that mends it. Then for each column: its\n"
+    "likeliest type, its nulls, the values that do not fit the type, its distinct and commonest\n"
+    "values, its least and greatest, and a histogram. A figure marked ~ is an estimate.",
     make_command<ProfileJob>};
 
 }  // namespace mrclean

@@ -20,11 +20,6 @@ TableColumn tabulate(std::string heading, Sizing fit, Columns columns, MakeCell 
   return made;
 }
 
-std::string sample_text(std::string_view text) {
-  constexpr size_t widest = 40;
-  return fmt::format("'{}'", cut_to(widest, visible(text)));
-}
-
 // Quotes show where spaces begin and end.
 std::string value_text(std::string_view text) {
   return trim(text) == text ? visible(text) : sample_text(text);
@@ -176,20 +171,50 @@ void add_tables(const Profile& profile, size_t width, Page& page) {
   page.add_table(second);
 }
 
-void add_finding(const Finding& finding, std::span<const Input> inputs, Page& page) {
-  std::string text = finding.column != nullptr ? name_text(*finding.column) + ": " : "";
-  text += finding.what;
-  if (const Occurrence& where = finding.where; where.count > 0) {
-    text +=
-        fmt::format(", {}at {}{}: {}", where.count > 1 ? "first " : "",
-                    inputs.size() > 1 ? visible(inputs[where.first->input].name) + ":" : "line ",
-                    where.first->line + 1, sample_text(where.sample));
+// What loses or miscounts rows comes first, and what is only untidy last.
+size_t rank_of(const Finding& finding) {
+  constexpr auto kinds = std::to_array<std::string_view>(
+      {"duplicates", "repeated-key", "decimal-comma", "decimal-point", "grouped-digits",
+       "day-first", "either-first", "placeholder", "misfits", "outliers", "variants", "mixed-times",
+       "units", "shapes", "late-keys", "invisible", "spaces"});
+  const auto* const known = std::ranges::find(kinds, finding.kind);
+  return known == kinds.end() ? 0 : static_cast<size_t>(known - kinds.begin()) + 1;
+}
+
+void add_findings(const Report& report, size_t width, Page& page) {
+  constexpr size_t most_shown = 30;
+  constexpr size_t indent = 4;
+  std::vector<const Finding*> sorted;
+  for (const Finding& finding : report.findings) sorted.push_back(&finding);
+  std::ranges::stable_sort(sorted, {}, [](const Finding* each) { return rank_of(*each); });
+  page.add_blank_line();
+  page.add_paragraph("To look at", 0, Style::bold);
+  for (const Finding* finding : std::span(sorted).first(std::min(sorted.size(), most_shown))) {
+    page.add_paragraph(description_of(*finding, report.inputs), 2);
+    const bool shows_step = finding->advice.ends_with(':');
+    page.add_paragraph(
+        finding->advice +
+            (shows_step ? ' ' + cut_to(2 * width / 3, visible(finding->mend.line)) : ""),
+        indent, Style::cyan);
   }
-  page.add_paragraph(text, 2);
-  page.add_paragraph(finding.advice, 4, Style::cyan);
+  if (sorted.size() > most_shown)
+    page.add_paragraph(fmt::format("And {} more, which --json lists.", sorted.size() - most_shown),
+                       2);
+  if (std::ranges::any_of(sorted, [](const Finding* each) { return !each->mend.line.empty(); }))
+    page.add_paragraph("--suggest writes these mends as a recipe.", 2, Style::faint);
 }
 
 }  // namespace
+
+std::string description_of(const Finding& finding, std::span<const Input> inputs) {
+  const std::string text =
+      (finding.column != nullptr ? name_text(*finding.column) + ": " : "") + finding.what;
+  const auto& [count, first, sample] = finding.where;
+  if (first.origin.input == Origin::none) return fmt::format("{}: {}", text, sample_text(sample));
+  return fmt::format("{}, {}at {}{}: {}", text, count > 1 ? "first " : "",
+                     inputs.size() > 1 ? visible(inputs[first.origin.input].name) + ":" : "line ",
+                     first.origin.line + 1, sample_text(sample));
+}
 
 std::string as_tables(const Report& report, Screen screen) {
   const Profile& profile = report.profile;
@@ -197,6 +222,7 @@ std::string as_tables(const Report& report, Screen screen) {
   page.add_paragraph(counted(profile.rows, "row", "rows") + ", " +
                          counted(profile.columns.size(), "column", "columns"),
                      0, Style::bold);
+  if (!report.findings.empty()) add_findings(report, screen.width, page);
   if (!profile.columns.empty()) {
     page.add_blank_line();
     add_tables(profile, screen.width, page);
@@ -205,11 +231,6 @@ std::string as_tables(const Report& report, Screen screen) {
     page.add_blank_line();
     page.add_paragraph("~ marks an estimate.", 0, Style::faint);
   }
-  if (!report.findings.empty()) {
-    page.add_blank_line();
-    page.add_paragraph("To look at", 0, Style::bold);
-  }
-  for (const Finding& finding : report.findings) add_finding(finding, report.inputs, page);
   return page.text();
 }
 

@@ -32,8 +32,10 @@ InputShape json_shape(const InputFormat& /*format*/, const ReadingOptions& optio
 std::unique_ptr<Decoder> open_json(const InputFormat& /*format*/, const ReadingOptions& options,
                                    const Head& head, const WantedColumns& wanted) {
   JsonLayout layout{wanted.used, wanted.unknown_members,
-                    wanted.loses_unknown && options.columns.empty(), options.field_style(),
-                    json_options(options)};
+                    wanted.others == OtherColumns::would_be_lost && !options.columns.empty()
+                        ? OtherColumns::pass
+                        : wanted.others,
+                    options.field_style(), json_options(options)};
   // Keys that the job does not use, or has replaced, are neither unknown nor lost.
   for (const auto* names : {&wanted.first.columns.names, &wanted.replaced}) {
     for (const std::string& name : *names) layout.columns.push_back({name, no_slot});

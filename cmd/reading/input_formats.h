@@ -18,6 +18,7 @@ struct InputShape {
   bool has_names = false;              // as a header or as keys
   std::string_view output = "tsv";     // the format to write, unless the user says otherwise
   std::optional<char> decimal_mark{};  // if the rows have settled it
+  std::string separator{};             // of a table
   bool lacks_header = false;           // though the options did not say so
 };
 
@@ -27,7 +28,7 @@ struct WantedColumns {
   std::vector<Column> used;
   std::vector<std::string> replaced;  // names of the job's own, which an input may have too
   Slot unknown_members = no_slot;     // takes the keys that the first rows lack
-  bool loses_unknown = false;         // so that such a key or column is refused
+  OtherColumns others = OtherColumns::pass;
   bool reads_numbers = false;
 };
 

@@ -75,7 +75,16 @@ void align_columns(std::string_view input, const std::vector<std::string>& own,
                    std::vector<std::string>& notes) {
   std::vector<std::string> others;
   const std::vector<size_t> places = places_among(own, wanted.first.columns.names, others);
-  if (!others.empty() && (wanted.loses_unknown || others.size() == own.size())) {
+  if (wanted.others == OtherColumns::break_schema) {
+    const auto missing = std::ranges::find(places, std::string::npos);
+    if (!others.empty())
+      throw wrong_input("{}: its column {} is not in the schema", input, in_quotes(others.front()));
+    if (missing != places.end())
+      throw wrong_input("{}: it lacks the schema's column {}", input,
+                        in_quotes(wanted.first.columns.names[missing - places.begin()]));
+  }
+  if (!others.empty() &&
+      (wanted.others == OtherColumns::would_be_lost || others.size() == own.size())) {
     throw usage_error(
         "{}: its column {} is not in the first input, and would be lost. Choose columns with "
         "--select, or name them by position with --header --columns.",
@@ -114,8 +123,12 @@ InputShape table_shape(const InputFormat& format, const ReadingOptions& options,
   const bool like_csv = separator == "," || separator == ";" || separator == "|" ||
                         (format.separator == "," && separator != "\t");
   const bool lacks_header = options.has_header() && table.width > 0 && table.header.empty();
-  return {std::move(columns), options.has_header() && !lacks_header, like_csv ? "csv" : "tsv",
-          table.decimal_mark, lacks_header};
+  return {std::move(columns),
+          options.has_header() && !lacks_header,
+          like_csv ? "csv" : "tsv",
+          table.decimal_mark,
+          separator,
+          lacks_header};
 }
 
 std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOptions& options,

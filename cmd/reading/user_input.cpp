@@ -29,13 +29,11 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
   }
 }
 
-void UserInput::want(Schema& schema, bool loses_unknown) {
-  wanted_ = {shape_,
-             schema.used_inputs(),
-             {},
-             schema.used_unknown_members(),
-             loses_unknown,
-             std::ranges::count(schema.watch().readings, ValueType::number, &Reading::kind) > 0};
+void UserInput::want(Schema& schema, OtherColumns others) {
+  wanted_ = {
+      shape_, schema.used_inputs(),
+      {},     schema.used_unknown_members(),
+      others, std::ranges::count(schema.watch().readings, ValueType::number, &Reading::kind) > 0};
   for (const Column& column : schema.columns()) wanted_.replaced.push_back(column.name);
 }
 

@@ -21,8 +21,7 @@ class UserInput final : public Format {
     dialect.decimal_mark = shape_.decimal_mark.value_or(dialect.decimal_mark);
     return dialect;
   }
-  // With `loses_unknown`, a key or column that the first rows lack is refused.
-  void want(Schema& schema, bool loses_unknown);
+  void want(Schema& schema, OtherColumns others);
   // Whether even a table of no rows would have a line.
   bool needs_header() const { return needs_header_; }
 

@@ -186,8 +186,15 @@ void JobBuilder::add_implied_steps() {
     }
   }
   if (!schema_.is_used(input_origins_.origin)) return;
+  job_.numbers_lines = true;
   job_.stages.front().steps.push_back(
       make_step([slots = input_origins_](Batch& batch) { batch.store_origins(slots); }));
+}
+
+Job JobBuilder::end_in_profile(std::unique_ptr<Collector> profiler) && {
+  job_.numbers_lines = true;
+  collect(std::move(profiler));
+  return std::move(*this).end_in(make_row_writer(make_json_encoder({}, no_slot)), false);
 }
 
 Job JobBuilder::end_in(std::unique_ptr<Sink> sink, bool loses_unknown) && {
@@ -195,9 +202,25 @@ Job JobBuilder::end_in(std::unique_ptr<Sink> sink, bool loses_unknown) && {
   add_implied_steps();
   job_.slots = schema_.finish();
   job_.watch = schema_.watch();
-  input_->want(schema_, loses_unknown);
+  input_->want(schema_, requires_same_columns_ ? OtherColumns::break_schema
+                        : loses_unknown        ? OtherColumns::would_be_lost
+                                               : OtherColumns::pass);
   job_.format = std::move(input_);
   return std::move(job_);
+}
+
+Plan plan_job(ReadingOptions& reading, InputSet& inputs, const Settings& settings,
+              const std::function<Plan(JobBuilder&)>& plan) {
+  JobBuilder job(reading, inputs, settings);
+  try {
+    return plan(job);
+  } catch (const Error&) {
+    if (!job.schema().has_missed_other_name()) throw;
+  }
+  reading.header = true;
+  reading.skip = reading.skip.value_or(0);
+  JobBuilder with_header(reading, inputs, settings);
+  return plan(with_header);
 }
 
 }  // namespace mrclean

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -39,6 +40,9 @@ class JobBuilder {
       ended_stages_ = job_.stages.size();
   }
 
+  // While the rows have the first input's columns, has any input with others refused.
+  void require_same_columns() { requires_same_columns_ |= schema_.keeps_unknown(); }
+
   void sort(const std::vector<SortKey>& keys);
   // The rows' present order decides which are best.
   void keep_best(BestRows wanted);
@@ -49,7 +53,7 @@ class JobBuilder {
 
   // Each ends the job. With `part`, each value of that column gets a file.
   Job write(const WritingOptions& writing, Slot part) &&;
-  Job end_in(std::unique_ptr<Sink> sink, bool loses_unknown) &&;
+  Job end_in_profile(std::unique_ptr<Collector> profiler) &&;
 
  private:
   // Where the rows of a group begin, and how --rejects shows one.
@@ -67,6 +71,7 @@ class JobBuilder {
     auto operator<=>(const Point&) const = default;
   };
 
+  Job end_in(std::unique_ptr<Sink> sink, bool loses_unknown) &&;
   void new_origins();
   // Notes that the slots which are new have been written by now.
   void note_written();
@@ -83,11 +88,17 @@ class JobBuilder {
   std::vector<SortKey> order_;
   bool comes_by_position_ = true;
   bool aggregates_ = false;
+  bool requires_same_columns_ = false;
   size_t ended_stages_ = 0;
   OriginSlots origins_;
   OriginSlots input_origins_;
   std::vector<GroupRows> groups_;
   std::vector<Point> written_at_;  // of each slot
 };
+
+// Calls `plan` with a builder, and again if the job turns out to name a cell of a first row that
+// was not taken for the header. `reading` then says that it is.
+Plan plan_job(ReadingOptions& reading, InputSet& inputs, const Settings& settings,
+              const std::function<Plan(JobBuilder&)>& plan);
 
 }  // namespace mrclean

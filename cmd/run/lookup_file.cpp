@@ -72,7 +72,7 @@ std::unique_ptr<Step> make_lookup(const LookupArgument& argument, const Settings
   LookupTable& table = *sink;
   // Its numbers may be read later, so its decimal mark is worth a note.
   schema.watch().add_reading({}, ValueType::number);
-  input->want(schema, true);
+  input->want(schema, OtherColumns::would_be_lost);
 
   Job job{std::move(input), schema.finish()};
   job.end_in(std::move(sink));

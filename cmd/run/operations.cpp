@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "cmd/run/check_steps.h"
 #include "cmd/run/lookup_file.h"
 #include "core/data/names.h"
 #include "core/steps/aggregate_list.h"
@@ -110,6 +111,7 @@ class StagePlanner {
 
   void apply(std::string_view name);
   Calls calls_of(std::string_view option) const;
+  void refuse_results(const StageOptions::Use& step);
   void plan_row_steps();
   std::vector<Aggregation> plan_calls(std::string_view option, const Calls& calls);
   void plan_group(std::vector<Aggregation> aggregations);
@@ -145,7 +147,9 @@ constexpr auto operations = std::to_array<Operation>({
     {"fill", "a=VALUE", "replace a null", row_step, &P::row_step<make_fill>},
     {"where", "EXPR", "keep rows where it holds, and drop the others", row_step,
      &P::row_step<make_where>},
-    {"check", "EXPR", "the same, but reject the others", row_step, &P::row_step<make_check>},
+    {"check", "[NAME:]EXPR", "the same, but reject the others, and count them by rule", row_step,
+     nullptr},
+    {"schema", "FILE", "check the rows against a Frictionless Table Schema", row_step, nullptr},
     {"set", "a=EXPR", "add or replace a column", row_step, &P::row_step<make_set>},
     {"explode", "a=LIST", "make a row of each item of a JSON array, split() or extract_all()",
      row_step, &P::explode},
@@ -179,26 +183,44 @@ void StagePlanner::apply(std::string_view name) {
 }
 
 // A step that names a result of this stage was surely meant to come after it.
-void StagePlanner::plan_row_steps() {
-  for (const auto& [name, argument] : options_.uses()) {
-    if (operation(name).kind != Operation::Kind::row_step) continue;
-    std::map<std::string, std::string, std::less<>> refused;
-    for (const auto& [option, calls] :
-         {std::pair("agg", &aggregates_), std::pair("window", &window_calls_)}) {
-      for (const auto& [list, call] : *calls) {
-        const bool is_written_after = list < &argument && have_one_source(*list, argument);
-        if (!is_written_after && (schema_.has(call.name) || name == "set" || name == "explode"))
-          continue;
-        refused[call.name] = fmt::format(
-            "{0} is a result of --{2}, and row steps run before that.\nTo work on the result, "
-            "write "
-            "--{2} ... --then --{1} ...\nTo work on the rows, write --{1} ... --{2} ...",
-            in_quotes(call.name), name, option);
-      }
+void StagePlanner::refuse_results(const StageOptions::Use& step) {
+  const auto& [name, argument] = step;
+  std::map<std::string, std::string, std::less<>> refused;
+  for (const auto& [option, calls] :
+       {std::pair("agg", &aggregates_), std::pair("window", &window_calls_)}) {
+    for (const auto& [list, call] : *calls) {
+      const bool is_written_after = list < &argument && have_one_source(*list, argument);
+      if (!is_written_after && (schema_.has(call.name) || name == "set" || name == "explode"))
+        continue;
+      refused[call.name] = fmt::format(
+          "{0} is a result of --{2}, and row steps run before that.\nTo work on the result, "
+          "write "
+          "--{2} ... --then --{1} ...\nTo work on the rows, write --{1} ... --{2} ...",
+          in_quotes(call.name), name, option);
     }
-    schema_.refuse_names(std::move(refused));
-    blaming(name, argument,
-            [&, plan = operation(name).plan, &text = argument.text] { (this->*plan)(text); });
+  }
+  schema_.refuse_names(std::move(refused));
+}
+
+void StagePlanner::plan_row_steps() {
+  const auto is_check = [](const StageOptions::Use& use) {
+    return use.name == "check" || use.name == "schema";
+  };
+  const auto is_other_step = [&](const StageOptions::Use& use) {
+    return operation(use.name).kind == Operation::Kind::row_step && !is_check(use);
+  };
+  for (std::span<const StageOptions::Use> rest = options_.uses(); !rest.empty();) {
+    const StageOptions::Use& use = rest.front();
+    const auto end = is_check(use) ? std::ranges::find_if(rest, is_other_step) : rest.begin() + 1;
+    if (is_check(use)) {
+      plan_checks({rest.begin(), end}, job_,
+                  [this](const StageOptions::Use& check) { refuse_results(check); });
+    } else if (is_other_step(use)) {
+      refuse_results(use);
+      blaming(use.name, use.argument,
+              [&] { (this->*operation(use.name).plan)(use.argument.text); });
+    }
+    rest = {end, rest.end()};
   }
   schema_.refuse_names({});
 }
@@ -274,7 +296,7 @@ const Argument* StageOptions::find(std::string_view name) const {
 }
 
 void StageOptions::add(std::string_view name, const Argument& argument, bool repeatable) {
-  if (name != "lookup" && !is_utf8(argument.text))
+  if (name != "lookup" && name != "schema" && !is_utf8(argument.text))
     throw usage_error("it is not UTF-8; check the terminal's encoding");
   // The command line may replace what a recipe says, but neither may say it twice.
   if (const Argument* same = find(name);
@@ -310,6 +332,7 @@ std::vector<std::string> Operations::side_inputs() const {
   std::vector<std::string> paths;
   for (const StageOptions& stage : stages_) {
     for (const StageOptions::Use& use : stage.uses()) {
+      if (use.name == "schema") paths.push_back(use.argument.text);
       if (use.name == "lookup")
         blaming(use.name, use.argument,
                 [&] { paths.push_back(parse_lookup(use.argument.text).file); });

@@ -12,19 +12,6 @@
 namespace mrclean {
 namespace {
 
-std::string read_text(const std::string& path) {
-  constexpr size_t longest = size_t{1} << 20;
-  const std::atomic<bool> cancelled = false;
-  const auto source = open_source({path}, {}, cancelled);
-  std::string text;
-  std::array<char, 4096> block{};
-  while (const size_t size = source->read(block.data(), block.size())) {
-    text.append(block.data(), size);
-    if (text.size() > longest) throw usage_error("{} is over 1 MiB; is it a recipe?", path);
-  }
-  return text;
-}
-
 void apply_line(std::string_view line, const std::string& origin, const Options& options) {
   const std::string_view name = line.substr(0, line.find_first_of(" \t"));
   const Argument argument{std::string(trim(line.substr(name.size()))), origin};
@@ -37,11 +24,24 @@ void apply_line(std::string_view line, const std::string& origin, const Options&
       throw usage_error("write it as: {} {}", name,
                         option.value.empty() ? "(with no value)" : option.value);
     }
-    option.take(argument);
   });
+  options.apply(name, argument);
 }
 
 }  // namespace
+
+std::string read_small_file(const std::string& path, std::string_view what) {
+  constexpr size_t longest = size_t{1} << 20;
+  const std::atomic<bool> cancelled = false;
+  const auto source = open_source({path}, {}, cancelled);
+  std::string text;
+  std::array<char, 4096> block{};
+  while (const size_t size = source->read(block.data(), block.size())) {
+    text.append(block.data(), size);
+    if (text.size() > longest) throw usage_error("{} is over 1 MiB; is it a {}?", path, what);
+  }
+  return text;
+}
 
 std::string find_recipe(const std::string& name) {
   namespace fs = std::filesystem;
@@ -59,7 +59,7 @@ std::string find_recipe(const std::string& name) {
 }
 
 void apply_recipe(const std::string& path, const Options& options) {
-  const std::string text = read_text(path);
+  const std::string text = read_small_file(path, "recipe");
   size_t number = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = trim(take_line(rest));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "cmd/cli/options.h"
 
@@ -11,5 +12,8 @@ std::string find_recipe(const std::string& name);
 
 // Applies a file of options, one a line, written without dashes or shell quoting.
 void apply_recipe(const std::string& path, const Options& options);
+
+// The text of a recipe or the like, which `what` names for a message.
+std::string read_small_file(const std::string& path, std::string_view what);
 
 }  // namespace mrclean

@@ -32,27 +32,16 @@ class UserJob final : public Command {
     if (split_by_ && (settings.output.empty() || settings.output == "-")) {
       throw usage_error("--split-by writes a folder; name it with -o DIR");
     }
-    JobBuilder job(reading_, inputs, settings);
-    try {
-      return plan_with(job);
-    } catch (const Error&) {
-      if (!job.schema().has_missed_other_name()) throw;
-    }
-    // The job names a cell of the first row, so that is the header.
-    reading_.header = true;
-    reading_.skip = reading_.skip.value_or(0);
-    JobBuilder with_header(reading_, inputs, settings);
-    return plan_with(with_header);
+    return plan_job(reading_, inputs, settings, [this](JobBuilder& job) {
+      operations_.plan(job);
+      const Slot part = find_part(job.schema());
+      Plan plan = job.outline();
+      plan.job = std::move(job).write(writing_, part);
+      return plan;
+    });
   }
 
  private:
-  Plan plan_with(JobBuilder& job) const {
-    operations_.plan(job);
-    const Slot part = find_part(job.schema());
-    Plan plan = job.outline();
-    plan.job = std::move(job).write(writing_, part);
-    return plan;
-  }
   Slot find_part(Schema& schema) const {
     if (!split_by_) return no_slot;
     Slots slots;

@@ -27,7 +27,10 @@ void WritingOptions::add_options(Options& options) {
       "to " + join(names, "|"), "the format (default: by -o's extension, else as read)",
       [this, names](const Argument& name) { to = &formats[parse_choice(name.text, names)]; });
   options.add("out-delimiter TEXT", "what separates the output's fields",
-              [this](const Argument& text) { separator = parse_separator(text.text); });
+              [this](const Argument& text) {
+                separator = parse_separator(text.text);
+                has_own_separator = text.origin.empty();
+              });
   options.add("out-header", "write a header (default: if the input had names)",
               [this](const Argument& /*flag*/) { header = true; });
   options.add("no-out-header", "write none", [this](const Argument& /*flag*/) { header = false; });
@@ -56,12 +59,13 @@ std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& 
     schema.use(slots.emplace_back(column.slot));
     if (header.value_or(has_names)) names.push_back(column.name);
   }
-  if (!format.style && !separator.empty())
+  if (!format.style && has_own_separator)
     throw usage_error("--out-delimiter does not go with JSON output");
   if (!format.style) return make_json_encoder(schema.columns(), schema.unknown_members());
   // Only JSON has a way to write a row of no columns.
   if (slots.empty()) return make_json_encoder({}, no_slot);
-  return make_table_encoder(*format.style, std::move(slots), std::move(names), separator);
+  return make_table_encoder(*format.style, std::move(slots), std::move(names),
+                            has_own_separator || format.style == TableStyle::csv ? separator : "");
 }
 
 }  // namespace mrclean

@@ -22,6 +22,7 @@ struct WritingOptions {
   const OutputFormat* to = nullptr;
   std::optional<bool> header;
   std::string separator;
+  bool has_own_separator = false;  // and not a recipe's, which yields to any format but CSV
 
   void add_options(Options& options);
 

@@ -53,7 +53,8 @@ void Ledger::on_discards(std::span<const Discard> all) {
     }
     const Slot blamed = discard.verdict.blamed;
     append_discard_json(lines_, file, discard,
-                        blamed == no_slot ? nullptr : &plan_.job.slots[blamed].name);
+                        blamed == no_slot ? nullptr : &plan_.job.slots[blamed].name,
+                        plan_.job.watch.rules);
     if (lines_.size() < write_size && &discard != &all.back()) continue;
     escape_controls_in_json(lines_);
     rejects_->write(lines_.view());
@@ -181,6 +182,10 @@ std::optional<Error> Ledger::final_refusal(const Tally& total) const {
       settings_.output);
 }
 
+std::string Ledger::report(const Tally& total) const {
+  return report_json(total, plan_.job.watch.rules);
+}
+
 std::string Ledger::summary(const Tally& total) const {
   std::string text =
       fmt::format("read {}{} = written {} + merged {} + dropped {} + rejected {}", total.read,
@@ -193,6 +198,10 @@ std::string Ledger::summary(const Tally& total) const {
     text += fmt::format("\n  {:8} {:>{}} {:13} ", kind_of(reason), total.count(reason), width,
                         name_of(reason));
     text += total[reason].first ? first_of(total[reason]) : "cut by --top";
+  }
+  for (const auto& [name, broken] : plan_.job.watch.rules) {
+    if (const Occurrence& rows = total.event(broken); rows.count > 0)
+      text += message("\n  {:8} {:>{}} {:13} {}", "broke", rows.count, width, name, first_of(rows));
   }
   if (const Occurrence& spanning = total.event(events::spans_lines); spanning.count > 0) {
     text += fmt::format(

@@ -35,6 +35,7 @@ class Ledger final : public Observer {
   std::optional<Error> final_refusal(const Tally& total) const;
 
   bool says_assumptions() const { return plan_.says_assumptions; }
+  std::string report(const Tally& total) const;
   std::string summary(const Tally& total) const;
   // What had to be assumed, a line each.
   std::vector<std::string> assumptions(const Tally& total) const;

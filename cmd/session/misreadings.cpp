@@ -2,7 +2,6 @@
 
 #include "core/base/characters.h"
 #include "core/profile/profile.h"
-#include "core/value/number_text.h"
 
 namespace mrclean {
 namespace {

@@ -8,7 +8,6 @@
 #include "cmd/session/progress_bar.h"
 #include "cmd/session/resources.h"
 #include "core/system/machine.h"
-#include "formats/json/account.h"
 
 namespace mrclean {
 namespace {
@@ -85,7 +84,7 @@ void conclude(const Settings& settings, const Ledger& ledger, const Tally& total
               const Targets& targets, const spdlog::stopwatch& watch) {
   check_balance(total);
   const std::optional<Error> refusal = ledger.final_refusal(total);
-  if (targets.report != nullptr) targets.report->write(report_json(total));
+  if (targets.report != nullptr) targets.report->write(ledger.report(total));
   publish({targets.rejects, targets.report, refusal ? nullptr : targets.output});
   spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
   spdlog::info("{}", printable_lines(ledger.summary(total)));

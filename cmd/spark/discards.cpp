@@ -2,13 +2,15 @@
 
 namespace mrclean::spark {
 
-// A file is made of frames: their size, then each discard as it is in memory, followed by its text.
+// A file is made of frames: their size, then each discard as it is in memory, followed by its
+// texts.
 
 void save_discards(std::span<const Discard> all, Output& out) {
   Bytes frame;
   frame.resize(sizeof(uint64_t));
   for (const Discard& discard : all) {
     frame.append_value(discard);
+    frame.append(discard.failed);
     frame.append(discard.raw);
   }
   store(frame.data(), uint64_t{frame.size() - sizeof(uint64_t)});
@@ -29,7 +31,8 @@ void replay_discards(const Storage& storage, const SavedDiscards& saved, Observe
            next = all.back().raw.end()) {
         Discard& discard = all.emplace_back(load<Discard>(next));
         discard.origin = saved.true_origin(discard.origin);
-        discard.raw = {next + sizeof(Discard), discard.raw.size()};
+        discard.failed = {next + sizeof(Discard), discard.failed.size()};
+        discard.raw = {discard.failed.end(), discard.raw.size()};
       }
       observer.on_discards(all);
     }

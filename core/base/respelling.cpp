@@ -26,8 +26,8 @@ std::string_view mapped(std::string_view text, int options, Arena& arena, Keep k
   uint8_t* made = nullptr;
   const ptrdiff_t size =
       utf8proc_map(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &made,
-                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE |
-                                                  UTF8PROC_COMPAT | UTF8PROC_IGNORE));
+                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPAT |
+                                                  UTF8PROC_IGNORE));
   const std::unique_ptr<uint8_t, void (*)(void*)> owned(made, std::free);
   if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
   if (size < 0) return text;
@@ -89,14 +89,15 @@ std::string_view squeezed(std::string_view text, Arena& arena) {
 
 std::string_view normal_form(std::string_view text, Arena& arena) {
   if (!holds_any(text, [](Lanes bytes) { return bytes - ' ' >= 0x5F; })) return text;
-  return mapped(text, 0, arena, [](char32_t code) {
+  return mapped(text, UTF8PROC_COMPOSE, arena, [](char32_t code) {
     return !is_control(code) || code == '\t' || code == '\n' || code == '\r' || code == 0x2028 ||
            code == 0x2029;
   });
 }
 
-std::string_view bare_letters(std::string_view text, Arena& arena) {
-  return mapped(text, UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK, arena, is_in_word);
+std::string_view without_accents(std::string_view text, Arena& arena) {
+  return mapped(text, UTF8PROC_DECOMPOSE, arena,
+                [](char32_t code) { return code < 0x300 || code > 0x36F; });
 }
 
 }  // namespace mrclean

@@ -18,7 +18,7 @@ std::string_view in_title_case(std::string_view text, Arena& arena);
 std::string_view squeezed(std::string_view text, Arena& arena);
 // NFKC, without what is invisible. Tabs and line ends stay.
 std::string_view normal_form(std::string_view text, Arena& arena);
-// Only the letters and digits, in lower case and without accents.
-std::string_view bare_letters(std::string_view text, Arena& arena);
+// NFKD, without the accents of European letters. Other scripts need their marks.
+std::string_view without_accents(std::string_view text, Arena& arena);
 
 }  // namespace mrclean

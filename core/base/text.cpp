@@ -20,7 +20,7 @@ size_t printable_size(std::string_view text) {
   return is_control(code) || (code == not_utf8 && size == 1) ? 0 : size;
 }
 
-// Insertions, deletions, replacements and swaps of neighbours, whatever the case.
+}  // namespace
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> before(b.size() + 1);
   std::vector<size_t> above(b.size() + 1);
@@ -40,8 +40,6 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 bool is_utf8(std::string_view text) { return text.empty() || simdjson::validate_utf8(text); }
 

@@ -45,6 +45,8 @@ std::string printable_lines(std::string_view text);
 // A user's value for a message: in single quotes, on one line, and cut if it is long.
 std::string in_quotes(std::string_view text);
 
+// Insertions, deletions, replacements and swaps of neighbours, in bytes and whatever the case.
+size_t edit_distance(std::string_view a, std::string_view b);
 // The candidate that `name` is likely a misspelling of, or an empty string.
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates);
 

@@ -58,6 +58,7 @@ void Batch::seal(uint64_t first_position) {
 void Batch::clear() {
   size_ = live_count_ = loss_count_ = buffers_in_use_ = 0;
   limit_ = capacity_;
+  failed_.clear();
   has_positions_ = false;
   for (const Slot slot : slots_with_values_) columns_[slot] = {columns_[slot].fields};
   slots_with_values_.clear();
@@ -123,6 +124,11 @@ void Batch::store_origins(OriginSlots slots) {
   }
 }
 
+void Batch::set_failed(Row row, std::string_view rules) {
+  failed_.resize(capacity_);
+  failed_[row] = rules;
+}
+
 void Batch::keep_discard(PendingDiscard pending) {
   constexpr size_t most_pending = 256;
   pending.row = static_cast<Row>(size_);
@@ -142,7 +148,10 @@ std::span<const Batch::PendingDiscard> Batch::pending_discards() {
         origins_.raw == no_slot ? records_[row].raw() : column(origins_.raw)[row].text();
     const std::string_view sample =
         verdict.blamed == no_slot ? raw : field_of(verdict.blamed, row).text();
-    pending_.push_back({row, {origin(row), verdict, raw}, sample});
+    pending_.push_back(
+        {row,
+         {origin(row), verdict, raw, failed_.empty() ? std::string_view() : failed_[row]},
+         sample});
   }
   if (pending_.size() > 1) std::ranges::stable_sort(pending_, {}, &PendingDiscard::row);
   return pending_;
@@ -156,6 +165,7 @@ void Batch::settle_discards() {
       ++tally().later_rejections[discard.origin.input];
     if (!result_->lists_discards) continue;
     discard.raw = result_->discarded_text.copy(discard.raw);
+    if (!discard.failed.empty()) discard.failed = result_->discarded_text.copy(discard.failed);
     result_->discards.push_back(discard);
   }
   pending_.clear();

@@ -75,6 +75,7 @@ class Batch {
   const Field* text(Slot slot) {
     return columns_[slot].lacks_text ? write_text(slot) : column(slot);
   }
+  Field field_of(Slot slot, Row row);
   template <typename Value>
   void set_values(Slot slot, const Value* values) {
     keep_values(slot, values);
@@ -98,6 +99,13 @@ class Batch {
 
   const Record& record(Row row) const { return records_[row]; }
   Origin origin(Row row);
+  // The same in a job that numbers its lines, where the first stage's need not count within a
+  // chunk.
+  Origin origin_in_input(Row row) {
+    return origins_.origin != no_slot
+               ? origin(row)
+               : Origin{result_->input, result_->first_line + records_[row].line};
+  }
   // In the first stage: puts each row's origin and record where later stages look for them.
   void store_origins(OriginSlots slots);
   Position position(Row row) const {
@@ -124,6 +132,9 @@ class Batch {
     live_count_ = static_cast<size_t>(kept - live_.data());
     loss_count_ = static_cast<size_t>(lost - losses_.data());
   }
+
+  // For a row that is being discarded: see Discard::failed. It must live until clear().
+  void set_failed(Row row, std::string_view rules);
 
   // Keeps the rows that `keep` holds for. The caller accounts for the others.
   template <typename Keep>
@@ -161,7 +172,6 @@ class Batch {
   };
 
   void keep_discard(PendingDiscard pending);
-  Field field_of(Slot slot, Row row);
   const Field* write_text(Slot slot);
 
   std::span<const SlotInfo> slots_;
@@ -181,6 +191,7 @@ class Batch {
   std::vector<Row> live_;
   std::vector<Loss> losses_;
   std::vector<PendingDiscard> pending_;
+  std::vector<std::string_view> failed_;  // empty until a row has failed
   Arena arena_;
   std::deque<Bytes> buffers_;
   size_t buffers_in_use_ = 0;

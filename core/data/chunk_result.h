@@ -15,7 +15,8 @@ namespace mrclean {
 struct Discard {
   Origin origin;
   Verdict verdict;
-  std::string_view raw;  // the record, or for a group's row its columns as JSON
+  std::string_view raw;       // the record, or for a group's row its columns as JSON
+  std::string_view failed{};  // the numbers of the rules that it broke, 32 bits each
 };
 
 // All that a worker made of one chunk or shard, to be committed in order.

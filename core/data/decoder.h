@@ -25,6 +25,9 @@ struct Chunk {
   bool last = true;   // may be empty
 };
 
+// What becomes of a column or key that the job's first rows lack. Unless it passes, the job fails.
+enum class OtherColumns : uint8_t { pass, would_be_lost, break_schema };
+
 // What stands above an input's records, as offsets into its head. The engine drops and counts it.
 struct Preamble {
   size_t titles_end = 0;  // before this, each line is a title or blank

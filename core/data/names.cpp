@@ -42,7 +42,12 @@ std::string plain_name(std::string_view spelling) {
 
 std::string loose_name(std::string_view name) {
   Arena arena;
-  return std::string(in_case(LetterCase::lower, arena.copy(trim_white_space(name)), arena));
+  char* out = arena.room(3 * name.size());
+  while (!name.empty()) {
+    const char32_t code = take_character(name);
+    out = write_character(out, is_control(code) ? ' ' : code);
+  }
+  return std::string(in_case(LetterCase::lower, squeezed(arena.keep(out), arena), arena));
 }
 
 std::vector<std::string> distinct_names(std::span<const Column> columns) {

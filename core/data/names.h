@@ -18,7 +18,7 @@ std::vector<std::string_view> split_list(std::string_view list);
 // Without the spaces and backquotes around it.
 std::string plain_name(std::string_view spelling);
 
-// In lower case, and without the white space around it.
+// In lower case and trimmed, with one space for each run of white space and control characters.
 std::string loose_name(std::string_view name);
 
 // The names as JSON needs them: a repeated one becomes x_2, and an empty one c3, by its place.

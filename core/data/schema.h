@@ -131,6 +131,11 @@ class Schema {
   const std::string& name_of(Slot slot) const { return slots_[slot].name; }
   size_t& added_bytes(Slot slot) { return slots_[slot].added_bytes; }
   const Type& type_of(Slot slot) const { return slots_[slot].type; }
+  // From here on, new slots and expressions spell their values so. Returns the way before.
+  std::shared_ptr<const Dialect> change_dialect(std::shared_ptr<const Dialect> dialect) {
+    return std::exchange(dialect_, std::move(dialect));
+  }
+  bool takes_any_name() const { return takes_any_name_; }
   Type type(ValueType kind) const { return Type(kind, dialect_); }
 
  private:

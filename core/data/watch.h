@@ -37,9 +37,15 @@ struct NestedName {
   std::string complaint;
 };
 
+struct Rule {
+  std::string name;
+  Event broken;
+};
+
 // What a job counts besides its rows, to be judged when the counts are in.
 struct Watch {
   std::deque<Reading> readings;
+  std::vector<Rule> rules;
   std::vector<SpacedKey> keys;
   std::vector<NestedName> nested_names;
   Event next_event = events::first_free;

@@ -53,10 +53,8 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
   Batch& batch = pipeline.begin(result);
   InputReader& reader = inputs.reader(ticket.input);
   if (ticket.step == 0) {
-    const auto has_origins = [](const Stage& stage) { return stage.origins.origin != no_slot; };
     reader.start(
-        *job_.format, batch, [&] { pipeline.flush(); },
-        std::ranges::any_of(job_.stages, has_origins));
+        *job_.format, batch, [&] { pipeline.flush(); }, job_.numbers_lines);
     const std::optional<uint64_t> blocks = reader.block_count();
     return queue.release(ticket, blocks ? std::optional(*blocks + 1) : std::nullopt);
   }

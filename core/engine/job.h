@@ -28,7 +28,8 @@ struct Job {
   std::vector<SlotInfo> slots;
   std::deque<Stage> stages{1};
   Watch watch{};
-  std::string header{};  // of each output file
+  bool numbers_lines = false;  // so that each chunk knows its first, at the cost of a pass
+  std::string header{};        // of each output file
   // Set if the rows are split into parts: how the files' names end.
   std::optional<std::string> part_extension{};
 

@@ -1,7 +1,9 @@
 #include "core/expr/lexer.h"
 
 #include <array>
+#include <charconv>
 
+#include "core/base/characters.h"
 #include "core/expr/mistake.h"
 
 namespace mrclean::expr {
@@ -81,6 +83,20 @@ class Lexer {
     return number;
   }
 
+  // Such as \u{A0}. It leaves the closing brace to the caller.
+  bool take_code_point(std::string& text) {
+    if (!rest().starts_with("\\u{")) return false;
+    uint32_t code = 0;
+    const auto [end, fault] = std::from_chars(rest().begin() + 3, rest().end(), code, 16);
+    if (fault != std::errc() || end == rest().end() || *end != '}' || code > 0x10FFFF ||
+        code - 0xD800 < 0x800)
+      throw Mistake(at_, "write a character's code as in \\u{{A0}}");
+    std::array<char, 4> bytes{};
+    text.append(bytes.data(), write_character(bytes.data(), code));
+    at_ = static_cast<size_t>(end - source_.data());
+    return true;
+  }
+
   // Any other backslash stays, so that a regular expression is written as usual.
   std::string take_text() {
     constexpr std::string_view escapes = "\\\"'tnr";
@@ -88,6 +104,7 @@ class Lexer {
     const size_t start = at_;
     std::string text;
     for (++at_; at_ < source_.size() && peek() != source_[start]; ++at_) {
+      if (take_code_point(text)) continue;
       const size_t escape = peek() == '\\' ? escapes.find(peek(1)) : std::string_view::npos;
       text += escape == std::string_view::npos ? peek() : meanings[escape];
       at_ += escape != std::string_view::npos;

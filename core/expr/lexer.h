@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/expr/quoting.h"
+
 namespace mrclean::expr {
 
 struct Token {

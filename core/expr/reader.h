@@ -12,8 +12,8 @@ namespace mrclean::expr {
 template <typename T>
 class Reader {
  public:
-  // Without `patterns`, in the built-in spellings. With `is_whole`, it is given the term's own
-  // text.
+  // Without `patterns`, in the built-in spellings. Unless `is_whole`, it is given parts of the
+  // term's text, which are no words for null.
   Reader(const Term& term, bool is_whole, std::vector<TimeReader> patterns = {});
 
   // A column that the job has made of this type needs no text. Otherwise null.

@@ -1,93 +1,110 @@
 #include "core/profile/column_summary.h"
 
 #include <algorithm>
-
-#include "core/data/key_table.h"
+#include <array>
 
 namespace mrclean {
 namespace {
 
-bool is_spaced(std::string_view text) { return is_space(text.front()) || is_space(text.back()); }
+// Fractions, times and words are seldom a key, and they are most of a table.
+bool could_be_key(std::string_view text) {
+  if (text.size() > Repeats::longest_text) return false;
+  if (!is_digit(text[text[0] == '-']))
+    return !holds_any(text, [](Lanes bytes) { return bytes == ' '; });
+  return !holds_any(text, [](Lanes bytes) {
+    return (bytes == '.') | (bytes == ',') | (bytes == ':') | (bytes == '/') | (bytes == ' ');
+  }) || holds_any(text, [](Lanes bytes) { return bytes == '@'; });
+}
 
 // A type needs half of the values. Those that an option would mend count for it.
-void choose_type(ColumnProfile& profile) {
+void choose_type(ColumnProfile& profile, bool has_one_number) {
   using enum Trait;
-  const uint64_t numbers = profile.any_of({number, other_point, grouped}).count;
-  const uint64_t times = profile.any_of({time, month_first, either_first, day_first}).count;
-  const uint64_t most = std::max(numbers, times);
-  if (most == 0 || most * 2 < profile.values - profile[spaced_null].count) return;
-  if (numbers == most) {
-    profile.type = ColumnType::number;
-    profile.strays =
-        profile.any_of({time, month_first, either_first, day_first, spaced_null, text});
-    profile.misfits = profile.any_of({other_point, grouped}, profile.strays);
-  } else {
-    profile.type = ColumnType::time;
-    profile.strays = profile.any_of({number, other_point, grouped, spaced_null, text});
-    profile.misfits = profile.any_of({day_first}, profile.strays);
-  }
+  const Looks& looks = profile.looks;
+  const uint64_t numbers = has_one_number && looks[text].count > 0 ? 0 : looks.numbers().count;
+  const uint64_t most = std::max(numbers, looks.times().count);
+  if (most == 0 || most * 2 < profile.values - looks.any_of({spaced_null, placeholder}).count)
+    return;
+  profile.type = numbers == most ? ColumnType::number : ColumnType::time;
+  profile.strays =
+      looks.any_of({container, text}) + (numbers == most ? looks.times() : looks.numbers());
+  profile.misfits = profile.strays + looks.any_of({spaced_null, placeholder});
+  if (numbers == most) profile.misfits += looks[other_mark];
 }
 
 }  // namespace
 
-void ColumnSummary::add(Batch& batch) {
+void ColumnSummary::add(Batch& batch, std::span<const RowPlace> places, Sorter::Lane& lane) {
   const Field* fields = batch.text(slot_);
-  dialect_ = &batch.type(slot_).dialect();
+  type_ = &batch.type(slot_);
+  std::array<Sighting, most_rows> unmeasured;
+  size_t count = 0;
   for (const Row row : batch.rows()) {
-    const std::string_view text = fields[row].text();
-    const auto note = [&](Trait trait) {
-      if (count_of(trait)++ > 0) return;
-      batch.tally().events[event_of(trait)].note(batch.origin(row), text, slot_);
-    };
-    if (dialect_->nulls.contains(fields[row])) {
-      note(Trait::null);
+    const Field& field = fields[row];
+    if (type_->is_null(field)) {
+      nulls_.note(1, places[row], field.text());
       continue;
     }
-    // A value that has been seen is only counted. measure_repeats() does the rest, once.
-    ValueCounts::Entry* entry = values_.add(text, hash_of(text), batch.position(row).row);
-    const char point = fields[row].decimal_mark();
-    const bool entry_tells_all = text.size() <= kept_size && point == dialect_->decimal_mark;
-    if (entry != nullptr && entry_tells_all && entry->alike++ > 0) continue;
-    note(measures_.add(text, 1, point, dialect_->nulls));
-    if (is_spaced(text)) note(Trait::spaced);
+    // A value that has an entry is only counted. measure_entries() does the rest, once.
+    const uint64_t hash = hash_of(field.text());
+    ValueCounts::Entry* entry = values_.add(field, hash, places[row]);
+    if (entry != nullptr && entry->size == field.size && entry->kind == field.kind) {
+      ++entry->alike;
+    } else {
+      unmeasured[count++] = {field, 1, &places[row]};
+    }
+    if (!could_be_key(field.text())) continue;
+    ++key_values_;
+    // The second row is needed, as it may be the first to repeat another.
+    if (entry != nullptr && entry->count > 2) {
+      ++unsorted_repeats_;
+    } else {
+      Repeats::add(lane, index_, {field.text(), hash}, places[row], {});
+    }
   }
+  measures_.add(std::span(unmeasured).first(count), *type_);
 }
 
-void ColumnSummary::measure_repeats() {
-  Bytes text;
+void ColumnSummary::measure_entries() {
+  std::vector<Sighting> seen;
   for (const ValueCounts::Entry& entry : values_.entries()) {
-    if (entry.alike < 2) continue;
-    const uint64_t count = entry.alike - 1;
-    text.clear();
-    text.append(values_.text_of(entry));
-    count_of(measures_.add(text.view(), count, dialect_->decimal_mark, dialect_->nulls)) += count;
-    if (is_spaced(text.view())) count_of(Trait::spaced) += count;
+    if (entry.alike > 0) seen.push_back({values_.field_of(entry), entry.alike, &entry.first});
   }
+  for (size_t at = 0; at < seen.size(); at += most_rows)
+    measures_.add(std::span(seen).subspan(at, std::min(most_rows, seen.size() - at)), *type_);
 }
 
 void ColumnSummary::merge(ColumnSummary other) {
-  other.measure_repeats();
-  for (size_t i = 0; i < trait_count; ++i) counts_[i] += other.counts_[i];
+  other.measure_entries();
+  if (other.type_ != nullptr) type_ = other.type_;
+  nulls_ += other.nulls_;
+  key_values_ += other.key_values_;
+  unsorted_repeats_ += other.unsorted_repeats_;
   values_.merge(other.values_);
   measures_.merge(other.measures_);
 }
 
 int64_t ColumnSummary::day_first_lead() const {
-  return static_cast<int64_t>(count_of(Trait::day_first) - count_of(Trait::month_first));
+  return static_cast<int64_t>(measures_.looks()[Trait::day_first].count -
+                              measures_.looks()[Trait::month_first].count);
 }
 
-ColumnProfile ColumnSummary::finish(const Tally& total, int64_t table_lead) && {
+ColumnProfile ColumnSummary::finish(const Repeats& repeats, int64_t table_lead) && {
   ColumnProfile profile;
-  for (size_t i = 0; i < trait_count; ++i) {
-    if (counts_[i] == 0) continue;
-    const auto trait = static_cast<Trait>(i);
-    profile.traits[i] = total.event(event_of(trait));
-    profile.traits[i].count = counts_[i];
-    if (trait != Trait::null && trait != Trait::spaced) profile.values += counts_[i];
-  }
-  choose_type(profile);
-  const bool shows_order = count_of(Trait::day_first) + count_of(Trait::month_first) > 0;
-  profile.is_day_first = (shows_order ? day_first_lead() : table_lead) > 0;
+  profile.looks = measures_.looks();
+  for (const Cases& each :
+       std::span(profile.looks.traits).first(static_cast<size_t>(Trait::spaced)))
+    profile.values += each.count;
+  profile.looks.traits[static_cast<size_t>(Trait::null)] = nulls_;
+  profile.key_values = key_values_;
+  profile.repeats = repeats.of(index_);
+  profile.repeats.count += unsorted_repeats_;
+
+  choose_type(profile, measures_.has_only_minus_one());
+  const bool shows_order = profile.looks.any_of({Trait::day_first, Trait::month_first}).count > 0;
+  const bool is_told = type_ != nullptr && type_->dialect().is_day_first;
+  profile.is_day_first = is_told || (shows_order ? day_first_lead() : table_lead) > 0;
+  if (profile.type == ColumnType::time)
+    profile.misfits += profile[is_told ? Trait::month_first : Trait::day_first];
   values_.finish(profile);
   measures_.finish(profile);
   return profile;

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "core/base/characters.h"
 #include "core/base/vector/lanes.h"
 #include "core/profile/spelling.h"
+#include "core/value/amount.h"
+#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {
@@ -20,11 +23,6 @@ double to_double(const Decimal& number) {
   return static_cast<double>(number.mantissa) * std::pow(10, -std::clamp(number.scale, -110, 150));
 }
 
-void add_to(Range<CivilTime>& times, const CivilTime& time, uint64_t count) {
-  times.include(time);
-  times.histogram.add(static_cast<double>(time.unix_seconds()), count);
-}
-
 std::string text_of(const std::string& text) { return shown_text(text); }
 
 std::string text_of(const Decimal& number) {
@@ -32,10 +30,11 @@ std::string text_of(const Decimal& number) {
   return {text.data(), write_decimal(text.data(), number)};
 }
 
-std::string text_of(const CivilTime& time) {
-  static const TimeWriter writer("%Y-%m-%d %H:%M:%S");
-  std::string text(writer.longest(), ' ');
-  return {text.data(), writer.write(text.data(), time)};
+std::string text_of(const Instant& instant) {
+  CivilTime time;
+  time.set_clock_seconds(instant.first + instant.second);
+  std::array<char, longest_time> text;
+  return {text.data(), write_time(text.data(), time)};
 }
 
 template <typename Value>
@@ -44,66 +43,229 @@ void describe(const Range<Value>& range, ColumnProfile& profile) {
   profile.least = text_of(*range.least);
   profile.greatest = text_of(*range.greatest);
   profile.histogram = range.histogram;
+  profile.highs = range.highs;
+  profile.lows = range.lows;
 }
+
+// Adds values to a range, and at its end the extremes among them.
+template <typename Value>
+class RangeFiller {
+ public:
+  explicit RangeFiller(Range<Value>& range) : range_(range) {}
+
+  void add(const Value& value, double near, const Sighting& seen) {
+    range_.histogram.add(near, seen.count);
+    highs_[high_count_] = {near, &seen};
+    lows_[low_count_] = {-near, &seen};
+    const bool is_high = range_.highs.wants(near);
+    const bool is_low = range_.lows.wants(-near);
+    high_count_ += is_high;
+    low_count_ += is_low;
+    if (is_high || is_low) range_.include(value);
+  }
+
+  void finish() {
+    range_.highs.add(std::span(highs_).first(high_count_));
+    range_.lows.add(std::span(lows_).first(low_count_));
+  }
+
+ private:
+  Range<Value>& range_;
+  std::array<Extremes::Candidate, most_rows + 1> highs_;
+  std::array<Extremes::Candidate, most_rows + 1> lows_;
+  size_t high_count_ = 0;
+  size_t low_count_ = 0;
+};
 
 }  // namespace
 
-Trait Measures::add(std::string_view text, uint64_t count, char point, const Nulls& nulls) {
-  texts_.include(text.substr(0, kept_size));
-  const bool is_ascii = !holds_any(text, [](Lanes bytes) { return bytes > 0x7F; });
-  texts_.histogram.add(static_cast<double>(is_ascii ? text.size() : count_characters(text)), count);
+// The measuring of some values: first as numbers, what is left as times, and the rest as text.
+class Measures::Pass {
+ public:
+  Pass(Measures& measures, std::span<const Sighting> values, const Type& type)
+      : measures_(measures), looks_(measures.looks_), values_(values), type_(type) {}
 
-  text = trim(text);
-  if (nulls.contains(Field(text))) return Trait::spaced_null;
-  if (!is_digit(text[0]) && (text[0] < '+' || text[0] > '.')) return Trait::text;  // , - between
-  Decimal number;
-  // No number has a colon, and most times do, near their end.
-  const bool has_clock = text.size() > 3 && text[text.size() - 3] == ':';
-  if (!has_clock && parse_decimal(text, point, number) == NumberStatus::ok) {
-    numbers_.include(number);
-    numbers_.histogram.add(to_double(number), count);
-    has_fractions_ |= number.scale > 0;
-    return Trait::number;
+  void run() {
+    for (Row row = 0; row < values_.size(); ++row) take(row);
+    sift([&](Rows rows) { type_.read(fields_.data(), rows, numbers_.data()); },
+         [&](Row row) { return take_number(row); });
+    numbers_filler_.finish();
+    sift([&](Rows rows) { read_times(rows); }, [&](Row row) { return take_time(row); });
+    for (RangeFiller<Instant>& filler : time_fillers_) filler.finish();
+    for (const Row row : std::span(left_).first(left_count_)) take_text(row);
   }
-  if (const Trait trait = add_time(text, count); trait != Trait::text) return trait;
-  if (point == '.' && has_grouped_digits(text)) return Trait::grouped;
-  return parse_decimal(text, point == '.' ? ',' : '.', number) == NumberStatus::ok
-             ? Trait::other_point
-             : Trait::text;
-}
 
-Trait Measures::add_time(std::string_view text, uint64_t count) {
-  CivilTime time;
-  Fit order{};
-  if (!parse_time(text, {}, time, order)) {
-    if (!parse_day_first(text, time)) return Trait::text;
-    add_to(day_first_times_, time, count);
-    return Trait::day_first;
+ private:
+  void note(Trait trait, Row row) { looks_.traits[static_cast<size_t>(trait)].note(values_[row]); }
+
+  void sift(auto read, auto take) {
+    const std::span<Row> rows(left_.data(), left_count_);
+    read(rows);
+    left_count_ =
+        static_cast<size_t>(std::remove_if(rows.begin(), rows.end(), take) - rows.begin());
   }
-  add_to(times_, time, count);
-  if (order == Fit::only_this) return Trait::month_first;
-  if (order == Fit::both) std::swap(time.month, time.day);
-  add_to(day_first_times_, time, count);
-  return order == Fit::both ? Trait::either_first : Trait::time;
+
+  void take(Row row) {
+    const Sighting& seen = values_[row];
+    const std::string_view text = seen.field.text();
+    const bool is_plain = !holds_any(text, [](Lanes bytes) { return bytes - ' ' >= 0x5F; });
+    measures_.texts_.include(text.substr(0, kept_size));
+    measures_.texts_.histogram.add(
+        static_cast<double>(is_plain ? text.size() : count_characters(text)), seen.count);
+    fields_[row] = Field(trim_white_space(text), seen.field.kind);
+    if (!is_plain && has_invisible(text)) note(Trait::invisible, row);
+    if (fields_[row].size != text.size()) {
+      note(trim(text).size() != text.size() ? Trait::spaced : Trait::oddly_spaced, row);
+      if (type_.is_null(fields_[row])) return note(Trait::spaced_null, row);
+    }
+    if (is_json_container(seen.field)) return note(Trait::container, row);
+    left_[left_count_++] = row;
+  }
+
+  bool take_number(Row row) {
+    const Field& field = fields_[row];
+    const auto& [number, is_null] = numbers_[row];
+    if (!may_begin_number(*field.data)) return false;
+    const bool is_plain =
+        !is_null && (!field.is_string() ||
+                     (field.kind != FieldKind::comma_text &&
+                      !holds_any(field.text(), [](Lanes bytes) { return bytes == ','; })));
+    const Fit fit =
+        is_plain ? Fit::plain : fit_of_number(field.text(), field.decimal_mark(), !is_null);
+    if (fit == Fit::only_other) note(Trait::other_mark, row);
+    if (is_null) return fit == Fit::only_other;
+    const bool is_in_doubt =
+        fit == Fit::both && field.kind != FieldKind::comma_text && !type_.dialect().is_mark_given;
+    const bool tells_mark =
+        fit == Fit::only_this || (is_plain && number.scale > 0 && number.scale != 3);
+    note(is_in_doubt ? Trait::either_mark : tells_mark ? Trait::own_mark : Trait::number, row);
+    numbers_filler_.add(number, to_double(number), values_[row]);
+    measures_.has_fractions_ |= number.scale > 0;
+    if (field.size >= looks_.digits.size())
+      looks_.digits.resize(std::min<size_t>(field.size, longest_shape) + 1);
+    if (field.size < looks_.digits.size() && is_digits(field.text()))
+      looks_.digits[field.size].note(values_[row]);
+    return true;
+  }
+
+  void read_times(Rows rows) {
+    std::array<Row, most_rows> likely;
+    size_t count = 0;
+    for (const Row row : rows) {
+      std::tie(times_[row].null, fits_[row]) = std::pair(true, Fit::plain);
+      likely[count] = row;
+      count += may_be_time(fields_[row].text());
+    }
+    parse_times(fields_.data(), {likely.data(), count}, {}, times_.data(), fits_.data());
+  }
+
+  bool take_time(Row row) {
+    const std::string_view text = fields_[row].text();
+    auto& [time, is_null] = times_[row];
+    Fit& fit = fits_[row];
+    if (is_null && fit == Fit::plain && may_be_time(text))
+      is_null = !parse_dashed_time(text, {}, time, fit);
+    if (is_null && fit != Fit::only_other) return false;
+    const TimeStyle style = style_of_time(text);
+    const auto add = [&](size_t order) {
+      time_fillers_[order].add({time.unix_seconds(), time.offset},
+                               static_cast<double>(time.unix_seconds()), values_[row]);
+    };
+    // With dots the day is always first.
+    if (style.date == TimeStyle::Date::dots) fit = Fit::plain;
+    if (Fit unused{}; is_null && (fit == Fit::plain ||
+                                  !(parse_time(text, {.is_day_first = true}, time) ||
+                                    parse_dashed_time(text, {.is_day_first = true}, time, unused))))
+      return false;
+    note(fit == Fit::plain       ? Trait::time
+         : fit == Fit::only_this ? Trait::month_first
+         : fit == Fit::both      ? Trait::either_first
+                                 : Trait::day_first,
+         row);
+    add(fit == Fit::plain ? 0 : fit == Fit::only_other ? 2 : 1);
+    if (fit == Fit::both) {
+      std::swap(time.month, time.day);
+      add(2);
+    }
+    looks_.time_styles.resize(TimeStyle::count);
+    looks_.time_styles[style.index()].note(values_[row]);
+    looks_.has_seconds |= time.second != 0 || time.nanosecond != 0 || time.zone != Zone::none ||
+                          (text[text.size() - 3] == ':' && text[text.size() - 6] == ':');
+    return true;
+  }
+
+  void take_text(Row row) {
+    const std::string_view text = fields_[row].text();
+    if (is_placeholder(text)) {
+      note(Trait::placeholder, row);
+      return looks_.placeholders.note(text, values_[row]);
+    }
+    note(Trait::text, row);
+    std::array<char, longest_shape> room;
+    if (!looks_.shapes.are_too_many()) looks_.shapes.note(shape_of(text, room), values_[row]);
+    if (looks_.units.are_too_many() ||
+        !holds_any(text, [](Lanes bytes) { return bytes - '0' <= 9; }))
+      return;
+    const Amount amount = find_amount(text);
+    if (amount.number.size() == text.size()) return;
+    Decimal number;
+    const char mark = fields_[row].decimal_mark();
+    const Fit fit =
+        fit_of(parse_number(amount.number, mark, number) == NumberStatus::ok,
+               parse_number(amount.number, other_mark(mark), number) == NumberStatus::ok);
+    if (fit == Fit::plain) return;
+    const bool has_comma = amount.number.find(',') != text.npos;
+    looks_.amount_fits[static_cast<size_t>(fit == Fit::both && !has_comma ? Fit::plain : fit)] +=
+        values_[row].count;
+    unit_.assign(amount.before.substr(0, longest_shape))
+        .append(1, '\0')
+        .append(amount.after.substr(0, longest_shape));
+    looks_.units.note(unit_, values_[row]);
+  }
+
+  Measures& measures_;
+  Looks& looks_;
+  std::span<const Sighting> values_;
+  const Type& type_;
+  std::array<Field, most_rows> fields_;  // trimmed
+  std::array<Row, most_rows> left_;
+  size_t left_count_ = 0;
+  std::array<Number, most_rows> numbers_;
+  std::array<Time, most_rows> times_;
+  std::array<Fit, most_rows> fits_;
+  std::string unit_;
+  RangeFiller<Decimal> numbers_filler_{measures_.numbers_};
+  std::array<RangeFiller<Instant>, 3> time_fillers_{RangeFiller(measures_.times_),
+                                                    RangeFiller(measures_.month_first_times_),
+                                                    RangeFiller(measures_.day_first_times_)};
+};
+
+void Measures::add(std::span<const Sighting> values, const Type& type) {
+  if (!values.empty()) Pass(*this, values, type).run();
 }
 
 void Measures::merge(const Measures& other) {
+  looks_.merge(other.looks_);
   texts_.merge(other.texts_);
   numbers_.merge(other.numbers_);
   times_.merge(other.times_);
+  month_first_times_.merge(other.month_first_times_);
   day_first_times_.merge(other.day_first_times_);
   has_fractions_ |= other.has_fractions_;
 }
 
 void Measures::finish(ColumnProfile& profile) const {
+  Range<Instant> times = times_;
+  times.merge(profile.is_day_first ? day_first_times_ : month_first_times_);
   switch (profile.type) {
     case ColumnType::number: describe(numbers_, profile); break;
-    case ColumnType::time:
-      describe(profile.is_day_first ? day_first_times_ : times_, profile);
-      break;
+    case ColumnType::time: describe(times, profile); break;
     case ColumnType::text: describe(texts_, profile); break;
   }
   if (profile.type != ColumnType::number || !has_fractions_) profile.histogram.widen_to_units();
+  profile.has_fractions = has_fractions_;
+  // Text may have a number that stands for none.
+  if (profile.type == ColumnType::text) profile.lows = numbers_.lows;
 }
 
 }  // namespace mrclean

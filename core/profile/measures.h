@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 
 #include "core/profile/profile.h"
 
@@ -21,29 +20,42 @@ struct Range {
     if (other.least) include(*other.least);
     if (other.greatest) include(*other.greatest);
     histogram.merge(other.histogram);
+    highs.merge(other.highs.entries());
+    lows.merge(other.lows.entries());
   }
 
   std::optional<Value> least;
   std::optional<Value> greatest;
   Histogram histogram;
+  Extremes highs;
+  Extremes lows;
 };
 
-// A column's values, measured as each type that it may turn out to have.
+// A column's values, measured as each type that it may turn out to have. The order in which they
+// come does not matter.
 class Measures {
  public:
-  // Takes `count` fields of the same padded text, which is not null.
-  Trait add(std::string_view text, uint64_t count, char point, const Nulls& nulls);
+  // At most a batch's worth, of which none is null.
+  void add(std::span<const Sighting> values, const Type& type);
   void merge(const Measures& other);
-  // Fills in the least, the greatest and the histogram, by the profile's type.
+
+  const Looks& looks() const { return looks_; }
+  // Of the numbers. Among text, that stands for no value.
+  bool has_only_minus_one() const {
+    return numbers_.least == Decimal(-1) && numbers_.greatest == Decimal(-1);
+  }
+  // Fills in the least, the greatest, the histogram and the extremes, by the profile's type.
   void finish(ColumnProfile& profile) const;
 
  private:
-  Trait add_time(std::string_view text, uint64_t count);
+  class Pass;
 
+  Looks looks_;
   Range<std::string> texts_;
   Range<Decimal> numbers_;
-  Range<CivilTime> times_;
-  Range<CivilTime> day_first_times_;
+  Range<Instant> times_;  // that either order reads alike
+  Range<Instant> month_first_times_;
+  Range<Instant> day_first_times_;
   bool has_fractions_ = false;
 };
 

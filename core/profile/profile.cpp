@@ -1,5 +1,7 @@
 #include "core/profile/profile.h"
 
+#include <algorithm>
+
 #include "core/base/characters.h"
 
 namespace mrclean {
@@ -9,14 +11,26 @@ std::string shown_text(std::string_view kept) {
   return std::string(whole_characters(kept.substr(0, kept_size - 1))) + "…";
 }
 
-Occurrence ColumnProfile::any_of(std::initializer_list<Trait> wanted, Occurrence any) const {
-  for (const Trait trait : wanted) {
-    const Occurrence& each = (*this)[trait];
-    const uint64_t count = any.count + each.count;
-    if (each.count > 0 && (any.count == 0 || each.first < any.first)) any = each;
-    any.count = count;
-  }
+Cases Looks::any_of(std::initializer_list<Trait> wanted) const {
+  Cases any;
+  for (const Trait trait : wanted) any += (*this)[trait];
   return any;
+}
+
+void Looks::merge(const Looks& other) {
+  const auto add = [](auto& own, const auto& others) {
+    for (size_t i = 0; i < others.size(); ++i) own[i] += others[i];
+  };
+  digits.resize(std::max(digits.size(), other.digits.size()));
+  time_styles.resize(std::max(time_styles.size(), other.time_styles.size()));
+  add(traits, other.traits);
+  add(digits, other.digits);
+  add(time_styles, other.time_styles);
+  add(amount_fits, other.amount_fits);
+  has_seconds |= other.has_seconds;
+  placeholders.merge(other.placeholders);
+  shapes.merge(other.shapes);
+  units.merge(other.units);
 }
 
 }  // namespace mrclean

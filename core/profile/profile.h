@@ -2,21 +2,26 @@
 
 #include <array>
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "core/data/tally.h"
+#include "core/profile/extremes.h"
 #include "core/profile/histogram.h"
+#include "core/value/number_text.h"
+
+namespace mrclean {
 
 // What one pass finds out about a table.
-namespace mrclean {
 
 inline constexpr size_t commonest_count = 10;
 // The bytes that are kept of a value. One that fills them is shown as cut.
 inline constexpr size_t kept_size = 101;
 std::string shown_text(std::string_view kept);
+
+// Unix seconds, and the offset of the clock that showed them.
+using Instant = std::pair<int64_t, int32_t>;
 
 enum class ColumnType : uint8_t { number, time, text };
 
@@ -24,21 +29,48 @@ inline std::string_view name_of(ColumnType type) {
   return std::array{"number", "time", "text"}[static_cast<size_t>(type)];
 }
 
-// What a field looks like. Each has exactly one of these before `spaced`, and perhaps that too.
+// What a field looks like. Each has exactly one of these before `spaced`, and perhaps later ones.
 enum class Trait : uint8_t {
   null,
   number,
-  other_point,  // a number, but for its decimal point
-  grouped,      // 1,234, in which the comma may part thousands
+  own_mark,     // a number that only the decimal mark in force explains
+  either_mark,  // 1,234
+  other_mark,
   time,
   month_first,  // a time that fits only with the month first
   either_first,
   day_first,
   spaced_null,
+  placeholder,
+  container,  // of JSON
   text,
   spaced,
+  oddly_spaced,  // has other white space around it
+  invisible,
 };
-inline constexpr size_t trait_count = static_cast<size_t>(Trait::spaced) + 1;
+inline constexpr size_t trait_count = static_cast<size_t>(Trait::invisible) + 1;
+
+// How a column's values are written.
+struct Looks {
+  const Cases& operator[](Trait trait) const { return traits[static_cast<size_t>(trait)]; }
+  Cases any_of(std::initializer_list<Trait> wanted) const;
+  Cases numbers() const {
+    return any_of({Trait::number, Trait::own_mark, Trait::either_mark, Trait::other_mark});
+  }
+  Cases times() const {
+    return any_of({Trait::time, Trait::month_first, Trait::either_first, Trait::day_first});
+  }
+  void merge(const Looks& other);
+
+  std::array<Cases, trait_count> traits;
+  std::vector<Cases> digits;       // the numbers that are only digits, by how many
+  std::vector<Cases> time_styles;  // by TimeStyle::index
+  bool has_seconds = false;        // or anything else after the minutes
+  Kinds placeholders{64};
+  Kinds shapes{200};  // of text
+  Kinds units{40};    // of text with one number: what is before it, a NUL, and what is after
+  std::array<uint64_t, 4> amount_fits{};  // of those numbers, by Fit
+};
 
 struct ColumnProfile {
   struct Common {
@@ -46,32 +78,38 @@ struct ColumnProfile {
     uint64_t count;
   };
 
-  const Occurrence& operator[](Trait trait) const { return traits[static_cast<size_t>(trait)]; }
-  // Their counts and that of `any` together, and the first of them all.
-  Occurrence any_of(std::initializer_list<Trait> wanted, Occurrence any = {}) const;
+  const Cases& operator[](Trait trait) const { return looks[trait]; }
 
   std::string name;
+  bool is_nested = false;
   ColumnType type = ColumnType::text;
   uint64_t values = 0;  // that are not null
-  std::array<Occurrence, trait_count> traits;
-  Occurrence misfits;
-  Occurrence strays;          // the misfits that are not just another spelling of the type
+  Looks looks;
+  Cases misfits;
+  Cases strays;               // the misfits that are not just another spelling of the type
   bool is_day_first = false;  // as the least, the greatest and the histogram then take it to be
+  bool has_fractions = false;
 
   bool estimated = false;  // of the next two
   uint64_t distinct = 0;
   std::vector<Common> commonest;
+  std::vector<Cases> vocabulary;  // each short value, unless the counts are estimates
+  uint64_t key_values = 0;        // that could be a key's
+  Cases repeats;                  // of those
 
   // Of the values that fit the type; empty if none does.
   std::string least;
   std::string greatest;
   Histogram histogram;  // of numbers, of times in Unix seconds, or of lengths in characters
+  Extremes highs;
+  Extremes lows;
 };
 
 struct Profile {
   uint64_t rows = 0;
   std::vector<ColumnProfile> columns;
-  Occurrence late_keys;  // rows of JSON with keys that are no column
+  Cases late_keys;  // rows of JSON with keys that are no column
+  Cases duplicates;
 };
 
 }  // namespace mrclean

@@ -1,64 +1,100 @@
 #include "core/profile/spelling.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
+
+#include "core/base/characters.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
-  text.remove_prefix(digits.size());
-  return digits;
+bool is_among(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return std::ranges::equal(text, word, {}, to_lower); });
 }
 
-bool take(std::string_view& text, char wanted) {
-  if (!text.starts_with(wanted)) return false;
-  text.remove_prefix(1);
-  return true;
-}
+constexpr auto shapes_of_bytes = [] {
+  std::array<char, 256> shapes{};
+  for (int c = 0; c < 256; ++c) {
+    shapes[c] = c >= '0' && c <= '9'   ? '9'
+                : c >= 'A' && c <= 'Z' ? 'A'
+                : c >= 'a' && c <= 'z' ? 'a'
+                : c >= 0xC0            ? 'x'
+                : c >= 0x80            ? '\0'
+                                       : static_cast<char>(c);
+  }
+  return shapes;
+}();
 
 }  // namespace
 
-bool has_grouped_digits(std::string_view text) {
-  take(text, '-');
-  const std::string_view lead = take_digits(text);
-  if (lead.empty() || lead.size() > 3 || lead[0] == '0' || !text.starts_with(',')) return false;
-  while (take(text, ',')) {
-    if (take_digits(text).size() != 3) return false;
+bool has_invisible(std::string_view text) {
+  const auto may_begin = [](Lanes bytes) {
+    return (bytes < ' ') | (bytes == 0x7F) | (bytes == 0xC2) | (bytes - 0xE2 < 2) | (bytes == 0xEF);
+  };
+  for (size_t at = 0; (at = find_first(text, may_begin)) < text.size();) {
+    text.remove_prefix(at);
+    const char32_t code = take_character(text);
+    if (code == '\t' || code == '\n' || code == '\r') continue;
+    if (is_control(code) || is_white_space(code) || code == 0xFFFD || code == 0xAD ||
+        code == 0x2060)
+      return true;
   }
-  if (take(text, '.')) take_digits(text);
-  return text.empty();
+  return false;
 }
 
-bool parse_day_first(std::string_view text, CivilTime& out) {
-  std::array<char, 48> swapped;
-  if (text.size() > swapped.size()) return false;
-  const std::string_view day = take_digits(text);
-  if (day.empty() || text.empty() || text[0] < '-' || text[0] > '/') return false;  // '.' between
-  const char separator = text[0];
-  text.remove_prefix(1);
-  const std::string_view month = take_digits(text);
-  if (!take(text, separator)) return false;
-  char* end = swapped.data();
-  for (const auto part : std::to_array<std::string_view>({month, "/", day, "/", text})) {
-    end += part.copy(end, part.size());
-  }
-  return month.size() <= 2 && parse_time({swapped.data(), end}, {}, out);
+bool is_placeholder_only_among_values(std::string_view text) {
+  return is_among(text, {"none", "nil", "missing", "tbd", "n/d", "无", "暂无"}) || text == "Nan";
 }
 
-std::string day_first_pattern(std::string_view text) {
-  take_digits(text);
-  std::string pattern = fmt::format("%d{0}%m{0}%Y", text[0]);
-  const size_t date_end = text.find_first_of(" T");
-  if (date_end == std::string_view::npos) return pattern;
-  const bool has_half_day = is_letter(text.back());
-  return fmt::format("{}{}{}:%M{}{}{}", pattern, text[date_end], has_half_day ? "%I" : "%H",
-                     std::ranges::count(text, ':') > 1 ? ":%S" : "",
-                     text.find('.', date_end) != std::string_view::npos ? ".%f" : "",
-                     has_half_day ? " %p" : "");
+bool is_placeholder(std::string_view text) {
+  constexpr size_t longest = 10;
+  const auto is_mark = [&](char mark) {
+    return text.size() <= 4 && text.find_first_not_of(mark) == text.npos;
+  };
+  if (text.size() > longest || (is_digit(text[0]) && text[0] != '0')) return false;
+  return is_mark('?') || is_mark('-') || is_placeholder_only_among_values(text) ||
+         is_among(text, {".", "\\n", "nan", "nat", "unknown", "undefined", "n.a.", "#n/a", "(null)",
+                         "<null>", "<na>", "0000-00-00", "—", "–", "未知", "不详"});
+}
+
+std::string_view shape_of(std::string_view text, std::array<char, longest_shape>& room) {
+  if (const size_t at = text.find('@');
+      at != text.npos && at > 0 && text.find('.', at) < text.size() - 1 &&
+      text.find_first_of(" @,;", at + 1) == text.npos && text.find(' ') == text.npos)
+    return "@";
+  if (text.size() > room.size()) return "";
+  size_t size = 0;
+  for (const char c : text)
+    size += (room[size] = shapes_of_bytes[static_cast<unsigned char>(c)]) != 0;
+  return {room.data(), size};
+}
+
+bool parse_dashed_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit) {
+  const size_t first = text.find('-');
+  const size_t second = text.find('-', first + 1);
+  if (first > 2 || second > first + 3 || text.size() > 48 || !is_digit(text[0])) return false;
+  std::string slashed(text);
+  slashed[first] = slashed[second] = '/';
+  return parse_time(slashed, spelling, out, fit);
+}
+
+TimeStyle style_of_time(std::string_view text) {
+  using Date = TimeStyle::Date;
+  using Clock = TimeStyle::Clock;
+  const size_t digits = find_first(text, [](Lanes bytes) { return bytes - '0' > 9; });
+  const char mark = text[digits];
+  const Date date = digits == 4                   ? (mark == '-' ? Date::iso : Date::year_first)
+                    : digits == 0                 ? Date::name_first
+                    : !is_digit(text[digits + 1]) ? Date::day_and_name
+                    : mark == '/'                 ? Date::slashes
+                    : mark == '.'                 ? Date::dots
+                                                  : Date::dashes;
+  const size_t colon = find_first(text, [](Lanes bytes) { return bytes == ':'; });
+  if (colon >= text.size()) return {date, Clock::none};
+  if (to_lower(text.back()) == 'm') return {date, Clock::half_day};
+  return {date,
+          text[colon - 2] == 'T' || text[colon - 3] == 'T' ? Clock::after_t : Clock::after_space};
 }
 
 }  // namespace mrclean

@@ -1,20 +1,46 @@
 #pragma once
 
-#include <string>
+#include <array>
+#include <cstdint>
 #include <string_view>
 
 #include "core/value/time.h"
 
-// Spellings that a job does not read unless it is told to, and that a profile points out.
 namespace mrclean {
 
-// Whether it is like 1,234 or -12,345,678.90.
-bool has_grouped_digits(std::string_view text);
+// What a text looks like. All text is padded, and all but that of has_invisible is trimmed.
 
-// Reads D/M/YYYY, D.M.YYYY or D-M-YYYY, and perhaps a time of day as parse_time does.
-bool parse_day_first(std::string_view text, CivilTime& out);
+// No-break, full-width and zero-width spaces, control characters other than tabs and line ends, and
+// U+FFFD.
+bool has_invisible(std::string_view text);
 
-// The strptime pattern of a text that parse_day_first reads.
-std::string day_first_pattern(std::string_view text);
+// Words such as ? and unknown, in any case.
+bool is_placeholder(std::string_view text);
+// Those of them that may well be a value of a column of text, such as none.
+bool is_placeholder_only_among_values(std::string_view text);
+
+// With 9 for each digit, A for a capital, a for another letter and x for a character past ASCII. An
+// address of e-mail is @. Text that is long is empty, as all such are of one shape.
+inline constexpr size_t longest_shape = 32;
+std::string_view shape_of(std::string_view text, std::array<char, longest_shape>& room);
+
+// Reads 31-1-2024 and 1-31-2024, which a job takes only by a pattern, as if they had slashes.
+bool parse_dashed_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit);
+
+// How a time is written, but for its padding, seconds, fraction and zone.
+struct TimeStyle {
+  enum class Date : uint8_t { iso, year_first, slashes, dots, dashes, day_and_name, name_first };
+  enum class Clock : uint8_t { none, after_space, after_t, half_day };
+  static constexpr size_t count = 7 * 4;
+
+  Date date;
+  Clock clock;
+
+  size_t index() const { return static_cast<size_t>(date) * 4 + static_cast<size_t>(clock); }
+  static TimeStyle at(size_t index) {
+    return {static_cast<Date>(index / 4), static_cast<Clock>(index % 4)};
+  }
+};
+TimeStyle style_of_time(std::string_view text);
 
 }  // namespace mrclean

@@ -4,8 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/profile/profile.h"
@@ -20,25 +18,26 @@ class ValueCounts {
  public:
   struct Entry {
     uint64_t hash;
-    uint64_t first_position;
+    RowPlace first;
     uint64_t count;
     uint64_t alike;  // for the caller to count in
     uint32_t offset;
-    uint32_t size;
+    uint16_t size;
+    FieldKind kind;
   };
 
   // `limit` is a power of two up to 16384.
   explicit ValueCounts(size_t limit) : limit_(limit), cells_(4 * limit) {}
 
   // Positions must ascend. Null if the value came too late; the entry lives until the next call.
-  Entry* add(std::string_view text, uint64_t hash, uint64_t position) {
+  Entry* add(const Field& field, uint64_t hash, const RowPlace& place) {
     uint16_t& cell = cell_of(hash);
     if (cell == 0) {
       if (entries_.size() == limit_) {
         sketch().add(hash, 1);
         return nullptr;
       }
-      insert(cell, text, hash, position);
+      insert(cell, field, hash, place);
     }
     Entry& entry = entries_[cell - 1];
     ++entry.count;
@@ -48,8 +47,8 @@ class ValueCounts {
 
   std::span<const Entry> entries() const { return entries_; }
   // At most kept_size bytes of it.
-  std::string_view text_of(const Entry& entry) const {
-    return std::string_view(texts_).substr(entry.offset, entry.size);
+  Field field_of(const Entry& entry) const {
+    return Field(texts_.view().substr(entry.offset, entry.size), entry.kind);
   }
 
   // Fills in the distinct and commonest values. Nothing may be added afterwards.
@@ -65,15 +64,15 @@ class ValueCounts {
   Sketch& sketch() {
     return sketch_ ? *sketch_ : sketch_.emplace(std::max<size_t>(limit_ / 4, 32));
   }
-  void insert(uint16_t& cell, std::string_view text, uint64_t hash, uint64_t position);
-  void absorb(const Entry& entry, std::string_view text);
+  void insert(uint16_t& cell, const Field& field, uint64_t hash, const RowPlace& place);
+  void absorb(const Entry& entry, const Field& field);
   void keep_earliest();
   void estimate(ColumnProfile& profile);
 
   size_t limit_;
   std::vector<uint16_t> cells_;  // an entry's number from 1, or 0
   std::vector<Entry> entries_;
-  std::string texts_;
+  Bytes texts_;
   std::optional<Sketch> sketch_;  // of what the entries do not count
 };
 

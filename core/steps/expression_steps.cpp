@@ -1,6 +1,4 @@
-#include <algorithm>
 #include <array>
-#include <iterator>
 
 #include "core/data/names.h"
 #include "core/expr/mistake.h"
@@ -34,23 +32,6 @@ expr::Term parse_to_end(std::string_view argument, size_t from, Schema& schema) 
   return term;
 }
 
-std::unique_ptr<Step> make_filter(Reason otherwise, std::string_view argument, Schema& schema) try {
-  expr::Term term = parse_to_end(argument, 0, schema);
-  // A failed check is a column's fault if it reads no other.
-  const bool one_source =
-      !term.sources.empty() &&
-      std::ranges::count(term.sources, term.sources[0]) == std::ssize(term.sources);
-  const Verdict failed = {otherwise,
-                          one_source && is_rejection(otherwise) ? term.sources[0] : no_slot};
-  const auto sift = [failed](expr::Evaluation& pass, expr::Values<bool> holds) {
-    const std::array<Verdict, 2> by_truth = {failed, Verdict{}};
-    pass.sift([&by_truth, holds](Row row) { return by_truth[holds[row]]; });
-  };
-  return step_of(as_condition(term), sift);
-} catch (const expr::Mistake& mistake) {
-  throw mistake.shown_in(argument);
-}
-
 }  // namespace
 
 std::unique_ptr<Step> store_term(expr::Term& term, Slot slot) {
@@ -72,12 +53,14 @@ std::unique_ptr<Step> check_number(expr::Term& term) {
                  [](expr::Evaluation& pass, auto /*numbers*/) { pass.discard_rejected(); });
 }
 
-std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema) {
-  return make_filter(Reason::filter, argument, schema);
-}
-
-std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema) {
-  return make_filter(Reason::check, argument, schema);
+std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema) try {
+  expr::Term term = parse_to_end(argument, 0, schema);
+  return step_of(as_condition(term), [](expr::Evaluation& pass, expr::Values<bool> holds) {
+    static constexpr std::array<Verdict, 2> by_truth = {Verdict{Reason::filter}, Verdict{}};
+    pass.sift([holds](Row row) { return by_truth[holds[row]]; });
+  });
+} catch (const expr::Mistake& mistake) {
+  throw mistake.shown_in(argument);
 }
 
 std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema) try {

@@ -15,7 +15,6 @@ namespace mrclean {
 std::unique_ptr<Step> make_require(std::string_view argument, Schema& schema);
 std::unique_ptr<Step> make_fill(std::string_view argument, Schema& schema);
 std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema);
-std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema);
 std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema);
 
 // Puts the term's value in `slot`, which has the term's type.

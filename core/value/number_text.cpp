@@ -42,6 +42,14 @@ bool take_groups(std::string_view& text, char mark, std::string& plain) {
   return size == 3 && (inner != 2 || lead <= 2) && text.find_first_of("eE") == text.npos;
 }
 
+// 192.168.100.200 is no sign that points part thousands.
+bool is_like_address(std::string_view text) {
+  if (std::ranges::count(text, '.') != 3) return false;
+  return std::ranges::all_of(split(text, '.'), [](const std::string& part) {
+    return count_digits(part) == part.size() && (part.size() < 3 || part <= "255");
+  });
+}
+
 }  // namespace
 
 NumberStatus parse_number(std::string_view text, char mark, Decimal& out) {
@@ -64,6 +72,7 @@ NumberStatus parse_number(std::string_view text, char mark, Decimal& out) {
 Fit fit_of_number(std::string_view text, char mark, bool is_number) {
   if (text.empty() || !may_begin_number(text.front()) || text.find_first_of(".,") == text.npos)
     return Fit::plain;
+  if (!is_number && is_like_address(text)) return Fit::plain;
   Decimal other;
   return fit_of(is_number, parse_number(text, other_mark(mark), other) == NumberStatus::ok);
 }

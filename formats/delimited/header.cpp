@@ -115,7 +115,7 @@ class HeaderSearch {
   }
 
   // Pairs such as "Account,DE1" may be as wide as the table. Then a later row has a name over each
-  // column that is not text, and stands after a gap or several rows that are not data.
+  // column that is not text, and stands after a gap or several short rows that are not data.
   size_t past_titles_of_full_width(size_t first) const {
     constexpr size_t most_titles = 50;
     if (kinds_below(first).is_like_data(records_[first])) return first;
@@ -133,7 +133,9 @@ class HeaderSearch {
       const auto above = records_.subspan(first, index - first);
       const auto data_above = std::ranges::count_if(
           above, [&](const Record& each) { return kinds.is_like_data(each); });
-      if (data_above == 0 && (follows_gap(index) || (above.size() > 1 && kinds.typed_count() > 1)))
+      const bool begins_like_title = width_ == 2 || filled_count(records_[first]) < width_;
+      if (data_above == 0 && (follows_gap(index) ||
+                              (begins_like_title && above.size() > 1 && kinds.typed_count() > 1)))
         found = index;
       if (data_above > 0 && width_ == 2 && follows_gap(index) && above.size() < 8)
         fail(first, index, "could be titles, or the start of the table");

@@ -25,7 +25,19 @@ void append_base64(Bytes& out, std::string_view bytes) {
 
 }  // namespace
 
-std::string report_json(const Tally& tally) {
+std::string report_json(const Tally& tally, std::span<const Rule> rules) {
+  Bytes more;
+  if (tally.events.contains(events::unmatched))
+    more.append(fmt::format(R"(,"unmatched":{})", tally.event(events::unmatched).count));
+  if (!rules.empty()) more.append(R"(,"rules":{)");
+  for (const auto& [name, broken] : rules) {
+    if (tally.event(broken).count == 0) continue;
+    if (!more.view().ends_with('{')) more.push_back(',');
+    append_json_string(more, name);
+    more.append(fmt::format(":{}", tally.event(broken).count));
+  }
+  if (!rules.empty()) more.push_back('}');
+  escape_controls_in_json(more);
   std::vector<std::string> reasons;
   for (size_t i = 0; i < reason_count; ++i) {
     const uint64_t count = tally.count(static_cast<Reason>(i));
@@ -36,13 +48,11 @@ std::string report_json(const Tally& tally) {
       "\n",
       tally.read, tally.added() > 0 ? fmt::format(R"("added":{},)", tally.added()) : "",
       tally.written(), tally.merged, tally.dropped(), tally.rejected(), join(reasons, ","),
-      tally.events.contains(events::unmatched)
-          ? fmt::format(R"(,"unmatched":{})", tally.event(events::unmatched).count)
-          : "");
+      more.view());
 }
 
 void append_discard_json(Bytes& out, std::string_view file, const Discard& discard,
-                         const std::string* column) {
+                         const std::string* column, std::span<const Rule> rules) {
   const auto member = [&](std::string_view lead, std::string_view text) {
     out.append(lead);
     append_json_string(out, text);
@@ -56,6 +66,9 @@ void append_discard_json(Bytes& out, std::string_view file, const Discard& disca
   member(has_place ? R"(,"kind":)" : R"({"kind":)", kind_of(discard.verdict.reason));
   member(R"(,"reason":)", name_of(discard.verdict.reason));
   if (column != nullptr) member(R"(,"column":)", *column);
+  for (size_t at = 0; at < discard.failed.size(); at += sizeof(uint32_t))
+    member(at == 0 ? R"(,"failed":[)" : ",", rules[load<uint32_t>(&discard.failed[at])].name);
+  if (!discard.failed.empty()) out.push_back(']');
   if (!has_place) {
     out.append(R"(,"row":)");
     out.append(discard.raw);

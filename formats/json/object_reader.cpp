@@ -47,7 +47,10 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
   for (size_t i = 0; i < filled.size(); ++i) {
     if (!filled[i] && layout_.columns[i].slot != no_slot) route.missing.push_back(i);
   }
-  if (layout_.refuse_other_keys && !route.others.empty()) {
+  if (layout_.other_keys == OtherColumns::break_schema && !route.others.empty())
+    throw LineError(line, wrong_input("the key {} is not in the schema",
+                                      in_quotes(members[route.others.front()].key)));
+  if (layout_.other_keys == OtherColumns::would_be_lost && !route.others.empty()) {
     throw LineError(line, usage_error("the key {} is not among those of the first rows, and would "
                                       "be lost; name the columns with --columns or --select, or "
                                       "write --to jsonl",

@@ -15,9 +15,9 @@ namespace mrclean {
 
 // Which keys a job wants of its objects.
 struct JsonLayout {
-  std::vector<Column> columns;     // `a.b` is also key b within key a; no_slot passes a key over
-  Slot other_members = no_slot;    // gets the other members as JSON text, each followed by a comma
-  bool refuse_other_keys = false;  // rather than lose them
+  std::vector<Column> columns;   // `a.b` is also key b within key a; no_slot passes a key over
+  Slot other_members = no_slot;  // gets the other members as JSON text, each followed by a comma
+  OtherColumns other_keys = OtherColumns::pass;
   FieldStyle style{};
   JsonOptions options{};
   bool general_only = false;  // for comparing the two paths

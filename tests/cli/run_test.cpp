@@ -25,7 +25,7 @@ TEST_CASE("a later stage works on the rows of the one before, in one account") {
     read 6, written 2, merged 2, dropped 2, header 1, filter 1
     $ mrclean run in.csv --group k --agg 'n=count()' --then --check 'n < 2' -o /dev/null \
     >   --rejects /dev/stdout | tail -1
-    {"kind":"rejected","reason":"check","column":"n","row":{"k":"a","n":3}}
+    {"kind":"rejected","reason":"check","column":"n","failed":["n < 2"],"row":{"k":"a","n":3}}
     ! first in a group's row, where n is '3'
     $ mrclean run in.csv --sort k --then --set 'n=n + 1' --max-rejects 0 -o out.csv
     ! first at in.csv:4, where n is 'x'

@@ -29,11 +29,11 @@ TEST_CASE("columns are dropped and renamed in their places") {
 TEST_CASE("a list becomes rows, and the account balances") {
   check_transcript(R"(
     $ rows '{"o":1,"items":[{"n":2,"t":["a","b"]},{"n":"x","t":[]}]}' '{"o":2}' '{"o":3,"items":7}' >in.jsonl
-    $ counted run in.jsonl --explode item=items --explode tag=item.t --check 'is_null(item) or item.n > 0' --select o,tag
+    $ counted run in.jsonl --explode item=items --explode tag=item.t --check 'n: is_null(item) or item.n > 0' --select o,tag
     {"o":1,"tag":"a"}
     {"o":1,"tag":"b"}
     {"o":2,"tag":null}
-    read 3, added 2, written 3, rejected 2, bad-json 1, bad-number 1
+    read 3, added 2, written 3, rejected 2, bad-json 1, bad-number 1, rules n 1
     $ rows tags '"[""a"", 1]"' | mrclean run --from csv --explode tags --to jsonl
     {"tags":"a"}
     {"tags":1}

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <iterator>
 #include <set>
 
 #include "core/base/text.h"
@@ -49,6 +50,9 @@ bool Account::keeps(const Source& source, const Fate& fate) {
   rejects_ += fmt::format(R"({{{}"kind":"{}","reason":"{}",)", source.place,
                           is_drop(fate.reason) ? "dropped" : "rejected", fate.reason);
   if (!fate.column.empty()) rejects_ += R"("column":)" + json_string(fate.column) + ',';
+  Texts rules;
+  std::ranges::transform(fate.failed, std::back_inserter(rules), json_string);
+  if (!rules.empty()) rejects_ += R"("failed":[)" + join(rules, ",") + "],";
   rejects_ += source.content + "}\n";
   return false;
 }

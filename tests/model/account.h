@@ -11,6 +11,7 @@ namespace naive {
 struct Fate {
   std::string reason = {};
   std::string column = {};
+  Texts failed = {};
 };
 
 // What --rejects says of a row, as members of its line: before the reason, and after it.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
 #include <tuple>
@@ -53,7 +52,13 @@ Row fold(const Table& table, std::vector<Row>& rows, const Texts& keys, const st
 RandomStage::RandomStage(Trial& trial, Table& table) : trial_(trial), table_(table) {
   std::vector<Row> rows = std::exchange(table.rows, {});  // steps keep a copy of the table
   steps_.resize(trial.dice.below(4));
-  for (RowStep& step : steps_) step = choose_row_step(trial, table);
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    steps_[i] = choose_row_step(trial, table);
+    if (trial.words.end()[-2] != "--check") continue;
+    rules_[i] = trial.words.back();
+    if (trial.dice.percent(50))
+      trial.words.back().insert(0, (rules_[i] = trial.dice.pick({"one", "two"})) + ": ");
+  }
   if (!table.numeric.empty() && trial.dice.percent(40)) {
     summed_ = any_of(trial, table.numeric);
     steps_.emplace_back(
@@ -64,7 +69,14 @@ RandomStage::RandomStage(Trial& trial, Table& table) : trial_(trial), table_(tab
 
 void RandomStage::apply(Row row, size_t step) const {
   if (step == steps_.size()) return table_.rows.push_back(std::move(row));
-  if (!trial_.account.keeps(row.source, steps_[step](row))) return;
+  Fate fate = rules_.contains(step) ? Fate{} : steps_[step](row);
+  for (size_t check = step; rules_.contains(check); step = check++) {
+    const Fate own = steps_[check](row);
+    if (fate.reason.empty()) fate = own;
+    if (!own.reason.empty() && std::ranges::count(fate.failed, rules_.at(check)) == 0)
+      fate.failed.push_back(rules_.at(check));
+  }
+  if (!trial_.account.keeps(row.source, fate)) return;
   if (row.parts.empty()) return apply(std::move(row), step + 1);
   trial_.account.add(row.parts.size() - 1);
   for (const Object& part : row.parts) apply({part, row.source}, step + 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,8 @@ class RandomStage {
   mrclean::Trial& trial_;
   Table& table_;
   std::vector<RowStep> steps_;
-  std::string summed_;  // empty unless it groups
+  std::map<size_t, std::string> rules_;  // of the steps that are checks
+  std::string summed_;                   // empty unless it groups
 };
 
 RowStep set_by_function(mrclean::Trial& trial, Table& table);

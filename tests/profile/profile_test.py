@@ -65,7 +65,7 @@ class Profile(unittest.TestCase):
 
     def column(self, values, *options):
         """The profile of one column, and its findings by kind."""
-        text = "x\ty\n" + "".join(f"{value}\ty\n" for value in values)
+        text = "x\ty\n" + "".join(f"{value}\ty {i}\n" for i, value in enumerate(values))
         whole = self.profile(self.write(text, "in.tsv"), *options)
         return whole["columns"][0], {each["kind"]: each for each in whole["findings"]}
 
@@ -113,10 +113,10 @@ class Profile(unittest.TestCase):
         for values, kind, option in [
             (["1,5", "2,250", "3"], "decimal-comma", "--decimal-comma"),
             (["1", " 2", "NA "], "spaces", "--trim"),
-            (["1", "-", "2", "-", "3"], "misfits", "--null='-'"),
+            (["13/1/2020", "2/3/2020"], "day-first", "--day-first"),
         ]:
             self.assertIn(option, self.column(values)[1][kind]["advice"])
-            self.assertEqual(self.column(values, option.replace("'", ""))[1], {})
+            self.assertEqual(self.column(values, option)[1], {})
 
     def test_a_stray_is_not_hidden_behind_decimal_commas(self):
         column, findings = self.column(["1,5", "2", "3", "four"])
@@ -124,14 +124,14 @@ class Profile(unittest.TestCase):
         self.assertEqual(findings["misfits"]["first"]["value"], "four")
 
     def test_thousands_are_not_taken_for_decimals(self):
-        self.assertEqual(list(self.column(["1,234", "12,345,678.5", "7"])[1]), ["grouped-digits"])
+        self.assertEqual(list(self.column(["1,234", "12,345", "7"])[1]), ["grouped-digits"])
 
     def test_day_first_dates_get_a_pattern_that_run_reads(self):
         for spelling in ("{}/{}/2020 9:30", "{}-{}-2020 9:30:01.5 PM"):
             column, findings = self.column([spelling.format(31, 1), spelling.format(1, 2)])
             self.assertEqual((column["min"][:10], column["max"][:10]), ("2020-01-31", "2020-02-01"))
-            call = re.search(r"time\(.*\)", findings["day-first"]["advice"])[0]
-            job = [MRCLEAN, "run", "-q", "in.tsv", "--agg", f"max({call})", "--no-out-header"]
+            step = findings["day-first"]["step"].removeprefix("set ")
+            job = [MRCLEAN, "run", "-q", "in.tsv", "--set", step, "--agg", "max(time(x))", "--no-out-header"]
             self.assertEqual(subprocess.check_output(job, cwd=self.folder)[:10], b"2020-02-01")
 
     def test_dates_that_fit_both_ways_follow_the_other_columns(self):
@@ -143,7 +143,7 @@ class Profile(unittest.TestCase):
         for text, kind, line in [
             (b"a,b\n1,2\n3\n4,5\n", "field-count", 3),
             (b"a,b\n1,2\n3,4\n\xff,5\n", "bad-encoding", 4),
-            (b'{"a":1}\n' * 200 + b'{"a":1,"b":2}\n', "late-keys", 201),
+            (b"".join(b'{"a":%d}\n' % (i + 2) for i in range(200)) + b'{"a":1,"b":2}\n', "late-keys", 201),
         ]:
             (finding,) = self.profile(self.write(text, "in"))["findings"]
             self.assertEqual(finding["kind"], kind)

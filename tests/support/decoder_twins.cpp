@@ -117,7 +117,7 @@ Decodings decode_json(std::string_view text, uint32_t choices, size_t block) {
   if (choose(choices, 8) == 7) layout.options.records = "a";
   const size_t other_keys = choose(choices, 3);
   if (other_keys == 1) layout.other_members = 3;
-  layout.refuse_other_keys = other_keys == 2;
+  if (other_keys == 2) layout.other_keys = OtherColumns::would_be_lost;
   const Bytes head(text);
   if (!layout.options.records.empty() && find_array(head.view(), "a").offset == text.npos)
     layout.options.records.clear();

@@ -117,6 +117,7 @@ TEST_CASE("a later stage's discards come after the first's, with their origins")
   job.add(make_step([origins](Batch& batch) { batch.store_origins(origins); }));
   job.collect(make_sort({{0, KeyOrder::natural, true}}, only({0, origins.origin, origins.raw})));
   job.stages.back().origins = origins;
+  job.numbers_lines = true;
   fixture.drop_ending_in('2');
   const Recorder recorder = fixture.run(3, 8, 2048);
   CHECK(recorder.discards == "7:7 17:17 27:27 22:22 12:12 2:2 ");

@@ -59,6 +59,7 @@ TEST_CASE("titles are told from the header") {
       {"#a,b\n1,2\n3,4\n", "[,] line 1: #a|b"},
       {"Notes: a, b, c, d, e\nid,n\n1,2\n3,4\n5,6\n", "[,] line 2: id|n"},
       {"Account,DE1\nOwner,Eva\n\nday,sum\n2024-01-02,1\n2024-01-03,2\n", "[,] line 4: day|sum"},
+      {"a,b,c\nx,?,1\n?,2,y\nn,o,p\n1,2,q\n3,4,r\n", "[,] line 1: a|b|c"},
       {"Members\nname,city\nAnn,Oslo\nBo,Lima\n", "status 3"},
       {"name,city\nr1,Ann,Oslo\nr2,Bo,Lima\n", "status 3"},
       {"kg,cm\nr1,60,170\nr2,80,182\n", "[,] line 1: |kg|cm"},

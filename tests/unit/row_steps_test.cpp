@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/steps/aggregate_list.h"
+#include "core/steps/checks.h"
 #include "core/steps/row_steps.h"
 #include "tests/unit/step_table.h"
 
@@ -9,10 +10,17 @@ using namespace mrclean;
 
 namespace {
 
+std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema) {
+  auto checks = std::make_unique<Checks>();
+  checks->add(argument, schema);
+  return checks;
+}
+
 std::vector<Aggregation> plan(StepTable& table, std::string_view argument) {
   std::vector<Aggregation> planned;
   for (const AggregateCall& call : parse_aggregate_list(argument, false))
-    planned.push_back(plan_aggregation(call, table.schema, [&]() -> auto& { return table.steps; }));
+    planned.push_back(plan_aggregation(
+        call, table.schema, [&]() -> auto& { return table.steps; }));
   return planned;
 }
 

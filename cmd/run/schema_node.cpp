@@ -1,0 +1,87 @@
+#include "cmd/run/schema_node.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "cmd/run/recipe.h"
+#include "core/base/characters.h"
+#include "core/value/json_path.h"
+#include "formats/json/object_parser.h"
+
+namespace mrclean {
+
+SchemaNode::SchemaNode(const std::string& path) : file_(path) {
+  const std::string text = read_small_file(path, "schema");
+  if (!is_utf8(text)) fail("it is not UTF-8");
+  ObjectParser parser(false);
+  Members members;
+  const ObjectParser::Result result = parser.parse(text, *arena_, members);
+  if (result == ObjectParser::Result::refused) fail("it is not a JSON object");
+  if (result == ObjectParser::Result::broken) {
+    const std::string_view before = std::string_view(text).substr(0, parser.fault_offset());
+    throw usage_error("{}:{}:{}: this is not JSON. {}", path, std::ranges::count(before, '\n') + 1,
+                      count_characters(before.substr(before.rfind('\n') + 1)) + 1, parser.fault());
+  }
+  value_ = parse_json_value(text, *arena_);
+}
+
+SchemaNode SchemaNode::within(std::string place, Field value) const {
+  SchemaNode node = *this;
+  std::tie(node.place_, node.value_) = std::pair(std::move(place), value);
+  return node;
+}
+
+SchemaNode SchemaNode::operator[](std::string_view key) const {
+  if (exists() && !is_object()) fail("it must be an object");
+  return within(fmt::format("{}{}{}", place_, place_.empty() ? "" : ".", key),
+                JsonPath(key).get(value_, *arena_));
+}
+
+std::vector<std::string> SchemaNode::keys() const {
+  std::vector<std::string> keys;
+  if (!exists()) return keys;
+  if (!is_object()) fail("it must be an object");
+  for_each_json_item(value_.text(), [&](std::string_view key, std::string_view /*value*/) {
+    if (std::ranges::count(keys, key) > 0) fail(message("it has {} twice", in_quotes(key)));
+    keys.emplace_back(key);
+    return true;
+  });
+  return keys;
+}
+
+std::vector<SchemaNode> SchemaNode::elements() const {
+  if (!is_array()) fail("it must be an array");
+  std::vector<SchemaNode> elements;
+  for_each_json_item(value_.text(), [&](std::string_view /*key*/, std::string_view value) {
+    elements.push_back(
+        within(fmt::format("{}[{}]", place_, elements.size()), json_field(value, *arena_)));
+    return true;
+  });
+  return elements;
+}
+
+std::string SchemaNode::string(std::string_view otherwise) const {
+  if (exists() && !is_string()) fail("it must be a string");
+  return std::string(exists() ? value_.text() : otherwise);
+}
+
+std::vector<std::string> SchemaNode::strings(std::vector<std::string> otherwise) const {
+  if (!exists()) return otherwise;
+  std::vector<std::string> all;
+  for (const SchemaNode& each : elements())
+    all.push_back((each.is_object() ? each["value"] : each).string());
+  return all;
+}
+
+bool SchemaNode::truth(bool otherwise) const {
+  if (exists() && (is_string() || (value_.text() != "true" && value_.text() != "false")))
+    fail("it must be true or false");
+  return exists() ? value_.text() == "true" : otherwise;
+}
+
+std::string SchemaNode::text() const {
+  if (!exists() || is_json_container(value_)) fail("it must be a string or a number");
+  return std::string(value_.text());
+}
+
+}  // namespace mrclean

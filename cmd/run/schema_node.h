@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/value/json_text.h"
+
+namespace mrclean {
+
+// A place in a Table Schema, and the JSON there. It throws usage errors that name the place.
+class SchemaNode {
+ public:
+  // The root of a file. Views of it live as long as any node does.
+  explicit SchemaNode(const std::string& path);
+
+  bool exists() const { return value_.kind < FieldKind::null; }
+  bool is_string() const { return value_.is_string(); }
+  bool is_object() const { return is_json_container(value_) && *value_.data == '{'; }
+  bool is_array() const { return is_json_container(value_) && *value_.data == '['; }
+
+  // Of an object. It does not exist if the object lacks it.
+  SchemaNode operator[](std::string_view key) const;
+  std::vector<std::string> keys() const;
+  std::vector<SchemaNode> elements() const;
+
+  // These give `otherwise` if it does not exist.
+  std::string string(std::string_view otherwise = {}) const;
+  std::vector<std::string> strings(std::vector<std::string> otherwise) const;
+  bool truth(bool otherwise) const;
+  // Of a string, a number or a truth.
+  std::string text() const;
+
+  [[noreturn]] void fail(const std::string& what) const {
+    throw usage_error("{}: {}{}", file_, place_.empty() ? "" : place_ + ": ", Lines{what});
+  }
+
+ private:
+  SchemaNode within(std::string place, Field value) const;
+
+  std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();
+  std::string file_;
+  std::string place_;
+  Field value_;
+};
+
+}  // namespace mrclean

@@ -1,0 +1,57 @@
+#include "core/expr/quoting.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/characters.h"
+#include "core/data/names.h"
+
+namespace mrclean::expr {
+
+std::string quoted_name(std::string_view name) {
+  constexpr auto keywords =
+      std::to_array<std::string_view>({"and", "or", "not", "in", "null", "true", "false"});
+  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '.'; };
+  if (!name.empty() && is_letter(name.front()) && std::ranges::all_of(name, is_plain) &&
+      std::ranges::count(keywords, loose_name(name)) == 0)
+    return std::string(name);
+  std::string quoted = "`";
+  while (!name.empty()) {
+    const char* start = name.data();
+    const char32_t code = take_character(name);
+    quoted += is_control(code) ? " " : code == '`' ? "``" : std::string_view(start, name.data());
+  }
+  return quoted + '`';
+}
+
+std::string quoted_text(std::string_view text) {
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const char* start = text.data();
+    const char32_t code = take_character(text);
+    // A backslash before anything else stays as it is, which keeps a regular expression readable.
+    const bool is_kept =
+        !text.empty() &&
+        std::string_view("dDsSwWbpPAz.+*?()[]{}|^$-").find(text.front()) != text.npos;
+    if (code == '"' || (code == '\\' && !is_kept)) quoted += '\\';
+    const bool is_unseen = is_control(code) || (code != ' ' && is_white_space(code));
+    quoted += code == '\n'   ? "\\n"
+              : code == '\t' ? "\\t"
+              : is_unseen    ? fmt::format("\\u{{{:X}}}", static_cast<uint32_t>(code))
+                             : std::string(start, text.data());
+  }
+  return quoted + '"';
+}
+
+std::string regex_for(std::string_view text) {
+  std::string pattern;
+  for (const char c : text) {
+    if (std::string_view(R"(\.+*?()[]{}|^$)").find(c) != text.npos) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
+}  // namespace mrclean::expr

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace mrclean::expr {
+
+// Any name or text, spelled for an expression or a list of columns. The result is one line, and
+// safe for a terminal.
+
+// A name's control characters become spaces, by which a job finds it all the same.
+std::string quoted_name(std::string_view name);
+std::string quoted_text(std::string_view text);
+// For a regular expression: matches just this text.
+std::string regex_for(std::string_view text);
+
+}  // namespace mrclean::expr

@@ -1,0 +1,117 @@
+"""Tests what `mrclean profile` finds and suggests: findings_test.py MRCLEAN"""
+
+import csv
+import io
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from tables import DIRT, clean_rows
+
+MRCLEAN = Path(sys.argv.pop(1)).resolve()
+
+
+def as_csv(rows, separator=","):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, rows[0], delimiter=separator, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def plant(dice, rows, column, spoil, count):
+    places = sorted(dice.sample(range(1, len(rows)), count) if count < len(rows) else range(count))
+    for place in places:
+        rows[place][column] = spoil(rows[place][column])
+    return places
+
+
+class Findings(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.recipe = Path(folder.name, "recipe")
+
+    def mrclean(self, text, *arguments):
+        done = subprocess.run([MRCLEAN, *arguments], input=text.encode(), capture_output=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout.decode()
+
+    def findings(self, text, *options):
+        return json.loads(self.mrclean(text, "profile", "--json", *options))["findings"]
+
+    def kinds(self, text, *options):
+        return {(each["kind"], each["column"]) for each in self.findings(text, *options)}
+
+    def mended(self, text, *options):
+        self.recipe.write_text(self.mrclean(text, "profile", "--suggest", *options))
+        return self.mrclean(text, "run", "-f", self.recipe, "--max-rejects", "0")
+
+    def test_clean_tables_have_none_and_stay_as_they_are(self):
+        for seed, count in enumerate([30, 100, 300, 1000, 5000]):
+            text = as_csv(clean_rows(random.Random(seed), count), ",;\t"[seed % 3])
+            self.assertEqual(self.findings(text), [])
+            self.assertEqual(self.mended(text), text)
+
+    def test_each_kind_of_dirt_is_found_with_its_count_and_first_line(self):
+        for seed, (kind, column, spoil, count, _) in enumerate(DIRT):
+            dice = random.Random(seed)
+            rows = clean_rows(dice, 600, [column] if column != "id" else ["uuid"])
+            places = plant(dice, rows, column, spoil, count)
+            if column == "uuid":
+                places = places[1:]
+            found = {
+                each["kind"]: (each["column"], each["count"], each["first"]["line"])
+                for each in self.findings(as_csv(rows))
+            }
+            self.assertEqual(found.get(kind), (column, len(places), places[0] + 2), (seed, found))
+
+    def test_a_suggested_recipe_mends_what_it_claims_and_its_comments_run(self):
+        for seed in range(25):
+            dice = random.Random(seed)
+            planted = {each[1]: each for each in dice.sample(DIRT, 6)}.values()
+            rows = clean_rows(dice, 600)
+            for _, column, spoil, count, _ in planted:
+                plant(dice, rows, column, spoil, count)
+            text = as_csv(rows + rows[: seed % 3])
+            left = self.kinds(self.mended(text))
+            self.assertEqual(left, self.kinds(text, "-f", self.recipe))
+            self.assertLessEqual(left, {(kind, column) for kind, column, *_, safe in planted if not safe}, seed)
+            self.recipe.write_text(re.sub(r"(?m)^# (?=[a-z])", "", self.recipe.read_text()))
+            self.assertEqual(self.kinds(text, "-f", self.recipe) - {("misfits", "phone")}, set(), seed)
+
+    def test_repeats_are_counted_exactly_past_memory(self):
+        lines = [f"{i},x{i % 7}\n" for i in range(400_000)]
+        text = "id,v\n" + "".join([*lines, lines[5], lines[5], "9,new\n", lines[399_999]])
+        for options in (["-j1"], ["-j3", "--memory", "8M"]):
+            found = [(each["kind"], each["count"], each["first"]["line"]) for each in self.findings(text, *options)]
+            self.assertEqual(found, [("duplicates", 3, 400_002), ("repeated-key", 4, 400_002)])
+
+    def test_names_and_values_stay_text(self):
+        name, value = 'a`{0}\x1b\nwhere false', 'x"\\d\\\x1b\n{0}'
+        rows = [{name: value if i else value.upper(), "n": i} for i in range(50)]
+        mended = list(csv.DictReader(io.StringIO(self.mended(as_csv(rows)))))
+        self.assertEqual([row[name] for row in mended], [value] * 50)
+        self.assertNotIn("\x1b", self.recipe.read_text())
+
+    def test_the_options_and_an_earlier_recipe_carry_over(self):
+        self.assertEqual(self.mended("x\n1\t a\n2\tb\n", "--skip", "1", "--no-header"), "1\ta\n2\tb\n")
+        earlier = self.recipe.with_name("earlier")
+        earlier.write_text(f"where n > 1\nsort n:desc\noutput {earlier}.out\n")
+        self.assertEqual(self.mended("n,s\n1,a\n2, b\n3,c\n", "-f", earlier), "")
+        self.assertEqual(Path(f"{earlier}.out").read_text(), "n,s\n3,c\n2,b\n")
+
+    def test_nested_values_are_found_and_mended(self):
+        rows = [{"id": i, "u": {"city": " Oslo" if i == 3 else "Oslo", "age": 20 + i}} for i in range(30)]
+        text = "".join(json.dumps(row) + "\n" for row in rows)
+        self.assertEqual(self.kinds(text), {("spaces", "u.city")})
+        self.assertEqual(json.loads(self.mended(text).splitlines()[3])["u"], {"city": "Oslo", "age": 23})
+
+
+if __name__ == "__main__":
+    unittest.main()
