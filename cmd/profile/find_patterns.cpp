@@ -74,14 +74,6 @@ bool is_like_phone_number(const std::string& shape) {
   return digits >= 7 && digits <= 15 && shape.find_first_not_of("9 -./()+") == shape.npos;
 }
 
-bool is_named_as_key(const std::string& name) {
-  static const Regex words(
-      R"((?i)(?:^|[^a-z])(?:id|key|code|no|nr|num|number|uuid|guid|sku|e-?mail|isbn)\.?$)");
-  const std::string_view bare = trim(name);
-  return words.find(Bytes(bare).view(), 0, {}) || bare.ends_with("Id") || bare.ends_with("ID") ||
-         bare.ends_with("号") || bare.ends_with("码");
-}
-
 // How many repeats there would be if the values were drawn at random from all of their kind.
 double repeats_by_chance(const ColumnProfile& column) {
   const auto values = static_cast<double>(column.values);
@@ -96,6 +88,14 @@ double repeats_by_chance(const ColumnProfile& column) {
 }
 
 }  // namespace
+
+bool is_named_as_key(const std::string& name) {
+  static const Regex words(
+      R"((?i)(?:^|[^a-z])(?:id|key|code|no|nr|num|number|uuid|guid|sku|e-?mail|isbn)\.?$)");
+  const std::string_view bare = trim(name);
+  return words.find(Bytes(bare).view(), 0, {}) || bare.ends_with("Id") || bare.ends_with("ID") ||
+         bare.ends_with("号") || bare.ends_with("码");
+}
 
 void find_shapes(const ColumnProfile& column, Findings& found) {
   const bool has_units = !found.empty() && found.back().column == &column;

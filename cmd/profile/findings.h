@@ -50,6 +50,8 @@ void find_units(const ColumnProfile& column, const FindingContext& context, Find
 void find_shapes(const ColumnProfile& column, Findings& found);
 void find_repeated_key(const ColumnProfile& column, const Profile& profile, Findings& found);
 
+bool is_named_as_key(const std::string& name);
+
 // The recipe's line that sets a column. In `expression`, {0} stands for the column.
 std::string setting(const ColumnProfile& column, std::string_view expression);
 // The same with more arguments, whose braces are text.

@@ -10,7 +10,7 @@ namespace {
 
 std::string string_of(std::string_view text) {
   Bytes json;
-  append_json_string(json, is_utf8(text) ? text : printable(text));
+  append_json_string(json, Bytes(is_utf8(text) ? text : printable(text)).view());
   escape_controls_in_json(json);
   return std::string(json.view());
 }

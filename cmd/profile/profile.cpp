@@ -129,8 +129,10 @@ class ProfileJob final : public Command {
     }
     schema.watch().nested_names.resize(names_to_watch);
     const Slot late_keys = reading_.columns.empty() ? schema.unknown_members() : no_slot;
-    if (late_keys != no_slot) whole_row.push_back(late_keys);
-    return std::make_unique<Profiler>(std::move(columns), std::move(whole_row), late_keys);
+    std::vector<ProfiledColumn> profiled;
+    for (const auto& [name, slot] : columns)
+      profiled.push_back({name, slot, profiled.empty() || is_named_as_key(name)});
+    return std::make_unique<Profiler>(std::move(profiled), std::move(whole_row), late_keys);
   }
 
   ReadingOptions reading_;

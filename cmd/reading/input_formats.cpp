@@ -31,11 +31,14 @@ InputShape json_shape(const InputFormat& /*format*/, const ReadingOptions& optio
 
 std::unique_ptr<Decoder> open_json(const InputFormat& /*format*/, const ReadingOptions& options,
                                    const Head& head, const WantedColumns& wanted) {
-  JsonLayout layout{wanted.used, wanted.unknown_members,
+  JsonLayout layout{wanted.used,
+                    wanted.unknown_members,
                     wanted.others == OtherColumns::would_be_lost && !options.columns.empty()
                         ? OtherColumns::pass
                         : wanted.others,
-                    options.field_style(), json_options(options)};
+                    options.field_style(),
+                    json_options(options),
+                    wanted.places};
   // Keys that the job does not use, or has replaced, are neither unknown nor lost.
   for (const auto* names : {&wanted.first.columns.names, &wanted.replaced}) {
     for (const std::string& name : *names) layout.columns.push_back({name, no_slot});

@@ -30,6 +30,7 @@ struct WantedColumns {
   Slot unknown_members = no_slot;     // takes the keys that the first rows lack
   OtherColumns others = OtherColumns::pass;
   bool reads_numbers = false;
+  std::vector<InputPlace> places{};
 };
 
 // One row of the table of formats.

@@ -155,6 +155,7 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
     align_columns(head.name, goes_by_position ? first_names : names_in(table, options), wanted,
                   layout, table.notes);
   if (wanted.unknown_members != no_slot) layout.constants.push_back({wanted.unknown_members, ""});
+  for (const InputPlace& place : wanted.places) layout.constants.push_back({place.slot, ""});
 
   auto decoder = make_table_decoder(std::move(layout));
   decoder->preamble = table.preamble;

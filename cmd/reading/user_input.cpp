@@ -30,10 +30,13 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
 }
 
 void UserInput::want(Schema& schema, OtherColumns others) {
-  wanted_ = {
-      shape_, schema.used_inputs(),
-      {},     schema.used_unknown_members(),
-      others, std::ranges::count(schema.watch().readings, ValueType::number, &Reading::kind) > 0};
+  wanted_ = {shape_,
+             schema.used_inputs(),
+             {},
+             schema.used_unknown_members(),
+             others,
+             std::ranges::count(schema.watch().readings, ValueType::number, &Reading::kind) > 0,
+             schema.used_places()};
   for (const Column& column : schema.columns()) wanted_.replaced.push_back(column.name);
 }
 

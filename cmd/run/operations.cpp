@@ -242,10 +242,11 @@ StagePlanner::Calls StagePlanner::calls_of(std::string_view option) const {
 
 std::vector<Aggregation> StagePlanner::plan_calls(std::string_view option, const Calls& calls) {
   std::vector<Aggregation> planned;
+  ComputedInputs computed;
   for (const auto& [list, call] : calls) {
     blaming(option, *list, [&, &each = call] {
       planned.push_back(plan_aggregation(
-          each, schema_, [&]() -> auto& { return job_.steps(); }));
+          each, schema_, computed, [&]() -> auto& { return job_.steps(); }));
     });
   }
   return planned;

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "cmd/run/field_type.h"
-#include "core/base/vector/lanes.h"
 #include "core/expr/quoting.h"
 #include "core/value/regex.h"
 

@@ -112,7 +112,7 @@ void run_session(Command& command, const Settings& settings) {
 
   const std::optional<std::string>& extension = plan.job.part_extension;
   const auto output = extension ? open_folder_output(settings.output, *extension, settings.sync)
-                                : open_output(settings.output, settings.sync);
+                                : open_output(settings.output, settings.sync, pool.size());
   const auto rejects = open_if_named(settings.rejects, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
   Ledger ledger(settings, plan, inputs.list(), rejects.get());

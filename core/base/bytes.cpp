@@ -21,14 +21,22 @@ char* allocate(size_t size) {
 
 Bytes::~Bytes() { std::free(data_); }
 
+Bytes Bytes::zeros(size_t size) {
+  Bytes bytes;
+  bytes.reserve(size);
+  bytes.expect(size);
+  std::fill_n(bytes.data_, bytes.size_ = size, '\0');
+  return bytes;
+}
+
 void Bytes::reserve(size_t capacity) {
   if (capacity <= capacity_) return;
-  char* larger = allocate(capacity + padding);
-  view().copy(larger, size_);
-  std::free(data_);
-  data_ = larger;
-  capacity_ = capacity;
-  supplied_ = 0;
+  Bytes larger;
+  larger.data_ = allocate(capacity + padding);
+  larger.capacity_ = capacity;
+  if (size_ >= huge_page) larger.expect(size_);
+  larger.size_ = view().copy(larger.data_, size_);
+  swap(larger);
 }
 
 void Bytes::supply_more(size_t size) {

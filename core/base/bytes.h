@@ -50,6 +50,8 @@ class Bytes {
   }
   ~Bytes();
 
+  static Bytes zeros(size_t size);
+
   char* data() { return data_; }
   const char* data() const { return data_; }
   size_t size() const { return size_; }

@@ -4,7 +4,6 @@
 #include <type_traits>
 
 #include "core/base/error.h"
-#include "core/base/vector/lanes.h"
 #include "core/collect/sort_key.h"
 #include "core/value/decimal_sum.h"
 
@@ -64,7 +63,10 @@ struct BestNumber {
 
   Decimal best() const { return {Int128{high} << 64 | low, scale}; }
   void add(const Decimal& number) {
-    if (any && !Better()(number, best())) return;
+    const Decimal known = best();
+    if (any && !(number.scale == scale ? Better()(number.mantissa, known.mantissa)
+                                       : Better()(number, known)))
+      return;
     *this = {static_cast<uint64_t>(number.mantissa), static_cast<int64_t>(number.mantissa >> 64),
              number.scale, true};
   }

@@ -23,8 +23,7 @@ class Group final : public Collector, private Reducer {
   }
 
   void start(Workspace space) override {
-    table_memory_ = space.take_table_memory();
-    tables_.resize(space.pool.size(), GroupTable(accumulators_));
+    tables_.resize(space.pool.size(), GroupTable(accumulators_, space.take_table_memory()));
     start_sorter(space, this);
   }
 
@@ -32,7 +31,7 @@ class Group final : public Collector, private Reducer {
     GroupTable& table = tables_[worker];
     batch.tally().merged +=
         batch.rows().size() - table.add(batch, hash_columns(batch, grouping_.keys));
-    if (table.footprint() > table_memory_) end_rows(worker);
+    if (table.is_full()) end_rows(worker);
   }
 
   void end_rows(size_t worker) override {
@@ -124,7 +123,6 @@ class Group final : public Collector, private Reducer {
 
   Grouping grouping_;
   Accumulators accumulators_;
-  size_t table_memory_ = 0;
   std::vector<GroupTable> tables_;
 };
 

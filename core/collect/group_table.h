@@ -13,7 +13,8 @@ namespace mrclean {
 class alignas(64) GroupTable {
  public:
   // The accumulators must outlive it.
-  explicit GroupTable(const Accumulators& accumulators) : accumulators_(&accumulators) {}
+  GroupTable(const Accumulators& accumulators, size_t memory)
+      : accumulators_(&accumulators), memory_(memory), table_(memory) {}
 
   // `keys` is indexed by Row. Returns how many rows began a group.
   size_t add(Batch& batch, std::span<const HashedKey> keys) {
@@ -21,23 +22,24 @@ class alignas(64) GroupTable {
     const std::string_view empty = accumulators_->empty_state();
     std::array<KeyTable::Handle, most_rows> handles;
     std::array<char*, most_rows> states;
-    for (const Row row : batch.rows()) table_.prefetch(keys[row].hash);
+    table_.prefetch(batch.rows(), keys, empty.size());
     for (const Row row : batch.rows()) handles[row] = table_.find_or_add(keys[row], empty);
     for (const Row row : batch.rows()) states[row] = table_.value(handles[row]);
     accumulators_->add(batch, states.data(), texts_);
     return table_.size() - known;
   }
-  size_t footprint() const { return table_.footprint() + texts_.footprint(); }
+  bool is_full() const { return table_.footprint() + texts_.footprint() > memory_; }
 
   // Calls `visit(key, state)` for each group, and forgets them.
   template <typename Visit>
   void empty_into(Visit visit) {
     table_.for_each(accumulators_->empty_state().size(), visit);
-    *this = GroupTable(*accumulators_);
+    *this = GroupTable(*accumulators_, memory_);
   }
 
  private:
   const Accumulators* accumulators_;
+  size_t memory_;
   KeyTable table_;
   Arena texts_;
 };

@@ -12,7 +12,7 @@ bool RepeatFilter::wants(const Batch& batch) {
 void RepeatFilter::sift(Batch& batch, std::span<const HashedKey> keys) {
   constexpr std::string_view never = "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
   const size_t before = batch.rows().size();
-  for (const Row row : batch.rows()) table_.prefetch(keys[row].hash);
+  table_.prefetch(batch.rows(), keys, 0);
   batch.narrow([&](Row row) {
     if (keys[row].key.size() > memory_ / 8) return true;
     // The parts of one row come to one worker, in order.

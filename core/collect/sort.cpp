@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "core/base/vector/lanes.h"
 #include "core/collect/collectors.h"
 #include "core/data/packing.h"
 

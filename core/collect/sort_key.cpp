@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "core/base/vector/lanes.h"
-
 namespace mrclean {
 namespace {
 
@@ -89,7 +87,7 @@ char* write_key(char* out, const Field& field, const Number& number, const Time&
                                                : write_identifier(out, field.text());
   if (key.descending) {
     if (key.order == KeyOrder::natural && !key.reverses_classes) ++out;
-    for (; out != end; ++out) *out = static_cast<char>(~*out);
+    for (; out < end; out += lane_count) store(out, ~load<Lanes>(out));
   }
   return end;
 }
@@ -103,35 +101,38 @@ Position read_position(const char* in) { return {read_count(in), read_count(in)}
 
 [[gnu::flatten]] std::span<std::string_view> make_row_keys(Batch& batch,
                                                            std::span<const SortKey> keys) {
-  struct KeyColumn {
-    const Field* fields;
-    const Number* numbers;
-    const Time* times;
-    const Type* type;
-  };
   Arena& arena = batch.arena();
-  const std::span<KeyColumn> columns = arena.array<KeyColumn>(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    const Slot slot = keys[i].slot;
-    const Type& type = batch.type(slot);
-    const bool is_natural = keys[i].order == KeyOrder::natural;
-    const bool needs_text = !is_natural || (type != ValueType::number && type != ValueType::time);
-    columns[i] = {
-        needs_text ? batch.text(slot) : no_fields.data(),
-        is_natural && type != ValueType::time ? batch.read<Number>(slot) : no_numbers.data(),
-        is_natural && type != ValueType::number ? batch.read<Time>(slot) : no_times.data(), &type};
+  const auto is_natural = [](const SortKey& key) { return key.order == KeyOrder::natural; };
+  const auto text_of = [&](const SortKey& key) {
+    const Type& type = batch.type(key.slot);
+    return is_natural(key) && (type == ValueType::number || type == ValueType::time)
+               ? no_fields.data()
+               : batch.text(key.slot);
+  };
+  // A column at a time, so that no row waits for the end of the one before it.
+  std::array<size_t, most_rows> longest;
+  for (const Row row : batch.rows()) longest[row] = longest_position + padding;
+  for (const SortKey& key : keys) {
+    const Field* fields = text_of(key);
+    for (const Row row : batch.rows()) longest[row] += longest_key(fields[row]);
   }
   const std::span<std::string_view> made = arena.array<std::string_view>(batch.size());
-  for (const Row row : batch.rows()) {
-    size_t longest = longest_position + 1;
-    for (const KeyColumn& column : columns) longest += longest_key(column.fields[row]);
-    char* out = arena.room(longest);
-    for (size_t i = 0; i < keys.size(); ++i) {
-      const auto [fields, numbers, times, type] = columns[i];
-      out = write_key(out, fields[row], numbers[row], times[row], keys[i], *type);
-    }
-    made[row] = arena.keep(write_position(out, batch.position(row)));
+  std::array<char*, most_rows> ends;
+  for (const Row row : batch.rows())
+    made[row] = {ends[row] = arena.array<char>(longest[row]).data(), 0};
+  for (const SortKey key : keys) {
+    const Type& type = batch.type(key.slot);
+    const Field* fields = text_of(key);
+    const Number* numbers = is_natural(key) && type != ValueType::time
+                                ? batch.read<Number>(key.slot)
+                                : no_numbers.data();
+    const Time* times =
+        is_natural(key) && type != ValueType::number ? batch.read<Time>(key.slot) : no_times.data();
+    for (const Row row : batch.rows())
+      ends[row] = write_key(ends[row], fields[row], numbers[row], times[row], key, type);
   }
+  for (const Row row : batch.rows())
+    made[row] = {made[row].data(), write_position(ends[row], batch.position(row))};
   return made;
 }
 

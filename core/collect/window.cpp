@@ -28,8 +28,8 @@ class WindowCollector final : public Collector, private Reducer {
   }
 
   void start(Workspace space) override {
-    if (!results_.empty()) table_memory_ = space.take_table_memory();
-    tables_.resize(space.pool.size(), GroupTable(accumulators_));
+    tables_.resize(space.pool.size(),
+                   GroupTable(accumulators_, results_.empty() ? 0 : space.take_table_memory()));
     starts_.resize(space.pool.size());
     rows_ = {window_.keys, *carried_};
     start_sorter(space, results_.empty() ? nullptr : this);
@@ -50,7 +50,7 @@ class WindowCollector final : public Collector, private Reducer {
           {start, key_end},
           packer.pack(inputs.pack(store(key_end, position_size(batch.position(row))), row), row));
     }
-    if (!results_.empty() && tables_[worker].footprint() > table_memory_) end_rows(worker);
+    if (!results_.empty() && tables_[worker].is_full()) end_rows(worker);
   }
 
   void end_rows(size_t worker) override {
@@ -160,7 +160,6 @@ class WindowCollector final : public Collector, private Reducer {
   RunningFunctions running_;
   Accumulators accumulators_;
   Slots results_;  // of those
-  size_t table_memory_ = 0;
   std::vector<GroupTable> tables_;
   std::shared_ptr<const OpenGroup> open_;
   std::vector<std::shared_ptr<const OpenGroup>> starts_;  // of each worker's shard

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-#include "core/base/vector/lanes.h"
 #include "core/data/batch.h"
 
 namespace mrclean {
@@ -16,6 +15,7 @@ struct HashedKey {
   uint64_t hash;
 };
 
+// Of padded text.
 uint64_t hash_of(std::string_view key);
 
 // The text of `slots` in each live row, packed, indexed by Row. It lives in the batch's arena.
@@ -31,12 +31,17 @@ class KeyTable {
   using Handle = uint32_t;
   static constexpr Handle absent = 0;
 
-  void prefetch(uint64_t hash) const { __builtin_prefetch(&cells_[home(check_of(hash))]); }
-  Handle find(const HashedKey& wanted) const { return value_of(cells_[search(wanted)], wanted); }
+  // A table that turns out large sets addresses aside for `most_bytes`, and so need not move.
+  explicit KeyTable(size_t most_bytes = 0) : most_bytes_(most_bytes) {}
+
+  // Asks memory for what these keys will need, where the table has outgrown the cache. `keys` is
+  // indexed by Row.
+  void prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const;
+  Handle find(const HashedKey& wanted) const { return value_of(cells()[search(wanted)], wanted); }
   // A key that is not there yet gets `value`.
   Handle find_or_add(const HashedKey& wanted, std::string_view value) {
     const size_t at = search(wanted);
-    return cells_[at].check != 0 ? value_of(cells_[at], wanted) : add(at, wanted, value);
+    return cells()[at].check != 0 ? value_of(cells()[at], wanted) : add(at, wanted, value);
   }
   char* value(Handle handle) { return entries_.data() + handle; }
   const char* value(Handle handle) const { return entries_.data() + handle; }
@@ -52,7 +57,7 @@ class KeyTable {
   }
 
   size_t size() const { return size_; }
-  size_t footprint() const { return entries_.size() + cells_.size() * sizeof(Cell); }
+  size_t footprint() const { return entries_.size() + cell_bytes_.size(); }
 
  private:
   struct Cell {
@@ -67,15 +72,18 @@ class KeyTable {
   static Handle value_of(Cell cell, const HashedKey& wanted) {
     return cell.check == 0 ? absent : value_offset(cell.offset, wanted.key);
   }
-  size_t home(uint32_t check) const { return check & (cells_.size() - 1); }
+  std::span<Cell> cells() const {
+    return {std::bit_cast<Cell*>(cell_bytes_.data()), cell_bytes_.size() / sizeof(Cell)};
+  }
+  size_t home(uint32_t check) const { return check & (cells().size() - 1); }
   std::string_view key_at(size_t offset) const {
     return {entries_.data() + offset + sizeof(uint32_t), load<uint32_t>(entries_.data() + offset)};
   }
   // The key's cell, or the free one where it would be put.
   size_t search(const HashedKey& wanted) const {
     const uint32_t check = check_of(wanted.hash);
-    for (size_t at = home(check);; at = (at + 1) & (cells_.size() - 1)) {
-      const Cell cell = cells_[at];
+    for (size_t at = home(check);; at = (at + 1) & (cells().size() - 1)) {
+      const Cell cell = cells()[at];
       if (cell.check == check ? equal_padded(wanted.key, key_at(cell.offset)) : cell.check == 0)
         return at;
     }
@@ -83,7 +91,8 @@ class KeyTable {
   Handle add(size_t at, const HashedKey& added, std::string_view value);
   void grow();
 
-  std::vector<Cell> cells_ = std::vector<Cell>(64);
+  size_t most_bytes_;
+  Bytes cell_bytes_ = Bytes::zeros(64 * sizeof(Cell));
   Bytes entries_;
   size_t size_ = 0;
 };

@@ -1,7 +1,5 @@
 #include "core/data/schema.h"
 
-#include <algorithm>
-
 #include "core/base/error.h"
 #include "core/data/names.h"
 
@@ -74,6 +72,15 @@ std::vector<Column> Schema::used_inputs() const {
     if (facts_[slot].is_input && is_used(slot)) inputs.push_back({name_of(slot), slot});
   }
   return inputs;
+}
+
+std::vector<InputPlace> Schema::used_places() const {
+  std::vector<InputPlace> places;
+  for (const NestedSlot& each : nested_) {
+    if (each.action == NestedSlot::Action::decoded)
+      places.push_back({name_of(each.parent), each.path, each.slot});
+  }
+  return places;
 }
 
 Slot Schema::add_slot(std::string name, ValueType kind) {
@@ -172,13 +179,15 @@ std::optional<std::pair<Column, std::string>> Schema::parent_of(std::string_view
 // It is made where its parent is, so the parent need not travel for its sake.
 Slot Schema::nested_slot(const Column& parent, const std::string& path) {
   for (const NestedSlot& each : nested_) {
-    if (each.action == NestedSlot::Action::get && each.parent == parent.slot && each.path == path)
+    if (each.action <= NestedSlot::Action::get && each.parent == parent.slot && each.path == path)
       return each.slot;
   }
   const Slot slot = add_slot(parent.name + '.' + path);
-  Facts& within = facts_[parent.slot];
-  within.last_use = std::max(within.last_use, within.born + 1);
-  facts_[slot] = {false, within.born, 0,
+  const Facts& within = facts_[parent.slot];
+  const bool is_decoded = is_json_ && within.is_input && !takes_any_name_ &&
+                          name_of(parent.slot).find('.') == std::string::npos;
+  if (!is_decoded) use_where_written(parent.slot);
+  facts_[slot] = {false, within.born, within.born + 1,
                   within.keys != nullptr ? within.keys->find(path) : nullptr};
 
   const std::string nearest = within.keys != nullptr ? within.keys->nearest(path) : "";
@@ -190,12 +199,14 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
                  nearest.empty() || nearest == path
                      ? "."
                      : fmt::format("; did you mean {}?", in_quotes(parent.name + '.' + nearest)))});
-  nested_.push_back({NestedSlot::Action::get, slot, parent.slot, parent.slot, path, no_slot, seen});
+  nested_.push_back({is_decoded ? NestedSlot::Action::decoded : NestedSlot::Action::get, slot,
+                     parent.slot, parent.slot, path, no_slot, seen});
   return slot;
 }
 
 // It too is made where its parent is.
 void Schema::drop_nested(const Column& parent, const std::string& path) {
+  use_where_written(parent.slot);
   const Slot patched = replace(parent, ValueType::field);
   facts_[patched] = {false, facts_[parent.slot].born, facts_[parent.slot].born + 1,
                      keys_of(parent.slot)};

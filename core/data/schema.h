@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -20,7 +21,7 @@ namespace mrclean {
 // A slot that is made from JSON in another. No option asks for its step, so whoever builds the job
 // adds that, as soon as `after` is written.
 struct NestedSlot {
-  enum class Action : uint8_t { get, set, drop };
+  enum class Action : uint8_t { decoded, get, set, drop };  // the first is an InputPlace
 
   Action action;
   Slot slot;
@@ -126,6 +127,7 @@ class Schema {
 
   // What a decoder must fill, under the names that the input has for them.
   std::vector<Column> used_inputs() const;
+  std::vector<InputPlace> used_places() const;
   Slot used_unknown_members() const { return unknown_members_; }
   bool is_used(Slot slot) const { return facts_[slot].last_use > 0; }
   const std::string& name_of(Slot slot) const { return slots_[slot].name; }
@@ -149,6 +151,9 @@ class Schema {
     bool is_named_exactly = false;
   };
 
+  void use_where_written(Slot slot) {
+    facts_[slot].last_use = std::max(facts_[slot].last_use, facts_[slot].born + 1);
+  }
   void append(Column column);
   size_t place_of(const Column& column) const;
   void set_columns(std::vector<Column> columns);

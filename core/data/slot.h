@@ -26,6 +26,13 @@ struct Column {
   Slot slot;
 };
 
+// A place within a key of JSON input, which the decoder fills.
+struct InputPlace {
+  std::string key;
+  std::string path;
+  Slot slot;
+};
+
 // The slots whose values must outlive a collector, or a step that adds rows. They are known once
 // the whole job is planned.
 using Carried = std::shared_ptr<const Slots>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -14,10 +15,15 @@ class Downstream {
   // An empty batch, for a step that adds rows. The step clears it after each push().
   virtual Batch& spare_batch() = 0;
   // For the next of the rows that are made of the one at `whole`.
-  virtual Position next_part(Position whole) = 0;
+  Position next_part(Position whole) {
+    return last_ = {whole.row, whole.row == last_.row ? last_.part + 1 : 0};
+  }
 
  protected:
   ~Downstream() = default;
+
+ private:
+  Position last_{UINT64_MAX};
 };
 
 // Changes, discards or adds rows. All workers call one step at once, so it keeps no state of its

@@ -26,14 +26,10 @@ class alignas(64) Pipeline {
     Link(Pipeline& pipeline, size_t step) : pipeline_(pipeline), step_(step) {}
     void push(Batch& batch) override;
     Batch& spare_batch() override;
-    Position next_part(Position whole) override {
-      return last_ = {whole.row, whole.row == last_.row ? last_.part + 1 : 0};
-    }
 
    private:
     Pipeline& pipeline_;
     size_t step_;
-    Position last_{UINT64_MAX};
     std::unique_ptr<Batch> batch_;
   };
 

@@ -3,6 +3,7 @@
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <new>
 
 #include "core/base/error.h"
@@ -82,9 +83,14 @@ class GzipOutput final : public CompressedOutput {
 
 class ZstdOutput final : public CompressedOutput {
  public:
-  explicit ZstdOutput(std::unique_ptr<Output> output) : CompressedOutput(std::move(output)) {
+  ZstdOutput(std::unique_ptr<Output> output, size_t threads) : CompressedOutput(std::move(output)) {
     if (!context_) throw std::bad_alloc();
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, 2);
+    // The bytes do not depend on the number of workers. Each takes about 4 MB.
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_nbWorkers,
+                           static_cast<int>(std::min<size_t>(threads, 6)));
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_jobSize, 1 << 20);
   }
 
  private:
@@ -108,9 +114,11 @@ class ZstdOutput final : public CompressedOutput {
 
 }  // namespace
 
-std::unique_ptr<Output> compress_by_name(std::unique_ptr<Output> output, std::string_view path) {
+std::unique_ptr<Output> compress_by_name(std::unique_ptr<Output> output, std::string_view path,
+                                         size_t threads) {
   if (compression_of(path) == ".gz") return std::make_unique<GzipOutput>(std::move(output));
-  if (compression_of(path) == ".zst") return std::make_unique<ZstdOutput>(std::move(output));
+  if (compression_of(path) == ".zst")
+    return std::make_unique<ZstdOutput>(std::move(output), threads);
   return output;
 }
 

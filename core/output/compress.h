@@ -8,6 +8,7 @@
 namespace mrclean {
 
 // `output`, behind a compressor if `path` ends in .gz or .zst.
-std::unique_ptr<Output> compress_by_name(std::unique_ptr<Output> output, std::string_view path);
+std::unique_ptr<Output> compress_by_name(std::unique_ptr<Output> output, std::string_view path,
+                                         size_t threads = 1);
 
 }  // namespace mrclean

@@ -103,8 +103,8 @@ std::unique_ptr<Output> open_plain_output(const Location& target, bool sync) {
 
 }  // namespace
 
-std::unique_ptr<Output> open_output(const std::string& path, bool sync) {
-  return compress_by_name(open_plain_output(locate(path), sync), path);
+std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads) {
+  return compress_by_name(open_plain_output(locate(path), sync), path, threads);
 }
 
 bool holds_data(const std::string& path) {

@@ -42,7 +42,7 @@ class Output : public Draft {
 };
 
 // Opening makes every refusal, so open before work starts. "" and "-" are standard output.
-std::unique_ptr<Output> open_output(const std::string& path, bool sync);
+std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads = 1);
 // `extension` is such as ".txt". A stream or a device takes all parts, one after another.
 std::unique_ptr<Output> open_folder_output(const std::string& path, const std::string& extension,
                                            bool sync);

@@ -8,7 +8,6 @@ namespace {
 
 // Fractions, times and words are seldom a key, and they are most of a table.
 bool could_be_key(std::string_view text) {
-  if (text.size() > Repeats::longest_text) return false;
   if (!is_digit(text[text[0] == '-']))
     return !holds_any(text, [](Lanes bytes) { return bytes == ' '; });
   return !holds_any(text, [](Lanes bytes) {
@@ -33,35 +32,61 @@ void choose_type(ColumnProfile& profile, bool has_one_number) {
 
 }  // namespace
 
-void ColumnSummary::add(Batch& batch, std::span<const RowPlace> places, Sorter::Lane& lane) {
+void ColumnSummary::add(Batch& batch, const uint64_t* hashes, std::span<const RowPlace> places) {
   const Field* fields = batch.text(slot_);
   type_ = &batch.type(slot_);
-  std::array<Sighting, most_rows> unmeasured;
-  size_t count = 0;
+  std::array<Row, most_rows> likely;
+  std::array<Row, most_rows> late;
+  std::array<bool, most_rows> is_unmeasured;
+  size_t likely_count = 0;
+  size_t late_count = 0;
   for (const Row row : batch.rows()) {
-    const Field& field = fields[row];
-    if (type_->is_null(field)) {
-      nulls_.note(1, places[row], field.text());
+    is_unmeasured[row] = !type_->is_null(fields[row]);
+    if (!is_unmeasured[row]) {
+      nulls_.note(1, places[row], fields[row].text());
       continue;
     }
-    // A value that has an entry is only counted. measure_entries() does the rest, once.
-    const uint64_t hash = hash_of(field.text());
-    ValueCounts::Entry* entry = values_.add(field, hash, places[row]);
-    if (entry != nullptr && entry->size == field.size && entry->kind == field.kind) {
-      ++entry->alike;
-    } else {
-      unmeasured[count++] = {field, 1, &places[row]};
-    }
-    if (!could_be_key(field.text())) continue;
-    ++key_values_;
-    // The second row is needed, as it may be the first to repeat another.
-    if (entry != nullptr && entry->count > 2) {
-      ++unsorted_repeats_;
-    } else {
-      Repeats::add(lane, index_, {field.text(), hash}, places[row], {});
-    }
+    const bool is_likely = values_.may_have_entry(hashes[row]);
+    likely[likely_count] = late[late_count] = row;
+    likely_count += is_likely;
+    late_count += !is_likely;
   }
-  measures_.add(std::span(unmeasured).first(count), *type_);
+  values_.add_without_entry({late.data(), late_count}, hashes);
+  // A value that has an entry is only counted. measure_entries() does the rest, once.
+  size_t measured = 0;
+  for (const Row row : std::span(likely).first(likely_count)) {
+    ValueCounts::Entry* entry = values_.add(fields[row], hashes[row], places[row]);
+    if (entry == nullptr || entry->size != fields[row].size || entry->kind != fields[row].kind)
+      continue;
+    ++entry->alike;
+    ++measured;
+    is_unmeasured[row] = false;
+  }
+  if (measured == likely_count + late_count) return;
+  const std::span<Sighting> unmeasured = batch.arena().array<Sighting>(batch.size());
+  size_t count = 0;
+  for (const Row row : batch.rows()) {
+    unmeasured[count] = {fields[row], 1, &places[row]};
+    count += is_unmeasured[row];
+  }
+  measures_.add(unmeasured.first(count), *type_);
+}
+
+Rows ColumnSummary::find_key_rows(Batch& batch) {
+  const Field* fields = batch.text(slot_);
+  const Type& type = batch.type(slot_);
+  const std::span<Row> rows = batch.arena().array<Row>(batch.size());
+  size_t count = 0;
+  for (const Row row : batch.rows()) {
+    const std::string_view text = fields[row].text();
+    if (text.empty() || !(may_be_code_ || text[0] <= '9') || text.size() > Repeats::longest_sample)
+      continue;
+    if ((may_be_code_ ? could_be_key(text) : is_digits(text.substr(text[0] == '-'))) &&
+        !type.is_null(fields[row]))
+      rows[count++] = row;
+  }
+  key_values_ += count;
+  return rows.first(count);
 }
 
 void ColumnSummary::measure_entries() {
@@ -78,7 +103,6 @@ void ColumnSummary::merge(ColumnSummary other) {
   if (other.type_ != nullptr) type_ = other.type_;
   nulls_ += other.nulls_;
   key_values_ += other.key_values_;
-  unsorted_repeats_ += other.unsorted_repeats_;
   values_.merge(other.values_);
   measures_.merge(other.measures_);
 }
@@ -97,7 +121,6 @@ ColumnProfile ColumnSummary::finish(const Repeats& repeats, int64_t table_lead) 
   profile.looks.traits[static_cast<size_t>(Trait::null)] = nulls_;
   profile.key_values = key_values_;
   profile.repeats = repeats.of(index_);
-  profile.repeats.count += unsorted_repeats_;
 
   choose_type(profile, measures_.has_only_minus_one());
   const bool shows_order = profile.looks.any_of({Trait::day_first, Trait::month_first}).count > 0;

@@ -2,23 +2,32 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
+#include "core/data/batch.h"
 #include "core/profile/measures.h"
 #include "core/profile/repeats.h"
 #include "core/profile/value_counts.h"
 
 namespace mrclean {
 
+struct ProfiledColumn {
+  std::string name;
+  Slot slot;
+  bool may_be_code;  // or else only whole numbers could make it a key
+};
+
 // What some rows hold in one column. However the rows are shared out among summaries, merging
 // those gives the same profile.
 class ColumnSummary {
  public:
-  ColumnSummary(uint32_t index, Slot slot, size_t value_limit)
-      : index_(index), slot_(slot), values_(value_limit) {}
+  ColumnSummary(uint32_t index, const ProfiledColumn& column, size_t value_limit)
+      : index_(index), slot_(column.slot), may_be_code_(column.may_be_code), values_(value_limit) {}
 
-  // Batches must come in order. `places` is indexed by Row. Values that could be a key's go to the
-  // lane, for Repeats.
-  void add(Batch& batch, std::span<const RowPlace> places, Sorter::Lane& lane);
+  // Batches must come in order. `hashes` and `places` are indexed by Row.
+  void add(Batch& batch, const uint64_t* hashes, std::span<const RowPlace> places);
+  // Those of the batch's rows whose values could be a key's, for Repeats. They live in its arena.
+  Rows find_key_rows(Batch& batch);
   void merge(ColumnSummary other);
 
   // These are for a summary that was made by merging.
@@ -33,10 +42,10 @@ class ColumnSummary {
 
   uint32_t index_;
   Slot slot_;
+  bool may_be_code_;
   const Type* type_ = nullptr;  // known from the first batch on
   Cases nulls_;
   uint64_t key_values_ = 0;
-  uint64_t unsorted_repeats_ = 0;
   ValueCounts values_;
   Measures measures_;
 };

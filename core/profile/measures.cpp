@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "core/base/characters.h"
-#include "core/base/vector/lanes.h"
 #include "core/profile/spelling.h"
+#include "core/sort/radix_sort.h"
 #include "core/value/amount.h"
 #include "core/value/json_text.h"
 
@@ -92,7 +92,7 @@ class Measures::Pass {
     numbers_filler_.finish();
     sift([&](Rows rows) { read_times(rows); }, [&](Row row) { return take_time(row); });
     for (RangeFiller<Instant>& filler : time_fillers_) filler.finish();
-    for (const Row row : std::span(left_).first(left_count_)) take_text(row);
+    take_texts();
   }
 
  private:
@@ -105,11 +105,26 @@ class Measures::Pass {
         static_cast<size_t>(std::remove_if(rows.begin(), rows.end(), take) - rows.begin());
   }
 
+  void note_text_range() {
+    const auto start_of = [](const std::string& text) {
+      std::array<char, sizeof(uint64_t)> start{};
+      text.copy(start.data(), start.size());
+      return __builtin_bswap64(load<uint64_t>(start.data())) | 0xFF;
+    };
+    least_start_ = start_of(*measures_.texts_.least);
+    greatest_start_ = start_of(*measures_.texts_.greatest);
+  }
+
   void take(Row row) {
     const Sighting& seen = values_[row];
     const std::string_view text = seen.field.text();
     const bool is_plain = !holds_any(text, [](Lanes bytes) { return bytes - ' ' >= 0x5F; });
-    measures_.texts_.include(text.substr(0, kept_size));
+    // The first bytes nearly always show that a text is neither the least nor the greatest.
+    if (const uint64_t start = RadixSort::digest(text, 0) | 0xFF;
+        start <= least_start_ || start >= greatest_start_) {
+      measures_.texts_.include(text.substr(0, kept_size));
+      note_text_range();
+    }
     measures_.texts_.histogram.add(
         static_cast<double>(is_plain ? text.size() : count_characters(text)), seen.count);
     fields_[row] = Field(trim_white_space(text), seen.field.kind);
@@ -125,7 +140,7 @@ class Measures::Pass {
   bool take_number(Row row) {
     const Field& field = fields_[row];
     const auto& [number, is_null] = numbers_[row];
-    if (!may_begin_number(*field.data)) return false;
+    if (!may_be_number(field.text())) return false;
     const bool is_plain =
         !is_null && (!field.is_string() ||
                      (field.kind != FieldKind::comma_text &&
@@ -194,33 +209,65 @@ class Measures::Pass {
     return true;
   }
 
-  void take_text(Row row) {
-    const std::string_view text = fields_[row].text();
-    if (is_placeholder(text)) {
-      note(Trait::placeholder, row);
-      return looks_.placeholders.note(text, values_[row]);
+  // Codes that differ only in their digits are looked at once.
+  void take_texts() {
+    struct Alike {
+      Lanes form;
+      Field field;
+      Sighting first;
+    };
+    std::array<Alike, 4> groups;
+    size_t group_count = 0;
+    for (const Row row : std::span(left_).first(left_count_)) {
+      const Field& field = fields_[row];
+      const Sighting& seen = values_[row];
+      if (is_placeholder(field.text())) {
+        note(Trait::placeholder, row);
+        looks_.placeholders.note(field.text(), seen);
+        continue;
+      }
+      const std::optional<Lanes> form = form_of_code(field.text());
+      const auto is_alike = [&](const Alike& each) {
+        return lane_bits(each.form == *form) == 0xFFFF && each.field.kind == field.kind;
+      };
+      const auto known = std::span(groups).first(form ? group_count : 0);
+      if (const auto group = std::ranges::find_if(known, is_alike); group != known.end()) {
+        const uint64_t count = group->first.count + seen.count;
+        if (seen.place->position < group->first.place->position) group->first = seen;
+        group->first.count = count;
+      } else if (form && group_count < groups.size()) {
+        groups[group_count++] = {*form, field, seen};
+      } else {
+        take_text(field, seen);
+      }
     }
-    note(Trait::text, row);
+    for (const Alike& group : std::span(groups).first(group_count))
+      take_text(group.field, group.first);
+  }
+
+  void take_text(const Field& field, const Sighting& seen) {
+    const std::string_view text = field.text();
+    looks_.traits[static_cast<size_t>(Trait::text)].note(seen);
     std::array<char, longest_shape> room;
-    if (!looks_.shapes.are_too_many()) looks_.shapes.note(shape_of(text, room), values_[row]);
+    if (!looks_.shapes.are_too_many()) looks_.shapes.note(shape_of(text, room), seen);
     if (looks_.units.are_too_many() ||
         !holds_any(text, [](Lanes bytes) { return bytes - '0' <= 9; }))
       return;
     const Amount amount = find_amount(text);
     if (amount.number.size() == text.size()) return;
     Decimal number;
-    const char mark = fields_[row].decimal_mark();
+    const char mark = field.decimal_mark();
     const Fit fit =
         fit_of(parse_number(amount.number, mark, number) == NumberStatus::ok,
                parse_number(amount.number, other_mark(mark), number) == NumberStatus::ok);
     if (fit == Fit::plain) return;
     const bool has_comma = amount.number.find(',') != text.npos;
     looks_.amount_fits[static_cast<size_t>(fit == Fit::both && !has_comma ? Fit::plain : fit)] +=
-        values_[row].count;
+        seen.count;
     unit_.assign(amount.before.substr(0, longest_shape))
         .append(1, '\0')
         .append(amount.after.substr(0, longest_shape));
-    looks_.units.note(unit_, values_[row]);
+    looks_.units.note(unit_, seen);
   }
 
   Measures& measures_;
@@ -234,6 +281,8 @@ class Measures::Pass {
   std::array<Time, most_rows> times_;
   std::array<Fit, most_rows> fits_;
   std::string unit_;
+  uint64_t least_start_ = UINT64_MAX;
+  uint64_t greatest_start_ = 0;
   RangeFiller<Decimal> numbers_filler_{measures_.numbers_};
   std::array<RangeFiller<Instant>, 3> time_fillers_{RangeFiller(measures_.times_),
                                                     RangeFiller(measures_.month_first_times_),

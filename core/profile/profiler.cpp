@@ -1,15 +1,12 @@
 #include "core/profile/profiler.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <set>
 
 #include "core/base/characters.h"
-#include "core/data/packing.h"
+#include "core/data/key_table.h"
 
 namespace mrclean {
 namespace {
@@ -23,7 +20,7 @@ size_t value_limit_for(size_t columns) {
 
 }  // namespace
 
-Profiler::Profiler(std::vector<Column> columns, Slots whole_row, Slot late_keys)
+Profiler::Profiler(std::vector<ProfiledColumn> columns, Slots whole_row, Slot late_keys)
     : columns_(std::move(columns)),
       whole_row_(std::move(whole_row)),
       late_keys_(late_keys),
@@ -33,16 +30,18 @@ Profiler::Profiler(std::vector<Column> columns, Slots whole_row, Slot late_keys)
 std::vector<ColumnSummary> Profiler::empty_columns() const {
   std::vector<ColumnSummary> columns;
   columns.reserve(columns_.size());
-  for (const Column& column : columns_)
-    columns.emplace_back(columns.size(), column.slot, value_limit_);
+  for (const ProfiledColumn& column : columns_)
+    columns.emplace_back(columns.size(), column, value_limit_);
   return columns;
 }
 
 void Profiler::start(Workspace space) {
   lanes_.resize(space.pool.size());
-  repeats_ = Repeats(space.pool.size());
   // The summaries have the other half.
-  space.memory = std::min(space.memory / 2, std::max(size_t{256} << 20, space.pool.size() << 25));
+  const size_t memory =
+      std::min(space.memory / 2, std::max(size_t{384} << 20, space.pool.size() << 25));
+  repeats_.emplace(columns_.size() + 1, space.pool.size(), memory / 2);
+  space.memory = memory / 2;
   start_sorter(space, nullptr);
 }
 
@@ -56,8 +55,36 @@ void Profiler::add(size_t worker, Batch& batch) {
     empty_into_whole(lane);
   if (lane.columns.empty()) lane.columns = empty_columns();
   lane.rows += batch.rows().size();
-  for (ColumnSummary& column : lane.columns) column.add(batch, places, sorter().lane(worker));
-  add_rows(worker, batch, places);
+  std::array<uint64_t, most_rows> row_hashes{};
+  const auto hash_column = [&](Slot slot) {
+    constexpr uint64_t odd = 0x9E3779B97F4A7C15;
+    const Field* fields = batch.text(slot);
+    uint64_t* hashes = batch.arena().array<uint64_t>(batch.size()).data();
+    for (const Row row : batch.rows()) {
+      hashes[row] = hash_of(fields[row].text());
+      row_hashes[row] = std::rotl(row_hashes[row] * odd, 29) + hashes[row];
+    }
+    return hashes;
+  };
+  const auto count = static_cast<uint32_t>(columns_.size());
+  const std::span<const uint64_t*> hashes = batch.arena().array<const uint64_t*>(count);
+  for (uint32_t i = 0; i < count; ++i) hashes[i] = hash_column(columns_[i].slot);
+  if (late_keys_ != no_slot) hash_column(late_keys_);
+
+  Sorter::Lane& overflow = sorter().lane(worker);
+  repeats_->prefetch(count, batch.rows(), row_hashes.data());
+  for (uint32_t i = 0; i < count; ++i) {
+    const Rows key_rows = lane.columns[i].find_key_rows(batch);
+    repeats_->prefetch(i, key_rows, hashes[i]);
+    lane.columns[i].add(batch, hashes[i], places);
+    const auto text = [fields = batch.text(columns_[i].slot)](Row row) {
+      return fields[row].text();
+    };
+    repeats_->add(i, key_rows, hashes[i], places, text, overflow);
+  }
+  repeats_->add(
+      count, batch.rows(), row_hashes.data(), places,
+      [&](Row row) { return sample_of(batch, row); }, overflow);
   for (const Row row : late_keys_ == no_slot ? Rows() : batch.rows()) {
     const std::string_view members = batch.column(late_keys_)[row].text();
     if (!members.empty())
@@ -65,21 +92,14 @@ void Profiler::add(size_t worker, Batch& batch) {
   }
 }
 
-void Profiler::add_rows(size_t worker, Batch& batch, std::span<const RowPlace> places) {
-  const Packer packer(batch, whole_row_);
-  Bytes& packed = batch.new_buffer();
-  for (const Row row : batch.rows()) {
-    char* start = packed.room(packer.longest(row));
-    const XXH128_hash_t hash =
-        XXH3_128bits(start, static_cast<size_t>(packer.pack_text(start, row) - start));
-    std::array<char, padding> bytes;
-    std::string_view sample = batch.record(row).raw();
-    if (sample.empty() && !whole_row_.empty()) sample = packer.columns().front()[row].text();
-    Repeats::add(
-        sorter().lane(worker), static_cast<uint32_t>(columns_.size()),
-        {{bytes.data(), store(bytes.data(), hash)}, hash.low64}, places[row],
-        sample.empty() ? std::string_view(no_text.data(), 1) : sample.substr(0, row_sample_size));
+std::string_view Profiler::sample_of(Batch& batch, Row row) const {
+  char* const start = batch.arena().room(2 * row_sample_size + 1);
+  char* out = start;
+  for (size_t i = 0; i < whole_row_.size() && out < start + row_sample_size; ++i) {
+    if (i > 0) *out++ = ',';
+    out = copy_padded(out, batch.text(whole_row_[i])[row].text().substr(0, row_sample_size));
   }
+  return batch.arena().keep(std::min(out, start + row_sample_size));
 }
 
 void Profiler::empty_into_whole(Lane& lane) {
@@ -94,15 +114,15 @@ Profile Profiler::finish() {
     profile.rows += lane.rows;
     profile.late_keys += lane.late_keys;
   }
-  profile.duplicates = repeats_.of(static_cast<uint32_t>(columns_.size()));
+  profile.duplicates = repeats_->of(static_cast<uint32_t>(columns_.size()));
   std::string& sample = profile.duplicates.sample;
   if (sample.size() == row_sample_size) sample = std::string(whole_characters(sample)) + "…";
-  if (sample.starts_with('\0')) sample.clear();
   int64_t day_first_lead = 0;
   for (const ColumnSummary& column : whole_) day_first_lead += column.day_first_lead();
   const std::set<Slot> own(whole_row_.begin(), whole_row_.end());
   for (size_t i = 0; i < columns_.size(); ++i) {
-    profile.columns.push_back(ColumnSummary(std::move(whole_[i])).finish(repeats_, day_first_lead));
+    profile.columns.push_back(
+        ColumnSummary(std::move(whole_[i])).finish(*repeats_, day_first_lead));
     profile.columns.back().name = columns_[i].name;
     profile.columns.back().is_nested = !own.contains(columns_[i].slot);
   }

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <mutex>
-#include <span>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/engine/collector.h"
@@ -15,16 +16,16 @@ namespace mrclean {
 class Profiler final : public Collector {
  public:
   // Columns that are not in `whole_row` are nested. `late_keys` may be no_slot.
-  Profiler(std::vector<Column> columns, Slots whole_row, Slot late_keys);
+  Profiler(std::vector<ProfiledColumn> columns, Slots whole_row, Slot late_keys);
 
   void start(Workspace space) override;
   void add(size_t worker, Batch& batch) override;
   void end_rows(size_t worker) override { empty_into_whole(lanes_[worker]); }
   void carry_over(size_t worker, const Shard& shard) override {
-    repeats_.carry_over(worker, shard);
+    repeats_->carry_over(worker, shard);
   }
   void emit(size_t worker, const Shard& shard, Batch& /*batch*/, const Flush& /*flush*/) override {
-    repeats_.count(worker, shard);
+    repeats_->count(worker, shard);
   }
 
   Profile finish();
@@ -39,17 +40,17 @@ class Profiler final : public Collector {
   };
 
   std::vector<ColumnSummary> empty_columns() const;
-  void add_rows(size_t worker, Batch& batch, std::span<const RowPlace> places);
+  std::string_view sample_of(Batch& batch, Row row) const;
   void empty_into_whole(Lane& lane);
 
-  std::vector<Column> columns_;
+  std::vector<ProfiledColumn> columns_;
   Slots whole_row_;
   Slot late_keys_;
   size_t value_limit_;
   std::vector<Lane> lanes_;
   std::mutex whole_mutex_;
   std::vector<ColumnSummary> whole_;
-  Repeats repeats_;
+  std::optional<Repeats> repeats_;  // the rows are a column of their own, after the others
 };
 
 }  // namespace mrclean

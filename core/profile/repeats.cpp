@@ -1,58 +1,127 @@
 #include "core/profile/repeats.h"
 
-#include "core/base/varint.h"
+#include <array>
+#include <map>
+
 #include "core/collect/sort_key.h"
 
 namespace mrclean {
 namespace {
 
-constexpr size_t head_size = 2 * sizeof(uint32_t);
+constexpr size_t value_size = sizeof(uint64_t) + sizeof(uint32_t);
+constexpr unsigned line_bits = 40;
+constexpr uint64_t lacks_origin = uint64_t{1} << 63;
 
-// The key without its position.
-std::string_view value_in(SortRecord record) {
-  return record.key().substr(0, record.key().size() - static_cast<size_t>(record.value().front()));
+size_t home_of(uint64_t hash, size_t cell_count) {
+  return static_cast<size_t>(Uint128{hash} * cell_count >> 64);
+}
+
+// Never 0.
+uint64_t order_of(const RowPlace& place) {
+  return 1 + (place.origin.input == Origin::none
+                  ? lacks_origin | place.position.row
+                  : uint64_t{place.origin.input} << line_bits | place.origin.line);
+}
+
+// The rows that were made of one are told apart by the hash.
+RowPlace place_of(uint64_t order, uint64_t hash) {
+  const Origin origin{static_cast<uint32_t>((order - 1) >> line_bits),
+                      (order - 1) % (uint64_t{1} << line_bits)};
+  return {{order, hash}, order > lacks_origin ? Origin{} : origin};
 }
 
 }  // namespace
 
-void Repeats::add(Sorter::Lane& lane, uint32_t column, const HashedKey& value,
-                  const RowPlace& place, std::string_view sample) {
-  char* start = lane.room(head_size + 1 + value.key.size() + longest_position + 1 +
-                          2 * longest_varint + sample.size());
-  char* out = store(store(start, static_cast<uint32_t>(value.hash >> 32)),
-                    column << 8 | static_cast<uint32_t>(value.key.size()));
-  char* key_end = write_position(copy_padded(out, value.key), place.position);
-  out =
-      write_varint(write_varint(store(key_end, position_size(place.position)), place.origin.input),
-                   place.origin.line);
-  lane.add({start, key_end}, sample.empty() ? out : copy_padded(out, sample));
+Repeats::Repeats(size_t columns, size_t workers, size_t table_memory)
+    : tables_(columns), free_memory_(static_cast<int64_t>(table_memory)), firsts_(workers) {}
+
+Repeats::Cell& Repeats::Table::find(uint64_t hash) {
+  Cell* cell = &cells()[home_of(hash, cells().size())];
+  while (cell->order != 0 && cell->hash != hash)
+    cell = cell == &cells().back() ? cells().data() : cell + 1;
+  return *cell;
+}
+
+void Repeats::make_room(Table& table, size_t count) {
+  const size_t wanted = (table.size + count) * 3 / 2 + 1;
+  if (table.is_closed || wanted <= table.cells().size()) return;
+  const auto bytes = static_cast<int64_t>(std::bit_ceil(wanted) * sizeof(Cell));
+  table.is_closed = (free_memory_ -= bytes) < 0;
+  if (table.is_closed) return void(free_memory_ += bytes);
+  const std::span<const Cell> old = table.cells();
+  const Bytes old_bytes = std::exchange(table.bytes, Bytes::zeros(static_cast<size_t>(bytes)));
+  for (const Cell& cell : old) {
+    if (cell.order != 0) table.find(cell.hash) = cell;
+  }
+  free_memory_ += static_cast<int64_t>(old.size_bytes());
+  table.address = std::bit_cast<uintptr_t>(table.bytes.data());
+  table.cell_count = table.cells().size();
+}
+
+void Repeats::prefetch(uint32_t column, Rows rows, const uint64_t* hashes) const {
+  const uintptr_t address = tables_[column].address;
+  const size_t cell_count = tables_[column].cell_count;
+  for (const Row row : rows) {
+    const uintptr_t home = address + home_of(hashes[row], cell_count) * sizeof(Cell);
+    __builtin_prefetch(std::bit_cast<const char*>(home), 1, 2);
+    __builtin_prefetch(std::bit_cast<const char*>(home + 2 * sizeof(Cell)), 1, 2);
+  }
+}
+
+void Repeats::add(uint32_t column, Rows rows, const uint64_t* hashes,
+                  std::span<const RowPlace> places, const Sample& sample, Sorter::Lane& lane) {
+  if (rows.empty()) return;
+  Table& table = tables_[column];
+  std::array<Row, most_rows> others;
+  size_t other_count = 0;
+  std::unique_lock lock(table.mutex);
+  make_room(table, rows.size());
+  const bool has_cells = !table.bytes.empty();
+  for (const Row row : rows) {
+    const uint64_t order = order_of(places[row]);
+    Cell* cell = has_cells ? &table.find(hashes[row]) : nullptr;
+    if (cell != nullptr && cell->order != 0) {
+      const uint64_t later = order < cell->order ? std::exchange(cell->order, order) : order;
+      ++table.repeats.count;
+      if (later <= table.repeats.first.position.row)
+        table.repeats.note(0, place_of(later, hashes[row]), sample(row));
+    } else if (table.is_closed) {
+      others[other_count++] = row;
+    } else {
+      *cell = {hashes[row], order};
+      ++table.size;
+    }
+  }
+  lock.unlock();
+
+  for (const Row row : std::span(others).first(other_count)) {
+    char* start = lane.room(value_size + sizeof(uint64_t) + longest_position + longest_sample);
+    char* out =
+        store(store(store(start, hashes[row]), column), __builtin_bswap64(order_of(places[row])));
+    char* key_end = write_position(out, places[row].position);
+    lane.add({start, key_end}, copy_padded(key_end, sample(row)));
+  }
 }
 
 void Repeats::carry_over(size_t worker, const Shard& shard) {
   firsts_[worker] = last_;
-  if (!shard.entries.empty()) last_ = Bytes(value_in(shard.entries.back().record));
+  if (!shard.entries.empty()) last_ = shard.entries.back().record.key().substr(0, value_size);
 }
 
 void Repeats::count(size_t worker, const Shard& shard) {
-  std::string_view previous = firsts_[worker].empty() ? Field().text() : firsts_[worker].view();
+  std::map<uint32_t, Cases> found;
+  std::string_view previous = firsts_[worker];
   for_each_record(shard.entries, [&](SortRecord record) {
-    const std::string_view value = value_in(record);
-    if (!equal_padded(value, std::exchange(previous, value))) return;
-    const char* next = record.value().data() + 1;
-    const RowPlace place{read_position(value.end()),
-                         {static_cast<uint32_t>(read_varint(next)), read_varint(next)}};
-    const std::string_view sample(next, record.value().end());
-    counts_[worker][load<uint32_t>(value.data() + sizeof(uint32_t)) >> 8].note(
-        1, place, sample.empty() ? value.substr(head_size) : sample);
+    const std::string_view value(record.key().data(), value_size);
+    if (value != std::exchange(previous, value)) return;
+    found[load<uint32_t>(value.data() + sizeof(uint64_t))].note(
+        1, place_of(__builtin_bswap64(load<uint64_t>(value.end())), load<uint64_t>(value.data())),
+        record.value());
   });
-}
-
-Cases Repeats::of(uint32_t column) const {
-  Cases all;
-  for (const auto& counts : counts_) {
-    if (const auto found = counts.find(column); found != counts.end()) all += found->second;
+  for (const auto& [column, cases] : found) {
+    const std::lock_guard lock(tables_[column].mutex);
+    tables_[column].repeats += cases;
   }
-  return all;
 }
 
 }  // namespace mrclean

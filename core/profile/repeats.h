@@ -1,43 +1,73 @@
 #pragma once
 
+#include <atomic>
+#include <bit>
 #include <cstdint>
-#include <map>
+#include <functional>
+#include <mutex>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/data/key_table.h"
 #include "core/profile/cases.h"
 #include "core/sort/sorter.h"
 
 namespace mrclean {
 
-// Exact counts of repeats, by way of a sorter. Each value of a column, and the hash of each row, is
-// a record:
+// Exact counts of the values that repeat in each column, and the first repeat by its origin. A
+// value is known by its 64-bit hash. Each column has a table of them, which all workers share. Once
+// that may grow no more, the values that it lacks go to a sorter:
 //
-//   key:    | hash: 32 bits | size: 8 bits | column: 24 bits | text | position |
-//   value:  | size of the position | origin | sample |
-//
-// The rows are a column of their own, after the others.
+//   key:    | hash | column | order, big-endian | position |
+//   value:  | sample |
 class Repeats {
  public:
-  static constexpr size_t longest_text = 64;
+  static constexpr size_t longest_sample = 64;
+  // Gives padded text, which must be the same for rows of one hash.
+  using Sample = std::function<std::string_view(Row)>;
 
-  // `sample` is empty if the text will do for one. Both are padded.
-  static void add(Sorter::Lane& lane, uint32_t column, const HashedKey& value,
-                  const RowPlace& place, std::string_view sample);
+  Repeats(size_t columns, size_t workers, size_t table_memory);
 
-  explicit Repeats(size_t workers = 0) : firsts_(workers), counts_(workers) {}
+  // `hashes` and `places` are indexed by Row. Other work between the two hides the wait for memory.
+  void prefetch(uint32_t column, Rows rows, const uint64_t* hashes) const;
+  void add(uint32_t column, Rows rows, const uint64_t* hashes, std::span<const RowPlace> places,
+           const Sample& sample, Sorter::Lane& lane);
 
   // As a Collector's.
   void carry_over(size_t worker, const Shard& shard);
   void count(size_t worker, const Shard& shard);
 
-  Cases of(uint32_t column) const;
+  const Cases& of(uint32_t column) const { return tables_[column].repeats; }
 
  private:
-  Bytes last_;
-  std::vector<Bytes> firsts_;  // the value before each worker's shard
-  std::vector<std::map<uint32_t, Cases>> counts_;
+  struct Cell {
+    uint64_t hash;
+    uint64_t order;  // the least; 0 in a free cell
+  };
+
+  struct Table {
+    std::span<Cell> cells() {
+      return {std::bit_cast<Cell*>(bytes.data()), bytes.size() / sizeof(Cell)};
+    }
+    // The hash's cell, or the free one where it would be put.
+    Cell& find(uint64_t hash);
+
+    std::atomic<uintptr_t> address = 0;  // of the cells, for prefetch(), which may be out of date
+    std::atomic<size_t> cell_count = 0;
+    std::mutex mutex;  // guards all else
+    Bytes bytes;
+    size_t size = 0;
+    bool is_closed = false;
+    Cases repeats;
+  };
+
+  void make_room(Table& table, size_t count);
+
+  std::vector<Table> tables_;
+  std::atomic<int64_t> free_memory_;
+  std::string last_;
+  std::vector<std::string> firsts_;  // the value before each worker's shard
 };
 
 }  // namespace mrclean

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/characters.h"
-#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {
@@ -11,6 +10,16 @@ namespace {
 bool is_among(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(
       words, [&](std::string_view word) { return std::ranges::equal(text, word, {}, to_lower); });
+}
+
+bool is_like_email(std::string_view text) {
+  const size_t at = find_first(text, [](Lanes bytes) { return (bytes == '@') | (bytes == ' '); });
+  if (at == 0 || at >= text.size() || text[at] != '@') return false;
+  const std::string_view domain = text.substr(at + 1);
+  return find_first(domain, [](Lanes bytes) { return bytes == '.'; }) + 1 < domain.size() &&
+         !holds_any(domain, [](Lanes bytes) {
+           return (bytes == ' ') | (bytes == '@') | (bytes == ',') | (bytes == ';');
+         });
 }
 
 constexpr auto shapes_of_bytes = [] {
@@ -52,17 +61,15 @@ bool is_placeholder(std::string_view text) {
   const auto is_mark = [&](char mark) {
     return text.size() <= 4 && text.find_first_not_of(mark) == text.npos;
   };
-  if (text.size() > longest || (is_digit(text[0]) && text[0] != '0')) return false;
+  if (text.size() > longest) return false;
+  if (holds_any(text, [](Lanes bytes) { return bytes - '0' <= 9; })) return text == "0000-00-00";
   return is_mark('?') || is_mark('-') || is_placeholder_only_among_values(text) ||
          is_among(text, {".", "\\n", "nan", "nat", "unknown", "undefined", "n.a.", "#n/a", "(null)",
-                         "<null>", "<na>", "0000-00-00", "—", "–", "未知", "不详"});
+                         "<null>", "<na>", "—", "–", "未知", "不详"});
 }
 
 std::string_view shape_of(std::string_view text, std::array<char, longest_shape>& room) {
-  if (const size_t at = text.find('@');
-      at != text.npos && at > 0 && text.find('.', at) < text.size() - 1 &&
-      text.find_first_of(" @,;", at + 1) == text.npos && text.find(' ') == text.npos)
-    return "@";
+  if (is_like_email(text)) return "@";
   if (text.size() > room.size()) return "";
   size_t size = 0;
   for (const char c : text)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "core/value/time.h"
@@ -23,6 +24,21 @@ bool is_placeholder_only_among_values(std::string_view text);
 // address of e-mail is @. Text that is long is empty, as all such are of one shape.
 inline constexpr size_t longest_shape = 32;
 std::string_view shape_of(std::string_view text, std::array<char, longest_shape>& room);
+
+// Of a short text with digits: its bytes, with a 9 for each digit. Texts of one form have the same
+// shape and unit. A leading zero is part of the form, and a text with an exponent has none.
+inline std::optional<Lanes> form_of_code(std::string_view text) {
+  if (text.size() >= lane_count) return std::nullopt;
+  const Lanes lanes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const auto size = static_cast<unsigned char>(text.size());
+  const Lanes bytes = lanes < size ? load<Lanes>(text.data()) : Lanes{} + size;
+  const LaneFlags are_digits = bytes - '0' <= 9;
+  const uint32_t digits = lane_bits(are_digits);
+  const bool has_zero_first = (lane_bits(bytes == '0') & digits & -digits) != 0;
+  if (digits == 0 || (lane_bits((bytes | 0x20) == 'e') & digits << 1) != 0) return std::nullopt;
+  Lanes form = are_digits ? Lanes{} + '9' : bytes;
+  return form + (lanes == 15 ? Lanes{} + static_cast<unsigned char>(16 * has_zero_first) : Lanes{});
+}
 
 // Reads 31-1-2024 and 1-31-2024, which a job takes only by a pattern, as if they had slashes.
 bool parse_dashed_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit);

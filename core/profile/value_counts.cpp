@@ -11,6 +11,7 @@ void ValueCounts::insert(uint16_t& cell, const Field& field, uint64_t hash, cons
   entries_.push_back({hash, place, 0, 0, static_cast<uint32_t>(texts_.size()),
                       static_cast<uint16_t>(text.size()), field.kind});
   texts_.append(text);
+  marks_[mark_of(hash) / 64] |= uint64_t{1} << mark_of(hash) % 64;
   cell = static_cast<uint16_t>(entries_.size());
 }
 

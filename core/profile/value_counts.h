@@ -27,7 +27,16 @@ class ValueCounts {
   };
 
   // `limit` is a power of two up to 16384.
-  explicit ValueCounts(size_t limit) : limit_(limit), cells_(4 * limit) {}
+  explicit ValueCounts(size_t limit) : limit_(limit), cells_(4 * limit), marks_(limit / 2) {}
+
+  // A glance, which rules out most values that add() would have no entry for.
+  bool may_have_entry(uint64_t hash) const {
+    return (entries_.size() < limit_) |
+           ((marks_[mark_of(hash) / 64] >> mark_of(hash) % 64 & 1) != 0);
+  }
+  void add_without_entry(Rows rows, const uint64_t* hashes) {
+    for (const Row row : rows) sketch().add(hashes[row], 1);
+  }
 
   // Positions must ascend. Null if the value came too late; the entry lives until the next call.
   Entry* add(const Field& field, uint64_t hash, const RowPlace& place) {
@@ -55,6 +64,7 @@ class ValueCounts {
   void finish(ColumnProfile& profile);
 
  private:
+  size_t mark_of(uint64_t hash) const { return hash >> 32 & (32 * limit_ - 1); }
   uint16_t& cell_of(uint64_t hash) {
     for (size_t at = hash;; ++at) {
       uint16_t& cell = cells_[at & (cells_.size() - 1)];
@@ -71,6 +81,7 @@ class ValueCounts {
 
   size_t limit_;
   std::vector<uint16_t> cells_;  // an entry's number from 1, or 0
+  std::vector<uint64_t> marks_;  // a bit for each entry's hash
   std::vector<Entry> entries_;
   Bytes texts_;
   std::optional<Sketch> sketch_;  // of what the entries do not count

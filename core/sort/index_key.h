@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/base/vector/lanes.h"
 #include "core/sort/run.h"
 
 namespace mrclean {

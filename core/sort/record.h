@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/base/arena.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 
@@ -75,7 +76,7 @@ void for_each_key(std::span<SortEntry> sorted, Visit visit) {
   for (size_t start = 0, end = 1; start < sorted.size(); start = end++) {
     // Equal keys end a sort with equal digests.
     while (end < sorted.size() && sorted[end].digest == sorted[start].digest &&
-           sorted[end].record.key() == sorted[start].record.key()) {
+           equal_padded(sorted[end].record.key(), sorted[start].record.key())) {
       ++end;
     }
     visit(sorted.subspan(start, end - start));

@@ -45,6 +45,7 @@ AggregateCall take_call(std::string_view list, expr::TokenReader& tokens,
   for (size_t depth = 1; depth > 0 && tokens.peek().kind != Token::Kind::end;) {
     const Token& token = tokens.take();
     depth += size_t{token.is("(")} - size_t{token.is(")")};
+    call.end = token.at + 1;
   }
   return call;
 }
@@ -84,13 +85,16 @@ std::vector<AggregateCall> parse_aggregate_list(std::string_view list, bool is_w
 }
 
 Aggregation plan_aggregation(
-    const AggregateCall& call, Schema& schema,
+    const AggregateCall& call, Schema& schema, ComputedInputs& computed,
     const std::function<std::vector<std::unique_ptr<Step>>&()>& find_steps) try {
   expr::Parser parser(call.list, call.input_at, schema);
   if (!call.has_input()) {
     parser.expect(")");
     return {call.name, call.function};
   }
+  const std::string_view text = call.list.substr(call.input_at, call.end - call.input_at);
+  if (const auto same = computed.find(text); same != computed.end())
+    return {call.name, call.function, same->second};
   const bool takes_column_as_it_is =
       call.depends_on_order() && call.function != Aggregate::running_sum &&
       parser.peek(1).is(")") && schema.has(parser.peek().value) &&
@@ -110,11 +114,13 @@ Aggregation plan_aggregation(
       call.name, call.function, input.slot,
       numeric || call.function == Aggregate::count ? ValueType::number : column_type(input.type)};
   if (input.slot == no_slot) {
+    const bool is_number = input.type == ValueType::number;
     if (numeric) input = expr::term_of(as_number(input));
     steps.push_back(
         store_term(input, planned.input = schema.add_slot({}, column_type(input.type))));
     schema.use(planned.input);
     schema.added_bytes(planned.input) = input.added_bytes;
+    if (is_number) computed.emplace(text, planned.input);
   } else if (numeric && input.type != ValueType::number) {
     steps.push_back(check_number(input));
   }

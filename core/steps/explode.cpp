@@ -40,11 +40,10 @@ class Offspring {
   void add(const Field& item) {
     // The rows share their text, but what later steps make of it is their own.
     constexpr size_t most_bytes = size_t{256} << 10;
-    for (const auto& [from, to] : columns_) to[out_.size()] = from[row_];
-    items_[out_.size()] = item;
-    out_.add_row(next_.next_part(parents_.position(row_)), parents_.record(row_));
+    items_[out_.size() + waiting_] = item;
+    parent_rows_[waiting_++] = row_;
     ++count_;
-    if (out_.room() == 0 || (bytes_ += row_size_) > most_bytes) flush();
+    if (waiting_ == out_.room() || (bytes_ += row_size_) > most_bytes) flush();
   }
 
   void end() {
@@ -61,12 +60,22 @@ class Offspring {
   // They keep their places among the rows.
   void pass_discards(Row last) {
     for (; !pending_.empty() && pending_.front().row <= last; pending_ = pending_.subspan(1)) {
+      complete_rows();
       out_.add_discard(pending_.front());
       if (out_.room() == 0) flush();
     }
   }
 
-  void flush() {
+  [[gnu::noinline]] void complete_rows() {
+    const Rows rows(parent_rows_.data(), std::exchange(waiting_, 0));
+    for (const auto& [from, to] : columns_)
+      std::ranges::transform(rows, to + out_.size(), [&from = from](Row row) { return from[row]; });
+    for (const Row row : rows)
+      out_.add_row(next_.next_part(parents_.position(row)), parents_.record(row));
+  }
+
+  [[gnu::noinline]] void flush() {
+    complete_rows();
     out_.seal();
     next_.push(out_);
     out_.clear();
@@ -79,6 +88,8 @@ class Offspring {
   std::span<const Batch::PendingDiscard> pending_;
   Field* items_;
   std::vector<std::pair<const Field*, Field*>> columns_;
+  std::array<Row, most_rows> parent_rows_;  // of the items that wait for the rest of their rows
+  size_t waiting_ = 0;
   Row row_ = 0;
   size_t row_size_ = 0;
   size_t count_ = 0;

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/base/vector/lanes.h"
 #include "core/data/decoder.h"
 #include "core/value/json_text.h"
 #include "core/value/number_text.h"
@@ -11,13 +10,13 @@ namespace mrclean {
 namespace {
 
 void get_nested(Batch& batch, const NestedSlot& nested, const JsonPath& path, FieldStyle style) {
-  const Field* parents = batch.text(nested.parent);
   Field* values = batch.column(nested.slot);
-  uint64_t found = 0;
-  for (const Row row : batch.rows()) {
-    values[row] = style(path.get(parents[row], batch.arena()));
-    found += values[row].kind != FieldKind::absent;
+  if (nested.action == NestedSlot::Action::get) {
+    const Field* parents = batch.text(nested.parent);
+    for (const Row row : batch.rows()) values[row] = style(path.get(parents[row], batch.arena()));
   }
+  uint64_t found = 0;
+  for (const Row row : batch.rows()) found += values[row].kind != FieldKind::absent;
   batch.tally().events[nested.seen].count += batch.rows().size();
   batch.tally().events[nested.seen + 1].count += found;
 }
@@ -54,15 +53,21 @@ void count_all(Batch& batch, Slot slot, const Reading& reading) {
 void count_keys(Batch& batch, Slot slot, const Reading& numbers, const Reading& times) {
   const Field* fields = batch.text(slot);
   const Type& type = batch.type(slot);
+  // Text without a digit is neither, which settles most keys with no branch on their spelling.
   std::array<Row, most_rows> doubtful;
-  uint32_t count = 0;
+  uint32_t with_digits = 0;
   uint32_t values = 0;
   uint32_t integers = 0;
   for (const Row row : batch.rows()) {
-    const std::string_view text = fields[row].text();
     if (type.is_null(fields[row])) continue;
     ++values;
-    if (may_begin_number(text.front()) ? !is_digits(text) : may_be_time(text)) {
+    doubtful[with_digits] = row;
+    with_digits += holds_any(fields[row].text(), [](Lanes bytes) { return bytes - '0' <= 9; });
+  }
+  uint32_t count = 0;
+  for (const Row row : std::span(doubtful).first(with_digits)) {
+    const std::string_view text = fields[row].text();
+    if (may_be_number(text) ? !is_digits(text) : may_be_time(text)) {
       doubtful[count++] = row;
     } else {
       integers += is_digit(text.front());
@@ -100,7 +105,7 @@ void count_odd_spaces(Batch& batch, Slot slot, Event seen) {
 
 std::unique_ptr<Step> make_nested_step(const NestedSlot& nested, FieldStyle style) {
   return make_step([nested, path = JsonPath(nested.path), style](Batch& batch) {
-    nested.action == NestedSlot::Action::get ? get_nested(batch, nested, path, style)
+    nested.action <= NestedSlot::Action::get ? get_nested(batch, nested, path, style)
                                              : put_nested(batch, nested, path);
   });
 }

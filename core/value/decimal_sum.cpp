@@ -55,18 +55,24 @@ DecimalSum::DecimalSum(const Decimal& term) : scale_(term.scale) {
   sides_[term.mantissa < 0] = {static_cast<uint64_t>(digits), static_cast<uint64_t>(digits >> 64)};
 }
 
+void DecimalSum::add_in_general(const Decimal& term) {
+  const bool is_first =
+      is_narrow() && (sides_[0][0] | sides_[1][0] | overflowed_) == 0 && scale_ <= term.scale;
+  is_first ? void(*this = DecimalSum(term)) : merge(DecimalSum(term));
+}
+
 void DecimalSum::raise_scale(int32_t scale) {
   for (Magnitude& side : sides_) {
     for (int32_t at = scale_; at < scale && side != Magnitude{}; ++at) {
       if (!multiply_by(side, 10)) overflowed_ = 1;
     }
   }
-  scale_ = std::max(scale_, scale);
+  scale_ = scale;
 }
 
 void DecimalSum::merge(DecimalSum other) {
-  raise_scale(other.scale_);
-  other.raise_scale(scale_);
+  if (scale_ < other.scale_) raise_scale(other.scale_);
+  if (other.scale_ < scale_) other.raise_scale(scale_);
   if (!add_to(sides_[0], other.sides_[0]) || !add_to(sides_[1], other.sides_[1])) overflowed_ = 1;
   overflowed_ |= other.overflowed_;
 }
@@ -88,6 +94,7 @@ DecimalSum::Magnitude DecimalSum::magnitude() const {
 }
 
 bool DecimalSum::total(Decimal& out) const {
+  if (is_narrow() && overflowed_ == 0) return fit(Int128{sides_[0][0]} - sides_[1][0], scale_, out);
   Magnitude digits = magnitude();
   return overflowed_ == 0 && fit_words(digits, is_negative(), scale_, out);
 }
@@ -116,7 +123,7 @@ bool DecimalSum::mean(uint64_t count, Decimal& out) const {
 
 // The scale and two flags, then the lowest word of each side, or all three if it is wide.
 char* DecimalSum::save(char* out) const {
-  const bool wide = (sides_[0][1] | sides_[0][2] | sides_[1][1] | sides_[1][2]) != 0;
+  const bool wide = !is_narrow();
   out = write_varint(out, (scale_ + Decimal::most_scale) * 4 + overflowed_ * 2 + wide);
   for (const Magnitude& side : sides_) {
     for (const uint64_t word : std::span(side).first(wide ? 3 : 1)) out = write_varint(out, word);

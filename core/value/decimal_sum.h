@@ -26,8 +26,7 @@ class DecimalSum {
         __builtin_mul_overflow((word ^ -negative) + negative,
                                static_cast<uint64_t>(power_of_ten(shift)), &sum) ||
         __builtin_add_overflow(sum, side[0], &sum)) [[unlikely]] {
-      merge(DecimalSum(term));
-      return;
+      return add_in_general(apart(term));
     }
     side[0] = sum;
   }
@@ -45,6 +44,10 @@ class DecimalSum {
   using Magnitude = std::array<uint64_t, 3>;  // the lowest word first
 
   explicit DecimalSum(const Decimal& term);
+  void add_in_general(const Decimal& term);
+  bool is_narrow() const {
+    return (sides_[0][1] | sides_[0][2] | sides_[1][1] | sides_[1][2]) == 0;
+  }
   void raise_scale(int32_t scale);
   bool is_negative() const;
   Magnitude magnitude() const;

@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
-#include <optional>
 
 #include "core/base/text.h"
 #include "core/value/json_text.h"
@@ -13,15 +11,6 @@ namespace mrclean {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
-
-// What is left of the path below a key or index: empty if it is the whole path.
-std::optional<std::string_view> path_below(std::string_view key, std::string_view path) {
-  if (!path.starts_with(key)) return std::nullopt;
-  if (key.size() == path.size()) return std::string_view();
-  return path[key.size()] == '.' && key.size() + 1 < path.size()
-             ? std::optional(path.substr(key.size() + 1))
-             : std::nullopt;
-}
 
 // npos unless the path begins with a number.
 size_t index_in(std::string_view path, std::string_view& below) {
@@ -99,7 +88,7 @@ bool put_in(std::string_view json, std::string_view path, const Field& value, By
 
 JsonPath::JsonPath(std::string_view path) {
   Bytes quoted;
-  append_json_string(quoted, path);
+  append_json_string(quoted, Bytes(path).view());
   escaped_.append(quoted.view().substr(1, quoted.size() - 2));
 }
 
@@ -125,8 +114,7 @@ void KeyTree::learn(const Field& value) {
   if (!is_json_container(value)) return;
   Arena arena;
   for_each_json_item(value.text(), [&](std::string_view name, std::string_view item) {
-    child(arena.keep(unescape_json(arena.room(name.size()), name)))
-        .learn(Field(item, FieldKind::literal));
+    child(name.empty() ? name : unescape_json(name, arena)).learn(Field(item, FieldKind::literal));
     return children.size() < most_children;
   });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +27,15 @@ class JsonPath {
  private:
   Bytes escaped_;
 };
+
+// What is left of the path below a key or index: empty if it is the whole path.
+inline std::optional<std::string_view> path_below(std::string_view key, std::string_view path) {
+  if (key.size() > path.size() ||
+      (key.size() < path.size() && (path[key.size()] != '.' || key.size() + 1 == path.size())) ||
+      !path.starts_with(key))
+    return std::nullopt;
+  return path.substr(std::min(key.size() + 1, path.size()));
+}
 
 // The keys that some JSON values have, in the order of their coming, and so on within those.
 struct KeyTree {

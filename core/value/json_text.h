@@ -10,7 +10,7 @@ namespace mrclean {
 // JSON as a field holds it: valid, padded, with no spaces between its parts, and with only the
 // escapes that append_json_string writes.
 
-// Appends UTF-8 text as a JSON string. It need not be padded.
+// Appends padded UTF-8 as a JSON string.
 void append_json_string(Bytes& out, std::string_view text);
 
 // Appends a field as its kind asks. An absent one is null.
@@ -19,8 +19,15 @@ void append_json_value(Bytes& out, const Field& field);
 // For a report that may reach a terminal: escapes the controls past ASCII, which JSON itself
 // allows.
 void escape_controls_in_json(Bytes& json);
-// Undoes the escapes of a string's inside, into at most as many bytes. Null if one is not valid.
-char* unescape_json(char* out, std::string_view inside);
+// Takes an escape off the text, which begins with a backslash, and returns its character.
+inline constexpr char32_t bad_json_escape = ~char32_t{0};
+char32_t take_json_escape(std::string_view& text);
+
+// Undoes the escapes of a valid string's padded inside.
+std::string_view unescape_json(std::string_view inside, Arena& arena);
+
+// Makes a field of a valid string's inside, array or object, however that is spelled.
+Field finish_json(const Field& raw, Arena& arena);
 
 // The size of the value that begins `text`.
 size_t json_value_size(std::string_view text);

@@ -53,11 +53,9 @@ bool is_like_address(std::string_view text) {
 }  // namespace
 
 NumberStatus parse_number(std::string_view text, char mark, Decimal& out) {
-  if (text.empty() || !may_begin_number(text.front())) return NumberStatus::malformed;
+  if (!may_begin_number(text)) return NumberStatus::malformed;
   if (const NumberStatus status = parse_decimal(text, mark, out); status != NumberStatus::malformed)
     return status;
-  // A date is the commonest text that begins as a number does.
-  if (text.size() > 4 && text[4] == '-') return NumberStatus::malformed;
   text = trim_white_space(text);
   std::string plain = text.starts_with('-') || text.starts_with(minus_sign) ? "-" : "+";
   if (text.starts_with(minus_sign)) {
@@ -70,7 +68,8 @@ NumberStatus parse_number(std::string_view text, char mark, Decimal& out) {
 }
 
 Fit fit_of_number(std::string_view text, char mark, bool is_number) {
-  if (text.empty() || !may_begin_number(text.front()) || text.find_first_of(".,") == text.npos)
+  if (!may_begin_number(text) ||
+      std::ranges::none_of(text, [](char c) { return c == '.' || c == ','; }))
     return Fit::plain;
   if (!is_number && is_like_address(text)) return Fit::plain;
   Decimal other;

@@ -4,6 +4,7 @@
 #include <pcre2.h>
 #include <re2/re2.h>
 
+#include <array>
 #include <vector>
 
 #include "core/base/vector/lanes.h"
@@ -37,6 +38,32 @@ Owned<pcre2_code> compile(const std::string& pattern) {
   return code;
 }
 
+// For a pattern such as [a-z]+ or \d+, which is a run of one class: what each byte is to it.
+enum class Membership : uint8_t { out, in, past_ascii };
+using ClassBytes = std::array<Membership, 256>;
+
+std::optional<ClassBytes> class_of_run(const RE2& regex) {
+  static const RE2 run(R"((\[\^?\]?([^\]\\]|\\[^Q])*\]|\\[dDsSwW]|\\[pP](\w|\{\w+\}))\+)");
+  if (!regex.pattern().ends_with('+') || !RE2::FullMatch(regex.pattern(), run)) return std::nullopt;
+  ClassBytes bytes;
+  bytes.fill(Membership::past_ascii);
+  for (size_t c = 0; c < 0x80; ++c)
+    bytes[c] = RE2::FullMatch(std::string(1, static_cast<char>(c)), regex) ? Membership::in
+                                                                           : Membership::out;
+  return bytes;
+}
+
+// False if it meets a character past ASCII. The run is empty if there is none.
+bool find_run(const ClassBytes& bytes, std::string_view text, std::string_view& run) {
+  const auto skip = [&](const char* at, Membership like) {
+    while (at != text.end() && bytes[static_cast<unsigned char>(*at)] == like) ++at;
+    return at;
+  };
+  const char* start = skip(text.data(), Membership::out);
+  run = {start, skip(start, Membership::in)};
+  return run.end() == text.end() || (*run.end() & 0x80) == 0;
+}
+
 bool is_ascii(std::string_view text) {
   return !holds_any(text, [](Lanes bytes) { return bytes >= 0x80; });
 }
@@ -49,6 +76,7 @@ struct Regex::Engines {
   RE2 general;
   BacktrackingForm form;
   Owned<pcre2_code> compiled{nullptr, pcre2_code_free};
+  std::optional<ClassBytes> run;
 };
 
 Regex::Regex(const std::string& pattern, bool general_only) {
@@ -57,6 +85,7 @@ Regex::Regex(const std::string& pattern, bool general_only) {
       engines->general.NumberOfCapturingGroups() < int{most_groups}) {
     if (const std::optional<BacktrackingForm> form = backtracking_form(pattern))
       engines->compiled = compile((engines->form = *form).pattern);
+    engines->run = class_of_run(engines->general);
   }
   engines_ = std::move(engines);
 }
@@ -71,7 +100,11 @@ const std::map<int, std::string>& Regex::group_names() const {
 bool Regex::is_compiled() const { return engines_->compiled != nullptr; }
 
 bool Regex::find(std::string_view text, size_t from, std::span<std::string_view> groups) const {
-  const auto& [general, form, compiled] = *engines_;
+  const auto& [general, form, compiled, run] = *engines_;
+  if (std::string_view found; run && find_run(*run, text.substr(from), found)) {
+    if (!groups.empty()) groups[0] = found;
+    return !found.empty();
+  }
   const bool is_short = text.size() <= longest_text;
   if (compiled && (form.needs_ascii ? is_short && is_ascii(text) : is_short || form.is_linear)) {
     thread_local const Scratch scratch;

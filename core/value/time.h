@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <chrono>
 #include <compare>
 #include <cstdint>
@@ -10,6 +11,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/text.h"
+#include "core/base/vector/lanes.h"
 #include "core/value/decimal.h"
 #include "core/value/fit.h"
 #include "core/value/time_pattern.h"
@@ -82,8 +84,10 @@ bool begins_with_date_word(std::string_view text);
 
 // Rules out most other padded text at a glance.
 inline bool may_be_time(std::string_view text) {
-  return text.size() >= 8 &&
-         (is_digit(text[0]) || is_space(text[0]) || begins_with_date_word(text));
+  if (text.size() < 8) return false;
+  const int digits = std::countr_one(lane_bits(load<Lanes>(text.data()) - '0' <= 9));
+  return digits == 0 ? is_space(text[0]) || begins_with_date_word(text)
+                     : digits <= 2 || digits == 4;
 }
 
 // As 2017-07-01 00:45:00, with its fraction and offset if it has them. May use all of longest_time

@@ -57,7 +57,7 @@ Fits Type::read(const Field* fields, Rows rows, Number* numbers) const {
     numbers[row].null = true;
     if (is_null(field)) continue;
     ++fits.values;
-    if (!may_begin_number(*field.data)) continue;
+    if (!may_be_number(field.text())) continue;
     numbers[row].null = read(field, numbers[row].value) != NumberStatus::ok;
     fits.readable += !numbers[row].null;
     const Fit fit = field.is_string()

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <cstring>
 
 #include "core/base/vector/kernels.h"
 
@@ -44,7 +46,8 @@ class TableEncoder final : public Encoder {
                    : style == TableStyle::csv || style == TableStyle::excel_csv ? ","
                                                                                 : "\t"),
         slots_(std::move(slots)),
-        header_(std::move(header)) {}
+        header_(std::move(header)),
+        has_needed_quotes_(slots_.size()) {}
 
   std::string header() const override {
     Bytes out(style_ == TableStyle::excel_csv ? utf8_mark : "");
@@ -63,20 +66,15 @@ class TableEncoder final : public Encoder {
     std::vector<const Field*> columns;
     columns.reserve(slots_.size());
     for (const Slot slot : slots_) columns.push_back(batch.text(slot));
-    // Most batches need no quotes, and it is quicker to check that afterwards than field by field.
     const bool is_simple =
         separator_.size() == 1 && separator_ != " " && style_ != TableStyle::excel_csv;
     if (is_simple && (style_ == TableStyle::lines || columns.size() > 1)) {
-      const size_t start = out.size();
-      const size_t fields = style_ == TableStyle::ragged_tsv
-                                ? join<true>(columns, batch.rows(), out, ends)
-                                : join<false>(columns, batch.rows(), out, ends);
-      const std::string_view text = out.view().substr(start);
-      if (style_ == TableStyle::lines ||
-          (count_bytes(text, separator_[0], '\n') == fields && count_bytes(text, '"', '\r') == 0)) {
-        return;
+      if (try_joining(columns, batch, out, ends)) return;
+      for (size_t i = 0; i < columns.size(); ++i) {
+        const auto needs = [&](Row row) { return needs_quotes(columns[i][row].text(), false); };
+        if (std::ranges::any_of(batch.rows(), needs))
+          has_needed_quotes_[i].store(true, std::memory_order_relaxed);
       }
-      out.resize(start);
     }
     for (const Row row : batch.rows()) {
       write_row(columns, row, out);
@@ -85,6 +83,45 @@ class TableEncoder final : public Encoder {
   }
 
  private:
+  // Most columns need no quotes, and it is quicker to check that afterwards than field by field.
+  bool try_joining(std::vector<const Field*> columns, Batch& batch, Bytes& out,
+                   size_t* ends) const {
+    const size_t start = out.size();
+    const auto count_special = [&](std::string_view text) {
+      return count_bytes(text, separator_[0], '\n') + count_bytes(text, '"', '\r');
+    };
+    size_t expected = 0;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      if (has_needed_quotes_[i].load(std::memory_order_relaxed))
+        expected += count_special(quote_column(columns[i], batch));
+    }
+    expected += style_ == TableStyle::ragged_tsv ? join<true>(columns, batch.rows(), out, ends)
+                                                 : join<false>(columns, batch.rows(), out, ends);
+    if (style_ == TableStyle::lines || count_special(out.view().substr(start)) == expected)
+      return true;
+    out.resize(start);
+    return false;
+  }
+
+  // Points `column` at fields that have their quotes. Returns the text of those that needed any.
+  std::string_view quote_column(const Field*& column, Batch& batch) const {
+    Field* fields = batch.arena().array<Field>(batch.size()).data();
+    std::array<Row, most_rows> needy;
+    size_t count = 0;
+    size_t size = 0;
+    for (const Row row : batch.rows()) {
+      fields[needy[count] = row] = column[row];
+      count += needs_quotes(column[row].text(), false);
+      size += 2 * column[row].size + 2;
+    }
+    char* next = batch.arena().room(size);
+    for (const Row row : std::span(needy).first(count)) {
+      const char* start = std::exchange(next, write_quoted(next, column[row].text()));
+      fields[row] = Field({start, next});
+    }
+    column = fields;
+    return batch.arena().keep(next);
+  }
   // Writes rows with no thought of quotes, and returns the number of fields.
   template <bool ragged>
   size_t join(Columns columns, std::span<const Row> rows, Bytes& out, size_t* ends) const {
@@ -119,8 +156,9 @@ class TableEncoder final : public Encoder {
     const bool holds_special = holds_any(text, [&](Lanes bytes) {
       return (bytes == separator) | (bytes == quote) | (bytes == '\n') | (bytes == '\r');
     });
-    return style_ != TableStyle::lines && (holds_special || text.starts_with('"') ||
-                                           ((alone || separator == ' ') && is_blank(text)));
+    return style_ != TableStyle::lines &&
+           (holds_special || (separator == '\t' && text.starts_with('"')) ||
+            ((alone || separator == ' ') && is_blank(text)));
   }
 
   void write_row(Columns columns, Row row, Bytes& out) const {
@@ -131,26 +169,27 @@ class TableEncoder final : public Encoder {
       if (style_ == TableStyle::excel_csv) text = without_formulas(text, scratch);
       const bool quotes = needs_quotes(text, columns.size() == 1);
       char* next = out.room(2 * text.size() + 4);
-      if (quotes) *next++ = '"';
-      next = quotes ? store(double_quotes(next, text), '"') : copy_padded(next, text);
-      out.end_at(next);
+      out.end_at(quotes ? write_quoted(next, text) : copy_padded(next, text));
       out.append(separator_);
     }
     out.resize(out.size() - separator_.size());
     out.push_back('\n');
   }
 
-  static char* double_quotes(char* out, std::string_view text) {
+  static char* write_quoted(char* out, std::string_view text) {
+    *out++ = '"';
     for (size_t quote = 0; (quote = text.find('"')) != text.npos; text.remove_prefix(quote + 1)) {
       out = store(copy_padded(out, text.substr(0, quote + 1)), '"');
     }
-    return copy_padded(out, text);
+    return store(copy_padded(out, text), '"');
   }
 
   TableStyle style_;
   std::string separator_;
   std::vector<Slot> slots_;
   std::vector<std::string> header_;
+  mutable std::vector<std::atomic<bool>>
+      has_needed_quotes_;  // by column; a hint, which changes no output
 };
 
 }  // namespace

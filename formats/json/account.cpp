@@ -33,7 +33,7 @@ std::string report_json(const Tally& tally, std::span<const Rule> rules) {
   for (const auto& [name, broken] : rules) {
     if (tally.event(broken).count == 0) continue;
     if (!more.view().ends_with('{')) more.push_back(',');
-    append_json_string(more, name);
+    append_json_string(more, Bytes(name).view());
     more.append(fmt::format(":{}", tally.event(broken).count));
   }
   if (!rules.empty()) more.push_back('}');
@@ -55,7 +55,7 @@ void append_discard_json(Bytes& out, std::string_view file, const Discard& disca
                          const std::string* column, std::span<const Rule> rules) {
   const auto member = [&](std::string_view lead, std::string_view text) {
     out.append(lead);
-    append_json_string(out, text);
+    append_json_string(out, Bytes(text).view());
   };
   const bool has_place = discard.origin.input != Origin::none;
   if (has_place) {

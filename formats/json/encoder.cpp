@@ -1,7 +1,6 @@
 #include "formats/json/encoder.h"
 
 #include "core/data/names.h"
-#include "core/value/json_text.h"
 #include "formats/json/object_parser.h"
 
 namespace mrclean {
@@ -13,16 +12,19 @@ class JsonEncoder final : public Encoder {
       : other_members_(other_members) {
     for (const std::string& name : distinct_names(columns)) {
       Member& member = members_.emplace_back(Member{{}, columns[members_.size()].slot});
-      append_json_string(member.key, name);
+      append_json_string(member.key, Bytes(name).view());
       member.key.push_back(':');
     }
   }
 
   void encode(Batch& batch, Bytes& out, size_t* ends) const override {
+    std::vector<const Field*> columns;
+    columns.reserve(members_.size());
+    for (const Member& member : members_) columns.push_back(batch.text(member.slot));
     for (const Row row : batch.rows()) {
       out.push_back('{');
       const size_t start = out.size();
-      for (const Member& member : members_) write_member(member, batch.text(member.slot)[row], out);
+      for (size_t i = 0; i < columns.size(); ++i) write_member(members_[i], columns[i][row], out);
       if (other_members_ != no_slot) out.append_padded(batch.column(other_members_)[row].text());
       if (out.size() > start) out.resize(out.size() - 1);  // the last comma
       out.append("}\n");

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "core/base/error.h"
-#include "core/value/json_text.h"
 #include "formats/json/boundaries.h"
 #include "formats/json/object_parser.h"
 

@@ -6,7 +6,6 @@
 #include <rapidjson/reader.h>
 
 #include "core/base/text.h"
-#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {
@@ -29,7 +28,7 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
     if (depth_ == 1) {
       members_.push_back({arena_.copy({text, size}), {}});
     } else {
-      append_json_string(nested_, {text, size});
+      append_json_string(nested_, arena_.copy({text, size}));
       nested_.push_back(':');
     }
     return is_whole({text, size});
@@ -50,7 +49,8 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
       members_.back().value =
           kind == FieldKind::null ? Field(kind) : Field(arena_.copy(text), kind);
     } else if (depth_ > 1) {
-      append_json_value(nested_, Field(text, kind));
+      kind == FieldKind::text ? append_json_string(nested_, arena_.copy(text))
+                              : nested_.append(text);
       nested_.push_back(',');
     }
     return depth_ > 0;

@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/arena.h"
-#include "core/base/field.h"
+#include "core/value/json_text.h"
 
 namespace mrclean {
 
@@ -17,6 +16,9 @@ inline bool is_json_space(char c) { return c == ' ' || c == '\t' || c == '\n' ||
 struct Member {
   std::string_view key;
   Field value;
+  bool is_raw = false;  // if so, the value is still as it was written
+
+  Field finished(Arena& arena) const { return is_raw ? finish_json(value, arena) : value; }
 };
 using Members = std::vector<Member>;
 

@@ -3,14 +3,17 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/value/json_text.h"
 
 namespace mrclean {
 
 ObjectReader::ObjectReader(const JsonLayout& layout, std::string_view chunk, Batch& batch)
     : layout_(layout), batch_(batch), scanner_(chunk), parser_(layout.options.is_lenient) {
-  for (size_t i = 0; i < layout.columns.size(); ++i)
-    column_by_name_.emplace(layout.columns[i].name, i);
+  for (const InputPlace& place : layout.places) paths_.emplace_back(place.path);
+  for (size_t i = 0; i < layout.columns.size(); ++i) {
+    const Bytes name(layout.columns[i].name);
+    column_by_name_.find_or_add({name.view(), hash_of(name.view())},
+                                {reinterpret_cast<const char*>(&i), sizeof i});
+  }
 }
 
 ObjectParser::Result ObjectReader::read(std::string_view text, uint32_t line) {
@@ -34,18 +37,25 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
   route.fills.clear();
   route.others.clear();
   route.missing.clear();
-  std::vector<bool> filled(layout_.columns.size());
-  for (size_t i = 0; i < members.size(); ++i) {
-    const auto named = column_by_name_.find(members[i].key);
-    if (named == column_by_name_.end()) {
-      route.others.push_back(i);
-    } else if (const Slot slot = layout_.columns[named->second].slot; slot != no_slot) {
-      route.fills.emplace_back(i, batch_.column(slot));
-      filled[named->second] = true;
-    }
+  route.parents.clear();
+  for (const InputPlace& place : layout_.places) {
+    const auto last = std::ranges::find(members.rbegin(), members.rend(), place.key, &Member::key);
+    route.parents.push_back(static_cast<size_t>(members.rend() - last) - 1);
   }
-  for (size_t i = 0; i < filled.size(); ++i) {
-    if (!filled[i] && layout_.columns[i].slot != no_slot) route.missing.push_back(i);
+  is_filled_.assign(layout_.columns.size(), 0);
+  for (size_t i = 0; i < members.size(); ++i) {
+    const KeyTable::Handle named = column_by_name_.find({members[i].key, hash_of(members[i].key)});
+    if (named == KeyTable::absent) {
+      route.others.push_back(i);
+      continue;
+    }
+    const auto column = load<size_t>(column_by_name_.value(named));
+    is_filled_[column] = 1;
+    if (const Slot slot = layout_.columns[column].slot; slot != no_slot)
+      route.fills.emplace_back(i, batch_.column(slot));
+  }
+  for (size_t i = 0; i < is_filled_.size(); ++i) {
+    if (is_filled_[i] == 0 && layout_.columns[i].slot != no_slot) route.missing.push_back(i);
   }
   if (layout_.other_keys == OtherColumns::break_schema && !route.others.empty())
     throw LineError(line, wrong_input("the key {} is not in the schema",
@@ -61,12 +71,27 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
 void ObjectReader::fill(const Members& members, const Route& route) {
   const size_t row = batch_.size();
   for (const auto& [member, column] : route.fills)
-    column[row] = layout_.style(members[member].value);
+    column[row] = layout_.style(members[member].finished(batch_.arena()));
   for (const size_t index : route.missing) {
     const Column& column = layout_.columns[index];
     batch_.column(column.slot)[row] = layout_.style(find_nested(members, column.name));
   }
+  fill_places(members, route);
   if (layout_.other_members != no_slot) fill_others(members, route);
+}
+
+void ObjectReader::fill_places(const Members& members, const Route& route) {
+  Arena& arena = batch_.arena();
+  for (size_t i = 0; i < route.parents.size(); ++i) {
+    const InputPlace& place = layout_.places[i];
+    Field value(FieldKind::absent);
+    if (const size_t parent = route.parents[i]; parent < members.size()) {
+      const Member* found = &route == &scanned_route_ ? scanner_.find(parent, place.path) : nullptr;
+      value = found != nullptr ? found->finished(arena)
+                               : paths_[i].get(members[parent].finished(arena), arena);
+    }
+    batch_.column(place.slot)[batch_.size()] = layout_.style(value);
+  }
 }
 
 void ObjectReader::fill_others(const Members& members, const Route& route) {
@@ -74,7 +99,7 @@ void ObjectReader::fill_others(const Members& members, const Route& route) {
   for (const size_t index : route.others) {
     append_json_string(others_, members[index].key);
     others_.push_back(':');
-    append_json_value(others_, layout_.style(members[index].value));
+    append_json_value(others_, layout_.style(members[index].finished(batch_.arena())));
     others_.push_back(',');
   }
   batch_.column(layout_.other_members)[batch_.size()] = Field(batch_.arena().copy(others_.view()));
@@ -88,7 +113,7 @@ Field ObjectReader::find_nested(const Members& members, std::string_view path) {
     const auto outer =
         std::ranges::find(members.rbegin(), members.rend(), path.substr(0, dot), &Member::key);
     if (outer != members.rend())
-      value = JsonPath(path.substr(dot + 1)).get(outer->value, batch_.arena());
+      value = JsonPath(path.substr(dot + 1)).get(outer->finished(batch_.arena()), batch_.arena());
   }
   return value;
 }

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "core/data/key_table.h"
 #include "core/value/field_style.h"
 #include "formats/json/first_rows.h"
-#include "formats/json/flat_scanner.h"
+#include "formats/json/object_scanner.h"
 
 namespace mrclean {
 
@@ -20,6 +20,7 @@ struct JsonLayout {
   OtherColumns other_keys = OtherColumns::pass;
   FieldStyle style{};
   JsonOptions options{};
+  std::vector<InputPlace> places{};
   bool general_only = false;  // for comparing the two paths
 };
 
@@ -38,17 +39,21 @@ class ObjectReader {
     std::vector<std::pair<size_t, Field*>> fills;  // by member, so that the last of a key counts
     std::vector<size_t> others;
     std::vector<size_t> missing;  // columns
+    std::vector<size_t> parents;  // the member for each place, or npos
   };
 
   void plan(const Members& members, uint32_t line, Route& route);
   void fill(const Members& members, const Route& route);
+  void fill_places(const Members& members, const Route& route);
   void fill_others(const Members& members, const Route& route);
   Field find_nested(const Members& members, std::string_view path);
 
   const JsonLayout& layout_;
   Batch& batch_;
-  std::map<std::string_view, size_t> column_by_name_;
-  FlatScanner scanner_;
+  std::vector<JsonPath> paths_;  // of the places
+  KeyTable column_by_name_;
+  std::vector<char> is_filled_;  // by column
+  ObjectScanner scanner_;
   Route scanned_route_;
   ObjectParser parser_;
   Members parsed_;

@@ -16,9 +16,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from inputs import Store
-from jobs import JOBS
 from race import Failure, Track
-from tables import MB, TABLES, Plan, Row
+from tables import JOBS, MB, TABLES, Plan, Row
 
 PEER_VERSIONS = {
     "DuckDB": ["duckdb", "--version"],
@@ -43,12 +42,19 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("jobs", nargs="*", metavar="JOB", help=f"default: all of {', '.join(JOBS)}")
     add("--table", action="append", choices=TABLES, help="repeatable; default: peers and self")
-    add("--size", type=size, default="500M", help="of each input; default: %(default)s")
+    add(
+        "--size",
+        type=size,
+        default="500M",
+        help="of each input, halved for an everyday job; default: %(default)s",
+    )
     add("--seed", type=int, default=1, help="default: %(default)s")
     add("--rounds", type=int, default=3, help="default: %(default)s")
     add("--binary", type=Path, help="time this mrclean, and build none")
     add("--no-peers", action="store_true", help="run only mrclean")
-    add("--slow-peers", action="store_true", help="also run Unix tools on bike and weather")
+    add(
+        "--slow-peers", action="store_true", help="also run qsv, and Unix tools on bike and weather"
+    )
     add("--large", action="store_true", help="also run bike --memory 64M at ten times the size")
     # ./dev supplies these two.
     add("--cache", type=Path, required=True, help=argparse.SUPPRESS)

@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstdint>
 #include <cstdio>
-#include <exception>
+#include <cstdlib>
+#include <map>
 #include <stdexcept>
 #include <string>
-#include <string_view>
-#include <utility>
 
 namespace mrclean {
 namespace {
@@ -46,13 +44,26 @@ std::string place_name(int index) {
   return name;
 }
 
+// A different word of Latin letters for each index. Low ones are short.
+std::string word_for(int index) {
+  constexpr std::array syllables = {"a",   "the", "in",  "ro",  "ke", "mi",  "sta",
+                                    "lo",  "un",  "ber", "ti",  "ca", "ven", "do",
+                                    "pre", "su",  "ol",  "gra", "ny", "ex"};
+  constexpr int base = syllables.size();
+  std::string word = syllables[index % base];
+  for (int rest = index / base; rest > 0; rest /= base) word += syllables[rest % base];
+  return word;
+}
+
+constexpr int customer_count = 650'000;
+
 class Generator {
  public:
-  using Row = void (Generator::*)();
+  using RowWriter = void (Generator::*)();
 
   Generator(uint64_t seed, int cities) : seed_(Random(seed).next()), cities_(cities) {}
 
-  void write(Row row, uint64_t bytes) {
+  void write(RowWriter row, uint64_t bytes) {
     for (uint64_t written = 0; written < bytes; written += text_.size()) {
       text_.clear();
       (this->*row)();
@@ -173,7 +184,119 @@ class Generator {
     put(",{}.{:02}\n", cents / 100, cents % 100);
   }
 
+  // A tenth of the rows repeat an earlier one.
+  void sales() {
+    constexpr std::array products = {"Starter kit", "Gift box", "Spare part", "Travel case",
+                                     R"("Refill, large")"};
+    constexpr std::array statuses = {"delivered", "delivered", "shipped", "paid", "cancelled"};
+    constexpr std::array domains = {"example.org", "example.com", "mail.example.net"};
+    if (rows_ == 0) put("id,at,customer,email,phone,city,product,status,quantity,price\n");
+    const uint64_t number =
+        records_ > 0 && random_.percent(10) ? random_.next() % records_ : records_++;
+    Random record(seed_ + number);
+    put("{},", number + 1);
+    put_time(record);
+    const int customer = record.below(customer_count);
+    put(",C{:06},{}{}@{}", customer, word_for(customer % 8000), customer % 97,
+        domains[customer % 3]);
+    put(",{}{:03}{}{:04}", customer % 4 == 0 ? "(555) " : "555-", customer / 1000,
+        customer % 4 == 0 ? ' ' : '-', customer * 7 % 10'000);
+    put(",{}", place_name(record.skewed(300)));
+    put(",{}", record.pick(products));
+    put(",{}", record.pick(statuses));
+    put(",{}", 1 + record.skewed(12));
+    const int cents = 99 + record.skewed(50'000);
+    put(",{}.{:02}\n", cents / 100, cents % 100);
+  }
+
+  void customers() {
+    constexpr std::array tiers = {"basic", "silver", "gold"};
+    if (rows_ == 0) put("customer,name,tier\n");
+    put("C{:06},{}", rows_, word_for(random_.below(160'000)));
+    put(",{}\n", random_.pick(tiers));
+  }
+
+  void readings() {
+    if (rows_ == 0) put("station,t\n");
+    put("{}", word_for(400 + 379 * random_.below(413)));
+    const int tenths = random_.between(-300, 450);
+    put(",{}{}.{}\n", tenths < 0 ? "-" : "", std::abs(tenths) / 10, std::abs(tenths) % 10);
+  }
+
+  void reviews() {
+    if (rows_ == 0) put("id,stars,author,text\n");
+    put("{},{}", rows_ + 1, random_.between(1, 5));
+    put(",{},\"", word_for(random_.below(100'000)));
+    put_words(random_.between(5, 40), R"("")", "\n");
+    put("\"\n");
+  }
+
+  void events() {
+    constexpr std::array kinds = {"view", "view", "click", "purchase"};
+    put(R"({{"id":{},"at":")", rows_ + 1);
+    put_time(random_);
+    put(R"(","kind":"{}")", random_.pick(kinds));
+    const int user = random_.below(customer_count);
+    put(R"(,"user":{{"id":{},"name":"{}","geo":{{"city":"{}","lat":{}.{:03}5}}}})", user,
+        word_for(user), place_name(user % 300), user % 60, user % 997);
+    put(R"(,"tags":[)");
+    for (int tags = random_.below(4); tags > 0; --tags)
+      put(R"("{}"{})", word_for(random_.below(50)), tags > 1 ? "," : "");
+    put(R"(],"text":")");
+    put_words(random_.between(2, 12), R"(\")", R"(\n)");
+    put(R"(","ok":{}}})"
+        "\n",
+        random_.percent(90));
+  }
+
+  void log() {
+    constexpr std::array agents = {
+        "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0", "curl/8.5.0",
+        "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
+        "Chrome/126.0 Safari/537.36"};
+    constexpr std::array statuses = {200, 200, 200, 200, 301, 304, 404, 500};
+    const int visitor = random_.skewed(100'000);
+    put("10.{}.{}.{} - - ", visitor >> 16, visitor >> 8 & 255, visitor & 255);
+    put("[{:02}/Mar/2024:{:02}:{:02}:{:02} +0100] ", 1 + rows_ / 86'400 % 28, rows_ / 3600 % 24,
+        rows_ / 60 % 60, rows_ % 60);
+    put("\"{} ", random_.percent(90) ? "GET" : "POST");
+    put("/{}", word_for(random_.below(40)));
+    put("/{}.html HTTP/1.1\"", word_for(random_.skewed(50'000)));
+    put(" {}", statuses[random_.below(statuses.size())]);
+    put(" {}", random_.skewed(200'000));
+    put(" \"{}\" \"{}\"\n", random_.percent(50) ? "-" : "https://example.org/start",
+        agents[visitor % 3]);
+  }
+
+  void prose() {
+    put_words(random_.between(4, 20), "\"", ". ");
+    put("\n");
+  }
+
  private:
+  void put_time(Random& random) {
+    put("2024-{:02}", random.between(1, 12));
+    put("-{:02}", random.between(1, 28));
+    const int second = random.below(86'400);
+    put("T{:02}:{:02}:{:02}{}", second / 3600, second / 60 % 60, second % 60,
+        second % 3 == 0 ? "+02:00" : "-05:00");
+  }
+
+  // A few words are very common. Some stand in quotes, or begin a line.
+  void put_words(int count, std::string_view quote, std::string_view line_break) {
+    for (int i = 0; i < count; ++i) {
+      std::string word = word_for(random_.skewed(1 + random_.skewed(1 + random_.skewed(100'000))));
+      if (i == 0) word[0] = static_cast<char>(word[0] - 'a' + 'A');
+      const int kind = random_.below(100);
+      put("{}{}{}{}",
+          i == 0     ? ""
+          : kind < 1 ? line_break
+          : kind < 8 ? ", "
+                     : " ",
+          kind > 97 ? quote : "", word, kind > 97 ? quote : "");
+    }
+  }
+
   template <class... Args>
   void put(fmt::format_string<Args...> format, Args&&... args) {
     fmt::format_to(fmt::appender(text_), format, std::forward<Args>(args)...);
@@ -187,15 +310,14 @@ class Generator {
   fmt::memory_buffer text_;
 };
 
-Generator::Row row_of(std::string_view kind) {
-  if (kind == "bike") return &Generator::bike;
-  if (kind == "weather") return &Generator::weather;
-  if (kind == "lines") return &Generator::lines;
-  if (kind == "ncdc") return &Generator::ncdc;
-  if (kind == "phone") return &Generator::phone;
-  if (kind == "orders") return &Generator::orders;
-  throw std::invalid_argument("unknown kind of input");
-}
+const std::map<std::string_view, Generator::RowWriter> kinds{
+    {"bike", &Generator::bike},         {"weather", &Generator::weather},
+    {"lines", &Generator::lines},       {"ncdc", &Generator::ncdc},
+    {"phone", &Generator::phone},       {"orders", &Generator::orders},
+    {"sales", &Generator::sales},       {"customers", &Generator::customers},
+    {"readings", &Generator::readings}, {"reviews", &Generator::reviews},
+    {"events", &Generator::events},     {"log", &Generator::log},
+    {"prose", &Generator::prose}};
 
 }  // namespace
 }  // namespace mrclean
@@ -203,13 +325,12 @@ Generator::Row row_of(std::string_view kind) {
 int main(int argc, char** argv) try {
   if (argc != 4 && argc != 5) throw std::invalid_argument("wrong number of arguments");
   mrclean::Generator generator(std::stoull(argv[3]), argc == 5 ? std::stoi(argv[4]) : 40);
-  generator.write(mrclean::row_of(argv[1]), std::stoull(argv[2]));
+  generator.write(mrclean::kinds.at(argv[1]), std::stoull(argv[2]));
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(
-      stderr,
-      "bench_generate: %s\n"
-      "usage: bench_generate bike|weather|lines|ncdc|phone|orders BYTES SEED [BIKE_CITIES]\n",
-      error.what());
+  std::fprintf(stderr,
+               "bench_generate: %s\n"
+               "usage: bench_generate KIND BYTES SEED [BIKE_CITIES]\n",
+               error.what());
   return 1;
 }

@@ -44,6 +44,9 @@ class Input:
         return "-".join(filter(None, parts))
 
 
+CUSTOMERS = Input("customers", 15_000_000, 1)
+
+
 class Store:
     def __init__(self, folder: Path, generator: Path) -> None:
         self._folder = folder
@@ -82,6 +85,8 @@ class Store:
             done = 0
             for block in range(1, count + 1):
                 lines = text.read(max(0, wanted.size * block // count - done - 1)) + text.readline()
+                if block == count:
+                    lines += text.read()  # the last row may have several lines
                 done += len(lines)
                 if wanted.lines:
                     lines = b"".join(lines.splitlines(keepends=True)[: wanted.lines])

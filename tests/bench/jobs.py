@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from race import Command
 
-PEERS = ("DuckDB", "Polars", "Unix tools", "tsv-utils")
+PEERS = ("DuckDB", "Polars", "Unix tools", "tsv-utils", "qsv")
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,15 @@ class Job:
     peers: Mapping[str, Command]
     slow_peers: Mapping[str, Command] = field(default_factory=dict)
     gzip_files: int = 0
+    is_everyday: bool = False  # so its input has half the size
 
 
 def mrclean(arguments: str) -> Command:
     return Command(f'"$MRCLEAN" {arguments} -o out')
 
 
-def _polars(job: str, source: str = "in", loose_numbers: bool = False) -> Command:
-    return Command(f'python3 "$BENCH/polars_jobs.py" {job} {shlex.quote(source)}', loose_numbers)
+def _polars(job: str, source: str = "in", rows: str = "bytes") -> Command:
+    return Command(f'python3 "$BENCH/polars_jobs.py" {job} {shlex.quote(source)}', rows)
 
 
 def _duckdb(query: str, options: str = "QUOTE ''") -> str:
@@ -73,10 +74,10 @@ def _bike() -> Job:
             { print iso($2), iso($3), $4, $5, $6, $7, sprintf("%.6f\t%.6f", $10 - $8, $11 - $9) }
         ' in | sort --stable -S 2G -t $'\t' -k 3,3n | mawk -F'\t' '{ print >("out/" $6 ".txt") }'"""
     peers = {
-        "DuckDB": Command(duckdb, loose_numbers=True, loose_order=True),
-        "Polars": _polars("bike", loose_numbers=True),
+        "DuckDB": Command(duckdb, rows="tsv", loose_order=True),
+        "Polars": _polars("bike", rows="tsv"),
     }
-    slow_peers = {"Unix tools": Command(unix, loose_numbers=True)}
+    slow_peers = {"Unix tools": Command(unix, rows="tsv")}
     return Job("bike", mrclean("bike in"), 5, 10, peers, slow_peers)
 
 
@@ -88,7 +89,7 @@ def _weather() -> Job:
     template = ",".join(rf"\(.{key})" for key in keys)
     peers = {"DuckDB": Command(_duckdb(query)), "Polars": _polars("weather")}
     slow_peers = {"Unix tools": Command(f"""jq -r '"{template}"' in | sort -u -S 2G >out""")}
-    return Job("weather", mrclean("weather in"), 3, 5, peers, slow_peers)
+    return Job("weather", mrclean("weather in"), 3, 6, peers, slow_peers)
 
 
 def _lines() -> Job:
@@ -149,17 +150,17 @@ def _orders() -> Job:
         FROM {source} WHERE status != 'cancelled' AND quantity >= 2
         GROUP BY city, category ORDER BY city, category"""
     peers = {
-        "DuckDB": Command(_duckdb(query), loose_numbers=True),
-        "Polars": _polars("orders", loose_numbers=True),
+        "DuckDB": Command(_duckdb(query), rows="tsv"),
+        "Polars": _polars("orders", rows="tsv"),
     }
     return Job("orders", mrclean(arguments), 2, 4, peers)
 
 
-JOBS = {
+CLASSIC = {
     "bike": _bike(),
     "weather": _weather(),
     "lines": _lines(),
-    "ncdc": _ncdc("ncdc in", 3.5, 5),
+    "ncdc": _ncdc("ncdc in", 3.5, 8),
     "phone": _phone("phone in", 2.5, 5),
     "ncdc-recipe": _ncdc('run -f "$BENCH/../../cmd/run/recipes/ncdc.recipe" in', 2.5, 4),
     "phone-recipe": _phone(

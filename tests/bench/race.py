@@ -1,7 +1,10 @@
 """Times shell commands in turns, and checks that they write the same output."""
 
+import csv
 import filecmp
+import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -13,7 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from inputs import Input, Store
+from inputs import CUSTOMERS, Input, Store
+
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 class Failure(Exception):
@@ -26,8 +31,9 @@ class Command:
 
     text: str
     # What the tool is known to get wrong. All else must match byte for byte.
-    loose_numbers: bool = False  # the spelling of the last two fields of a tab-separated row
+    rows: str = "bytes"  # csv, tsv and json compare values, whatever their spelling; none, nothing
     loose_order: bool = False  # the order of the rows in a file
+    then: str = ""  # makes `out` fit to compare, and is not timed
 
 
 @dataclass(frozen=True)
@@ -59,15 +65,24 @@ def _files_by_key(out: Path) -> dict[str, Path]:
     return {unquote(file.parent.name.partition("=")[2] or file.stem): file for file in _files(out)}
 
 
-def _rows(file: Path, command: Command) -> Sequence[tuple[bytes, float, float]]:
-    def parse(line: bytes) -> tuple[bytes, float, float]:
-        if not command.loose_numbers:
-            return line, 0, 0
-        text, first, second = line.rsplit(b"\t", 2)
-        return text, float(first), float(second)
+def _number(field: str) -> str | float:
+    return float(field) if field[-1:].isdigit() and _NUMBER.fullmatch(field) else field
 
-    with file.open("rb") as lines:
-        rows = list(map(parse, lines))
+
+def _rows(file: Path, command: Command) -> list[int]:
+    """A hash of each row's values."""
+    with file.open(newline="") as lines:
+        if command.rows == "json":
+            rows = [hash(json.dumps(json.loads(line))) for line in lines]
+        elif command.rows == "bytes":
+            rows = list(map(hash, lines))
+        else:
+            fields = (
+                csv.reader(lines)
+                if command.rows == "csv"
+                else (line[:-1].split("\t") for line in lines)
+            )
+            rows = [hash(tuple(map(_number, row))) for row in fields]
     return sorted(rows) if command.loose_order else rows
 
 
@@ -78,10 +93,9 @@ def _difference(expected: Path, actual: Path, command: Command) -> str | None:
     if not any(file.stat().st_size for file in ours.values()):
         return "there is no output to compare"
     for key, file in ours.items():
-        if filecmp.cmp(file, theirs[key], shallow=False):
+        if command.rows == "none" or filecmp.cmp(file, theirs[key], shallow=False):
             continue
-        loose = command.loose_numbers or command.loose_order
-        if not loose or _rows(file, command) != _rows(theirs[key], command):
+        if _rows(file, command) != _rows(theirs[key], command):
             return f"{file.name} differs"
     return None
 
@@ -130,6 +144,7 @@ class Track:
     def _folder(self, owner: ExitStack, source: Path) -> Path:
         folder = Path(owner.enter_context(tempfile.TemporaryDirectory(dir=self.scratch)))
         (folder / "in").symlink_to(source)
+        (folder / "customers").symlink_to(self.store.path(CUSTOMERS))
         _load_into_page_cache(source)
         return folder
 
@@ -142,6 +157,7 @@ class Track:
         start = time.perf_counter()
         _run(title, ["env", *settings, *meter, *shell], folder)
         seconds = time.perf_counter() - start
+        _run(title, ["bash", "-euc", command.then], folder)
         if not (folder / "out").exists():
             raise Failure(f"{title} wrote no output")
         print(f"{title}: {seconds:.2f} s", file=sys.stderr)

@@ -1,15 +1,18 @@
 """What is measured for each table, and the target that stands beside each figure."""
 
 import shlex
+import statistics
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import awkward
+from everyday import EVERYDAY
 from inputs import Input
-from jobs import JOBS, PEERS, mrclean
+from jobs import CLASSIC, PEERS, mrclean
 from race import Command, Result, Track
 
+JOBS = CLASSIC | EVERYDAY
 TASKS = ("bike", "weather", "lines", "ncdc", "phone")
 MB = 10**6
 Row = Sequence[str]
@@ -24,6 +27,7 @@ class Plan:
     peers: bool
     slow_peers: bool
     large: bool
+    everyday_ratios: list[float] = field(default_factory=list)
 
     def input(self, kind: str) -> Input:
         return Input(kind, self.size, self.seed)
@@ -55,7 +59,8 @@ def _peer_rows(plan: Plan, name: str) -> Iterator[Row]:
     if plan.peers:
         commands |= job.peers
         commands |= job.slow_peers if plan.slow_peers else {}
-    source = replace(plan.input(job.kind), gzip_files=job.gzip_files)
+    size = plan.size // 2 if job.is_everyday else plan.size
+    source = Input(job.kind, size, plan.seed, gzip_files=job.gzip_files)
     results = plan.track.race(name, {tool: (command, source) for tool, command in commands.items()})
     costs = [_cost(results[tool]) if tool in results else "" for tool in ("mrclean", *PEERS)]
     ours = results.pop("mrclean")
@@ -63,7 +68,12 @@ def _peer_rows(plan: Plan, name: str) -> Iterator[Row]:
     if results:
         fastest = min(result.seconds for result in results.values())
         verdict = _at_least(fastest / ours.seconds, job.least)
+        if job.is_everyday:
+            plan.everyday_ratios.append(fastest / ours.seconds)
     yield name, *costs, *verdict, f"{job.aim:g}x"
+    if len(plan.everyday_ratios) == len(EVERYDAY):
+        mean = statistics.geometric_mean(plan.everyday_ratios)
+        yield "everyday jobs, geometric mean", *[""] * len(costs), *_at_least(mean, 3.5), "5x"
 
 
 def _against(name: str, result: Result, base: Result) -> Row:

@@ -81,36 +81,50 @@ class Findings(unittest.TestCase):
             text = as_csv(rows + rows[: seed % 3])
             left = self.kinds(self.mended(text))
             self.assertEqual(left, self.kinds(text, "-f", self.recipe))
-            self.assertLessEqual(left, {(kind, column) for kind, column, *_, safe in planted if not safe}, seed)
+            self.assertLessEqual(
+                left, {(kind, column) for kind, column, *_, safe in planted if not safe}, seed
+            )
             self.recipe.write_text(re.sub(r"(?m)^# (?=[a-z])", "", self.recipe.read_text()))
-            self.assertEqual(self.kinds(text, "-f", self.recipe) - {("misfits", "phone")}, set(), seed)
+            self.assertEqual(
+                self.kinds(text, "-f", self.recipe) - {("misfits", "phone")}, set(), seed
+            )
 
     def test_repeats_are_counted_exactly_past_memory(self):
         lines = [f"{i},x{i % 7}\n" for i in range(400_000)]
         text = "id,v\n" + "".join([*lines, lines[5], lines[5], "9,new\n", lines[399_999]])
         for options in (["-j1"], ["-j3", "--memory", "8M"]):
-            found = [(each["kind"], each["count"], each["first"]["line"]) for each in self.findings(text, *options)]
+            found = [
+                (each["kind"], each["count"], each["first"]["line"])
+                for each in self.findings(text, *options)
+            ]
             self.assertEqual(found, [("duplicates", 3, 400_002), ("repeated-key", 4, 400_002)])
 
     def test_names_and_values_stay_text(self):
-        name, value = 'a`{0}\x1b\nwhere false', 'x"\\d\\\x1b\n{0}'
+        name, value = "a`{0}\x1b\nwhere false", 'x"\\d\\\x1b\n{0}'
         rows = [{name: value if i else value.upper(), "n": i} for i in range(50)]
         mended = list(csv.DictReader(io.StringIO(self.mended(as_csv(rows)))))
         self.assertEqual([row[name] for row in mended], [value] * 50)
         self.assertNotIn("\x1b", self.recipe.read_text())
 
     def test_the_options_and_an_earlier_recipe_carry_over(self):
-        self.assertEqual(self.mended("x\n1\t a\n2\tb\n", "--skip", "1", "--no-header"), "1\ta\n2\tb\n")
+        self.assertEqual(
+            self.mended("x\n1\t a\n2\tb\n", "--skip", "1", "--no-header"), "1\ta\n2\tb\n"
+        )
         earlier = self.recipe.with_name("earlier")
         earlier.write_text(f"where n > 1\nsort n:desc\noutput {earlier}.out\n")
         self.assertEqual(self.mended("n,s\n1,a\n2, b\n3,c\n", "-f", earlier), "")
         self.assertEqual(Path(f"{earlier}.out").read_text(), "n,s\n3,c\n2,b\n")
 
     def test_nested_values_are_found_and_mended(self):
-        rows = [{"id": i, "u": {"city": " Oslo" if i == 3 else "Oslo", "age": 20 + i}} for i in range(30)]
+        rows = [
+            {"id": i, "u": {"city": " Oslo" if i == 3 else "Oslo", "age": 20 + i}}
+            for i in range(30)
+        ]
         text = "".join(json.dumps(row) + "\n" for row in rows)
         self.assertEqual(self.kinds(text), {("spaces", "u.city")})
-        self.assertEqual(json.loads(self.mended(text).splitlines()[3])["u"], {"city": "Oslo", "age": 23})
+        self.assertEqual(
+            json.loads(self.mended(text).splitlines()[3])["u"], {"city": "Oslo", "age": 23}
+        )
 
 
 if __name__ == "__main__":

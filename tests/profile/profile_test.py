@@ -131,7 +131,17 @@ class Profile(unittest.TestCase):
             column, findings = self.column([spelling.format(31, 1), spelling.format(1, 2)])
             self.assertEqual((column["min"][:10], column["max"][:10]), ("2020-01-31", "2020-02-01"))
             step = findings["day-first"]["step"].removeprefix("set ")
-            job = [MRCLEAN, "run", "-q", "in.tsv", "--set", step, "--agg", "max(time(x))", "--no-out-header"]
+            job = [
+                MRCLEAN,
+                "run",
+                "-q",
+                "in.tsv",
+                "--set",
+                step,
+                "--agg",
+                "max(time(x))",
+                "--no-out-header",
+            ]
             self.assertEqual(subprocess.check_output(job, cwd=self.folder)[:10], b"2020-02-01")
 
     def test_dates_that_fit_both_ways_follow_the_other_columns(self):
@@ -143,7 +153,11 @@ class Profile(unittest.TestCase):
         for text, kind, line in [
             (b"a,b\n1,2\n3\n4,5\n", "field-count", 3),
             (b"a,b\n1,2\n3,4\n\xff,5\n", "bad-encoding", 4),
-            (b"".join(b'{"a":%d}\n' % (i + 2) for i in range(200)) + b'{"a":1,"b":2}\n', "late-keys", 201),
+            (
+                b"".join(b'{"a":%d}\n' % (i + 2) for i in range(200)) + b'{"a":1,"b":2}\n',
+                "late-keys",
+                201,
+            ),
         ]:
             (finding,) = self.profile(self.write(text, "in"))["findings"]
             self.assertEqual(finding["kind"], kind)

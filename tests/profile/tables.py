@@ -42,10 +42,14 @@ CLEAN = {
     "城市": lambda d, i: zipf(d, CHINESE),
     "地址": lambda d, i: f"{d.choice(CHINESE)}路{d.randint(1, 300)}号",
     "street": lambda d, i: f"{d.randint(1, 999)} {d.choice(LAST)} St",
-    "review": lambda d, i: " ".join(d.choices(WORDS, k=d.randint(3, 20))).capitalize() + d.choice(".!"),
+    "review": lambda d, i: (
+        " ".join(d.choices(WORDS, k=d.randint(3, 20))).capitalize() + d.choice(".!")
+    ),
     "grade": lambda d, i: d.choice(["A", "A-", "A+", "B", "B-", "B+", "C"]),
     "language": lambda d, i: d.choice(["C", "C++", "C#", "Go"]),
-    "method": lambda d, i: d.choices(["GET", "POST", "PUT", "HEAD", "DELETE"], [96, 2, 1, 0.5, 0.5])[0],
+    "method": lambda d, i: d.choices(
+        ["GET", "POST", "PUT", "HEAD", "DELETE"], [96, 2, 1, 0.5, 0.5]
+    )[0],
     "status": lambda d, i: d.choices([200, 301, 304, 404, 500], [85, 3, 7, 4, 1])[0],
     "seat": lambda d, i: f"{d.randint(1, 40)}{d.choice('ABCDEFGK')}",
     "ip": lambda d, i: ".".join(str(d.randint(1, 254)) for _ in range(4)),
@@ -72,7 +76,10 @@ CLEAN = {
 
 
 def clean_rows(dice, count, names=tuple(CLEAN)):
-    return [{"id": str(i + 1)} | {name: str(CLEAN[name](dice, i)) for name in names} for i in range(count)]
+    return [
+        {"id": str(i + 1)} | {name: str(CLEAN[name](dice, i)) for name in names}
+        for i in range(count)
+    ]
 
 
 def day_as(pattern):

@@ -21,34 +21,99 @@ FIELDS = [
     ),
     ({"type": "number"}, ["NaN", "-inf"], {"type": ["infinity"]}),
     (
-        {"type": "number", "decimalChar": ",", "groupChar": " ", "constraints": {"enum": [1.5, "2 000"]}},
+        {
+            "type": "number",
+            "decimalChar": ",",
+            "groupChar": " ",
+            "constraints": {"enum": [1.5, "2 000"]},
+        },
         ["1,50", "2 000,0"],
         {"type": ["1.5"], "enum": ["3"]},
     ),
-    ({"type": "number", "missingValues": ["-1"], "constraints": {"minimum": 0}}, ["-1"], {"type": [""], "minimum": ["-2"]}),
+    (
+        {"type": "number", "missingValues": ["-1"], "constraints": {"minimum": 0}},
+        ["-1"],
+        {"type": [""], "minimum": ["-2"]},
+    ),
     ({"type": "boolean"}, ["true", "0", "FALSE"], {"type": ["yes", "tRue"]}),
-    ({"type": "boolean", "trueValues": ["Y"], "constraints": {"enum": [True]}}, ["Y"], {"enum": ["0"]}),
+    (
+        {"type": "boolean", "trueValues": ["Y"], "constraints": {"enum": [True]}},
+        ["Y"],
+        {"enum": ["0"]},
+    ),
     (
         {"type": "date", "constraints": {"exclusiveMaximum": "2024-03-01"}},
         ["2024-02-29"],
         {"type": ["2023-02-29", "2/3/2024", "2024-1-1"], "exclusiveMaximum": ["2024-03-01"]},
     ),
-    ({"type": "date", "format": "%d/%m/%Y", "constraints": {"minimum": "13/01/2024"}}, ["01/02/2024"], {"minimum": ["12/01/2024"]}),
-    ({"type": "date", "format": "any"}, ["14 Mar 2024", "31/1/2024", "1/31/2024"], {"type": ["soon"]}),
-    ({"type": "time", "constraints": {"minimum": "08:00:00"}}, ["23:59:59.5"], {"type": ["8:00", "25:00:00"], "minimum": ["07:59:59"]}),
-    ({"type": "datetime"}, ["2024-03-01T10:00:00", "2024-03-01T10:00:00.3-05:00"], {"type": ["2024-03-01 10:00:00", "2024-03-01"]}),
-    ({"type": "year", "constraints": {"maximum": 2024}}, ["1999"], {"type": ["99"], "maximum": ["2025"]}),
-    ({"type": "yearmonth", "constraints": {"minimum": "2020-06"}}, ["2020-06"], {"type": ["2020-13"], "minimum": ["2020-05"]}),
-    ({"type": "string", "format": "email"}, ["a.b+c@mail.example.org"], {"type": ["a@b", "a b@c.de", "a..b@c.de"]}),
-    ({"type": "string", "format": "uri"}, ["urn:x:1", "https://example.org/?a=1"], {"type": ["example.org"]}),
-    ({"type": "string", "format": "uuid"}, ["123e4567-e89b-12d3-a456-426614174000"], {"type": ["123e4567"]}),
     (
-        {"type": "string", "constraints": {"required": True, "minLength": 2, "maxLength": 3, "pattern": "NA|[^\"\\\\]+"}},
+        {"type": "date", "format": "%d/%m/%Y", "constraints": {"minimum": "13/01/2024"}},
+        ["01/02/2024"],
+        {"minimum": ["12/01/2024"]},
+    ),
+    (
+        {"type": "date", "format": "any"},
+        ["14 Mar 2024", "31/1/2024", "1/31/2024"],
+        {"type": ["soon"]},
+    ),
+    (
+        {"type": "time", "constraints": {"minimum": "08:00:00"}},
+        ["23:59:59.5"],
+        {"type": ["8:00", "25:00:00"], "minimum": ["07:59:59"]},
+    ),
+    (
+        {"type": "datetime"},
+        ["2024-03-01T10:00:00", "2024-03-01T10:00:00.3-05:00"],
+        {"type": ["2024-03-01 10:00:00", "2024-03-01"]},
+    ),
+    (
+        {"type": "year", "constraints": {"maximum": 2024}},
+        ["1999"],
+        {"type": ["99"], "maximum": ["2025"]},
+    ),
+    (
+        {"type": "yearmonth", "constraints": {"minimum": "2020-06"}},
+        ["2020-06"],
+        {"type": ["2020-13"], "minimum": ["2020-05"]},
+    ),
+    (
+        {"type": "string", "format": "email"},
+        ["a.b+c@mail.example.org"],
+        {"type": ["a@b", "a b@c.de", "a..b@c.de"]},
+    ),
+    (
+        {"type": "string", "format": "uri"},
+        ["urn:x:1", "https://example.org/?a=1"],
+        {"type": ["example.org"]},
+    ),
+    (
+        {"type": "string", "format": "uuid"},
+        ["123e4567-e89b-12d3-a456-426614174000"],
+        {"type": ["123e4567"]},
+    ),
+    (
+        {
+            "type": "string",
+            "constraints": {
+                "required": True,
+                "minLength": 2,
+                "maxLength": 3,
+                "pattern": 'NA|[^"\\\\]+',
+            },
+        },
         ["NA", "北京市"],
         {"required": [""], "minLength": ["a"], "maxLength": ["abcd"], "pattern": ["a\\", 'a"']},
     ),
-    ({"constraints": {"enum": ["31/1/2024", "a\tb"]}}, ["31/1/2024", "a\tb"], {"enum": ["2024-01-31"]}),
-    ({"type": "integer", "constraints": {"unique": True}}, ["7", "", "", "8"], {"unique": ["007"], "type": ["x", "x"]}),
+    (
+        {"constraints": {"enum": ["31/1/2024", "a\tb"]}},
+        ["31/1/2024", "a\tb"],
+        {"enum": ["2024-01-31"]},
+    ),
+    (
+        {"type": "integer", "constraints": {"unique": True}},
+        ["7", "", "", "8"],
+        {"unique": ["007"], "type": ["x", "x"]},
+    ),
 ]
 
 
@@ -61,8 +126,20 @@ class Schema(unittest.TestCase):
     def run_on(self, rows, schema, *options):
         with (self.folder / "in.csv").open("w") as file:
             csv.writer(file, lineterminator="\n").writerows(rows)
-        (self.folder / "s.json").write_text(schema if isinstance(schema, str) else json.dumps(schema))
-        command = [MRCLEAN, "run", "in.csv", "--schema", "s.json", "--max-rejects", "100%", "--rejects", "lost"]
+        (self.folder / "s.json").write_text(
+            schema if isinstance(schema, str) else json.dumps(schema)
+        )
+        command = [
+            MRCLEAN,
+            "run",
+            "in.csv",
+            "--schema",
+            "s.json",
+            "--max-rejects",
+            "100%",
+            "--rejects",
+            "lost",
+        ]
         return subprocess.run([*command, *options], cwd=self.folder, capture_output=True, text=True)
 
     def failed(self):
@@ -73,25 +150,50 @@ class Schema(unittest.TestCase):
         name = "a `b`"
         for field, good, bad in FIELDS:
             broken = [(value, rule) for rule, values in bad.items() for value in values]
-            rows = [[name, "other"]] + [[value, "n"] for value in good + [value for value, _ in broken]]
-            done = self.run_on(rows, {"fields": [{"name": name} | field, {"name": "other"}]}, "--header", "--null", "0")
-            self.assertEqual(list(csv.reader(done.stdout.splitlines())), rows[: 1 + len(good)], (field, done.stderr))
+            rows = [[name, "other"]] + [
+                [value, "n"] for value in good + [value for value, _ in broken]
+            ]
+            done = self.run_on(
+                rows,
+                {"fields": [{"name": name} | field, {"name": "other"}]},
+                "--header",
+                "--null",
+                "0",
+            )
+            self.assertEqual(
+                list(csv.reader(done.stdout.splitlines())),
+                rows[: 1 + len(good)],
+                (field, done.stderr),
+            )
             expected = {2 + len(good) + i: [f"{name}:{rule}"] for i, (_, rule) in enumerate(broken)}
             self.assertEqual(self.failed(), expected, field)
 
     def test_a_primary_key_and_further_checks_are_all_tried(self):
-        schema = {"fields": [{"name": "a", "type": "integer"}, {"name": "b"}], "primaryKey": ["a", "b"]}
+        schema = {
+            "fields": [{"name": "a", "type": "integer"}, {"name": "b"}],
+            "primaryKey": ["a", "b"],
+        }
         rows = [["b", "a"], ["x", 1], ["y", 1], ["x", "01"], ["", 2], ["z", "q"]]
         done = self.run_on(rows, schema, "--check", "owner's rule: a > 1", "--report", "report")
         own = "owner's rule"
-        self.assertEqual(self.failed(), {2: [own], 3: [own], 4: ["primaryKey", own], 5: ["primaryKey"], 6: ["a:type", own]})
-        self.assertEqual(json.loads((self.folder / "report").read_text())["rules"], {"a:type": 1, "primaryKey": 2, own: 4})
+        self.assertEqual(
+            self.failed(),
+            {2: [own], 3: [own], 4: ["primaryKey", own], 5: ["primaryKey"], 6: ["a:type", own]},
+        )
+        self.assertEqual(
+            json.loads((self.folder / "report").read_text())["rules"],
+            {"a:type": 1, "primaryKey": 2, own: 4},
+        )
         self.assertRegex(done.stderr, r"broke +2 primaryKey +first at in.csv:4")
 
     def test_columns_must_match_in_every_input(self):
         (self.folder / "more.csv").write_text("a\n1\n")
         schema = {"fields": [{"name": "a"}, {"name": "b"}]}
-        for rows, more, named in [([["a"]], [], "'b'"), ([["a", "b", "c"]], [], "'c'"), ([["a", "b"]], ["more.csv"], "'b'")]:
+        for rows, more, named in [
+            ([["a"]], [], "'b'"),
+            ([["a", "b", "c"]], [], "'c'"),
+            ([["a", "b"]], ["more.csv"], "'b'"),
+        ]:
             done = self.run_on(rows, schema, *more)
             self.assertEqual(done.returncode, 3)
             self.assertIn(named, done.stderr)
@@ -99,19 +201,32 @@ class Schema(unittest.TestCase):
     def test_what_cannot_be_checked_is_refused_with_its_place(self):
         for schema, said in [
             ('{"fields":\n [}', "s.json:2:3"),
-            ({"fields": [{"name": "a", "type": "duration"}]}, "fields[0].type: the type 'duration'"),
-            ({"fields": [{"name": "a", "constraints": {"jsonSchema": {}}}]}, "constraints.jsonSchema"),
+            (
+                {"fields": [{"name": "a", "type": "duration"}]},
+                "fields[0].type: the type 'duration'",
+            ),
+            (
+                {"fields": [{"name": "a", "constraints": {"jsonSchema": {}}}]},
+                "constraints.jsonSchema",
+            ),
             ({"fields": [{"name": "a", "constraint": {}}]}, "did you mean constraints"),
             ({"fields": [{"name": "a", "required": True}]}, "wrong place"),
             ({"fields": [{"name": "a", "constraints": {"pattern": "("}}]}, "constraints.pattern"),
-            ({"fields": [{"name": "a", "type": "date", "constraints": {"minimum": "x"}}]}, "'x' is not a value"),
+            (
+                {"fields": [{"name": "a", "type": "date", "constraints": {"minimum": "x"}}]},
+                "'x' is not a value",
+            ),
             ({"fields": [{"name": "a"}], "foreignKeys": [{}]}, "foreignKeys"),
             ({"fields": [{"name": "a"}], "primaryKey": "b"}, "no field is named 'b'"),
         ]:
             done = self.run_on([["a"]], schema)
             self.assertEqual(done.returncode, 2)
             self.assertIn(said, done.stderr)
-        notes = {"$schema": "x", "title": "x", "fields": [{"name": "a", "description": "x", "example": 1, "rdfType": "x"}]}
+        notes = {
+            "$schema": "x",
+            "title": "x",
+            "fields": [{"name": "a", "description": "x", "example": 1, "rdfType": "x"}],
+        }
         self.assertEqual(self.run_on([["a"]], notes).returncode, 0)
 
 

@@ -116,7 +116,8 @@ Decodings decode_json(std::string_view text, uint32_t choices, size_t block) {
   layout.options.is_lenient = choose(choices, 2) == 1;
   if (choose(choices, 8) == 7) layout.options.records = "a";
   const size_t other_keys = choose(choices, 3);
-  if (other_keys == 1) layout.other_members = 3;
+  layout.places = {{"a", "b", 3}, {"b", "a.b", 4}, {"a", "0.a", 5}};
+  if (other_keys == 1) layout.other_members = 6;
   if (other_keys == 2) layout.other_keys = OtherColumns::would_be_lost;
   const Bytes head(text);
   if (!layout.options.records.empty() && find_array(head.view(), "a").offset == text.npos)
@@ -124,7 +125,7 @@ Decodings decode_json(std::string_view text, uint32_t choices, size_t block) {
   const auto fast = JsonFormat(layout).open({"", head.view()});
   layout.general_only = true;
   const auto plain = JsonFormat(layout).open({"", head.view()});
-  return decode_with(*plain, *fast, other_keys == 1 ? 4 : 3, text, block);
+  return decode_with(*plain, *fast, other_keys == 1 ? 7 : 6, text, block);
 }
 
 }  // namespace mrclean

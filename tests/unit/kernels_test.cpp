@@ -4,6 +4,7 @@
 #include <array>
 #include <random>
 
+#include "core/base/arena.h"
 #include "core/base/vector/kernels.h"
 #include "tests/support/dice.h"
 
@@ -54,21 +55,32 @@ TEST_CASE("every scanner ranks numbers as the scalar one does") {
 TEST_CASE("every reader of numerals agrees with the scalar one") {
   Dice dice(4);
   size_t valid = 0;
-  for (int round = 0; round < 50000; ++round) {
-    const Bytes text(dice.pick({"", "", "-", "+"}) +
-                     dice.text(40, "0123456789012345678901234567..,-x"));
-    const Field field(text.view().substr(0, dice.below(19)),
-                      dice.percent(30) ? FieldKind::comma_text : FieldKind::text);
+  for (int round = 0; round < 10000; ++round) {
+    // Short texts are read several at once.
+    const size_t longest = round % 2 == 0 ? 8 : 18;
+    const std::array<Row, 6> rows{0, 1, 3, 4, 5, 7};
+    Arena texts;
+    std::array<Field, 8> fields;
+    for (Field& field : fields) {
+      const std::string text =
+          dice.pick({"", "", "-", "+"}) + dice.text(40, "0123456789012345678901234567..,-x");
+      field = Field(texts.copy(text).substr(0, dice.below(longest + 1)),
+                    dice.percent(30) ? FieldKind::comma_text : FieldKind::text);
+    }
     const auto read_by = [&](const Kernels& each) {
-      Numeral numeral{};
-      each.read_numerals(&field, std::array{Row{0}}, &numeral);
-      return numeral.is_valid ? fmt::format("{} {}", numeral.digits, numeral.places) : "";
+      std::array<Numeral, 8> numerals{};
+      each.read_numerals(fields.data(), rows, numerals.data());
+      std::string all;
+      for (const Row row : rows) {
+        const auto [digits, places, is_valid] = numerals[row];
+        if (is_valid) all += fmt::format("{}: {} {}; ", fields[row].text(), digits, places);
+        valid += is_valid ? 1 : 0;
+      }
+      return all;
     };
-    CAPTURE(field.text());
     REQUIRE(read_by(all_kernels().back()) == read_by(all_kernels().front()));
-    valid += read_by(all_kernels().front()).empty() ? 0 : 1;
   }
-  CHECK(valid > 10000);
+  CHECK(valid > 30000);
 }
 
 TEST_CASE("lane searches agree with plain loops") {

@@ -18,9 +18,10 @@ std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema) {
 
 std::vector<Aggregation> plan(StepTable& table, std::string_view argument) {
   std::vector<Aggregation> planned;
+  ComputedInputs computed;
   for (const AggregateCall& call : parse_aggregate_list(argument, false))
     planned.push_back(plan_aggregation(
-        call, table.schema, [&]() -> auto& { return table.steps; }));
+        call, table.schema, computed, [&]() -> auto& { return table.steps; }));
   return planned;
 }
 

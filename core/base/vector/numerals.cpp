@@ -51,10 +51,62 @@ constexpr auto shuffles = [] {
   return all;
 }();
 
+using Words = uint64_t __attribute__((vector_size(32)));
+using Octets = unsigned char __attribute__((vector_size(32)));
+
+// Four texts at once, each in a word. Returns false if one is too long for that.
+[[gnu::target("avx2")]] bool read_four_short(const Field* texts, const Row* rows, Numeral* out) {
+  constexpr uint64_t ones = 0x0101010101010101;
+  const Field &a = texts[rows[0]], &b = texts[rows[1]], &c = texts[rows[2]], &d = texts[rows[3]];
+  if (std::max({a.size, b.size, c.size, d.size}) > sizeof(uint64_t)) return false;
+  const Words starts{load<uint64_t>(a.data), load<uint64_t>(b.data), load<uint64_t>(c.data),
+                     load<uint64_t>(d.data)};
+  const auto size_and_kind = [](const Field& field) {
+    return field.size | uint64_t{static_cast<uint32_t>(field.kind)} << 32;
+  };
+  const Words facts{size_and_kind(a), size_and_kind(b), size_and_kind(c), size_and_kind(d)};
+  const Words marks = facts >> 32 == static_cast<uint64_t>(FieldKind::comma_text)
+                          ? Words{} + ',' * ones
+                          : Words{} + '.' * ones;
+  const auto negative = Words((starts & 0xFF) == '-');
+  const auto has_sign = Words((starts & 0xFF) == '+') | negative;
+
+  // Each text is moved to the end of its word. The masks are of whole bytes.
+  const Words shift = 64 - ((facts & 0xFF) << 3);
+  const auto bytes = Octets(_mm256_sllv_epi64(__m256i(starts), __m256i(shift)));
+  const auto after_sign =
+      Words(_mm256_sllv_epi64(__m256i(~Words{}), __m256i(shift + (has_sign & 8))));
+  const Words are_digits = Words(bytes - '0' <= 9) & after_sign;
+  const Words are_marks = Words(bytes == Octets(marks)) & after_sign;
+  const Words mark = are_marks & ones;
+  const auto has_mark = Words(mark != 0);
+  const Words before_mark = (mark - 1) & has_mark;
+  const Words values = Words(bytes - '0') & are_digits;
+  const Words digits = (values & before_mark) << 8 | (values & ~before_mark);
+
+  const __m256i twos = _mm256_maddubs_epi16(__m256i(digits), _mm256_set1_epi16(1 << 8 | 10));
+  const __m256i fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
+  const auto magnitudes = Words(
+      _mm256_madd_epi16(_mm256_packus_epi32(fours, fours), _mm256_set1_epi32(1 << 16 | 10000)));
+  const Words numbers =
+      (Words(_mm256_unpacklo_epi32(__m256i(magnitudes), __m256i{})) ^ negative) - negative;
+  const auto places =
+      Words(_mm256_sad_epu8(__m256i(are_digits & ~before_mark & has_mark & ones), __m256i{}));
+  const Words faults = (after_sign & ~are_digits & ~are_marks) | (mark & (mark - 1));
+  const Words rests = places | (Words((faults == 0) & (are_digits != 0)) & uint64_t{1} << 32);
+  static_assert(sizeof(Numeral) == 16 && offsetof(Numeral, is_valid) == 12);
+  using Pair = uint64_t __attribute__((vector_size(16)));
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 4; ++i)
+    store(reinterpret_cast<char*>(&out[rows[i]]), Pair{numbers[i], rests[i]});
+  return true;
+}
+
 }  // namespace
 
 [[gnu::target("avx2,bmi,bmi2")]] void read_numerals_avx2(const Field* texts, Rows rows,
                                                          Numeral* out) {
+  while (rows.size() >= 4 && read_four_short(texts, rows.data(), out)) rows = rows.subspan(4);
   for (const Row row : rows) {
     const Field field = texts[row];
     const uint32_t size = std::min<uint32_t>(field.size, lane_count);
