@@ -27,6 +27,16 @@ std::vector<std::string> words_for_parser(std::span<const std::string> words,
   return split_words;
 }
 
+// As --quiet, --rejects=x and -q do.
+bool looks_like_option(std::string_view word, const Options& options) {
+  if (word.size() == 2 && word[0] == '-') {
+    return std::ranges::count(options.all(), word[1], &Option::letter) > 0;
+  }
+  const std::string_view name = word.substr(0, word.find('='));
+  return name.size() > 2 && name.starts_with("--") && is_letter(name[2]) &&
+         std::ranges::all_of(name, [](char c) { return is_letter(c) || c == '-'; });
+}
+
 }  // namespace
 
 CommandLine::CommandLine(const CommandEntry& entry) : command_(entry.make()) {
@@ -88,6 +98,11 @@ void CommandLine::parse(std::span<const std::string> words, std::vector<SideCopy
     const Option& option = *ours.at(each);
     const size_t nth = taken[each]++;
     std::string text = option.value.empty() ? "" : each->results().at(nth);
+    // CLI11 takes whatever word comes next, so a forgotten value would swallow an option.
+    if (looks_like_option(text, options_) && std::ranges::count(words, text) > 0) {
+      throw usage_error("--{0} needs a value: {1}; if {2} is that value, write --{0}={2}",
+                        option.name, option.value, text);
+    }
     if (option.name == "recipe" && !settings_.side_copies.empty()) {
       text = settings_.side_copies.at(nth).copy;
     }

@@ -9,7 +9,9 @@ add_custom_command(
   DEPENDS mrclean_manual ${recipes}
   COMMENT "Writing the manual page and the completions"
   VERBATIM)
-add_custom_target(manual ALL DEPENDS ${made}/mrclean.1)
+add_custom_target(manual DEPENDS ${made}/mrclean.1)
+# So that a build of the program alone can be installed.
+add_dependencies(mrclean manual)
 
 # These folders are fixed, since the program looks for ../share/mrclean.
 install(TARGETS mrclean DESTINATION bin)
@@ -44,4 +46,5 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION text)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
 include(CPack)

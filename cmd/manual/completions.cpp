@@ -63,7 +63,8 @@ case $words[1] in
 std::string bash_case(const Option& option, const Manual& manual) {
   constexpr std::array offers{"nothing", "choices", "recipes", "files", "folders"};
   const Offer offer = offer_for(option);
-  const std::string words = join(offer == Offer::recipes ? manual.recipes : choices_for(option), " ");
+  const std::string words =
+      join(offer == Offer::recipes ? manual.recipes : choices_for(option), " ");
   return fmt::format("    {}--{}) offer={}{} ;;\n",
                      option.letter != 0 ? fmt::format("-{} | ", option.letter) : "", option.name,
                      offers[static_cast<size_t>(offer)],

@@ -11,13 +11,14 @@ namespace mrclean {
 namespace {
 
 constexpr std::string_view currencies =
-    " $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₫ ₱ ฿ r$ us$ a$ c$ hk$ usd eur gbp jpy cny rmb inr chf cad aud brl sek "
-    "nok dkk kr kr. rs rs. zł 元 万元 亿元 美元 ";
+    " $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₫ ₱ ฿ r$ us$ a$ c$ hk$ kr kr. rs rs. zł 元 万元 "
+    "亿元 "
+    "美元"
+    " usd eur gbp jpy cny rmb inr chf cad aud brl sek nok dkk ";
 constexpr std::string_view measures =
-    " % ‰ ° °c °f ℃ ℉ kg g mg lb lbs oz t km m cm mm mi ft in l ml ms s sec min mins h hr hrs kb "
-    "mb gb tb k kw kwh w mph km/h m/s m² ㎡ hz mhz ghz px"
-    " days weeks months years yrs 万 亿 千 岁 米 克 千克 公斤 斤 吨 公里 平米 平方米 天 个 件 人 "
-    "次 ";
+    " % ‰ ° °c °f ℃ ℉ kg g mg lb lbs oz t km m cm mm mi ft in l ml m² ㎡ mph km/h m/s"
+    " ms s sec min mins h hr hrs days weeks months years yrs kb mb gb tb k kw kwh w hz mhz ghz px"
+    " 万 亿 千 岁 米 克 千克 公斤 斤 吨 公里 平米 平方米 天 个 件 人 次 ";
 
 bool is_among(std::string_view list, const std::string& word) {
   return list.find(' ' + word + ' ') != list.npos;

@@ -1,5 +1,7 @@
 #include "cmd/spark/paths.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -17,9 +19,25 @@ Target find_target(Cluster& cluster, const std::string& name) {
 void add_remote(Cluster& cluster, const Cluster::Entry& entry, std::vector<StoredFile>& files) {
   if (!entry.is_folder) return files.push_back({entry.location, entry.location, entry.size});
   for (const Cluster::Entry& inner : cluster.list(entry.location)) {
-    const char first = inner.name().front();
-    if (first != '.' && first != '_') add_remote(cluster, inner, files);
+    if (!is_hidden_name(inner.name())) add_remote(cluster, inner, files);
   }
+}
+
+// Hadoop's wildcards match hidden names too. Here one counts only if the pattern asks for it, as
+// `_logs/*` does.
+std::vector<Cluster::Entry> visible_matches(Cluster& cluster, const std::string& pattern) {
+  std::vector<std::string> asked_for = split(pattern, '/');
+  std::erase_if(asked_for, std::not_fn(is_hidden_name));
+  const auto is_passed_over = [&](const std::string& name) {
+    return is_hidden_name(name) && std::ranges::none_of(asked_for, [&](const std::string& part) {
+             return fnmatch(part.c_str(), name.c_str(), 0) == 0;
+           });
+  };
+  std::vector<Cluster::Entry> matches = cluster.glob(pattern);
+  std::erase_if(matches, [&](const Cluster::Entry& match) {
+    return std::ranges::any_of(split(match.location, '/'), is_passed_over);
+  });
+  return matches;
 }
 
 // Both are full URIs.
@@ -36,7 +54,7 @@ void check_apart(const Target& target, const std::string& other) {
 void find_remote_inputs(Cluster& cluster, const Target& argument, Paths& paths) {
   const std::optional<Cluster::Entry> exact = cluster.status(argument.path);
   const std::vector<Cluster::Entry> matches =
-      exact ? std::vector{*exact} : cluster.glob(argument.path);
+      exact ? std::vector{*exact} : visible_matches(cluster, argument.path);
   if (matches.empty()) {
     throw failure(
         "cannot read {}: there is no {}; check the path, and write file:/PATH for a local one",

@@ -3,6 +3,7 @@
 #include <cassert>
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -58,6 +59,11 @@ class Bytes {
   size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
   std::string_view view() const { return {data_, size_}; }
+  // For a table of plain values.
+  template <typename T>
+  std::span<T> as_array() const {
+    return {reinterpret_cast<T*>(data_), size_ / sizeof(T)};
+  }
 
   void clear() { size_ = 0; }
   void reserve(size_t capacity);

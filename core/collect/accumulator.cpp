@@ -165,7 +165,7 @@ struct Pick {
 template <typename State, typename Add>
 class StateAccumulator final : public Accumulator {
  public:
-  StateAccumulator(Aggregation spec, Add add) : spec_(std::move(spec)), add_(add) {}
+  StateAccumulator(Aggregation spec, Add add) : spec_(std::move(spec)), add_(std::move(add)) {}
 
   std::string empty_state() const override {
     std::string bytes(sizeof(State), '\0');
@@ -197,7 +197,7 @@ class StateAccumulator final : public Accumulator {
 
 template <typename State, typename Add>
 std::unique_ptr<Accumulator> accumulate(const Aggregation& spec, Add add) {
-  return std::make_unique<StateAccumulator<State, Add>>(spec, add);
+  return std::make_unique<StateAccumulator<State, Add>>(spec, std::move(add));
 }
 
 template <typename State, typename Value>

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -72,9 +71,7 @@ class KeyTable {
   static Handle value_of(Cell cell, const HashedKey& wanted) {
     return cell.check == 0 ? absent : value_offset(cell.offset, wanted.key);
   }
-  std::span<Cell> cells() const {
-    return {std::bit_cast<Cell*>(cell_bytes_.data()), cell_bytes_.size() / sizeof(Cell)};
-  }
+  std::span<Cell> cells() const { return cell_bytes_.as_array<Cell>(); }
   size_t home(uint32_t check) const { return check & (cells().size() - 1); }
   std::string_view key_at(size_t offset) const {
     return {entries_.data() + offset + sizeof(uint32_t), load<uint32_t>(entries_.data() + offset)};

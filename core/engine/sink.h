@@ -29,6 +29,7 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): a sink takes memory out of its copy
   virtual void start(Workspace /*space*/) {}
   virtual void add(size_t worker, Batch& batch) = 0;
   // After the worker's last add().

@@ -133,7 +133,11 @@ bool InputReader::fill(uint64_t block, Bytes& buffer) {
     return block + 1 == block_count();
   }
   size_t got = head_.view().copy(out, wanted, head_used_);
-  if ((head_used_ += got) == head_.size()) std::tie(head_, head_used_) = std::pair(Bytes(), 0);
+  head_used_ += got;
+  if (head_used_ == head_.size()) {
+    head_ = Bytes();
+    head_used_ = 0;
+  }
   if (got == 0 && source_) got = source_->read(out, wanted);
   buffer.end_at(out + got);
   return got == 0;

@@ -44,7 +44,7 @@ struct stat readable_status(const std::string& path) {
 void add_folder(const std::string& folder, std::vector<FileId>& trail, std::vector<Input>& inputs) {
   const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
   for (const std::string& name : list_folder(folder, folder)) {
-    if (name.starts_with('.') || name.starts_with('_')) continue;
+    if (is_hidden_name(name)) continue;
     const std::string path = prefix + name;
     const struct stat status = readable_status(path);
     if (S_ISREG(status.st_mode)) {
@@ -66,6 +66,10 @@ void add_folder(const std::string& folder, std::vector<FileId>& trail, std::vect
 }
 
 }  // namespace
+
+bool is_hidden_name(std::string_view name) {
+  return name.starts_with('.') || name.starts_with('_') || name.ends_with("._COPYING_");
+}
 
 std::vector<Input> list_inputs(std::span<const std::string> arguments) {
   if (arguments.empty()) return {standard_input()};

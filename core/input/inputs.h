@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/data/decoder.h"
@@ -36,8 +37,11 @@ struct Input {
   bool counts_preamble = true;
 };
 
+// What Hadoop's tools leave beside data: markers, work folders and copies that are not yet whole.
+bool is_hidden_name(std::string_view name);
+
 // The inputs in input order. No arguments means standard input. A folder gives its files in byte
-// order of path, without names that begin with '.' or '_'. Nothing but folders is opened.
+// order of path, without hidden names. Nothing but folders is opened.
 std::vector<Input> list_inputs(std::span<const std::string> arguments);
 
 }  // namespace mrclean

@@ -1,6 +1,7 @@
 #include "core/profile/repeats.h"
 
 #include <array>
+#include <bit>
 #include <map>
 
 #include "core/collect/sort_key.h"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <bit>
 #include <cstdint>
 #include <functional>
 #include <mutex>
@@ -47,9 +46,7 @@ class Repeats {
   };
 
   struct Table {
-    std::span<Cell> cells() {
-      return {std::bit_cast<Cell*>(bytes.data()), bytes.size() / sizeof(Cell)};
-    }
+    std::span<Cell> cells() { return bytes.as_array<Cell>(); }
     // The hash's cell, or the free one where it would be put.
     Cell& find(uint64_t hash);
 

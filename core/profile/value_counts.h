@@ -31,8 +31,8 @@ class ValueCounts {
 
   // A glance, which rules out most values that add() would have no entry for.
   bool may_have_entry(uint64_t hash) const {
-    return (entries_.size() < limit_) |
-           ((marks_[mark_of(hash) / 64] >> mark_of(hash) % 64 & 1) != 0);
+    const bool is_marked = (marks_[mark_of(hash) / 64] >> mark_of(hash) % 64 & 1) != 0;
+    return (entries_.size() < limit_) | is_marked;
   }
   void add_without_entry(Rows rows, const uint64_t* hashes) {
     for (const Row row : rows) sketch().add(hashes[row], 1);

@@ -73,8 +73,8 @@ void Sorter::Lane::close_run(bool more_follows) {
   spills_ |= !fits;
   // Two sets of runs may be on disk at once, and together they may take three times the input.
   const uint64_t input_size = sorter_.input_size_ != nullptr ? sorter_.input_size_->load() : 0;
-  if ((sorter_.run_bytes_ += with_index) > input_size + input_size / 2 && input_size > 0)
-    sorter_.compresses_ = true;
+  const uint64_t run_bytes = sorter_.run_bytes_ += with_index;
+  if (input_size > 0 && run_bytes > input_size + input_size / 2) sorter_.compresses_ = true;
   runs_.emplace_back().push_back(fits ? writer_.keep(sorted, with_index, block_weight)
                                       : writer_.spill(sorted, block_weight, sorter_.compresses_));
   buffer_.clear();

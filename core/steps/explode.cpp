@@ -43,7 +43,8 @@ class Offspring {
     items_[out_.size() + waiting_] = item;
     parent_rows_[waiting_++] = row_;
     ++count_;
-    if (waiting_ == out_.room() || (bytes_ += row_size_) > most_bytes) flush();
+    bytes_ += row_size_;
+    if (waiting_ == out_.room() || bytes_ > most_bytes) flush();
   }
 
   void end() {

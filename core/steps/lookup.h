@@ -21,9 +21,9 @@ class LookupTable final : public Sink {
   void start(Workspace space) override { parts_.resize(space.pool.size()); }
   void add(size_t worker, Batch& batch) override;
 
-  // The step that adds its other columns to a job, whose names for the key are `keys`. Call it once
+  // The step that adds its other columns to a job, whose names for the key are given. Call it once
   // the table is filled. Throws a usage error if it has a key twice.
-  std::unique_ptr<Step> join(Schema& schema, std::span<const std::string> keys) &&;
+  std::unique_ptr<Step> join(Schema& schema, std::span<const std::string> key_names) &&;
 
  private:
   // One worker's rows. Each is its key's text and then its other fields, packed.

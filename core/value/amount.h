@@ -13,6 +13,6 @@ struct Amount {
   std::string_view after{};  // any multiplier included
 };
 
-Amount find_amount(std::string_view text);
+Amount find_amount(std::string_view whole);
 
 }  // namespace mrclean

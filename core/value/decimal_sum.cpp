@@ -1,7 +1,6 @@
 #include "core/value/decimal_sum.h"
 
 #include <algorithm>
-#include <span>
 
 namespace mrclean {
 namespace {

@@ -136,9 +136,9 @@ std::string KeyTree::nearest(std::string_view path) const {
   std::vector<std::string> names;
   for (const KeyTree& each : children) names.push_back(each.key.empty() ? "0" : each.key);
   const bool is_list = names == std::vector<std::string>{"0"};
-  const std::string name = find(first) != nullptr ? std::string(first)
-                           : is_list              ? "0"
-                                                  : nearest_name(first, names);
+  std::string name = find(first) != nullptr ? std::string(first)
+                     : is_list              ? "0"
+                                            : nearest_name(first, names);
   if (name.empty() || (first == path && !(is_list && name != first))) return name;
   // A list's elements may have been taken for the list.
   const std::string below =

@@ -45,12 +45,12 @@ bool take_date_in_words(TimeCursor& text, CivilTime& out) {
   if (uint8_t weekday = 0; text.take_name(weekday_names, weekday) && !take_gap(text)) return false;
   if (take_month_name(text, out)) {
     if (!take_gap(text) || !take_day() || !take_gap(text)) return false;
-  } else if (!take_day()) {
-    return false;
-  } else if (text.take("-")) {
-    if (!take_month_name(text, out) || !text.take("-")) return false;
-  } else if (!text.skip_spaces() || !take_month_name(text, out) || !take_gap(text)) {
-    return false;
+  } else {
+    if (!take_day()) return false;
+    const bool has_month = text.take("-")
+                               ? take_month_name(text, out) && text.take("-")
+                               : text.skip_spaces() && take_month_name(text, out) && take_gap(text);
+    if (!has_month) return false;
   }
   return text.take_number(4, 4, out.year);
 }

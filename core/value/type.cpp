@@ -44,7 +44,8 @@ Fits Type::read(const Field* fields, Rows rows, Number* numbers) const {
     const Numeral numeral = numerals[row];
     numbers[row] = {{numeral.digits, numeral.places}, false};
     if (numeral.is_valid && !(may_be_word && is_null(fields[row]))) [[likely]] {
-      telling += tells_mark(numeral) & fields[row].is_string();
+      const bool is_string = fields[row].is_string();
+      telling += tells_mark(numeral) & is_string;
     } else {
       others[other_count++] = row;
     }

@@ -133,7 +133,7 @@ class ChunkReading {
         if (line_breaks > 0) note_spanning(line_);
         add_row({base + start, end - start}, std::exchange(line_, line_ + 1 + line_breaks));
       } else if (end == start) {
-        batch_.skip({base + start, 0}, line_++, Reason::blank);
+        batch_.skip({base + start, base + end}, line_++, Reason::blank);
       } else {
         fill();
         rest_ = text.substr(start);

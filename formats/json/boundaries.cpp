@@ -69,9 +69,11 @@ size_t JsonWalker::next(bool wants_values) {
     const size_t at = next_block_ - mask_bytes + static_cast<size_t>(std::countr_zero(marks));
     if ((text_[at] | 0x20) == '{') {
       ++depth_;
-    } else if (depth_ == 0 || (--depth_ == 0 && wants_values)) {
-      return at;
+      continue;
     }
+    if (depth_ == 0) return at;
+    --depth_;
+    if (depth_ == 0 && wants_values) return at;
   }
 }
 

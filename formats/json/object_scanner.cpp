@@ -210,7 +210,8 @@ const Member* ObjectScanner::find(size_t member, std::string_view path) const {
         std::tie(member, left) = std::pair(i, below);
     }
     if (!left) return &nothing;
-    if ((path = *left).empty()) return &shape->members[member];
+    path = *left;
+    if (path.empty()) return &shape->members[member];
   }
   return nullptr;
 }

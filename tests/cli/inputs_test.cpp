@@ -8,7 +8,7 @@ using mrclean::check_transcript;
 
 TEST_CASE("inputs are read in the order given, and a folder in byte order of path") {
   check_transcript(R"(
-    $ mkdir -p d/a d/_logs; for f in d/a/z d/a.b d/B d/.hidden d/_SUCCESS d/_logs/x; do
+    $ mkdir -p d/a d/_logs; for f in d/a/z d/a.b d/B d/.hidden d/_SUCCESS d/_logs/x d/c._COPYING_; do
     >   printf $f > $f; done
     $ rows stdin | mrclean lines <(rows pipe) d - d/.hidden
     pipe

@@ -20,6 +20,22 @@ TEST_CASE("help and the version go to standard output") {
   )");
 }
 
+TEST_CASE("an option is not taken for a forgotten value") {
+  check_transcript(R"(
+    $ echo a > in; mrclean lines in -o --quiet
+    ! --output needs a value
+    ? 2
+    $ mrclean lines in --rejects -q
+    ! write --rejects=-q
+    ? 2
+    $ mrclean lines in --output=--quiet; cat ./--quiet
+    a
+    $ rows n -9 '-- x' 1 | mrclean run --from csv --null -9 --comment -- --require n
+    n
+    1
+  )");
+}
+
 TEST_CASE("a misspelt word is answered with the nearest") {
   check_transcript(R"(
     $ mrclean wether

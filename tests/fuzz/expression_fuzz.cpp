@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/steps/row_steps.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/unit/step_table.h"
 
 void mrclean::fuzz(std::string_view input) {
   if (!is_utf8(input)) return;

@@ -123,7 +123,7 @@ class Package(Installed, unittest.TestCase):
 
     def test_it_depends_on_its_libraries(self):
         depends = run("dpkg-deb", "--field", self.package, "Depends")
-        for library in ("libc6", "libisal", "libre2", "libzstd"):
+        for library in ("libc6", "libisal", "libre2", "libzstd", "libcctz", "tzdata"):
             self.assertIn(library, depends)
 
 

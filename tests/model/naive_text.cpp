@@ -46,7 +46,9 @@ struct Splitter {
   std::optional<std::string> quoted_field() {
     std::string field;
     for (size_t i = at + 1; i < bytes.size() && (syntax.quotes_span_lines || !ends_line(i));) {
-      if (bytes[i] == syntax.quote && bytes[++i] != syntax.quote) {
+      const bool is_quote = bytes[i] == syntax.quote;
+      if (is_quote) ++i;
+      if (is_quote && bytes[i] != syntax.quote) {
         if (!ends_line(i) && !separates(i)) break;
         at = i;
         return field;

@@ -39,16 +39,17 @@ Number floor_of(Number n) { return n - (n % one + one) % one; }
 
 const std::vector<TextFunction> text_functions{
     {R"x(regex_replace({0}, "(a+)(b?)", "\2\1."))x",
-     [](auto text) { return replaced(text, "(a+)(b?)", R"(\2\1.)"); }},
-    {R"(trim({0}, "k北a"))", [](auto text) { return replaced(text, "^[k北a]+|[k北a]+$", ""); }},
+     [](const auto& text) { return replaced(text, "(a+)(b?)", R"(\2\1.)"); }},
+    {R"(trim({0}, "k北a"))",
+     [](const auto& text) { return replaced(text, "^[k北a]+|[k北a]+$", ""); }},
     {"squeeze({0})",
-     [](auto text) { return replaced(trim_white_space(text), R"([\t-\r ]+)", " "); }},
+     [](const auto& text) { return replaced(trim_white_space(text), R"([\t-\r ]+)", " "); }},
     {R"(title(regex_replace({0}, "[^ -~]", "")))", in_title_case},
-    {"normalize({0})", [](auto text) { return replaced(text, R"([\x00-\x08\x7F])", ""); }},
+    {"normalize({0})", [](const auto& text) { return replaced(text, R"([\x00-\x08\x7F])", ""); }},
     {R"(recode({0}, "a", "b", "b", "9"))",
-     [](auto text) { return replaced(replaced(text, "^b$", "9"), "^a$", "b"); }},
+     [](const auto& text) { return replaced(replaced(text, "^b$", "9"), "^a$", "b"); }},
     {R"(pad(concat("x", {0}), 3, "-"))",
-     [](auto text) {
+     [](const auto& text) {
        return std::string(2 - std::min<size_t>(2, replaced(text, "(?s).", ".").size()), '-') + 'x' +
               text;
      }},

@@ -1,6 +1,7 @@
 """Runs jobs on real Spark, and compares them with one machine: spark_test.py BINARY [TEST...]"""
 
 import gzip
+import json
 import os
 import shutil
 import signal
@@ -175,6 +176,24 @@ class Jobs(SparkCase):
         files = self.compare([*job, "--sort", "amount"], spark())
         self.assertIn("北京'; `y` $z".encode(), b"".join(files.values()))
 
+    def test_stages_of_every_kind_list_their_rejects_as_one_machine_does(self):
+        self.write("a.csv", samples.orders(40_000) + b"Total,,,,\n")
+        fields = [{"name": name} for name in ("customer", "shop", "amount", "note")]
+        self.write(
+            "s.json", json.dumps({"fields": [{"name": "id"}, *fields], "primaryKey": "id"}).encode()
+        )
+        job = ["run", "a.csv", "--skip-last", "1", "--schema", "s.json", "--max-rejects", "100%"]
+        job += ["--explode", 'word=split(note, " ")', "--drop", "note"]
+        job += [
+            "--window",
+            "nth=row_number(),sum=running_sum(amount),all=count()",
+            "--over",
+            "shop",
+        ]
+        job += ["--then", "--check", "early: nth < all - 9", "--dedupe", "customer,word"]
+        job += ["--keep", "last", "--set", 'at=in_zone(time(nth, "%s"), "Asia/Shanghai")']
+        self.assertGreater(len(self.compare(job, spark(split="600k"), ending=".csv")), 1)
+
     def test_a_total_of_no_rows_is_one_row(self):
         self.write("a.csv", b"n\n" + b"1\n" * 400_000)
         job = ["run", "a.csv", "--no-quotes", "--where", "n > 1", "--agg", "rows=count()"]
@@ -184,19 +203,22 @@ class Jobs(SparkCase):
 class Storage(SparkCase):
     def test_files_that_only_hadoop_reaches(self):
         mount = f"spark.hadoop.fs.viewfs.mounttable.test.link./data={self.folder.as_uri()}"
-        options = spark(split="512k", settings=[mount, "spark.hadoop.fs.defaultFS=viewfs://test/"])
+        settings = [mount, "spark.hadoop.fs.defaultFS=viewfs://test/", *self.fault("who am I")]
+        options = spark(split="512k", settings=[*settings, "spark.executorEnv.SPARK_USER=ann"])
         self.write("in/1", samples.trips(15_000))
         self.write("in/2.gz", gzip.compress(samples.trips(100)))
-        self.write("in/.hidden", b"not an input")
+        for name in ("in/.hidden", "in/_x.gz", "in/3.gz._COPYING_", "_temporary/4.gz", ".x/5.gz"):
+            self.write(name, b"not an input")
         self.write("out/.mrclean", b"mrclean folder 1\nstale.txt\n")
         self.write("out/stale.txt", b"old")
         said = self.mrclean("bike", "in", "in/2.gz", "-o", "one", "--rejects", "one.rejects")
-        job = ["bike", "/data/in", "viewfs://test/data/*/*.gz", "-o", "/data/out", *options]
+        job = ["bike", "/data/in", "viewfs://test/data/*/*.gz*", "-o", "/data/out", *options]
         said_there = self.mrclean(*job, "--rejects", "viewfs://test/data/rejects")
         self.assertEqual(said_there.replace("viewfs://test/data/", ""), said)
         self.assert_same(files_in(self.folder / "out"), files_in(self.folder / "one"))
         rejects = self.read("rejects").replace(b"viewfs://test/data/", b"")
         self.assert_same(rejects, self.read("one.rejects"))
+        self.assertEqual({note.read_text() for note in (self.folder / "faults").iterdir()}, {"ann"})
 
         self.write("out/notes", b"mine")
         self.assertIn("holds 'notes'", self.mrclean(*job, status=2))

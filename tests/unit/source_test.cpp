@@ -26,7 +26,8 @@ namespace {
 const std::atomic<bool> never = false;
 
 std::unique_ptr<Source> open_path(const std::string& path, const std::string& encoding = "") {
-  return open_source(list_inputs({&path, 1}).at(0), {.encoding = encoding, .memory = uint64_t{4} << 30}, never);
+  return open_source(list_inputs({&path, 1}).at(0),
+                     {.encoding = encoding, .memory = uint64_t{4} << 30}, never);
 }
 
 std::string read_once(Source& source, size_t size = 4096) {

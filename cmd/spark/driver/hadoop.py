@@ -137,10 +137,18 @@ def start_jvm(configuration_xml: bytes) -> tuple[Java, Java]:
     """
     java, class_path = _executor_jvm()
     added_jars = os.path.join(SparkFiles.getRootDirectory(), "*")
-    options = ["-Xmx256m", "-XX:+UseSerialGC", "-Xlog:disable", "-cp", f"{class_path}:{added_jars}"]
+    options = ["-Xmx256m", "-XX:+UseSerialGC", "-cp", f"{class_path}:{added_jars}"]
+    # The JVM's log would come before the port on its output. Java 8 has neither log nor option.
+    options += ["-XX:+IgnoreUnrecognizedVMOptions", "-Xlog:disable"]
+    # Spark's own tasks act as this user, whoever owns the container. Kerberos overrules it.
+    user = {"HADOOP_USER_NAME": name} if (name := os.environ.get("SPARK_USER")) else {}
     server = ["py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"]
     process = subprocess.Popen(
-        [java, *options, *server], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        [java, *options, *server],
+        env=os.environ | user,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
     )
     assert process.stdout
     port, token = int(process.stdout.readline()), process.stdout.readline().strip()

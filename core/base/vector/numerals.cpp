@@ -9,10 +9,6 @@
 #include <immintrin.h>
 #endif
 
-#if defined(__x86_64__)
-#include <immintrin.h>
-#endif
-
 namespace mrclean {
 
 void read_numerals_scalar(const Field* texts, Rows rows, Numeral* out) {

@@ -30,6 +30,12 @@ def wait(self, timeout=None):
     if fault == "every attempt" or (fault == "first attempts" and task.attemptNumber() == 0):
         note.touch()
         self.returncode = 1
+    elif fault == "who am I":
+        from hadoop import start_jvm
+
+        jvm, _ = start_jvm(b"<configuration/>")
+        user = jvm.org.apache.hadoop.security.UserGroupInformation.getCurrentUser()
+        note.write_text(user.getUserName())
     elif fault == "hang":
         note.touch()
         time.sleep(100)
