@@ -114,6 +114,8 @@ const InputFormat& format_of(const ReadingOptions& options, const Head& head) {
   return any_table;
 }
 
+const InputFormat& format_of(const ReadingOptions& options) { return format_of(options, {}); }
+
 const InputFormat* format_by_extension(std::string_view path) {
   const std::string extension = format_extension_of(path);
   for (const InputFormat& format : formats) {

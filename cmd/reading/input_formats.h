@@ -50,6 +50,8 @@ std::span<const InputFormat> input_formats();
 
 // By --from, else by the input's name, else by its first rows.
 const InputFormat& format_of(const ReadingOptions& options, const Head& head);
+// By the options alone.
+const InputFormat& format_of(const ReadingOptions& options);
 
 // Looks past ".gz" and ".zst". Null if it is none of ours.
 const InputFormat* format_by_extension(std::string_view path);

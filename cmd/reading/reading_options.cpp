@@ -71,7 +71,7 @@ void ReadingOptions::settle() {
   if (from == "lines" && columns.size() > 1) {
     throw usage_error("--from lines has one column, but --columns names {}", columns.size());
   }
-  const InputFormat& format = format_of(*this, {});
+  const InputFormat& format = format_of(*this);
   if (!format.is_table && is_for_table())
     throw usage_error(
         "--delimiter, --quote, --backslash and --pad go only with --from tsv, csv or ws");

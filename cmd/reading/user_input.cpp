@@ -12,7 +12,7 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
     return format_of(options_, {input.name, ""}).is_table;
   };
   needs_header_ = options_.has_header() && std::ranges::all_of(inputs.list(), is_table);
-  const InputFormat& given = format_of(options_, {});
+  const InputFormat& given = format_of(options_);
   shape_ = given.shape(given, options_, {"", Field().text()});
   // Where the options give the columns, no input need be waited for.
   if (given.has_first_rows(options_, "")) return;

@@ -26,7 +26,7 @@ class UserInput final : public Format {
   bool needs_header() const { return needs_header_; }
 
   bool has_first_rows(std::string_view text) const override {
-    return format_of(options_, {}).has_first_rows(options_, text);
+    return format_of(options_).has_first_rows(options_, text);
   }
   std::unique_ptr<Decoder> open(const Head& head) const override {
     const InputFormat& format = format_of(options_, head);

@@ -138,7 +138,8 @@ class Sorting {
     SortEntry* to = entries_;
     const std::span from(scratch_, range.size);
     const size_t highest = std::bit_width(varying);
-    const size_t bits = std::min<size_t>({highest, widest_digit, std::bit_width(from.size() / 4)});
+    const size_t bits =
+        std::min({highest, widest_digit, static_cast<size_t>(std::bit_width(from.size() / 4))});
     const std::span places(places_.data(), size_t{1} << bits);
     const auto place_of = [places, shift = highest - bits](const SortEntry& entry) -> uint32_t& {
       return places[entry.digest >> shift & (places.size() - 1)];

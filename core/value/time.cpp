@@ -38,8 +38,9 @@ bool take_gap(TimeCursor& text) {
 bool take_date_in_words(TimeCursor& text, CivilTime& out) {
   const auto take_day = [&] {
     if (!text.take_number(1, 2, out.day)) return false;
-    std::ranges::any_of(std::array{"st", "nd", "rd", "th"},
-                        [&](auto ending) { return text.take(ending); });
+    for (const char* ending : {"st", "nd", "rd", "th"}) {
+      if (text.take(ending)) break;
+    }
     return true;
   };
   if (uint8_t weekday = 0; text.take_name(weekday_names, weekday) && !take_gap(text)) return false;
