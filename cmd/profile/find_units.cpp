@@ -11,10 +11,8 @@ namespace mrclean {
 namespace {
 
 constexpr std::string_view currencies =
-    " $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₫ ₱ ฿ r$ us$ a$ c$ hk$ kr kr. rs rs. zł 元 万元 "
-    "亿元 "
-    "美元"
-    " usd eur gbp jpy cny rmb inr chf cad aud brl sek nok dkk ";
+    " $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₫ ₱ ฿ 元 万元 亿元 美元"
+    " r$ us$ a$ c$ hk$ kr kr. rs rs. zł usd eur gbp jpy cny rmb inr chf cad aud brl sek nok dkk ";
 constexpr std::string_view measures =
     " % ‰ ° °c °f ℃ ℉ kg g mg lb lbs oz t km m cm mm mi ft in l ml m² ㎡ mph km/h m/s"
     " ms s sec min mins h hr hrs days weeks months years yrs kb mb gb tb k kw kwh w hz mhz ghz px"

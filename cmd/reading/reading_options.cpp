@@ -104,15 +104,13 @@ void add_reading_advice(const ReadingOptions& reading, Plan& plan) {
   plan.advice[Reason::bad_time] = R"(Give the pattern, as in time(x, "%d/%m/%y %H:%M").)";
   plan.advice[Reason::bad_number] =
       "It is needed as a number. Take off a unit with amount(x), compare text with a \"quoted\" "
-      "value, "
-      "or declare a word for no value with --null.";
+      "value, or declare a word for no value with --null.";
   plan.advice[Reason::out_of_range] = "A number has too many digits, or is divided by zero.";
   plan.advice[Reason::check] = "To drop such rows without failing, write --where for --check.";
   plan.advice[Reason::field_count] =
       "Rows do not have the table's columns. Give --skip N if the table begins lower down, "
       "--delimiter if the separator is misread, --pad for short rows, or --columns (a last "
-      "`rest...` takes what is "
-      "left).";
+      "`rest...` takes what is left).";
   plan.advice[Reason::bad_layout] =
       "A column cuts a character in two; --columns counts bytes of UTF-8.";
   plan.advice[Reason::no_match] = "Mend --pattern, or give --skip N if the lines begin lower down.";

@@ -3,7 +3,8 @@
 #include <functional>
 #include <span>
 
-#include "cmd/run/operations.h"
+#include "cmd/run/job_builder.h"
+#include "cmd/run/stage_options.h"
 
 namespace mrclean {
 

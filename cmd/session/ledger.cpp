@@ -11,12 +11,6 @@
 namespace mrclean {
 namespace {
 
-Reason commonest_rejection(const Tally& tally) {
-  const auto rejections = std::span(tally.reasons).subspan(static_cast<size_t>(Reason::filter) + 1);
-  const auto most = std::ranges::max_element(rejections, {}, &Occurrence::count);
-  return static_cast<Reason>(&*most - tally.reasons.data());
-}
-
 std::string general_advice(Reason reason, const Plan& plan) {
   if (reason == Reason::bad_quote) {
     return fmt::format(
@@ -125,7 +119,7 @@ std::string Ledger::first_of(const Occurrence& occurrence) const {
 }
 
 Lines Ledger::diagnosis(const Tally& tally) const {
-  const Reason reason = commonest_rejection(tally);
+  const Reason reason = tally.commonest_rejection();
   const Occurrence& most = tally[reason];
   const std::string advice =
       reason == Reason::bad_json && most.blamed != no_slot
@@ -180,76 +174,6 @@ std::optional<Error> Ledger::final_refusal(const Tally& total) const {
       "the input is empty, without even a header, as a failed export is. So {} was left as it is.\n"
       "To replace it all the same, give --min-rows 0.",
       settings_.output);
-}
-
-std::string Ledger::report(const Tally& total) const {
-  return report_json(total, plan_.job.watch.rules);
-}
-
-std::string Ledger::summary(const Tally& total) const {
-  std::string text =
-      fmt::format("read {}{} = written {} + merged {} + dropped {} + rejected {}", total.read,
-                  total.added() > 0 ? fmt::format(" + added {}", total.added()) : "",
-                  total.written(), total.merged, total.dropped(), total.rejected());
-  const size_t width = std::to_string(std::max(total.dropped(), total.rejected())).size();
-  for (size_t i = 0; i < reason_count; ++i) {
-    const auto reason = static_cast<Reason>(i);
-    if (total.count(reason) == 0) continue;
-    text += fmt::format("\n  {:8} {:>{}} {:13} ", kind_of(reason), total.count(reason), width,
-                        name_of(reason));
-    text += total[reason].first ? first_of(total[reason]) : "cut by --top";
-  }
-  for (const auto& [name, broken] : plan_.job.watch.rules) {
-    if (const Occurrence& rows = total.event(broken); rows.count > 0)
-      text += message("\n  {:8} {:>{}} {:13} {}", "broke", rows.count, width, name, first_of(rows));
-  }
-  if (const Occurrence& spanning = total.event(events::spans_lines); spanning.count > 0) {
-    text += fmt::format(
-        "\n  note: {} lines within quotes, {}",
-        spanning.count == 1 ? "1 record spans" : fmt::format("{} records span", spanning.count),
-        first_of(spanning));
-  }
-  if (const uint64_t keyless = total.event(events::keyless_rows).count; keyless > 0) {
-    text += fmt::format(
-        "\n  note: {} no key for --dedupe. Such rows are merged only if they are equal in every "
-        "column.",
-        keyless == 1 ? "1 row has" : fmt::format("{} rows have", keyless));
-  }
-  if (const Occurrence& unmatched = total.event(events::unmatched); unmatched.count > 0) {
-    text += fmt::format(
-        "\n  note: {} no match in --lookup, {}",
-        unmatched.count == 1 ? "1 row has" : fmt::format("{} rows have", unmatched.count),
-        first_of(unmatched));
-  }
-  for (const Reason reason : {Reason::bad_encoding, Reason::bad_time, Reason::bad_number}) {
-    if (total[reason].count == 0 || refusal(total)) continue;
-    const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
-    if (!advice.empty()) text += fmt::format("\n  note: {}: {}", name_of(reason), advice);
-  }
-  for (const std::string& note : assumptions(total)) text += "\n  note: " + note;
-  return text;
-}
-
-std::vector<std::string> Ledger::assumptions(const Tally& total) const {
-  std::vector<std::string> lines = plan_.notes;
-  for (const Note& note : notes_) {
-    lines.push_back(message("{}{}: {}", inputs_[note.first_input].name,
-                            note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "",
-                            note.text));
-  }
-  // Those of later stages belong to no input.
-  for (std::string& note : misreadings_.assumptions(total)) {
-    if (std::ranges::count(notes_, note, &Note::text) == 0) lines.push_back(std::move(note));
-  }
-  return lines;
-}
-
-std::string Ledger::warning(const Tally& total) const {
-  const Reason reason = commonest_rejection(total);
-  const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
-  return fmt::format("rejected {} of {} lines, {} as {}, {}{}", total.rejected(),
-                     total.read + total.rows_added, total[reason].count, name_of(reason),
-                     first_of(total[reason]), advice.empty() ? "" : ". " + advice);
 }
 
 void check_balance(const Tally& total) {

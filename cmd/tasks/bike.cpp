@@ -155,8 +155,7 @@ class Bike final : public Command {
         "with --columns.";
     plan.advice[Reason::bad_number] = plan.advice[Reason::out_of_range] =
         "An id is digits or a code such as W20784, and a coordinate is plain degrees such as "
-        "-73.98. "
-        "If the columns stand in another order, name them with --columns.";
+        "-73.98. If the columns stand in another order, name them with --columns.";
     return plan;
   }
 

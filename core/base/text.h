@@ -50,4 +50,10 @@ size_t edit_distance(std::string_view a, std::string_view b);
 // The candidate that `name` is likely a misspelling of, or an empty string.
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates);
 
+inline std::string_view without_line_end(std::string_view record) {
+  if (record.ends_with('\n')) record.remove_suffix(1);
+  if (record.ends_with('\r')) record.remove_suffix(1);
+  return record;
+}
+
 }  // namespace mrclean

@@ -12,17 +12,15 @@ size_t count_used(std::span<const SlotInfo> slots) {
   return static_cast<size_t>(std::ranges::count(slots, true, &SlotInfo::used));
 }
 
-// Wider tables get fewer rows, so that a batch stays in the first-level cache, even where another
-// thread has half of it. Below a few dozen rows the calls would cost more than the cache saves.
+// Wider tables get fewer rows, so that a batch stays in cache.
 size_t rows_for(std::span<const SlotInfo> all) {
   // What the input gives is bounded by its chunk, but not what the job adds to each row.
   constexpr size_t most_added_bytes = size_t{256} << 10;
-  const size_t slots = count_used(all);
+  constexpr size_t most_fields = 3000;
   size_t added = 1;
   for (const SlotInfo& slot : all) added += slot.used ? slot.added_bytes + slot.name.size() : 0;
-  const auto rows_in = [&](size_t fields) { return std::max<size_t>(fields / (slots + 1), 1); };
-  return std::min({std::max(rows_in(900), std::min<size_t>(rows_in(3000), 48)), most_rows,
-                   1 + most_added_bytes / added});
+  return std::clamp<size_t>(
+      std::min(most_fields / (count_used(all) + 1), 1 + most_added_bytes / added), 1, most_rows);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@
 
 namespace mrclean {
 
-// A hundred or so rows, by column, that stay in cache on their way through the steps. A batch
+// Up to most_rows rows, by column, that stay in cache on their way through the steps. A batch
 // belongs to one worker. Its views, and its arena's memory, live until clear().
 class Batch {
  public:

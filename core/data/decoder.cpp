@@ -14,10 +14,7 @@ size_t Decoder::sure_record_start(std::string_view text, bool /*begins_at_record
 }
 
 size_t Decoder::start_of_last_record(std::string_view text) const {
-  for (const char end : {'\n', '\r'}) {
-    if (text.ends_with(end)) text.remove_suffix(1);
-  }
-  return text.find_last_of("\r\n") + 1;
+  return without_line_end(text).find_last_of("\r\n") + 1;
 }
 
 bool Format::has_first_rows(std::string_view text) const {

@@ -25,7 +25,7 @@ uint64_t hash_of(std::string_view key) {
 }
 
 void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const {
-  constexpr size_t cached = size_t{512} << 10;
+  constexpr size_t cached = size_t{2} << 20;
   if (footprint() < cached) return;
   for (const Row row : rows) __builtin_prefetch(&cells()[home(check_of(keys[row].hash))]);
   for (const Row row : rows) {

@@ -229,7 +229,8 @@ const Reading& Schema::read_as(ValueType kind, Slot slot) {
 void Schema::order_by(Slot slot, bool keeps_values) {
   if (type_of(slot) != ValueType::field) return;
   for (const ValueType kind : {ValueType::number, ValueType::time}) census_of(slot, kind);
-  censuses_[slot].keeps_values |= keeps_values;
+  // Values do not outlive their batch.
+  censuses_[slot].keeps_values |= keeps_values && facts_[slot].born == carried_.size();
 }
 
 void Schema::match_by(Slot slot) {

@@ -137,7 +137,6 @@ class Schema {
   std::shared_ptr<const Dialect> change_dialect(std::shared_ptr<const Dialect> dialect) {
     return std::exchange(dialect_, std::move(dialect));
   }
-  bool takes_any_name() const { return takes_any_name_; }
   Type type(ValueType kind) const { return Type(kind, dialect_); }
 
  private:

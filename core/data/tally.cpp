@@ -35,6 +35,12 @@ const Occurrence& Tally::event(Event event) const {
 uint64_t Tally::dropped() const { return sum_of(std::span(reasons).first(first_rejection)); }
 uint64_t Tally::rejected() const { return sum_of(std::span(reasons).subspan(first_rejection)); }
 
+Reason Tally::commonest_rejection() const {
+  const auto rejections = std::span(reasons).subspan(first_rejection);
+  const auto most = std::ranges::max_element(rejections, {}, &Occurrence::count);
+  return static_cast<Reason>(&*most - reasons.data());
+}
+
 void Tally::append(const Tally& later, uint64_t first_line) {
   lines += later.lines;
   read += later.read;

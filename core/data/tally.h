@@ -57,6 +57,7 @@ struct Tally {
   uint64_t added() const { return rows_added + empty_totals - std::min(rows_out, empty_totals); }
   uint64_t dropped() const;
   uint64_t rejected() const;
+  Reason commonest_rejection() const;
 
   // Adds the counts of what follows. Its lines count from `first_line`.
   void append(const Tally& later, uint64_t first_line = 0);

@@ -34,7 +34,8 @@ Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progr
   // A worker whose result is full must wait, so more room keeps wide output parallel.
   const size_t for_results = std::min(space.memory / 8, pool_.size() << 27);
   largest_result_ = std::max(for_results / 4 / pool_.size(), size_t{768} << 10);
-  Workspace share{pool_, space.memory - for_results, space.spill_folder, &text_read_};
+  Workspace share{pool_, space.memory - for_results, space.spill_folder, &text_read_,
+                  &progress.done};
   // At most two collectors hold records at once: one being emptied and one being filled.
   if (job.stages.size() > 2) share.memory /= 2;
   for (const Stage& stage : job.stages) stage.sink->start(share);
@@ -159,7 +160,7 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   };
 
   uint64_t next_position = first_position;
-  source.sorter().merge([&](size_t worker, Shard shard) {
+  const auto visit = [&](size_t worker, Shard shard) {
     starts.in_turn(shard.index, [&] {
       shard.first_position = std::exchange(next_position, next_position + shard.entries.size());
       source.carry_over(worker, shard);
@@ -168,7 +169,8 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
         [&](Batch& batch, const Flush& flush) { source.emit(worker, shard, batch, flush); });
     progress_.bytes += shard.size;
     progress_.done = static_cast<double>(progress_.bytes) / static_cast<double>(shard.total_size);
-  });
+  };
+  source.sorter().merge(visit, stage + 1 < job_.stages.size());
   source.count_removed(source.sorter().removed(), tally_);
   if (next_position == first_position) {
     run(0, 0, [&](Batch& batch, const Flush& /*flush*/) { source.emit_without_rows(batch); });

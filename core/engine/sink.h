@@ -15,6 +15,7 @@ struct Workspace {
   size_t memory;
   std::string spill_folder;
   const std::atomic<uint64_t>* text_read = nullptr;  // so far
+  const std::atomic<double>* share_done = nullptr;   // of the stage; 0 if its size is unknown
 
   // Sets some memory aside for a hash table on each worker, and returns the size of one.
   size_t take_table_memory() {

@@ -6,13 +6,6 @@
 namespace mrclean {
 namespace {
 
-std::string_view without_line_end(std::string_view record) {
-  for (const char end : {'\n', '\r'}) {
-    if (record.ends_with(end)) record.remove_suffix(1);
-  }
-  return record;
-}
-
 Reason reason_in_footer(std::string_view record, const Decoder& decoder) {
   return is_blank(without_line_end(record)) ? Reason::blank
          : decoder.is_comment(record)       ? Reason::comment

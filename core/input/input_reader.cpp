@@ -15,8 +15,7 @@ constexpr size_t head_limit = 2 * record_limit;
 
 void drop_header(std::string_view text, const Decoder& decoder, Batch& batch) {
   if (text.empty()) return;
-  if (text.ends_with('\n')) text.remove_suffix(1);
-  if (text.ends_with('\r')) text.remove_suffix(1);
+  text = without_line_end(text);
   batch.skip(text, batch.tally().lines, Reason::header);
   batch.tally().lines += decoder.count_lines(text) + 1;
 }

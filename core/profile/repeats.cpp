@@ -1,5 +1,6 @@
 #include "core/profile/repeats.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <map>
@@ -33,8 +34,12 @@ RowPlace place_of(uint64_t order, uint64_t hash) {
 
 }  // namespace
 
-Repeats::Repeats(size_t columns, size_t workers, size_t table_memory)
-    : tables_(columns), free_memory_(static_cast<int64_t>(table_memory)), firsts_(workers) {}
+Repeats::Repeats(size_t columns, size_t workers, size_t table_memory,
+                 const std::atomic<double>& share_done)
+    : tables_(columns),
+      free_memory_(static_cast<int64_t>(table_memory)),
+      share_done_(share_done),
+      firsts_(workers) {}
 
 Repeats::Cell& Repeats::Table::find(uint64_t hash) {
   Cell* cell = &cells()[home_of(hash, cells().size())];
@@ -44,9 +49,14 @@ Repeats::Cell& Repeats::Table::find(uint64_t hash) {
 }
 
 void Repeats::make_room(Table& table, size_t count) {
-  const size_t wanted = (table.size + count) * 3 / 2 + 1;
-  if (table.is_closed || wanted <= table.cells().size()) return;
-  const auto bytes = static_cast<int64_t>(std::bit_ceil(wanted) * sizeof(Cell));
+  const size_t needed = (table.size + count) * 4 / 3 + 1;
+  if (table.is_closed || needed <= table.cells().size()) return;
+  // A table whose values all differ grows to its last size at once, as far as that can be told.
+  const double done = share_done_;
+  const bool is_steady = done > 0.04 && table.repeats.count < table.size / 4;
+  const auto cells = static_cast<size_t>(static_cast<double>(needed) *
+                                         (is_steady ? std::max(1.05 / done, 1.3) : 2));
+  const auto bytes = static_cast<int64_t>(cells * sizeof(Cell));
   table.is_closed = (free_memory_ -= bytes) < 0;
   if (table.is_closed) return void(free_memory_ += bytes);
   const std::span<const Cell> old = table.cells();

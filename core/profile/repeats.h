@@ -26,7 +26,9 @@ class Repeats {
   // Gives padded text, which must be the same for rows of one hash.
   using Sample = std::function<std::string_view(Row)>;
 
-  Repeats(size_t columns, size_t workers, size_t table_memory);
+  // `share_done` tells how much of the rows have come, or is 0. It must outlive this.
+  Repeats(size_t columns, size_t workers, size_t table_memory,
+          const std::atomic<double>& share_done);
 
   // `hashes` and `places` are indexed by Row. Other work between the two hides the wait for memory.
   void prefetch(uint32_t column, Rows rows, const uint64_t* hashes) const;
@@ -63,6 +65,7 @@ class Repeats {
 
   std::vector<Table> tables_;
   std::atomic<int64_t> free_memory_;
+  const std::atomic<double>& share_done_;
   std::string last_;
   std::vector<std::string> firsts_;  // the value before each worker's shard
 };

@@ -46,7 +46,7 @@ class Sorting {
       : entries_(entries), scratch_(scratch), bottom_(open), top_(open) {}
 
   void sort(uint32_t size) {
-    for (top_ = push(top_, {0, size, 0}); top_ != bottom_;) {
+    for (top_ = push(top_, {0, size, skip_common_start({entries_, size})}); top_ != bottom_;) {
       Range range = *--top_;
       const std::span entries(entries_ + range.start, range.size);
       if (range.size == 2) {
@@ -61,6 +61,22 @@ class Sorting {
   static Range* push(Range* top, Range range) {
     *top = range;
     return top + (range.size > 1 ? 1 : 0);
+  }
+
+  // Takes new digests past the bytes that all keys begin with, so that fewer of them tie. Returns
+  // their depth.
+  static uint32_t skip_common_start(std::span<SortEntry> entries) {
+    uint64_t varying = 0;
+    uint64_t shortest = digest_bytes + 1;
+    for (const SortEntry& entry : entries) {
+      varying |= entry.digest ^ entries.front().digest;
+      shortest = std::min(shortest, entry.digest & 0xFF);
+    }
+    const auto depth = static_cast<uint32_t>(std::countl_zero(varying)) / 8;
+    if (entries.size() <= few || depth < 2 || depth >= digest_bytes || shortest <= digest_bytes)
+      return 0;
+    for (SortEntry& entry : entries) entry.digest = RadixSort::digest(entry.record.key(), depth);
+    return depth;
   }
 
   // Takes new digests from deeper in the keys until they differ. Returns 0 if the keys are equal.
@@ -170,7 +186,7 @@ class Sorting {
 }  // namespace
 
 std::span<SortEntry> RadixSort::sort() {
-  const std::span entries(reinterpret_cast<SortEntry*>(entries_.data()), size());
+  const std::span<SortEntry> entries = entries_.as_array<SortEntry>();
   auto* scratch = reinterpret_cast<SortEntry*>(scratch_.room(entries.size_bytes()));
   auto* open = reinterpret_cast<Range*>(open_.room((entries.size() / 2 + 1) * sizeof(Range)));
   Sorting(entries.data(), scratch, open).sort(static_cast<uint32_t>(entries.size()));

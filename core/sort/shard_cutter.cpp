@@ -150,11 +150,12 @@ bool ShardCutter::next(ShardPlan& plan) {
   return true;
 }
 
-void ShardCutter::finish(const ShardPlan& plan) {
+void ShardCutter::finish(const ShardPlan& plan, bool frees_disk) {
   const std::lock_guard lock(finishing_);
   finished_early_.emplace(plan.index, plan.slices);
   for (; const auto oldest = finished_early_.extract(finished_); ++finished_) {
     for (const ShardPlan::Slice& slice : oldest.mapped()) {
+      if (!frees_disk && !slice.segment->in_memory()) continue;
       if (slice.earlier != nullptr) slice.earlier->forget_before(slice.earlier->size());
       slice.segment->forget_before(slice.start);
     }

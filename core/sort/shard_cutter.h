@@ -52,7 +52,7 @@ class ShardCutter {
   bool next(ShardPlan& plan);
   // Says that a range's records are no longer used. Runs in memory shrink as the merge goes on,
   // which leaves that memory to whatever is made of them.
-  void finish(const ShardPlan& plan);
+  void finish(const ShardPlan& plan, bool frees_disk);
 
  private:
   // Walks the index of one run through a small window.

@@ -122,7 +122,7 @@ size_t Sorter::fan_in(std::span<const Run> runs) const {
   return count;
 }
 
-void Sorter::visit_shards(std::span<Run> runs, const Visit& visit) {
+void Sorter::visit_shards(std::span<Run> runs, const Visit& visit, bool frees_disk) {
   size_t waste = 0;
   uint64_t total_size = 0;
   for (const Run& run : runs) {
@@ -136,7 +136,7 @@ void Sorter::visit_shards(std::span<Run> runs, const Visit& visit) {
     for (ShardPlan plan; !pool_.failed() && cutter.next(plan);) {
       plan.load(lane.buffer_, lane.sort_);
       visit(worker, {plan.index, lane.sort_and_reduce(), plan.size, total_size});
-      cutter.finish(plan);
+      cutter.finish(plan, frees_disk);
     }
   });
 }
@@ -144,12 +144,13 @@ void Sorter::visit_shards(std::span<Run> runs, const Visit& visit) {
 Run Sorter::merge_to_disk(std::span<Run> runs) {
   std::mutex mutex;
   std::map<uint64_t, Segment> segments;
-  visit_shards(runs, [&](size_t worker, const Shard& shard) {
+  const auto spill = [&](size_t worker, const Shard& shard) {
     Segment segment =
         lanes_[worker].writer_.spill(shard.entries, block_weight(work_area_), compresses_);
     const std::lock_guard lock(mutex);
     segments.emplace(shard.index, std::move(segment));
-  });
+  };
+  visit_shards(runs, spill, true);
   Run merged;
   for (auto& [index, segment] : segments) merged.push_back(std::move(segment));
   return merged;
@@ -178,7 +179,7 @@ std::vector<Run> Sorter::merge_some(std::vector<Run> runs) {
   return runs;
 }
 
-void Sorter::merge(const Visit& visit) {
+void Sorter::merge(const Visit& visit, bool visits_spill) {
   const auto free_buffers = [](Lane& lane) {
     lane.buffer_ = {};
     lane.sort_ = {};
@@ -193,7 +194,7 @@ void Sorter::merge(const Visit& visit) {
 
   for (merge_passes_ = 1; fan_in(runs) < runs.size(); ++merge_passes_)
     runs = merge_some(std::move(runs));
-  visit_shards(runs, visit);
+  visit_shards(runs, visit, visits_spill);
   for (Lane& lane : lanes_) {
     free_buffers(lane);
     lane.writer_.change_file();

@@ -89,7 +89,8 @@ class Sorter {
 
   Lane& lane(size_t worker) { return lanes_[worker]; }
   // Once all records are in: visits the shards side by side, started in order, and frees them.
-  void merge(const Visit& visit);
+  // Where the visits may spill in their turn, spill files shrink as they are read, which is slow.
+  void merge(const Visit& visit, bool visits_spill = false);
 
   // How many records the reducer took away.
   uint64_t removed() const;
@@ -102,7 +103,7 @@ class Sorter {
   size_t waste_of(const Run& run) const;
   size_t fan_in(std::span<const Run> runs) const;
   std::vector<Run> merge_some(std::vector<Run> runs);
-  void visit_shards(std::span<Run> runs, const Visit& visit);
+  void visit_shards(std::span<Run> runs, const Visit& visit, bool frees_disk);
   Run merge_to_disk(std::span<Run> runs);
 
   ThreadPool& pool_;

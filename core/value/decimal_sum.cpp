@@ -54,11 +54,7 @@ DecimalSum::DecimalSum(const Decimal& term) : scale_(term.scale) {
   sides_[term.mantissa < 0] = {static_cast<uint64_t>(digits), static_cast<uint64_t>(digits >> 64)};
 }
 
-void DecimalSum::add_in_general(const Decimal& term) {
-  const bool is_first =
-      is_narrow() && (sides_[0][0] | sides_[1][0] | overflowed_) == 0 && scale_ <= term.scale;
-  is_first ? void(*this = DecimalSum(term)) : merge(DecimalSum(term));
-}
+void DecimalSum::add_in_general(const Decimal& term) { merge(DecimalSum(term)); }
 
 void DecimalSum::raise_scale(int32_t scale) {
   for (Magnitude& side : sides_) {
@@ -123,7 +119,7 @@ bool DecimalSum::mean(uint64_t count, Decimal& out) const {
 // The scale and two flags, then the lowest word of each side, or all three if it is wide.
 char* DecimalSum::save(char* out) const {
   const bool wide = !is_narrow();
-  out = write_varint(out, (scale_ + Decimal::most_scale) * 4 + overflowed_ * 2 + wide);
+  out = write_varint(out, (scale_ - no_scale) * 4 + overflowed_ * 2 + wide);
   for (const Magnitude& side : sides_) {
     for (const uint64_t word : std::span(side).first(wide ? 3 : 1)) out = write_varint(out, word);
   }
@@ -133,7 +129,7 @@ char* DecimalSum::save(char* out) const {
 DecimalSum DecimalSum::restore(const char*& in) {
   DecimalSum sum;
   const uint64_t head = read_varint(in);
-  sum.scale_ = static_cast<int32_t>(head / 4) - Decimal::most_scale;
+  sum.scale_ = static_cast<int32_t>(head / 4) + no_scale;
   sum.overflowed_ = head / 2 % 2;
   for (Magnitude& side : sum.sides_) {
     for (uint64_t& word : std::span(side).first(head % 2 == 1 ? 3 : 1)) word = read_varint(in);

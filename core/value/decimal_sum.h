@@ -18,6 +18,7 @@ class DecimalSum {
 
   void add(const Decimal& term) {
     Magnitude& side = sides_[term.mantissa < 0];
+    scale_ += (term.scale - no_scale) & -int32_t{scale_ == no_scale};
     const auto word = static_cast<uint64_t>(term.mantissa);
     const uint64_t negative = word >> 63;
     const auto shift = static_cast<uint32_t>(scale_ - term.scale);
@@ -41,7 +42,8 @@ class DecimalSum {
   static DecimalSum restore(const char*& in);
 
  private:
-  using Magnitude = std::array<uint64_t, 3>;  // the lowest word first
+  static constexpr int32_t no_scale = -Decimal::most_scale - 1;  // of a sum of no terms
+  using Magnitude = std::array<uint64_t, 3>;                     // the lowest word first
 
   explicit DecimalSum(const Decimal& term);
   void add_in_general(const Decimal& term);
@@ -53,7 +55,7 @@ class DecimalSum {
   Magnitude magnitude() const;
 
   std::array<Magnitude, 2> sides_{};
-  int32_t scale_ = -Decimal::most_scale;  // the largest of any term
+  int32_t scale_ = no_scale;  // the largest of any term
   uint32_t overflowed_ = 0;
 };
 

@@ -86,12 +86,8 @@ size_t find_record_start(std::string_view text, const Syntax& syntax) {
 }
 
 size_t start_of_last_record(std::string_view text, const Syntax& syntax) {
-  std::string_view open = text;
-  for (const char end : {'\n', '\r'}) {
-    if (open.ends_with(end)) open.remove_suffix(1);
-  }
   // The last line of a record of several has a closing quote.
-  const size_t line = start_of_last_line(open, syntax);
+  const size_t line = start_of_last_line(without_line_end(text), syntax);
   if (syntax.quoting != Quoting::across_lines || text.find(syntax.quote, line) == npos) return line;
   Arena arena;
   SplitRecord record{0};

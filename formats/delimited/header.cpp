@@ -38,7 +38,7 @@ class HeaderSearch {
     const ColumnKinds kinds = kinds_below(first);
     if (kinds.is_like_data(records_[first])) return header_above(start, first, kinds);
     const auto is_plain_title = [&](const Record& row) {
-      return row.filled == 0 || is_hash_line(row);
+      return row.filled == 0 || row.is_hash_line();
     };
     if (kinds.count_names(records_[first]) > 0) {
       if (first - start > 3 && is_table(start, first))
@@ -53,9 +53,8 @@ class HeaderSearch {
   }
 
  private:
-  static bool is_hash_line(const Record& row) { return row.fields.front().starts_with('#'); }
   bool is_full_hash_line(size_t index) const {
-    return is_hash_line(records_[index]) && has_table_width(index) &&
+    return records_[index].is_hash_line() && has_table_width(index) &&
            !records_[index].fields.front().starts_with("# ");
   }
   size_t line_of(size_t index) const {
@@ -83,7 +82,7 @@ class HeaderSearch {
   bool is_title(size_t index) const {
     const Record& record = records_[index];
     if (width_ == 1) return record.fields.front().starts_with("# ");
-    if (is_hash_line(record) || !has_table_width(index)) return true;
+    if (record.is_hash_line() || !has_table_width(index)) return true;
     size_t used = 0;
     for (const Record& row : records_.subspan(index))
       used = std::max(used, row.fields.size() == width_ ? row.filled : 0);
@@ -174,7 +173,7 @@ class HeaderSearch {
     const bool may_be_one_column =
         above.fields.size() == 1 && width_ == 2 && syntax_.separator == "," &&
         are_commas_decimal(head_.text.substr(rows_start, records_.back().end - rows_start));
-    if (is_near && !is_hash_line(above)) {
+    if (is_near && !above.is_hash_line()) {
       if (!may_be_one_column && has_row_names(first, kinds)) return {first - 1, true, true};
       if (has_names || may_be_one_column)
         fail(start, first, "could be titles, or end with a header that does not fit the rows");

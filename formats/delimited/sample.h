@@ -36,6 +36,8 @@ class Sample {
     size_t filled;  // fields, without the blank ones at its end
     size_t spaced;  // the separators that a space follows
     size_t bare;    // those that text follows, other than a quote
+
+    bool is_hash_line() const { return fields.front().starts_with('#'); }
   };
 
   // It ends before a quote that is still open at the end of the first rows, unless too little would

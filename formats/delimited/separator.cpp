@@ -36,13 +36,11 @@ bool holds_separator(std::string_view field) {
   return false;
 }
 
-bool is_hash_line(const Record& record) { return record.fields.front().starts_with('#'); }
-
 // Rows that disagree are sentences, and a time or a number may have spaces too.
 bool may_be_spaces(const Sample& sample, std::string_view head, size_t width,
                    const LayoutHints& hints) {
   const auto agrees = [&](const Record& row) {
-    return is_hash_line(row) ||
+    return row.is_hash_line() ||
            (hints.has_remainder ? row.fields.size() + 1 >= width : row.fields.size() == width);
   };
   if (!std::ranges::all_of(sample.records(), agrees)) return false;
@@ -121,7 +119,7 @@ bool ends_lines_in_lf(std::string_view head, const Syntax& syntax) {
 size_t usual_width(std::span<const Record> records) {
   std::map<size_t, std::pair<size_t, size_t>> by_width;  // the rows, and their filled fields
   for (const Record& record : records) {
-    if (record.filled == 0 || (is_hash_line(record) && records.size() > 1)) continue;
+    if (record.filled == 0 || (record.is_hash_line() && records.size() > 1)) continue;
     ++by_width[record.fields.size()].first;
     by_width[record.fields.size()].second += record.filled;
   }
