@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r"^( *)```console\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
-SUMMARY = re.compile(r"^read [\d,]+ = written .*\n(  .*\n)*", re.MULTILINE)
+SUMMARY = re.compile(r"^read \d+ (\+ added \d+ )?= written .*\n(  .*\n)*", re.MULTILINE)
 
 
 @dataclass
