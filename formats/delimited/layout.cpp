@@ -82,10 +82,9 @@ void settle_width(Records rows, const LayoutHints& hints, FoundLayout& layout) {
     return width_of(row) > layout.width && row.filled <= layout.width;
   };
   if (hints.has_remainder || std::ranges::count_if(rows, has_spare) * 2 <= std::ssize(rows)) return;
-  layout.spare =
-      usual > layout.width ? usual - layout.width : commonest(rows, [&](const Record& row) {
-        return has_spare(row) ? width_of(row) - layout.width : SIZE_MAX - row.line;
-      });
+  std::vector<Record> longer;
+  std::ranges::copy_if(rows, std::back_inserter(longer), has_spare);
+  layout.spare = commonest(longer, width_of) - layout.width;
   layout.notes.emplace_back(
       "most rows end in empty fields past the last column, which were ignored");
 }

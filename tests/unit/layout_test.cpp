@@ -83,6 +83,7 @@ TEST_CASE("a first row that is like the others is data") {
 TEST_CASE("separators at the ends of lines add no columns") {
   check_layouts({
       {"a,b\n1,2,\n3,4,\n", "[,] line 1: a|b +1"},
+      {"a,b\n1,2,\n3,4,,\n5,6\n", "[,] line 1: a|b +2"},
       {"a,b,,\n1,2\n3,4\n", "[,] line 1: a|b"},
       {"a,b,\n1,2,x\n3,4,y\n", "[,] line 1: a|b|"},
       {"a,b\n1,2\n3,4,\n5,6\n", "[,] line 1: a|b"},
