@@ -68,27 +68,22 @@ void check_ids(Batch& batch) {
   });
 }
 
-// Rejects a row unless it has a number within the limit, either way.
-const Number* read_degrees(Batch& batch, Slot slot, const Threshold& limit) {
-  const Number* degrees = batch.read<Number>(slot);
-  batch.sift([&](Row row) -> Verdict {
-    if (Decimal unused; degrees[row].null)
-      return {reason_for(batch.type(slot).read(batch.column(slot)[row], unused)), slot};
-    return {limit.side_of(abs(degrees[row].value)) > 1 ? Reason::out_of_range : Reason::none, slot};
-  });
-  return degrees;
-}
-
+// Rejects a row unless both ends have a number within the limit, either way.
 void subtract_degrees(Batch& batch, Slot first, Slot last, const Threshold& limit, Slot target) {
-  const Number* befores = read_degrees(batch, first, limit);
-  const Number* afters = read_degrees(batch, last, limit);
+  const Number* befores = batch.read<Number>(first);
+  const Number* afters = batch.read<Number>(last);
   Number* changes = batch.arena().array<Number>(batch.size()).data();
+  const auto is_good = [&](const Number& degrees) {
+    return !degrees.null && limit.side_of(abs(degrees.value)) <= 1;
+  };
   batch.sift([&](Row row) -> Verdict {
     changes[row].null = false;
-    return {subtract(afters[row].value, befores[row].value, changes[row].value)
-                ? Reason::none
-                : Reason::out_of_range,
-            last};
+    if (is_good(befores[row]) && is_good(afters[row]) &&
+        subtract(afters[row].value, befores[row].value, changes[row].value)) [[likely]]
+      return {};
+    const Slot blamed = is_good(befores[row]) ? last : first;
+    Decimal unused;
+    return {reason_for(batch.type(blamed).read(batch.column(blamed)[row], unused)), blamed};
   });
   batch.set_values(target, changes);
 }

@@ -161,7 +161,7 @@ struct Pick {
   Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const { return field(); }
 };
 
-// `Add` takes the batch, what gives a row's state, and the arena for text.
+// `Add` takes the batch, its rows, what gives a row's state, and the arena for text.
 template <typename State, typename Add>
 class StateAccumulator final : public Accumulator {
  public:
@@ -172,10 +172,9 @@ class StateAccumulator final : public Accumulator {
     new (bytes.data()) State;
     return bytes;
   }
-  [[gnu::flatten]] void add(Batch& batch, char* const* states, size_t offset,
+  [[gnu::flatten]] void add(Batch& batch, Rows rows, char* const* states, size_t offset,
                             Arena& texts) const override {
-    add_(
-        batch, [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); },
+    add_(batch, rows, [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); },
         texts);
   }
   void save(const char* state, Bytes& out) const override {
@@ -202,9 +201,9 @@ std::unique_ptr<Accumulator> accumulate(const Aggregation& spec, Add add) {
 
 template <typename State, typename Value>
 std::unique_ptr<Accumulator> accumulate_values(const Aggregation& spec) {
-  return accumulate<State>(spec, [slot = spec.input](Batch& batch, auto state_of, Arena&) {
+  return accumulate<State>(spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
     const Value* values = batch.read<Value>(slot);
-    for (const Row row : batch.rows()) {
+    for (const Row row : rows) {
       if (!values[row].null) state_of(row).add(values[row].value);
     }
   });
@@ -216,10 +215,10 @@ std::unique_ptr<Accumulator> accumulate_picks(const Aggregation& spec) {
   if (spec.function == Aggregate::min || spec.function == Aggregate::max) {
     order.push_back({spec.input, KeyOrder::natural, spec.function == Aggregate::max, true});
   }
-  return accumulate<Pick>(spec, [spec, order](Batch& batch, auto state_of, Arena& texts) {
+  return accumulate<Pick>(spec, [spec, order](Batch& batch, Rows rows, auto state_of, Arena& texts) {
     const Field* fields = batch.text(spec.input);
-    const std::span<const std::string_view> ranks = make_row_keys(batch, order);
-    for (const Row row : batch.rows()) {
+    const std::span<const std::string_view> ranks = make_row_keys(batch, order, rows);
+    for (const Row row : rows) {
       if (!batch.type(spec.input).is_null(fields[row]) &&
           state_of(row).yields_to(ranks[row], spec)) {
         state_of(row).take(ranks[row], fields[row], texts);
@@ -240,13 +239,13 @@ std::unique_ptr<Accumulator> accumulate_best(const Aggregation& spec) {
 std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
   switch (spec.function) {
     case Aggregate::count_rows:
-      return accumulate<Count>(spec, [](Batch& batch, auto state_of, Arena&) {
-        for (const Row row : batch.rows()) state_of(row).add();
+      return accumulate<Count>(spec, [](Batch&, Rows rows, auto state_of, Arena&) {
+        for (const Row row : rows) state_of(row).add();
       });
     case Aggregate::count:
-      return accumulate<Count>(spec, [slot = spec.input](Batch& batch, auto state_of, Arena&) {
+      return accumulate<Count>(spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
         const Field* fields = batch.text(slot);
-        for (const Row row : batch.rows())
+        for (const Row row : rows)
           state_of(row).count += !batch.type(slot).is_null(fields[row]);
       });
     case Aggregate::sum:
@@ -258,9 +257,9 @@ std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
 }
 
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key) {
-  return accumulate<Kind>({}, [key](Batch& batch, auto state_of, Arena&) {
+  return accumulate<Kind>({}, [key](Batch& batch, Rows rows, auto state_of, Arena&) {
     const Field* fields = batch.text(key);
-    for (const Row row : batch.rows())
+    for (const Row row : rows)
       state_of(row).least = std::min(state_of(row).least, fields[row].kind);
   });
 }

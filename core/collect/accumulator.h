@@ -47,8 +47,8 @@ class Accumulator {
 
   // The bytes of the state of no rows. They are aligned to 8.
   virtual std::string empty_state() const = 0;
-  // Adds each live row to the state at states[row] + offset. Text that it keeps goes in `texts`.
-  virtual void add(Batch& batch, char* const* states, size_t offset, Arena& texts) const = 0;
+  // Adds each of these live rows to the state at states[row] + offset. Text that it keeps goes in `texts`.
+  virtual void add(Batch& batch, Rows rows, char* const* states, size_t offset, Arena& texts) const = 0;
   virtual void save(const char* state, Bytes& out) const = 0;
   // Merges what save() wrote, which must outlive the state, and moves `saved` past it.
   virtual void merge(char* state, const char*& saved) const = 0;
@@ -71,8 +71,8 @@ class Accumulators {
   }
 
   const std::string& empty_state() const { return empty_; }
-  void add(Batch& batch, char* const* states, Arena& texts) const {
-    for (const auto& [each, offset] : all_) each->add(batch, states, offset, texts);
+  void add(Batch& batch, Rows rows, char* const* states, Arena& texts) const {
+    for (const auto& [each, offset] : all_) each->add(batch, rows, states, offset, texts);
   }
   void save(const char* state, Bytes& out) const {
     for (const auto& [each, offset] : all_) each->save(state + offset, out);

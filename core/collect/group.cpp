@@ -1,15 +1,15 @@
 #include <array>
 
 #include "core/collect/collectors.h"
-#include "core/collect/group_table.h"
+#include "core/collect/group_tables.h"
 #include "core/data/packing.h"
 #include "core/value/number_text.h"
 
 namespace mrclean {
 namespace {
 
-// Each worker folds rows in a table of its own, and gives the sorter a record for each group when
-// that is full. The value is the saved states: one for each key's kind, then the aggregations'.
+// Rows are folded in tables, which give the sorter a record for each group when they are full. The
+// value is the saved states: one for each key's kind, then the aggregations'.
 // The packed fields in the key keep 7 and 007 apart. A long text that its sort key already spells
 // is packed as a literal instead, which holds the TextPlace.
 //
@@ -23,27 +23,22 @@ class Group final : public Collector, private Reducer {
   }
 
   void start(Workspace space) override {
-    tables_.resize(space.pool.size(), GroupTable(accumulators_, space.take_table_memory()));
+    tables_.emplace(accumulators_, space.pool.size(), space.take_table_memory(),
+                    [this](size_t worker, std::string_view packed, std::string_view saved) {
+                      thread_local Bytes key;
+                      thread_local Bytes tail;
+                      make_key(packed, key, tail);
+                      sorter().lane(worker).add(key.view(), saved);
+                    });
     start_sorter(space, this);
   }
 
   void add(size_t worker, Batch& batch) override {
-    GroupTable& table = tables_[worker];
     batch.tally().merged +=
-        batch.rows().size() - table.add(batch, hash_columns(batch, grouping_.keys));
-    if (table.is_full()) end_rows(worker);
+        batch.rows().size() - tables_->add(worker, batch, hash_columns(batch, grouping_.keys));
   }
 
-  void end_rows(size_t worker) override {
-    Bytes key;
-    Bytes value;
-    tables_[worker].empty_into([&](std::string_view packed, const char* state) {
-      make_key(packed, key, value);
-      value.clear();
-      accumulators_.save(state, value);
-      sorter().lane(worker).add(key.view(), value.view());
-    });
-  }
+  void end_rows(size_t worker) override { tables_->finish(worker); }
 
   void emit_without_rows(Batch& batch) override {
     if (!grouping_.keys.empty()) return;
@@ -123,7 +118,7 @@ class Group final : public Collector, private Reducer {
 
   Grouping grouping_;
   Accumulators accumulators_;
-  std::vector<GroupTable> tables_;
+  std::optional<GroupTables> tables_;
 };
 
 }  // namespace

@@ -100,7 +100,7 @@ char* write_position(char* out, Position position) {
 Position read_position(const char* in) { return {read_count(in), read_count(in)}; }
 
 [[gnu::flatten]] std::span<std::string_view> make_row_keys(Batch& batch,
-                                                           std::span<const SortKey> keys) {
+                                                           std::span<const SortKey> keys, Rows rows) {
   Arena& arena = batch.arena();
   const auto is_natural = [](const SortKey& key) { return key.order == KeyOrder::natural; };
   const auto text_of = [&](const SortKey& key) {
@@ -111,14 +111,14 @@ Position read_position(const char* in) { return {read_count(in), read_count(in)}
   };
   // A column at a time, so that no row waits for the end of the one before it.
   std::array<size_t, most_rows> longest;
-  for (const Row row : batch.rows()) longest[row] = longest_position + padding;
+  for (const Row row : rows) longest[row] = longest_position + padding;
   for (const SortKey& key : keys) {
     const Field* fields = text_of(key);
-    for (const Row row : batch.rows()) longest[row] += longest_key(fields[row]);
+    for (const Row row : rows) longest[row] += longest_key(fields[row]);
   }
   const std::span<std::string_view> made = arena.array<std::string_view>(batch.size());
   std::array<char*, most_rows> ends;
-  for (const Row row : batch.rows())
+  for (const Row row : rows)
     made[row] = {ends[row] = arena.array<char>(longest[row]).data(), 0};
   for (const SortKey key : keys) {
     const Type& type = batch.type(key.slot);
@@ -128,10 +128,10 @@ Position read_position(const char* in) { return {read_count(in), read_count(in)}
                                 : no_numbers.data();
     const Time* times =
         is_natural(key) && type != ValueType::number ? batch.read<Time>(key.slot) : no_times.data();
-    for (const Row row : batch.rows())
+    for (const Row row : rows)
       ends[row] = write_key(ends[row], fields[row], numbers[row], times[row], key, type);
   }
-  for (const Row row : batch.rows())
+  for (const Row row : rows)
     made[row] = {made[row].data(), write_position(ends[row], batch.position(row))};
   return made;
 }

@@ -44,6 +44,9 @@ std::string_view read_text_key(std::string_view key, Arena& arena);
 
 // The keys of each live row and then its position, which makes a sort stable and every key
 // different. They are indexed by Row, and live in the batch's arena.
-std::span<std::string_view> make_row_keys(Batch& batch, std::span<const SortKey> keys);
+std::span<std::string_view> make_row_keys(Batch& batch, std::span<const SortKey> keys, Rows rows);
+inline std::span<std::string_view> make_row_keys(Batch& batch, std::span<const SortKey> keys) {
+  return make_row_keys(batch, keys, batch.rows());
+}
 
 }  // namespace mrclean

@@ -1,15 +1,15 @@
 #include <array>
 
 #include "core/collect/collectors.h"
-#include "core/collect/group_table.h"
+#include "core/collect/group_tables.h"
 #include "core/collect/partition_key.h"
 #include "core/collect/running.h"
 
 namespace mrclean {
 namespace {
 
-// A group's aggregates must be known at its first row. So each worker folds its rows in a table as
-// well, and the records of that sort before the group's rows:
+// A group's aggregates must be known at its first row. So the rows are folded in tables as well,
+// and the records of those sort before the group's rows:
 //
 //   | partition |                      | saved states |
 //   | partition | sort keys | position | size of the position | running inputs | packed row |
@@ -28,8 +28,15 @@ class WindowCollector final : public Collector, private Reducer {
   }
 
   void start(Workspace space) override {
-    tables_.resize(space.pool.size(),
-                   GroupTable(accumulators_, results_.empty() ? 0 : space.take_table_memory()));
+    const auto add_summary = [this](size_t worker, std::string_view packed,
+                                    std::string_view saved) {
+      Sorter::Lane& lane = sorter().lane(worker);
+      char* start = lane.room(partition_overhead + packed.size() + saved.size());
+      char* key_end = write_partition(start, {packed, hash_of(packed)});
+      lane.add({start, key_end}, copy_padded(key_end, saved));
+    };
+    if (!results_.empty())
+      tables_.emplace(accumulators_, space.pool.size(), space.take_table_memory(), add_summary);
     starts_.resize(space.pool.size());
     rows_ = {window_.keys, *carried_};
     start_sorter(space, results_.empty() ? nullptr : this);
@@ -37,7 +44,7 @@ class WindowCollector final : public Collector, private Reducer {
 
   void add(size_t worker, Batch& batch) override {
     const std::span<const HashedKey> groups = hash_columns(batch, window_.keys);
-    if (!results_.empty()) tables_[worker].add(batch, groups);
+    if (tables_) tables_->add(worker, batch, groups);
     const std::span<const std::string_view> ranks = make_row_keys(batch, window_.order);
     const RunningFunctions::Writer inputs(running_, batch);
     const PartitionedRows::Writer packer(rows_, batch);
@@ -50,20 +57,10 @@ class WindowCollector final : public Collector, private Reducer {
           {start, key_end},
           packer.pack(inputs.pack(store(key_end, position_size(batch.position(row))), row), row));
     }
-    if (!results_.empty() && tables_[worker].is_full()) end_rows(worker);
   }
 
   void end_rows(size_t worker) override {
-    Bytes key;
-    Bytes value;
-    tables_[worker].empty_into([&](std::string_view packed, const char* state) {
-      key.clear();
-      key.end_at(
-          write_partition(key.room(partition_overhead + packed.size()), {packed, hash_of(packed)}));
-      value.clear();
-      accumulators_.save(state, value);
-      sorter().lane(worker).add(key.view(), value.view());
-    });
+    if (tables_) tables_->finish(worker);
   }
 
   // Only the shard's last group can go on in the next.
@@ -160,7 +157,7 @@ class WindowCollector final : public Collector, private Reducer {
   RunningFunctions running_;
   Accumulators accumulators_;
   Slots results_;  // of those
-  std::vector<GroupTable> tables_;
+  std::optional<GroupTables> tables_;
   std::shared_ptr<const OpenGroup> open_;
   std::vector<std::shared_ptr<const OpenGroup>> starts_;  // of each worker's shard
 };

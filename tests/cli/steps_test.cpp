@@ -110,3 +110,20 @@ TEST_CASE("the access-log recipe gives the right fields or none") {
     read 5, written 2, rejected 3, no-match 3
   )");
 }
+
+TEST_CASE("workers that share the tables of many keys give what one worker does") {
+  check_transcript(R"sh(
+    $ awk 'BEGIN { print "k,n"; for (i = 0; i < 450000; i++) print "k" i * 7 % 150000 "," i }' > in.csv
+    $ echo 'count(),sum(n),min(n),first(n),last(n),word=max(concat("w", n))' > figures
+    $ for job in "--group k --agg" "--over k --window"; do
+    >   for machine in -j1 -j4 '-j3 --memory 160M'; do
+    >     mrclean run in.csv $job "$(cat figures)" $machine --report report | cat - report | cksum
+    >   done | uniq | wc -l
+    > done
+    1
+    1
+    $ mrclean run in.csv --group k --agg "$(cat figures)" -j4 | sed -n '2p;$='
+    k0,3,450000,0,0,300000,w300000
+    150001
+  )sh");
+}

@@ -39,7 +39,7 @@ Decimal parse(std::string_view padded, char point) {
   // Grouped digits are worth what they are without their marks.
   std::string bare(padded);
   std::erase_if(bare, [&](char c) {
-    return c == other_mark(point) || c == '\'' || c == ' ' || (c & 0x80) != 0;
+    return c == other_mark(point) || c == '\'' || c <= ' ' || (c & 0x80) != 0;
   });
   if (Decimal same;
       status == NumberStatus::ok && is_utf8(padded) && padded.find("\u2212") == padded.npos)
