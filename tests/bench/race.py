@@ -18,7 +18,7 @@ from urllib.parse import unquote
 
 from inputs import CUSTOMERS, Input, Store
 
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e-?\d+)?")
 
 
 class Failure(Exception):
