@@ -5,6 +5,10 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
 namespace mrclean {
 
 void keep_allocator_lean() {
@@ -24,10 +28,21 @@ void keep_allocator_lean() {
   pthread_attr_destroy(&attributes);
 }
 
+// A huge page is usually far the cheaper. But where the system must first compact one, or fetch it
+// from a virtual machine's host, it costs several times as much as small ones. So this takes the
+// kind that was last the quicker, and slowly forgets what a huge one cost.
 void supply_pages(char* start) {
+  using namespace std::chrono;
+  static std::atomic<int64_t> huge_cost = 0;  // in microseconds
+  static std::atomic<int64_t> small_cost = 1000;
+  const bool is_huge = huge_cost <= small_cost;
+  const auto before = steady_clock::now();
   // Both are only hints.
-  madvise(start, huge_page, MADV_HUGEPAGE);
+  if (is_huge) madvise(start, huge_page, MADV_HUGEPAGE);
   madvise(start, huge_page, MADV_POPULATE_WRITE);
+  std::atomic<int64_t>& cost = is_huge ? huge_cost : small_cost;
+  cost = (cost + duration_cast<microseconds>(steady_clock::now() - before).count()) / 2;
+  if (!is_huge) huge_cost -= huge_cost / 32;
 }
 
 void return_pages(char* start, size_t size) { madvise(start, size, MADV_DONTNEED); }
