@@ -32,12 +32,22 @@ std::vector<ReplacementPart> replacement_of(const Term& term, const Regex& regex
   return parts;
 }
 
-Term make_match(Operands operands) {
-  const auto matches = [regex = regex_of(operands[1])](RowContext, const Field& field) {
-    return regex.find(field.text(), 0, {});
-  };
-  return term_of(per_row(matches, as_text(operands[0])));
-}
+class Match final : public Node<bool> {
+ public:
+  explicit Match(Operands operands) : regex_(regex_of(operands[1])), texts_(as_text(operands[0])) {}
+
+  Values<bool> evaluate(Evaluation& pass, Rows rows) const override {
+    bool* matches = pass.scratch<bool>();
+    regex_.test(texts_->evaluate(pass, rows).each(pass), rows, matches);
+    return Values<bool>::by_row(matches);
+  }
+
+ private:
+  Regex regex_;
+  NodePtr<Field> texts_;
+};
+
+Term make_match(Operands operands) { return term_of(std::make_unique<Match>(operands)); }
 
 Term make_extract(Operands operands) {
   const Regex regex = regex_of(operands[1]);

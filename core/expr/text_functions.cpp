@@ -103,7 +103,10 @@ class Concat final : public Node<Field> {
 
 Term make_len(Operands operands) {
   const auto count = [](RowContext, const Field& field) {
-    return Number{Decimal(static_cast<int64_t>(count_characters(field.text()))), false};
+    const bool is_ascii = !holds_any(field.text(), [](Lanes bytes) { return bytes >= 0x80; });
+    return Number{
+        Decimal(static_cast<int64_t>(is_ascii ? field.size : count_characters(field.text()))),
+        false};
   };
   return term_of(per_row(count, as_text(operands[0])));
 }

@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "core/base/vector/lanes.h"
@@ -64,6 +65,23 @@ bool find_run(const ClassBytes& bytes, std::string_view text, std::string_view& 
   return run.end() == text.end() || (*run.end() & 0x80) == 0;
 }
 
+// A short text with a 0 for each digit, filled up with a byte that UTF-8 never has.
+using Shape = std::array<Lanes, 2>;
+
+Shape shape_of(std::string_view text) {
+  const Lanes places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const auto half = [&](unsigned char start) {
+    const auto bytes = load<Lanes>(text.data() + start);
+    return (bytes - '0' <= 9 ? Lanes{} + '0' : bytes) |
+           std::bit_cast<Lanes>(places + start >= static_cast<unsigned char>(text.size()));
+  };
+  return {half(0), half(lane_count)};
+}
+
+bool is_same(const Shape& a, const Shape& b) {
+  return lane_bits((a[0] != b[0]) | (a[1] != b[1])) == 0;
+}
+
 bool is_ascii(std::string_view text) {
   return !holds_any(text, [](Lanes bytes) { return bytes >= 0x80; });
 }
@@ -98,6 +116,26 @@ const std::map<int, std::string>& Regex::group_names() const {
   return engines_->general.CapturingGroupNames();
 }
 bool Regex::is_compiled() const { return engines_->compiled != nullptr; }
+
+// Most patterns take all digits alike, and the codes and numbers of a column then have few shapes.
+void Regex::test(const Field* texts, Rows rows, bool* matches) const {
+  std::array<std::pair<Shape, bool>, 8> known;
+  size_t count = 0;
+  bool remembers = !engines_->form.tells_digits_apart;
+  for (const Row row : rows) {
+    const std::string_view text = texts[row].text();
+    if (!remembers || text.size() >= sizeof(Shape)) {
+      matches[row] = find(text, 0, {});
+      continue;
+    }
+    const Shape shape = shape_of(text);
+    size_t place = count;
+    for (size_t i = 0; i < count; ++i) place = is_same(known[i].first, shape) ? i : place;
+    if (place == count) known[count++] = {shape, find(text, 0, {})};
+    matches[row] = known[place].second;
+    remembers = count < known.size();
+  }
+}
 
 bool Regex::find(std::string_view text, size_t from, std::span<std::string_view> groups) const {
   const auto& [general, form, compiled, run] = *engines_;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "core/base/characters.h"
+#include "core/base/field.h"
 
 namespace mrclean {
 
@@ -27,6 +28,9 @@ class Regex {
   // Finds the first match in padded UTF-8 that begins at `from` or later. groups[0] is all of it,
   // and a group that took no part is a null view.
   bool find(std::string_view text, size_t from, std::span<std::string_view> groups) const;
+
+  // Whether there is a match in each of the `rows` of a column.
+  void test(const Field* texts, Rows rows, bool* matches) const;
 
   // Calls `visit()` with each match in `groups`, until that returns false. No empty one directly
   // follows another.

@@ -37,7 +37,8 @@ class Translator {
     const bool is_one_attempt = loops_ > 1 && !whole.is_anchored;
     return {fmt::format("(*LF){}{}(?:{})", ignores_case_ ? "(?i)" : "",
                         is_one_attempt ? R"(\G(?s:.*?)\K)" : "", whole.text),
-            ignores_case_ || has_properties_, loops_ == 0 || (loops_ == 1 && whole.ends_in_loop)};
+            ignores_case_ || has_properties_, loops_ == 0 || (loops_ == 1 && whole.ends_in_loop),
+            tells_digits_apart_};
   }
 
  private:
@@ -98,7 +99,8 @@ class Translator {
     if (take(".")) return {"."};
     if (take("[")) return {character_class()};
     if (const std::string set = named_set(); !set.empty()) return {'[' + set + ']'};
-    return {spelled(character())};
+    const char32_t code = character();
+    return {range(code, code)};
   }
 
   Part group() {
@@ -121,10 +123,15 @@ class Translator {
         continue;
       }
       if (rest_.starts_with("[:")) throw Declined();
-      text += spelled(character());
-      if (!rest_.starts_with("-]") && take("-")) text += '-' + spelled(character());
+      const char32_t first = character();
+      text += range(first, !rest_.starts_with("-]") && take("-") ? character() : first);
     }
     return text + ']';
+  }
+
+  std::string range(char32_t first, char32_t last) {
+    tells_digits_apart_ |= first <= '9' && last >= '0' && (first > '0' || last < '9');
+    return first == last ? spelled(first) : spelled(first) + '-' + spelled(last);
   }
 
   // Such as \d or \pL, as it stands within brackets. Empty if none comes next.
@@ -166,6 +173,7 @@ class Translator {
   size_t loops_ = 0;  // one of a group counts twice
   bool ignores_case_ = false;
   bool has_properties_ = false;
+  bool tells_digits_apart_ = false;
 };
 
 }  // namespace

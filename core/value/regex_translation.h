@@ -11,6 +11,7 @@ struct BacktrackingForm {
   std::string pattern;
   bool needs_ascii = false;  // of the text, as the two know different versions of Unicode
   bool is_linear = false;    // even on long text
+  bool tells_digits_apart = true;
 };
 
 // Of a pattern that RE2 accepts. Nothing if it has a part on which the two might differ.

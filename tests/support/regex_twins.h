@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/base/bytes.h"
+#include "core/base/text.h"
 #include "core/value/regex.h"
 
 namespace mrclean {
@@ -15,7 +17,14 @@ namespace mrclean {
 inline std::string matches_of(const Regex& regex, std::string_view text) {
   const Bytes padded(text);
   std::vector<std::string_view> groups(regex.group_count() + 1);
-  std::string places = regex.find(padded.view(), 0, {}) ? "some" : "none";
+  // After a text that differs only in its digits, which test() may take for the same.
+  Bytes other(text);
+  for (char& c : std::span(other.data(), other.size()))
+    c = is_digit(c) ? static_cast<char>('0' + (c - '0' + 3) % 10) : c;
+  const std::array texts{Field(other.view()), Field(padded.view())};
+  std::array<bool, 2> found{};
+  regex.test(texts.data(), std::array<Row, 2>{0, 1}, found.data());
+  std::string places = fmt::format("{} {}", found[0], found[1]);
   regex.for_each_match(padded.view(), groups, [&] {
     for (const std::string_view group : groups)
       places += group.data() == nullptr
