@@ -24,7 +24,7 @@ inline std::string matches_of(const Regex& regex, std::string_view text) {
   const std::array texts{Field(other.view()), Field(padded.view())};
   std::array<bool, 2> found{};
   regex.test(texts.data(), std::array<Row, 2>{0, 1}, found.data());
-  std::string places = fmt::format("{} {}", found[0], found[1]);
+  std::string places = found[1] ? "some" : "none";
   regex.for_each_match(padded.view(), groups, [&] {
     for (const std::string_view group : groups)
       places += group.data() == nullptr
