@@ -3,3 +3,7 @@ add_library(mrclean_core STATIC ${sources})
 target_include_directories(mrclean_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(mrclean_core PUBLIC fmt::fmt simdjson::simdjson Threads::Threads
                                           PkgConfig::CORE_LIBRARIES ${CCTZ})
+
+# Reading these would be much of the time for each file.
+target_precompile_headers(mrclean_core PUBLIC <algorithm> <chrono> <deque> <fmt/format.h> <functional>
+                          <map> <memory> <mutex> <optional> <set> <span> <thread> <vector>)

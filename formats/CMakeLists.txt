@@ -4,6 +4,6 @@ target_link_libraries(mrclean_formats PUBLIC mrclean_core PkgConfig::RAPIDJSON)
 
 # RapidJSON 1.1 adds to a null pointer to learn that its empty stack has no room.
 if(MRCLEAN_SANITIZE MATCHES undefined)
-  set_source_files_properties(json/object_parser.cpp
-                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+  set_source_files_properties(json/object_parser.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                              COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()

@@ -174,8 +174,9 @@ class StateAccumulator final : public Accumulator {
   }
   [[gnu::flatten]] void add(Batch& batch, Rows rows, char* const* states, size_t offset,
                             Arena& texts) const override {
-    add_(batch, rows, [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); },
-        texts);
+    add_(
+        batch, rows,
+        [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); }, texts);
   }
   void save(const char* state, Bytes& out) const override {
     reinterpret_cast<const State*>(state)->save(out);
@@ -201,12 +202,13 @@ std::unique_ptr<Accumulator> accumulate(const Aggregation& spec, Add add) {
 
 template <typename State, typename Value>
 std::unique_ptr<Accumulator> accumulate_values(const Aggregation& spec) {
-  return accumulate<State>(spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
-    const Value* values = batch.read<Value>(slot);
-    for (const Row row : rows) {
-      if (!values[row].null) state_of(row).add(values[row].value);
-    }
-  });
+  return accumulate<State>(spec,
+                           [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
+                             const Value* values = batch.read<Value>(slot);
+                             for (const Row row : rows) {
+                               if (!values[row].null) state_of(row).add(values[row].value);
+                             }
+                           });
 }
 
 // The rank is the position, after the sort key for `min` and `max`.
@@ -215,16 +217,17 @@ std::unique_ptr<Accumulator> accumulate_picks(const Aggregation& spec) {
   if (spec.function == Aggregate::min || spec.function == Aggregate::max) {
     order.push_back({spec.input, KeyOrder::natural, spec.function == Aggregate::max, true});
   }
-  return accumulate<Pick>(spec, [spec, order](Batch& batch, Rows rows, auto state_of, Arena& texts) {
-    const Field* fields = batch.text(spec.input);
-    const std::span<const std::string_view> ranks = make_row_keys(batch, order, rows);
-    for (const Row row : rows) {
-      if (!batch.type(spec.input).is_null(fields[row]) &&
-          state_of(row).yields_to(ranks[row], spec)) {
-        state_of(row).take(ranks[row], fields[row], texts);
-      }
-    }
-  });
+  return accumulate<Pick>(
+      spec, [spec, order](Batch& batch, Rows rows, auto state_of, Arena& texts) {
+        const Field* fields = batch.text(spec.input);
+        const std::span<const std::string_view> ranks = make_row_keys(batch, order, rows);
+        for (const Row row : rows) {
+          if (!batch.type(spec.input).is_null(fields[row]) &&
+              state_of(row).yields_to(ranks[row], spec)) {
+            state_of(row).take(ranks[row], fields[row], texts);
+          }
+        }
+      });
 }
 
 template <typename Better>
@@ -243,11 +246,12 @@ std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
         for (const Row row : rows) state_of(row).add();
       });
     case Aggregate::count:
-      return accumulate<Count>(spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
-        const Field* fields = batch.text(slot);
-        for (const Row row : rows)
-          state_of(row).count += !batch.type(slot).is_null(fields[row]);
-      });
+      return accumulate<Count>(spec,
+                               [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
+                                 const Field* fields = batch.text(slot);
+                                 for (const Row row : rows)
+                                   state_of(row).count += !batch.type(slot).is_null(fields[row]);
+                               });
     case Aggregate::sum:
     case Aggregate::mean: return accumulate_values<Sum, Number>(spec);
     case Aggregate::min: return accumulate_best<std::less<>>(spec);

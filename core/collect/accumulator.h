@@ -47,8 +47,10 @@ class Accumulator {
 
   // The bytes of the state of no rows. They are aligned to 8.
   virtual std::string empty_state() const = 0;
-  // Adds each of these live rows to the state at states[row] + offset. Text that it keeps goes in `texts`.
-  virtual void add(Batch& batch, Rows rows, char* const* states, size_t offset, Arena& texts) const = 0;
+  // Adds each of these live rows to the state at states[row] + offset. Text that it keeps goes in
+  // `texts`.
+  virtual void add(Batch& batch, Rows rows, char* const* states, size_t offset,
+                   Arena& texts) const = 0;
   virtual void save(const char* state, Bytes& out) const = 0;
   // Merges what save() wrote, which must outlive the state, and moves `saved` past it.
   virtual void merge(char* state, const char*& saved) const = 0;

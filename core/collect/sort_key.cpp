@@ -100,7 +100,8 @@ char* write_position(char* out, Position position) {
 Position read_position(const char* in) { return {read_count(in), read_count(in)}; }
 
 [[gnu::flatten]] std::span<std::string_view> make_row_keys(Batch& batch,
-                                                           std::span<const SortKey> keys, Rows rows) {
+                                                           std::span<const SortKey> keys,
+                                                           Rows rows) {
   Arena& arena = batch.arena();
   const auto is_natural = [](const SortKey& key) { return key.order == KeyOrder::natural; };
   const auto text_of = [&](const SortKey& key) {
@@ -118,8 +119,7 @@ Position read_position(const char* in) { return {read_count(in), read_count(in)}
   }
   const std::span<std::string_view> made = arena.array<std::string_view>(batch.size());
   std::array<char*, most_rows> ends;
-  for (const Row row : rows)
-    made[row] = {ends[row] = arena.array<char>(longest[row]).data(), 0};
+  for (const Row row : rows) made[row] = {ends[row] = arena.array<char>(longest[row]).data(), 0};
   for (const SortKey key : keys) {
     const Type& type = batch.type(key.slot);
     const Field* fields = text_of(key);
