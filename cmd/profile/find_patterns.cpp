@@ -135,7 +135,7 @@ void find_shapes(const ColumnProfile& column, Findings& found) {
   const Shapes kinds = counts_digits ? shapes : outlines_of(shapes);
   const auto& [usual, cases] = commonest(kinds);
   const bool is_pattern =
-      usual == "@" || usual.find('9') != usual.npos ||
+      usual == "@" || std::ranges::count(usual, '9') > 0 ||
       (usual.size() >= 2 && usual.size() <= 3 && usual.find_first_not_of('A') == usual.npos);
   const Cases others = all_but(kinds, usual);
   if (!is_pattern || others.count == 0 || others.count > std::max<uint64_t>(values / 20, 1) ||
