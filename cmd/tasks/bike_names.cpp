@@ -1,5 +1,7 @@
 #include "cmd/tasks/bike_names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -49,13 +51,13 @@ Vocabulary make_vocabulary() {
   Vocabulary vocabulary;
   teach(vocabulary, trip,
         "tripid trip rideid rentalid orderid 骑行id 行程id 订单id 订单号 订单编号 骑行编号");
-  teach(vocabulary, start, std::string(times) + " start started", starts);
-  teach(vocabulary, end, std::string(times) + " end ended stop", ends);
+  teach(vocabulary, start, fmt::format("{} start started", times), starts);
+  teach(vocabulary, end, fmt::format("{} end ended stop", times), ends);
   teach(vocabulary, bike,
         "bikeid bike bikenumber bikeno bikenr bicycleid vehicleid "
         "车辆id 单车id 自行车id 车辆编号 单车编号 自行车编号 车辆号 车号");
-  teach(vocabulary, from, "from " + std::string(places) + " origin 起点", starts);
-  teach(vocabulary, to, "to " + std::string(places) + " destination 终点", ends);
+  teach(vocabulary, from, fmt::format("from {} origin 起点", places), starts);
+  teach(vocabulary, to, fmt::format("to {} destination 终点", places), ends);
   teach(vocabulary, city, "city cityname 所在城市 城市 城市名称");
   teach(vocabulary, start_lon, longitudes, starts);
   teach(vocabulary, start_lat, latitudes, starts);

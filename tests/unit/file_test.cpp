@@ -82,7 +82,8 @@ TEST_CASE("a key's file name keeps Unicode and escapes what is unsafe") {
 }
 
 TEST_CASE("long keys get distinct names that fit") {
-  CHECK(file_name_for(std::string(251, 'a'), ".txt") == std::string(251, 'a') + ".txt");
+  const std::string longest(251, 'a');
+  CHECK(file_name_for(longest, ".txt") == longest + ".txt");
   std::set<std::string> names;
   for (const std::string piece : {"a", "京", "/"}) {
     std::string key;
