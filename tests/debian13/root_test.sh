@@ -20,7 +20,7 @@ git ls-files -z --cached --others --exclude-standard |
 
 # The build is not optimised, which halves its time.
 unshare --mount-proc --pid --fork --root "$top/root" --wd /mrclean \
-  env -i PATH=/usr/sbin:/usr/bin HOME=/root CMAKE_BUILD_TYPE=None CXXFLAGS=-Werror bash -ec '
+  env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root CMAKE_BUILD_TYPE=None CXXFLAGS=-Werror bash -ec '
     ./dev run bike testdata/bike.tsv -o by-city
     cmake --install build
     mrclean profile testdata/orders.csv --suggest >orders.recipe

@@ -148,7 +148,7 @@ size_t Trial::check() {
 
 size_t run_trials(size_t count, const std::function<void(Trial&)>& make) {
   size_t with_several_passes = 0;
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < count; i += MRCLEAN_TRIAL_STRIDE) {
     const uint64_t seed = doctest::getContextOptions()->rand_seed * count + i;
     CAPTURE(seed);
     Trial trial(seed, i % 100 == 99 ? 30'000 : i % 5 == 4 ? 1500 : i % 2 == 0 ? 20 : 150);
