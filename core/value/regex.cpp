@@ -39,30 +39,56 @@ Owned<pcre2_code> compile(const std::string& pattern) {
   return code;
 }
 
-// For a pattern such as [a-z]+ or \d+, which is a run of one class: what each byte is to it.
-enum class Membership : uint8_t { out, in, past_ascii };
-using ClassBytes = std::array<Membership, 256>;
+// The ASCII characters of a class, as ranges. The last one is repeated to fill the list.
+struct AsciiClass {
+  static constexpr size_t most_ranges = 5;
 
-std::optional<ClassBytes> class_of_run(const RE2& regex) {
+  LaneFlags holds(Lanes bytes) const {
+    LaneFlags flags{};
+#pragma GCC unroll 5
+    for (size_t i = 0; i < most_ranges; ++i) flags |= bytes - firsts[i] <= spans[i];
+    return flags;
+  }
+
+  std::array<Lanes, most_ranges> firsts{};
+  std::array<Lanes, most_ranges> spans{};
+};
+
+// For a pattern such as [a-z]+ or \d+, which is a run of one class.
+std::optional<AsciiClass> class_of_run(const RE2& regex) {
   static const RE2 run(R"((\[\^?\]?([^\]\\]|\\[^Q])*\]|\\[dDsSwW]|\\[pP](\w|\{\w+\}))\+)");
   if (!regex.pattern().ends_with('+') || !RE2::FullMatch(regex.pattern(), run)) return std::nullopt;
-  ClassBytes bytes;
-  bytes.fill(Membership::past_ascii);
-  for (size_t c = 0; c < 0x80; ++c)
-    bytes[c] = RE2::FullMatch(std::string(1, static_cast<char>(c)), regex) ? Membership::in
-                                                                           : Membership::out;
-  return bytes;
+  const auto is_in = [&](unsigned char c) {
+    return c < 0x80 && RE2::FullMatch(std::string(1, static_cast<char>(c)), regex);
+  };
+  AsciiClass ranges;
+  size_t count = 0;
+  for (unsigned char c = 0; c < 0x80; ++c) {
+    if (!is_in(c)) continue;
+    if (count == AsciiClass::most_ranges) return std::nullopt;
+    const unsigned char first = c;
+    while (is_in(c + 1)) ++c;
+    std::fill(ranges.firsts.begin() + count, ranges.firsts.end(), Lanes{} + first);
+    std::fill(ranges.spans.begin() + count++, ranges.spans.end(), Lanes{} + c - first);
+  }
+  return count > 0 ? std::optional(ranges) : std::nullopt;
 }
 
 // False if it meets a character past ASCII. The run is empty if there is none.
-bool find_run(const ClassBytes& bytes, std::string_view text, std::string_view& run) {
-  const auto skip = [&](const char* at, Membership like) {
-    while (at != text.end() && bytes[static_cast<unsigned char>(*at)] == like) ++at;
-    return at;
-  };
-  const char* start = skip(text.data(), Membership::out);
-  run = {start, skip(start, Membership::in)};
-  return run.end() == text.end() || (*run.end() & 0x80) == 0;
+[[gnu::flatten]] bool find_run(const AsciiClass& ranges, std::string_view text,
+                               std::string_view& run) {
+  const auto can_begin = [&](Lanes bytes) { return ranges.holds(bytes) | (bytes >= 0x80); };
+  const auto can_end = [&](Lanes bytes) { return ~ranges.holds(bytes); };
+  // A word usually lies within the first load.
+  const auto head = load<Lanes>(text.data());
+  size_t start = std::countr_zero(lane_bits(can_begin(head)) | 1U << lane_count);
+  size_t end = start + std::countr_one(lane_bits(ranges.holds(head)) >> start);
+  if (end >= lane_count) {
+    if (start == lane_count) end = start = find_first(text, can_begin);
+    if (end < text.size()) end += find_first(text.substr(end), can_end);
+  }
+  run = {text.data() + std::min(start, text.size()), text.data() + std::min(end, text.size())};
+  return end >= text.size() || (text[end] & 0x80) == 0;
 }
 
 // A short text with a 0 for each digit, filled up with a byte that UTF-8 never has.
@@ -94,7 +120,7 @@ struct Regex::Engines {
   RE2 general;
   BacktrackingForm form;
   Owned<pcre2_code> compiled{nullptr, pcre2_code_free};
-  std::optional<ClassBytes> run;
+  std::optional<AsciiClass> run;
 };
 
 Regex::Regex(const std::string& pattern, bool general_only) {

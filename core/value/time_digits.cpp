@@ -74,7 +74,28 @@ bool has_ending(const Field& text) {
   return text.size > whole_seconds_size && text.data[16] == ':' && text.data[13] == ':';
 }
 
+// Z or +08:00, with no branch on which it is. False means only that TimeCursor must decide.
+bool take_usual_offset(std::string_view text, CivilTime& time) {
+  constexpr uint64_t digit_bytes = 0xFFFF00FFFF00;
+  const bool is_utc = (text.size() == 1) & (text[0] == 'Z');
+  const uint64_t word = (load<uint64_t>(text.data()) ^ load<uint64_t>("+00:00\0")) &
+                        (uint64_t{is_utc} - 1) & 0xFFFFFFFFFFFF;
+  const uint64_t digits = word & digit_bytes;
+  const uint64_t pairs = digits * 10 + (digits >> 8);
+  const auto hours = static_cast<uint8_t>(pairs >> 8);
+  const auto minutes = static_cast<uint8_t>(pairs >> 32);
+  const bool is_west = (word ^ digits) == ('+' ^ '-');
+  const bool are_digits = ((digits | (digits + in_each_byte(6))) & in_each_byte(0xF0)) == 0;
+  if (!((is_utc | (text.size() == 6)) & ((word == digits) | is_west) & are_digits & (hours < 24) &
+        (minutes < 60)))
+    return false;
+  time.zone = Zone::offset;
+  time.offset = (hours * 3600 + minutes * 60) * (1 - 2 * is_west);
+  return true;
+}
+
 [[gnu::flatten]] bool take_ending(const Field& text, CivilTime& time) {
+  if (take_usual_offset(text.text().substr(whole_seconds_size), time)) return true;
   TimeCursor rest(text.text().substr(whole_seconds_size));
   if (text.data[whole_seconds_size] == '.' &&
       !(rest.take(".") && rest.take_fraction(time.nanosecond)))

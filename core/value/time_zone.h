@@ -2,7 +2,10 @@
 
 #include <cctz/time_zone.h>
 
+#include <array>
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <string>
 
@@ -27,7 +30,13 @@ class TimeZone {
   static std::set<std::string>& loaded();
 
  private:
+  // For each day from 1970 on: 0 until it is first asked for, then its offset plus a day.
+  using DayOffsets = std::array<std::atomic<int32_t>, 32768>;
+
+  int32_t offset_at(int64_t unix_seconds) const;
+
   cctz::time_zone zone_;
+  std::shared_ptr<DayOffsets> days_ = std::make_shared<DayOffsets>();
 };
 
 }  // namespace mrclean

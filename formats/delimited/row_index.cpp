@@ -1,11 +1,20 @@
 #include "formats/delimited/row_index.h"
 
+#include <cstring>
+
 namespace mrclean {
 namespace {
 
 // Each bit moved to the next byte's place, across masks. `carry` is the bit that moves in.
 uint64_t one_later(uint64_t mask, uint64_t& carry) {
   return mask << 1 | std::exchange(carry, mask >> 63);
+}
+
+using MaskPair = uint64_t __attribute__((vector_size(16)));
+
+// The same for two masks. `earlier` is the pair before them, and becomes this one.
+MaskPair one_later(MaskPair masks, MaskPair& earlier) {
+  return masks << 1 | MaskPair{std::exchange(earlier, masks)[1], masks[0]} >> 63;
 }
 
 bool any_set(std::span<const uint64_t> masks) {
@@ -46,31 +55,44 @@ size_t RowIndex::mask_line_ends(std::string_view window, const Syntax& syntax, s
   return count;
 }
 
-size_t RowIndex::mask_quoted_fields(const Masks& quotes, const Syntax& syntax, size_t count) {
+size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t count) {
   const uint64_t line_ends_are_odd = syntax.quoting == Quoting::within_line ? UINT64_MAX : 0;
+  if (count % 2 == 1) quotes[count] = stops_[count] = ends_[count] = 0;
   Masks inner_ends;
-  uint64_t is_open = 0;  // all ones within a quoted field
-  uint64_t stop_carry = 1;
-  uint64_t closer_carry = 0;
-  uint64_t any_doubled = 0;
-  for (size_t i = 0; i < count; ++i) {
+  Masks odd_bytes;
+  MaskPair is_open{};  // all ones within a quoted field
+  MaskPair last_stops{0, UINT64_MAX};
+  MaskPair last_closers{};
+  MaskPair any_doubled{};
+  MaskPair any_odd{};
+  for (size_t i = 0; i < count; i += 2) {
+    const auto get = [i](const Masks& masks) { return MaskPair{masks[i], masks[i + 1]}; };
+    const auto put = [i](Masks& masks, MaskPair pair) {
+      std::memcpy(&masks[i], &pair, sizeof pair);
+    };
+    const MaskPair marks = get(quotes);
+    const MaskPair stops = get(stops_);
+    const MaskPair ends = get(ends_);
     // From each opening quote up to, but without, its closing one. A doubled quote closes and
     // opens.
-    const uint64_t inside = between_pairs(quotes[i]) ^ is_open;
-    is_open = -(inside >> 63);
-    const uint64_t openers = quotes[i] & inside;
-    const uint64_t after_closers = one_later(quotes[i] & ~inside, closer_carry);
-    const uint64_t field_starts = one_later(stops_[i], stop_carry);
-    const uint64_t stray_openers = openers & ~field_starts & ~after_closers;
-    const uint64_t text_after_closers = after_closers & ~stops_[i] & ~openers;
+    const MaskPair alone = between_pairs(marks);
+    const MaskPair flips = -(alone >> 63);
+    const MaskPair inside = alone ^ MaskPair { 0, flips[0] } ^ is_open;
+    is_open ^= flips ^ MaskPair { flips[1], flips[0] };
+    const MaskPair openers = marks & inside;
+    const MaskPair after_closers = one_later(marks & ~inside, last_closers);
+    const MaskPair stray_openers = openers & ~one_later(stops, last_stops) & ~after_closers;
+    const MaskPair text_after_closers = after_closers & ~stops & ~openers;
+    const MaskPair odd = stray_openers | text_after_closers | (ends & inside & line_ends_are_odd);
     any_doubled |= after_closers & openers;
-    inner_ends[i] = ends_[i] & inside;
-    stops_[i] &= ~inside;
-    ends_[i] &= ~inside;
-    const uint64_t odd = stray_openers | text_after_closers | (inner_ends[i] & line_ends_are_odd);
-    if (odd != 0) count = stop_before(odd, i);
+    any_odd |= odd;
+    put(odd_bytes, odd);
+    put(inner_ends, ends & inside);
+    put(stops_, stops & ~inside);
+    put(ends_, ends & ~inside);
   }
-  has_doubled_quotes_ = any_doubled != 0;
+  if ((any_odd[0] | any_odd[1]) != 0) count = stop_before_any(odd_bytes, count);
+  has_doubled_quotes_ = (any_doubled[0] | any_doubled[1]) != 0;
   const auto inner = std::span(inner_ends).first(count);
   if (any_set(inner))
     inner_line_ends_[kernels().offsets(inner, inner_line_ends_.data())] = UINT32_MAX;

@@ -41,7 +41,7 @@ class RowIndex {
   using Masks = std::array<uint64_t, widest_window / mask_bytes>;
 
   size_t mask_line_ends(std::string_view window, const Syntax& syntax, size_t count);
-  size_t mask_quoted_fields(const Masks& quotes, const Syntax& syntax, size_t count);
+  size_t mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t count);
   size_t stop_before(uint64_t odd_bytes, size_t mask);
   size_t stop_before_any(const Masks& odd_bytes, size_t count);
   size_t find_touching(const Masks& masks, size_t count, uint64_t& touching) const;

@@ -112,7 +112,8 @@ size_t find_lone_quote(std::string_view text, const Syntax& syntax, bool& closes
   return npos;
 }
 
-std::string_view without_doubled_quotes(std::string_view inside, char quote, Arena& arena) {
+[[gnu::flatten]] std::string_view without_doubled_quotes(std::string_view inside, char quote,
+                                                         Arena& arena) {
   const auto is_quote = [wanted = static_cast<unsigned char>(quote)](Lanes bytes) {
     return bytes == wanted;
   };
@@ -120,10 +121,10 @@ std::string_view without_doubled_quotes(std::string_view inside, char quote, Are
   if (at >= inside.size()) return inside;
   char* out = arena.room(inside.size());
   for (; at < inside.size(); at = find_first(inside, is_quote)) {
-    out += inside.copy(out, at + 1);
+    out = copy_padded(out, inside.substr(0, at + 1));
     inside.remove_prefix(at + 2);
   }
-  return arena.keep(out + inside.copy(out, inside.size()));
+  return arena.keep(copy_padded(out, inside));
 }
 
 void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, SplitRecord& record) {

@@ -64,16 +64,36 @@ class ChunkReading {
   template <bool bare>
   void fill_columns(const char* base, std::span<const uint32_t* const> rows,
                     bool has_doubled_quotes) {
-    const FieldKind kind = style_.kind;
+    // Copies, which the stores below cannot be taken to change.
+    const FieldStyle style = style_;
+    const char quote = quote_;
     for (const Target target : targets_) {
-      Field* const fields = target.fields + batch_.size() - rows.size();
-      Field* field = fields;
-      for (const uint32_t* ends : rows)
-        *field++ = Field(indexed_field<bare>(base, ends + target.column), kind);
-      for (size_t i = 0; has_doubled_quotes && i < rows.size(); ++i) {
-        if (base[(rows[i] + target.column)[-1] + 1] == quote_)
-          fields[i] = Field(without_doubled_quotes(fields[i].text(), quote_, batch_.arena()), kind);
+      const std::span fields(target.fields + batch_.size() - rows.size(), rows.size());
+      bool any_quoted = false;
+      for (size_t i = 0; i < rows.size(); ++i) {
+        const std::string_view text = indexed_field<true>(base, rows[i] + target.column);
+        fields[i] = Field(text, style.kind);
+        if (!bare) any_quoted |= *text.data() == quote;
       }
+      if (any_quoted && has_quotes_) unquote(fields, has_doubled_quotes);
+      if (bare || style.trim == Trim::nothing) continue;
+      for (Field& field : fields) field = style(field.text());
+    }
+  }
+
+  void unquote(std::span<Field> fields, bool has_doubled_quotes) {
+    std::array<Field*, most_rows> quoted;
+    size_t count = 0;
+    const char quote = quote_;
+    for (Field& field : fields) {
+      quoted[count] = &field;
+      count += *field.data == quote;
+    }
+    for (Field* field : std::span(quoted).first(count)) {
+      const std::string_view inside(field->data + 1, field->size - 2);
+      *field =
+          Field(has_doubled_quotes ? without_doubled_quotes(inside, quote, batch_.arena()) : inside,
+                field->kind);
     }
   }
 
@@ -86,11 +106,6 @@ class ChunkReading {
 
   void note_spanning(uint32_t line) {
     batch_.tally().events[events::spans_lines].note({batch_.result().input, line});
-  }
-
-  void add_row(std::string_view raw, uint32_t line) {
-    batch_.add_row(raw, line);
-    last_row_ = {raw.data(), static_cast<uint32_t>(raw.size()), line};
   }
 
   void note_last_row() {
@@ -109,6 +124,7 @@ class ChunkReading {
     std::array<const uint32_t*, most_rows> unfilled;
     size_t unfilled_count = 0;
     const auto fill = [&] {
+      if (unfilled_count > 0) last_row_ = batch_.record(static_cast<Row>(batch_.size() - 1));
       fill_columns<bare>(base, {unfilled.data(), std::exchange(unfilled_count, 0)},
                          index.has_doubled_quotes());
     };
@@ -131,7 +147,7 @@ class ChunkReading {
           (!digit_column || is_digit(*indexed_field<bare>(base, ends + *digit_column).data()))) {
         unfilled[unfilled_count++] = ends;
         if (line_breaks > 0) note_spanning(line_);
-        add_row({base + start, end - start}, std::exchange(line_, line_ + 1 + line_breaks));
+        batch_.add_row({base + start, end - start}, std::exchange(line_, line_ + 1 + line_breaks));
       } else if (end == start) {
         batch_.skip({base + start, base + end}, line_++, Reason::blank);
       } else {
@@ -158,7 +174,8 @@ class ChunkReading {
   // Whether a row can be neither blank nor a header, by its first field or else its second.
   bool is_plain_start(std::string_view first, const uint32_t* ends, const char* base) const {
     if (first.empty() && layout_.width > 1) first = indexed_field<false>(base, ends + 1);
-    return !first.empty() && !is_space(first.front()) && !is_space(first.back()) &&
+    const auto is_visible = [](unsigned char c) { return c > ' '; };
+    return !first.empty() && is_visible(first.front()) && is_visible(first.back()) &&
            !header_.may_begin_with(first);
   }
 
@@ -219,8 +236,9 @@ class ChunkReading {
           *record_.cells[target.column].start == '\\')
         field.kind = FieldKind::null;
     }
+    batch_.add_row(record_.raw, line);
     // A spreadsheet leaves rows of bare separators below its totals.
-    record_.filled_count > 0 ? add_row(record_.raw, line) : batch_.add_row(record_.raw, line);
+    if (record_.filled_count > 0) last_row_ = batch_.record(static_cast<Row>(batch_.size() - 1));
     if (batch_.room() == 0) flush_();
   }
 

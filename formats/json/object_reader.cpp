@@ -9,6 +9,7 @@ namespace mrclean {
 ObjectReader::ObjectReader(const JsonLayout& layout, std::string_view chunk, Batch& batch)
     : layout_(layout), batch_(batch), scanner_(chunk), parser_(layout.options.is_lenient) {
   for (const InputPlace& place : layout.places) paths_.emplace_back(place.path);
+  trails_.resize(paths_.size());
   for (size_t i = 0; i < layout.columns.size(); ++i) {
     const Bytes name(layout.columns[i].name);
     column_by_name_.find_or_add({name.view(), hash_of(name.view())},
@@ -86,7 +87,8 @@ void ObjectReader::fill_places(const Members& members, const Route& route) {
     const InputPlace& place = layout_.places[i];
     Field value(FieldKind::absent);
     if (const size_t parent = route.parents[i]; parent < members.size()) {
-      const Member* found = &route == &scanned_route_ ? scanner_.find(parent, place.path) : nullptr;
+      const Member* found =
+          &route == &scanned_route_ ? scanner_.find(parent, place.path, trails_[i]) : nullptr;
       value = found != nullptr ? found->finished(arena)
                                : paths_[i].get(members[parent].finished(arena), arena);
     }

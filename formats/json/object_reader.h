@@ -50,7 +50,8 @@ class ObjectReader {
 
   const JsonLayout& layout_;
   Batch& batch_;
-  std::vector<JsonPath> paths_;  // of the places
+  std::vector<JsonPath> paths_;               // of the places
+  std::vector<ObjectScanner::Trail> trails_;  // of those
   KeyTable column_by_name_;
   std::vector<char> is_filled_;  // by column
   ObjectScanner scanner_;

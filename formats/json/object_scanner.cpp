@@ -170,6 +170,7 @@ bool ObjectScanner::learn_lead(std::string_view rest, Shape& shape, size_t index
   skip_spaces(rest);
   constexpr size_t most_shapes = 20'000;  // which bounds the memory
   if (index == shape.inner.size() && ++shape_count_ > most_shapes) return false;
+  ++version_;
   shape.leads.resize(std::max(shape.leads.size(), index + 1));
   shape.members.resize(shape.leads.size());
   shape.inner.resize(std::max(shape.inner.size(), index + 1));
@@ -182,6 +183,7 @@ bool ObjectScanner::learn_lead(std::string_view rest, Shape& shape, size_t index
 
 [[gnu::noinline]] bool ObjectScanner::take_other_members(std::string_view& rest, Shape& shape,
                                                          size_t count) {
+  version_ += count < shape.leads.size();
   for (; learn_lead(rest, shape, count); ++count) {
     rest.remove_prefix(shape.leads[count].size());
     if (!take_value(rest, shape.members[count], shape.inner[count])) return false;
@@ -196,12 +198,18 @@ bool ObjectScanner::learn_lead(std::string_view rest, Shape& shape, size_t index
   return take(rest, "}");
 }
 
-const Member* ObjectScanner::find(size_t member, std::string_view path) const {
+const Member* ObjectScanner::find(size_t member, std::string_view path, Trail& trail) const {
   static const Member nothing{{}, Field(FieldKind::absent)};
+  const auto is_object = [](const Member* parent) {
+    return parent->value.kind == FieldKind::literal && *parent->value.data == '{';
+  };
+  if (trail.version == version_ && std::ranges::all_of(trail.parents, is_object))
+    return trail.found;
+  trail.version = 0;
+  trail.parents.clear();
   for (const Shape* shape = &top_; !path.empty();) {
-    const Field& parent = shape->members[member].value;
-    if (!is_json_container(parent)) return &nothing;
-    if (*parent.data == '[') return nullptr;
+    const Member* parent = trail.parents.emplace_back(&shape->members[member]);
+    if (!is_object(parent)) return is_json_container(parent->value) ? nullptr : &nothing;
     shape = &shape->inner[member];
     std::optional<std::string_view> left;
     for (size_t i = 0; i < shape->members.size(); ++i) {
@@ -209,11 +217,11 @@ const Member* ObjectScanner::find(size_t member, std::string_view path) const {
       if (below && (below->empty() || !left || !left->empty()))
         std::tie(member, left) = std::pair(i, below);
     }
-    if (!left) return &nothing;
-    path = *left;
-    if (path.empty()) return &shape->members[member];
+    path = left.value_or("");
+    trail.found = left ? &shape->members[member] : &nothing;
   }
-  return nullptr;
+  trail.version = version_;
+  return trail.found;
 }
 
 [[gnu::flatten]] bool ObjectScanner::scan(std::string_view text) {

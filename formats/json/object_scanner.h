@@ -14,6 +14,13 @@ namespace mrclean {
 // views of what it scanned, so one scanner serves one chunk.
 class ObjectScanner {
  public:
+  // Where find() last found one path. It holds until some object has other keys.
+  struct Trail {
+    uint64_t version = 0;
+    std::vector<const Member*> parents;
+    const Member* found = nullptr;
+  };
+
   explicit ObjectScanner(std::string_view chunk);
 
   // Of a part of the chunk. False means only that the parser must decide.
@@ -21,7 +28,7 @@ class ObjectScanner {
 
   const Members& members() const { return top_.members; }
   // What JsonPath finds within one of those. Null if an array is on the way.
-  const Member* find(size_t member, std::string_view path) const;
+  const Member* find(size_t member, std::string_view path, Trail& trail) const;
   // Whether the keys may differ from those at the last call of this.
   bool take_keys_changed() { return std::exchange(top_.keys_changed, false); }
 
@@ -55,6 +62,7 @@ class ObjectScanner {
   Shape top_;
   Arena keys_;  // that had escapes
   size_t shape_count_ = 0;
+  uint64_t version_ = 1;  // of the shapes
   size_t depth_ = 0;
   bool is_raw_ = false;
 };

@@ -70,8 +70,9 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
   clear_past_end(text.size(), masks);
 }
 
-// Writes four offsets at a time, needed or not, which spares most mispredicted loop exits.
-[[gnu::always_inline]] inline size_t offsets_baseline(std::span<const uint64_t> masks,
+// Writes `step` offsets at a time, needed or not, which spares most mispredicted loop exits.
+template <int step>
+[[gnu::always_inline]] inline size_t offsets_in_steps(std::span<const uint64_t> masks,
                                                       uint32_t* out) {
   size_t count = 0;
   uint32_t base = 0;
@@ -80,8 +81,9 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
     count += static_cast<size_t>(std::popcount(mask));
     do {
 #pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i, mask &= mask - 1) {
-        *next++ = base + static_cast<uint32_t>(std::countr_zero(mask));
+      for (int i = 0; i < step; ++i, mask &= mask - 1) {
+        // With a mask that may be zero, the compiler would branch.
+        *next++ = base + static_cast<uint32_t>(__builtin_ctzll(mask | uint64_t{1} << 63));
       }
     } while (mask != 0);
     base += mask_bytes;
@@ -110,8 +112,35 @@ template <bool controls>
   clear_past_end(text.size(), masks);
 }
 
-[[gnu::target("bmi,popcnt")]] size_t offsets_bmi(std::span<const uint64_t> masks, uint32_t* out) {
-  return offsets_baseline(masks, out);
+alignas(32) constexpr auto offsets_in_byte = [] {
+  std::array<std::array<uint32_t, 8>, 256> all{};
+  for (uint32_t byte = 0; byte < all.size(); ++byte) {
+    for (uint32_t rest = byte, i = 0; rest != 0; rest &= rest - 1)
+      all[byte][i++] = static_cast<uint32_t>(std::countr_zero(rest));
+  }
+  return all;
+}();
+
+// Unless the bits are sparse, a table gives the offsets for each byte of a mask.
+[[gnu::target("avx2,bmi,popcnt")]] size_t offsets_avx2(std::span<const uint64_t> masks,
+                                                       uint32_t* out) {
+  constexpr size_t sample = 16;
+  if (count_scalar(masks.first(std::min(masks.size(), sample))) < sample * 3 / 2)
+    return offsets_in_steps<2>(masks, out);
+  using Eight = uint32_t __attribute__((vector_size(32)));
+  uint32_t* next = out;
+  Eight base{};
+#pragma GCC unroll 8
+  for (const std::byte each : std::as_bytes(masks)) {
+    const auto byte = static_cast<uint64_t>(each);
+    Eight offsets;
+    std::memcpy(&offsets, &offsets_in_byte[byte], sizeof offsets);
+    offsets += base;
+    std::memcpy(next, &offsets, sizeof offsets);
+    next += std::popcount(byte);
+    base += 8;
+  }
+  return static_cast<size_t>(next - out);
 }
 
 [[gnu::target("popcnt")]] size_t count_popcnt(std::span<const uint64_t> masks) {
@@ -178,11 +207,11 @@ std::vector<Kernels> detect_kernels() {
   std::vector<Kernels> found{
       {"scalar", match_scalar<false>, match_scalar<true>, offsets_scalar, count_scalar,
        ranks_scalar, &Stencils::read_scalar, read_numerals_scalar},
-      {"baseline", match_baseline<false>, match_baseline<true>, offsets_baseline, count_scalar,
+      {"baseline", match_baseline<false>, match_baseline<true>, offsets_in_steps<4>, count_scalar,
        ranks_scalar, &Stencils::read_baseline, read_numerals_scalar}};
 #if defined(__x86_64__)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return found;
-  found.push_back({"avx2", match_avx2<false>, match_avx2<true>, offsets_bmi, count_popcnt,
+  found.push_back({"avx2", match_avx2<false>, match_avx2<true>, offsets_avx2, count_popcnt,
                    ranks_avx2, &Stencils::read_avx2, read_numerals_avx2});
   if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2")) return found;
   found.push_back({"avx512", match_avx512<false>, match_avx512<true>, offsets_avx512, count_popcnt,

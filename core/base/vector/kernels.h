@@ -13,8 +13,9 @@ namespace mrclean {
 inline constexpr size_t mask_bytes = 64;
 inline size_t mask_count(size_t text_size) { return (text_size + mask_bytes - 1) / mask_bytes; }
 
-// Sets the bits from each odd set bit up to the next set bit.
-inline uint64_t between_pairs(uint64_t mask) {
+// Sets the bits from each odd set bit up to the next set bit, in a mask or in each of a vector's.
+template <typename Mask>
+Mask between_pairs(Mask mask) {
 #pragma GCC unroll 6
   for (unsigned shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
   return mask;
