@@ -19,7 +19,7 @@ std::string_view Segment::read(uint64_t start, size_t size, Bytes& buffer) const
 
 void Segment::forget_before(uint64_t start) {
   constexpr size_t worth_freeing = size_t{256} << 10;
-  const size_t end = in_memory() ? start / huge_page * huge_page : start;
+  const size_t end = in_memory() ? start / worth_freeing * worth_freeing : start;
   if (end <= forgotten_ || (end < forgotten_ + worth_freeing && end < size_)) return;
   if (in_memory()) {
     return_pages(memory_.data() + forgotten_, end - forgotten_);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t mebibyte = size_t{1} << 20;
 // Runs in memory are small, so that they are sorted in cache, until there are many of them.
-constexpr size_t cached_run_weight = 16 * mebibyte;
+constexpr size_t cached_run_weight = 8 * mebibyte;
 constexpr size_t least_shard_weight = mebibyte;
 
 // Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.
@@ -34,7 +34,7 @@ Sorter::Lane::Lane(Sorter& sorter, const std::string& spill_folder)
 void Sorter::Lane::make_room(size_t size) {
   if (sort_.size() > 0) close_run(true);
   limit_ = spills_ ? sorter_.work_area_
-                   : std::min(sorter_.work_area_, cached_run_weight * (1 + runs_.size() / 64));
+                   : std::min(sorter_.work_area_, cached_run_weight * (1 + runs_.size() / 32));
   // What close_run kept is in buffer_ but has no entries yet, since the buffer may move here.
   buffer_.reserve(std::max(limit_, buffer_.size() + size));
   for (const char* next = buffer_.data(); next != buffer_.view().end();) {
