@@ -40,6 +40,7 @@ void ColumnSummary::add(Batch& batch, const uint64_t* hashes, std::span<const Ro
   std::array<bool, most_rows> is_unmeasured;
   size_t likely_count = 0;
   size_t late_count = 0;
+  values_.prefetch_marks(batch.rows(), hashes);
   for (const Row row : batch.rows()) {
     is_unmeasured[row] = !type_->is_null(fields[row]);
     if (!is_unmeasured[row]) {
@@ -51,6 +52,7 @@ void ColumnSummary::add(Batch& batch, const uint64_t* hashes, std::span<const Ro
     likely_count += is_likely;
     late_count += !is_likely;
   }
+  values_.prefetch_entries({likely.data(), likely_count}, hashes);
   values_.add_without_entry({late.data(), late_count}, hashes);
   // A value that has an entry is only counted. measure_entries() does the rest, once.
   size_t measured = 0;

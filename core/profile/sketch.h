@@ -14,11 +14,13 @@ namespace mrclean {
 class Sketch {
  public:
   // `width` is a power of two up to 4096. It takes 48 bytes for each.
-  explicit Sketch(size_t width) : width_(width), ranks_(16 * width), counters_(depth * width) {}
+  explicit Sketch(size_t width)
+      : width_(static_cast<uint32_t>(width)), ranks_(16 * width), counters_(depth * width) {}
 
   void add(uint64_t hash, uint64_t count) {
     uint8_t& rank = ranks_[hash & (ranks_.size() - 1)];
     rank = std::max(rank, static_cast<uint8_t>(std::countl_zero(hash | 0xFFFF) + 1));
+#pragma GCC unroll 4
     for (size_t row = 0; row < depth; ++row) counters_[place(hash, row)] += count;
   }
   void merge(const Sketch& other);
@@ -34,7 +36,7 @@ class Sketch {
     return row * width_ + (hash >> 16 * row & (width_ - 1));
   }
 
-  size_t width_;
+  uint32_t width_;
   std::vector<uint8_t> ranks_;
   std::vector<uint64_t> counters_;
 };

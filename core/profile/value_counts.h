@@ -38,6 +38,19 @@ class ValueCounts {
     for (const Row row : rows) sketch().add(hashes[row], 1);
   }
 
+  // The tables of all the columns do not fit the cache together.
+  void prefetch_marks(Rows rows, const uint64_t* hashes) const {
+    for (const Row row : rows) __builtin_prefetch(&marks_[mark_of(hashes[row]) / 64]);
+  }
+  void prefetch_entries(Rows rows, const uint64_t* hashes) const {
+    if (entries_.size() < most_rows) return;
+    for (const Row row : rows) {
+      const uint16_t cell = cells_[hashes[row] & (cells_.size() - 1)];
+      __builtin_prefetch(&entries_[cell - (cell != 0)]);
+      __builtin_prefetch(&entries_[cell - (cell != 0)].kind);
+    }
+  }
+
   // Positions must ascend. Null if the value came too late; the entry lives until the next call.
   Entry* add(const Field& field, uint64_t hash, const RowPlace& place) {
     uint16_t& cell = cell_of(hash);
