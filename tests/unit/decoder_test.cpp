@@ -87,6 +87,18 @@ TEST_CASE("JSON reads the same by the flat scanner, the general parser and in an
   }
 }
 
+TEST_CASE("a nested name is followed while only the inner keys change") {
+  Dice dice(4);
+  std::string text;
+  for (int row = 0; row < 400; ++row) {
+    text += R"({"a":)";
+    text += dice.pick({R"({"b":1})", R"({"c":2})", R"({"c":3,"b":4})", R"({"c":5,"b":6,"b":7})",
+                       "{}", "8", R"([{"b":9}])"});
+    text += "}\n";
+  }
+  require_agreement(decode_json(text, 0, text.size()));
+}
+
 TEST_CASE("a sure record start is a true one, wherever the text is cut") {
   Dice dice(3);
   constexpr size_t reach = 300'000;

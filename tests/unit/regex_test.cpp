@@ -48,6 +48,23 @@ TEST_CASE("a compiled regular expression finds what RE2 finds") {
   CHECK(compiled > 1500);
 }
 
+TEST_CASE("runs of one class are those that RE2 finds, however long") {
+  Dice dice(2);
+  for (const char* pattern :
+       {"[a-z]+", "\\d+", "\\D+", "\\w+", "\\W+", "\\S+", "\\pL+", "[^ ]+", "[é]+", "[acegikm]+"}) {
+    const Regex fast(pattern);
+    const Regex general(pattern, true);
+    for (int round = 0; round < 400; ++round) {
+      std::string text;
+      for (size_t runs = dice.below(6); runs > 0; --runs) {
+        const std::string piece(dice.pick({"a", "z", "{", "Z", "0", "9", "_", " ", "\x7F", "é"}));
+        for (size_t size = dice.below(dice.percent(30) ? 40 : 8); size > 0; --size) text += piece;
+      }
+      REQUIRE_MESSAGE(matches_of(fast, text) == matches_of(general, text), pattern, " on ", text);
+    }
+  }
+}
+
 TEST_CASE("a pattern that would backtrack for ever gives RE2's answer") {
   for (const size_t size : {60, 2000, 100'000}) {
     const std::string text = std::string(size, 'a') + '!';

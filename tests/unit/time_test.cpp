@@ -82,6 +82,7 @@ TEST_CASE("the fast time parser agrees with the general one") {
     if (random() % 2 == 0) text += ":" + part(62);
     if (random() % 10 == 0) text.resize(text.find_first_of(" T"));
     if (random() % 4 == 0) text += std::array{"Z", ".25Z", "+08:00", ".123456-03:30"}[random() % 4];
+    if (random() % 8 == 0) text += fmt::format("{}{}:{}", "+-"[random() % 2], part(26), part(62));
     const TimeSpelling spelling{round % 2 == 0, round % 3 == 0};
     if (random() % 2 == 0) {
       text.replace(random() % text.size(), random() % 3, random() % 2,
