@@ -16,8 +16,11 @@ endfunction()
 add_suite(unit)
 add_suite(model mrclean_cmd)
 # A sanitizer is several times slower, so it gets every third trial, which still has each size.
-target_compile_definitions(model_tests
-                           PRIVATE MRCLEAN_TRIAL_STRIDE=$<IF:$<BOOL:${MRCLEAN_SANITIZE}>,3,1>)
+if(MRCLEAN_SANITIZE)
+  target_compile_definitions(model_tests PRIVATE MRCLEAN_TRIAL_STRIDE=3)
+else()
+  target_compile_definitions(model_tests PRIVATE MRCLEAN_TRIAL_STRIDE=1)
+endif()
 add_suite(faults mrclean_cmd)
 add_suite(cli)
 add_dependencies(cli_tests mrclean)
