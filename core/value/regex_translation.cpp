@@ -79,6 +79,8 @@ class Translator {
     re2::StringPiece rest(rest_.data(), rest_.size());
     std::string how, least, most;
     if (!RE2::Consume(&rest, repeat, &how, &least, &most)) return part;
+    // RE2 refuses a count over 1000, but takes one of ten digits for plain text.
+    if (least.size() > 4 || most.size() > 4) throw Declined();
     // The two go different ways round a loop that can match nothing.
     if (part.may_be_empty && (how != "?" || !part.text.starts_with('('))) throw Declined();
     const bool is_loop =

@@ -70,7 +70,8 @@ std::string_view take_field(std::string_view& rest, const Syntax& syntax, Arena&
     const std::string_view reach =
         syntax.quoting == Quoting::within_line ? rest.substr(0, size_of_line(rest, syntax)) : rest;
     const size_t closing = find_lone_quote(reach.substr(1), syntax, closes);
-    if (closes) {
+    // A CR that is data would look like a line end at the end of the reach.
+    if (closes && at_field_end(rest.substr(closing + 2), syntax)) {
       const std::string_view inside = rest.substr(1, closing);
       rest.remove_prefix(closing + 2);
       return syntax.has_backslashes ? without_backslashes(inside, syntax.quote, arena)

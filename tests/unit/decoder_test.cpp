@@ -87,6 +87,17 @@ TEST_CASE("JSON reads the same by the flat scanner, the general parser and in an
   }
 }
 
+TEST_CASE("a CR that is data does not close a quote") {
+  const Bytes text("\"a\"\r\r\nb\n");
+  std::string_view rest = text.view();
+  Arena arena;
+  SplitRecord record;
+  split_record(rest, {.separator = ",", .quoting = Quoting::within_line, .is_cr_data = true}, arena,
+               record);
+  CHECK(record.bad_quote);
+  CHECK(rest == "b\n");
+}
+
 TEST_CASE("a nested name is followed while only the inner keys change") {
   Dice dice(4);
   std::string text;

@@ -65,6 +65,10 @@ TEST_CASE("runs of one class are those that RE2 finds, however long") {
   }
 }
 
+TEST_CASE("a count too long for RE2 is plain text") {
+  CHECK(matches_of(Regex("a{1,99999999999}"), "aa{1,99999999999}") == "some 1+16;");
+}
+
 TEST_CASE("a pattern that would backtrack for ever gives RE2's answer") {
   for (const size_t size : {60, 2000, 100'000}) {
     const std::string text = std::string(size, 'a') + '!';
