@@ -72,9 +72,10 @@ KeyTable::Handle KeyTable::add(size_t at, const HashedKey& added, std::string_vi
     throw failure("a table in memory would pass the limit of 4 GiB");
   }
   const Handle handle = value_offset(offset, added.key);
-  if (offset > huge_page / 2) entries_.reserve(most_bytes_);
+  const bool is_large = offset > huge_page / 8;
+  if (is_large) entries_.reserve(most_bytes_);
   entries_.resize(handle + value.size());
-  if (offset > huge_page) entries_.expect(entries_.size());
+  if (is_large) entries_.expect(entries_.size());
   copy_padded(store(entries_.data() + offset, static_cast<uint32_t>(added.key.size())), added.key);
   value.copy(entries_.data() + handle, value.size());
   cells()[at] = {check_of(added.hash), static_cast<uint32_t>(offset)};

@@ -86,15 +86,14 @@ class ChunkReading {
     size_t count = 0;
     const char quote = quote_;
     for (Field& field : fields) {
+      const uint32_t is_quoted = *field.data == quote;
+      field.data += is_quoted;
+      field.size -= 2 * is_quoted;
       quoted[count] = &field;
-      count += *field.data == quote;
+      count += is_quoted;
     }
-    for (Field* field : std::span(quoted).first(count)) {
-      const std::string_view inside(field->data + 1, field->size - 2);
-      *field =
-          Field(has_doubled_quotes ? without_doubled_quotes(inside, quote, batch_.arena()) : inside,
-                field->kind);
-    }
+    for (Field* field : std::span(quoted).first(has_doubled_quotes ? count : 0))
+      *field = Field(without_doubled_quotes(field->text(), quote, batch_.arena()), field->kind);
   }
 
   bool has_only_spare_fields(const uint32_t* ends, size_t count) const {
