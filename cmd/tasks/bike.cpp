@@ -39,11 +39,16 @@ void drop_nulls(Batch& batch) {
   const Type& type = batch.type(trip);
   std::array<const Field*, end_lat + 1> columns{};
   for (Slot slot = trip; slot <= end_lat; ++slot) columns[slot] = batch.column(slot);
+  const auto is_null = [&](Slot slot, Row row) {
+    return type.is_null(columns[slot][row]) && columns[slot][row].kind != FieldKind::absent;
+  };
+  // What has been read as a number is no null.
+  std::array<const Number*, end_lat + 1> degrees{};
+  for (Slot slot = start_lon; slot <= end_lat; ++slot) degrees[slot] = batch.read<Number>(slot);
   batch.sift([&](Row row) -> Verdict {
 #pragma GCC unroll 11
     for (Slot slot = trip; slot <= end_lat; ++slot) {
-      const Field& field = columns[slot][row];
-      if (type.is_null(field) && field.kind != FieldKind::absent) [[unlikely]] {
+      if ((slot < start_lon || degrees[slot][row].null) && is_null(slot, row)) [[unlikely]] {
         return {Reason::null, slot};
       }
     }

@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 #include <string_view>
@@ -24,6 +25,22 @@ template <typename T>
 char* store(char* out, const T& value) {
   std::memcpy(out, &value, sizeof value);
   return out + sizeof value;
+}
+
+// These ask memory for a line, into the first-level cache or the second. Without the asm, GCC takes
+// a function that only prefetches to have no effect, and drops calls of it.
+inline void prefetch_near(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+inline void prefetch_far(const void* address) {
+  __builtin_prefetch(address, 0, 2);
+  asm volatile("");
+}
+
+// How many bytes a number needs, and 1 for 0. Counting leading zeros would be slow on AMD.
+inline size_t significant_bytes(uint64_t number) {
+  return 8 - static_cast<size_t>(__builtin_ctzll(__builtin_bswap64(number | 1))) / 8;
 }
 
 // Copies padded text in fixed moves and returns the end of the copy. May write `padding` more.

@@ -14,7 +14,7 @@ template <typename Visit>
 uint32_t for_each_line(std::string_view text, Visit visit) {
   constexpr size_t window_size = 8192;
   std::array<uint64_t, window_size / mask_bytes> masks;
-  std::array<uint32_t, window_size + mask_bytes> ends;
+  std::array<Offset, window_size + mask_bytes> ends;
   const Kernels& scan = kernels();
   const char* start = text.data();
   uint32_t number = 0;

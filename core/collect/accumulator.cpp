@@ -10,31 +10,24 @@
 namespace mrclean {
 namespace {
 
-Field count_field(uint64_t count, Arena& arena) {
-  return to_field(Number{Decimal(static_cast<int64_t>(count)), false}, arena);
-}
+// A state in a table has add(), for what is not null, and save(). What was saved is read back by
+// merge(), into a state that has save() and result(). Most states do both jobs.
 
-// Each state has add(), for what is not null, and the last three functions of an Accumulator.
-
+template <typename Integer>
 struct Count {
-  uint64_t count = 0;
+  Integer count = 0;
 
-  void add() { ++count; }
   void save(Bytes& out) const { out.end_at(write_varint(out.room(longest_varint), count)); }
   void merge(const char*& saved, const Aggregation& /*spec*/) { count += read_varint(saved); }
   Field result(const Aggregation& /*spec*/, Arena& arena) const {
-    return count_field(count, arena);
+    return to_field(Number{Decimal(static_cast<int64_t>(count)), false}, arena);
   }
 };
 
-struct Sum {
+struct MergedSum {
   DecimalSum sum;
   uint64_t count = 0;
 
-  void add(const Decimal& number) {
-    sum.add(number);
-    ++count;
-  }
   void save(Bytes& out) const {
     out.end_at(sum.save(write_varint(out.room(longest_varint + DecimalSum::longest_saved), count)));
   }
@@ -51,6 +44,17 @@ struct Sum {
     throw failure("the aggregate {} needs more than {} digits; round() its values first",
                   in_quotes(spec.name), Decimal::most_digits);
   }
+};
+
+struct Sum {
+  [[no_unique_address]] CompactSum sum;
+  uint32_t count = 0;
+
+  void add(const Decimal& number, Arena& arena) {
+    sum.add(number, arena);
+    ++count;
+  }
+  void save(Bytes& out) const { MergedSum{sum.whole(), count}.save(out); }
 };
 
 // A Decimal would have to be aligned to 16.
@@ -161,8 +165,8 @@ struct Pick {
   Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const { return field(); }
 };
 
-// `Add` takes the batch, its rows, what gives a row's state, and the arena for text.
-template <typename State, typename Add>
+// `Add` takes the batch, its rows, what gives a row's state, and the arena.
+template <typename State, typename Merged, typename Add>
 class StateAccumulator final : public Accumulator {
  public:
   StateAccumulator(Aggregation spec, Add add) : spec_(std::move(spec)), add_(std::move(add)) {}
@@ -173,42 +177,55 @@ class StateAccumulator final : public Accumulator {
     return bytes;
   }
   [[gnu::flatten]] void add(Batch& batch, Rows rows, char* const* states, size_t offset,
-                            Arena& texts) const override {
+                            Arena& arena) const override {
     add_(
         batch, rows,
-        [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); }, texts);
+        [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); }, arena);
   }
-  void save(const char* state, Bytes& out) const override {
+  [[gnu::flatten]] void save(const char* state, Bytes& out) const override {
     reinterpret_cast<const State*>(state)->save(out);
   }
-  void merge(char* state, const char*& saved) const override {
-    reinterpret_cast<State*>(state)->merge(saved, spec_);
+  void merge(std::span<const char*> saved, Bytes& out) const override {
+    Merged all;
+    for (const char*& each : saved) all.merge(each, spec_);
+    all.save(out);
   }
-  Field result(const char* state, Arena& arena) const override {
-    return reinterpret_cast<const State*>(state)->result(spec_, arena);
+  [[gnu::flatten]] void results(std::span<const char*> saved, Field* out,
+                                Arena& arena) const override {
+    for (const char*& each : saved) {
+      Merged one;
+      one.merge(each, spec_);
+      *out++ = one.result(spec_, arena);
+    }
   }
 
  private:
-  static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8);
+  static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8 &&
+                sizeof(State) % 4 == 0);
 
   Aggregation spec_;
   Add add_;
 };
 
-template <typename State, typename Add>
+template <typename State, typename Merged = State, typename Add>
 std::unique_ptr<Accumulator> accumulate(const Aggregation& spec, Add add) {
-  return std::make_unique<StateAccumulator<State, Add>>(spec, std::move(add));
+  return std::make_unique<StateAccumulator<State, Merged, Add>>(spec, std::move(add));
 }
 
-template <typename State, typename Value>
+template <typename Value, typename State, typename Merged = State>
 std::unique_ptr<Accumulator> accumulate_values(const Aggregation& spec) {
-  return accumulate<State>(spec,
-                           [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
-                             const Value* values = batch.read<Value>(slot);
-                             for (const Row row : rows) {
-                               if (!values[row].null) state_of(row).add(values[row].value);
-                             }
-                           });
+  return accumulate<State, Merged>(
+      spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena& arena) {
+        const Value* values = batch.read<Value>(slot);
+        for (const Row row : rows) {
+          if (values[row].null) continue;
+          if constexpr (std::is_same_v<State, Sum>) {
+            state_of(row).add(values[row].value, arena);
+          } else {
+            state_of(row).add(values[row].value);
+          }
+        }
+      });
 }
 
 // The rank is the position, after the sort key for `min` and `max`.
@@ -232,8 +249,8 @@ std::unique_ptr<Accumulator> accumulate_picks(const Aggregation& spec) {
 
 template <typename Better>
 std::unique_ptr<Accumulator> accumulate_best(const Aggregation& spec) {
-  if (spec.kind == ValueType::number) return accumulate_values<BestNumber<Better>, Number>(spec);
-  return spec.kind == ValueType::time ? accumulate_values<BestTime<Better>, Time>(spec)
+  if (spec.kind == ValueType::number) return accumulate_values<Number, BestNumber<Better>>(spec);
+  return spec.kind == ValueType::time ? accumulate_values<Time, BestTime<Better>>(spec)
                                       : accumulate_picks(spec);
 }
 
@@ -242,18 +259,19 @@ std::unique_ptr<Accumulator> accumulate_best(const Aggregation& spec) {
 std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
   switch (spec.function) {
     case Aggregate::count_rows:
-      return accumulate<Count>(spec, [](Batch&, Rows rows, auto state_of, Arena&) {
-        for (const Row row : rows) state_of(row).add();
-      });
+      return accumulate<Count<uint32_t>, Count<uint64_t>>(
+          spec, [](Batch&, Rows rows, auto state_of, Arena&) {
+            for (const Row row : rows) ++state_of(row).count;
+          });
     case Aggregate::count:
-      return accumulate<Count>(spec,
-                               [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
-                                 const Field* fields = batch.text(slot);
-                                 for (const Row row : rows)
-                                   state_of(row).count += !batch.type(slot).is_null(fields[row]);
-                               });
+      return accumulate<Count<uint32_t>, Count<uint64_t>>(
+          spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
+            const Field* fields = batch.text(slot);
+            for (const Row row : rows)
+              state_of(row).count += !batch.type(slot).is_null(fields[row]);
+          });
     case Aggregate::sum:
-    case Aggregate::mean: return accumulate_values<Sum, Number>(spec);
+    case Aggregate::mean: return accumulate_values<Number, Sum, MergedSum>(spec);
     case Aggregate::min: return accumulate_best<std::less<>>(spec);
     case Aggregate::max: return accumulate_best<std::greater<>>(spec);
     default: return accumulate_picks(spec);
@@ -266,6 +284,25 @@ std::unique_ptr<Accumulator> make_kind_accumulator(Slot key) {
     for (const Row row : rows)
       state_of(row).least = std::min(state_of(row).least, fields[row].kind);
   });
+}
+
+size_t Accumulators::reduce(std::span<SortEntry> sorted, Arena& arena) const {
+  size_t kept = 0;
+  std::vector<const char*> saved;
+  Bytes merged;
+  for_each_key(sorted, [&](std::span<SortEntry> same) {
+    SortRecord record = same.front().record;
+    if (same.size() > 1) {
+      saved.clear();
+      merged.clear();
+      for (const SortEntry& entry : same) saved.push_back(entry.record.value().data());
+      for (const auto& [each, offset] : all_) each->merge(saved, merged);
+      char* start = arena.room(SortRecord::header_size + record.key().size() + merged.size());
+      record = SortRecord(arena.keep(SortRecord::write(start, record.key(), merged.view())).data());
+    }
+    sorted[kept++].record = record;
+  });
+  return kept;
 }
 
 }  // namespace mrclean

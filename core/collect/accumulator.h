@@ -43,19 +43,23 @@ struct Aggregation {
 // added or states merged. All workers call one accumulator at once.
 class Accumulator {
  public:
+  // A state must be saved before it has been given more.
+  static constexpr uint64_t most_added = UINT32_MAX;
+
   virtual ~Accumulator() = default;
 
-  // The bytes of the state of no rows. They are aligned to 8.
+  // The bytes of the state of no rows. They are aligned to 8, or to 4 if there are no more.
   virtual std::string empty_state() const = 0;
-  // Adds each of these live rows to the state at states[row] + offset. Text that it keeps goes in
-  // `texts`.
+  // Adds each of these live rows to the state at states[row] + offset. What does not fit there goes
+  // in `arena`.
   virtual void add(Batch& batch, Rows rows, char* const* states, size_t offset,
-                   Arena& texts) const = 0;
+                   Arena& arena) const = 0;
   virtual void save(const char* state, Bytes& out) const = 0;
-  // Merges what save() wrote, which must outlive the state, and moves `saved` past it.
-  virtual void merge(char* state, const char*& saved) const = 0;
-  // Its text lives in `arena`, or as long as the state's.
-  virtual Field result(const char* state, Arena& arena) const = 0;
+
+  // These two read what was saved, and move each pointer past it.
+  virtual void merge(std::span<const char*> saved, Bytes& out) const = 0;
+  // The text lives in `arena`, or in what was saved.
+  virtual void results(std::span<const char*> saved, Field* out, Arena& arena) const = 0;
 };
 
 std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec);
@@ -68,48 +72,21 @@ class Accumulators {
  public:
   void push_back(std::unique_ptr<Accumulator> accumulator) {
     const std::string state = accumulator->empty_state();
+    if (state.size() > 4) empty_.append(-empty_.size() % 8, '\0');
     all_.emplace_back(std::move(accumulator), empty_.size());
-    empty_ += state + std::string(-state.size() % 8, '\0');
+    empty_ += state;
   }
+  const Accumulator& operator[](size_t index) const { return *all_[index].first; }
 
   const std::string& empty_state() const { return empty_; }
-  void add(Batch& batch, Rows rows, char* const* states, Arena& texts) const {
-    for (const auto& [each, offset] : all_) each->add(batch, rows, states, offset, texts);
+  void add(Batch& batch, Rows rows, char* const* states, Arena& arena) const {
+    for (const auto& [each, offset] : all_) each->add(batch, rows, states, offset, arena);
   }
   void save(const char* state, Bytes& out) const {
     for (const auto& [each, offset] : all_) each->save(state + offset, out);
   }
-  // Makes `state` the merger of the values of these records.
-  void load(std::span<const SortEntry> entries, std::string& state) const {
-    state = empty_;
-    for (const SortEntry& entry : entries) {
-      const char* saved = entry.record.value().data();
-      for (const auto& [each, offset] : all_) each->merge(&state[offset], saved);
-    }
-  }
   // As a Reducer does, for records whose values are saved states wherever they share a key.
-  size_t reduce(std::span<SortEntry> sorted, Arena& arena) const {
-    size_t kept = 0;
-    std::string state;
-    Bytes saved;
-    for_each_key(sorted, [&](std::span<SortEntry> same) {
-      SortRecord record = same.front().record;
-      if (same.size() > 1) {
-        load(same, state);
-        saved.clear();
-        save(state.data(), saved);
-        char* start = arena.room(SortRecord::header_size + record.key().size() + saved.size());
-        record =
-            SortRecord(arena.keep(SortRecord::write(start, record.key(), saved.view())).data());
-      }
-      sorted[kept++].record = record;
-    });
-    return kept;
-  }
-
-  Field result(size_t index, const char* state, Arena& arena) const {
-    return all_[index].first->result(state + all_[index].second, arena);
-  }
+  size_t reduce(std::span<SortEntry> sorted, Arena& arena) const;
 
  private:
   std::vector<std::pair<std::unique_ptr<Accumulator>, size_t>> all_;

@@ -8,8 +8,8 @@
 namespace mrclean {
 namespace {
 
-// Both --dedupe and --top. A record has a partition key, and for a value the size of its position
-// and the packed row.
+// Both --dedupe and --top. A record has a partition key, and for a value the packed row, after the
+// size of its position if sort keys come before that.
 class BestRowsCollector final : public Collector, private Reducer {
  public:
   BestRowsCollector(BestRows wanted, Carried carried)
@@ -26,7 +26,8 @@ class BestRowsCollector final : public Collector, private Reducer {
 
   void add(size_t worker, Batch& batch) override {
     const std::span<HashedKey> groups = hash_columns(batch, wanted_.keys);
-    if (!wanted_.whole_row.empty()) tell_keyless_rows_apart(batch, groups);
+    std::array<bool, most_rows> is_keyless{};
+    if (!wanted_.whole_row.empty()) tell_keyless_rows_apart(batch, groups, is_keyless);
     if (!filters_.empty() && filters_[worker].wants(batch)) filters_[worker].sift(batch, groups);
     const std::span<const std::string_view> ranks = make_row_keys(batch, wanted_.order);
     const PartitionedRows::Writer packer(rows_, batch);
@@ -34,13 +35,18 @@ class BestRowsCollector final : public Collector, private Reducer {
     for (const Row row : batch.rows()) {
       char* start = lane.room(partition_overhead + groups[row].key.size() + ranks[row].size() + 1 +
                               packer.longest(row));
-      char* key_end = copy_padded(write_partition(start, groups[row]), ranks[row]);
+      char* key_end = copy_padded(write_partition(start, groups[row], is_keyless[row]), ranks[row]);
       if (wanted_.keeps_last)
         std::for_each(key_end - ranks[row].size(), key_end,
                       [](char& c) { c = static_cast<char>(~c); });
-      lane.add({start, key_end},
-               packer.pack(store(key_end, position_size(batch.position(row))), row));
+      char* value =
+          wanted_.order.empty() ? key_end : store(key_end, position_size(batch.position(row)));
+      lane.add({start, key_end}, packer.pack(value, row));
     }
+  }
+
+  void end_rows(size_t worker) override {
+    if (!filters_.empty()) filters_[worker] = RepeatFilter(0);
   }
 
   // The reducer has cut each group within the shard. Only the first can go on from earlier shards.
@@ -60,9 +66,10 @@ class BestRowsCollector final : public Collector, private Reducer {
     for (const auto entries : {shard.entries.first(cut_from), shard.entries.subspan(cut_to)}) {
       for_each_record(entries, [&](SortRecord record) {
         const char* value = record.value().data();
-        rows_.unpack(record, value + 1, batch);
+        const char* start = wanted_.order.empty() ? partition_of(record).end() : value - *value;
+        rows_.unpack(record, value + !wanted_.order.empty(), batch);
         std::array<char, longest_position + sizeof(uint64_t)> position{};
-        std::transform(value - *value, value, position.data(),
+        std::transform(start, value, position.data(),
                        [&](char c) { return wanted_.keeps_last ? static_cast<char>(~c) : c; });
         batch.add_row(read_position(position.data()));
         if (batch.room() == 0) flush();
@@ -77,7 +84,9 @@ class BestRowsCollector final : public Collector, private Reducer {
   std::string_view unit_of(SortRecord record) const override { return partition_of(record); }
 
  private:
-  void tell_keyless_rows_apart(Batch& batch, std::span<HashedKey> groups) const {
+  void tell_keyless_rows_apart(Batch& batch, std::span<HashedKey> groups,
+                               std::span<bool> is_keyless) const {
+    const Packer keys(batch, wanted_.keys);
     std::optional<Packer> packer;
     const Field* first = batch.text(wanted_.keys.front());
     const Type& first_type = batch.type(wanted_.keys.front());
@@ -85,10 +94,12 @@ class BestRowsCollector final : public Collector, private Reducer {
       const auto is_null = [&](Slot key) { return batch.type(key).is_null(batch.text(key)[row]); };
       if (!first_type.is_null(first[row]) || !std::ranges::all_of(wanted_.keys, is_null)) continue;
       if (!packer) packer.emplace(batch, wanted_.whole_row);
-      const std::string_view key = groups[row].key;
-      char* out = std::ranges::copy(key, batch.arena().room(key.size() + packer->longest(row))).out;
-      groups[row].key = batch.arena().keep(packer->pack_text(out, row));
-      groups[row].hash = hash_of(groups[row].key);
+      char* out = batch.arena().room(keys.longest(row) + packer->longest(row));
+      const std::string_view key =
+          batch.arena().keep(packer->pack_text(keys.pack_text(out, row), row));
+      // Inverted, so that the filter does not take it for a row with these bytes for a key.
+      groups[row] = {key, ~hash_of(key)};
+      is_keyless[row] = true;
       ++batch.tally().events[events::keyless_rows].count;
     }
   }

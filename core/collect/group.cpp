@@ -2,7 +2,7 @@
 
 #include "core/collect/collectors.h"
 #include "core/collect/group_tables.h"
-#include "core/data/packing.h"
+
 #include "core/value/number_text.h"
 
 namespace mrclean {
@@ -42,25 +42,24 @@ class Group final : public Collector, private Reducer {
 
   void emit_without_rows(Batch& batch) override {
     if (!grouping_.keys.empty()) return;
-    add_row(accumulators_.empty_state().data(), 0, batch);
+    Bytes& saved = batch.new_buffer();
+    accumulators_.save(accumulators_.empty_state().data(), saved);
+    const char* start = saved.data();
+    add_rows({&start, 1}, 0, batch);
     ++batch.tally().empty_totals;
   }
 
   void emit(size_t /*worker*/, const Shard& shard, Batch& batch, const Flush& flush) override {
-    std::string state;
-    uint64_t position = shard.first_position;
-    for (const SortEntry& entry : shard.entries) {
-      accumulators_.load({&entry, 1}, state);
-      const char* size = entry.record.key().end() - sizeof(uint32_t);
-      unpack_row(size - load<uint32_t>(size), grouping_.key_results, batch);
-      for (const Slot slot : grouping_.key_results) {
-        Field& field = batch.column(slot)[batch.size()];
-        if (field.kind != FieldKind::literal) continue;
-        const auto place = load<TextPlace>(field.data);
-        field = Field(entry.record.key().substr(place.offset, place.size));
+    std::array<const char*, most_rows> saved;
+    for (size_t done = 0, count = 0; done < shard.entries.size(); done += count) {
+      count = std::min(batch.room(), shard.entries.size() - done);
+      for (size_t i = 0; i < count; ++i) {
+        const SortRecord record = shard.entries[done + i].record;
+        saved[i] = record.value().data();
+        read_key(record.key(), batch, batch.size() + i);
       }
-      add_row(state.data(), position++, batch);
-      if (batch.room() == 0) flush();
+      add_rows({saved.data(), count}, shard.first_position + done, batch);
+      flush();
     }
   }
 
@@ -71,45 +70,65 @@ class Group final : public Collector, private Reducer {
   };
 
   // It may depend only on the text, or the records of one group would not meet.
-  void make_key(std::string_view packed, Bytes& key, Bytes& tail) const {
-    constexpr size_t long_text = 64;
+  void make_key(std::string_view fields, Bytes& key, Bytes& tail) const {
     key.clear();
     tail.clear();
-    const char* next = packed.data();
-    for (const Type& type :
-         std::span(grouping_.key_types).first(grouping_.order ? grouping_.keys.size() : 0)) {
-      Field field = unpack_field(next);
+    size_t left = grouping_.keys.size();
+    for (const Type& type : grouping_.key_types) {
+      Field field(take_key_field(fields, --left == 0));
+      std::array<char, padding> reference;
       const TextPlace place{static_cast<uint32_t>(key.size() + 1), field.size};
-      Number number;
-      Time time;
-      if (!type.is_null(field)) {
-        const Dialect& dialect = type.dialect();
-        number.null = parse_number(field.text(), '.', number.value) != NumberStatus::ok;
-        time.null = !number.null || !may_be_time(field.text()) ||
-                    !parse_time(field.text(), {.is_day_first = dialect.is_day_first}, time.value);
-      }
-      key.end_at(write_key(key.room(longest_key(field)), field, number, time, {0, *grouping_.order},
-                           type));
-      std::array<char, padding> reference{};
-      if (field.size > long_text && key.view().substr(place.offset).starts_with(field.text()))
+      if (grouping_.order && add_sort_key(field, type, key)) {
         field = Field({reference.data(), store(reference.data(), place)}, FieldKind::literal);
+      }
       tail.end_at(pack_field(tail.room(field.size + packed_field_overhead), field));
     }
-    if (grouping_.order) packed = tail.view();
-    key.append(packed);
-    key.append_value(static_cast<uint32_t>(packed.size()));
+    key.append(tail.view());
+    key.append_value(static_cast<uint32_t>(tail.size()));
   }
 
-  void add_row(const char* state, uint64_t position, Batch& batch) const {
+  // Returns whether it is a long text, which the sort key spells after its first byte.
+  bool add_sort_key(const Field& field, const Type& type, Bytes& key) const {
+    constexpr size_t long_text = 64;
+    const std::string_view text = field.text();
+    Number number;
+    Time time;
+    if (!type.is_null(field)) {
+      number.null =
+          !may_be_number(text) || parse_number(text, '.', number.value) != NumberStatus::ok;
+      time.null = !number.null || !may_be_time(text) ||
+                  !parse_time(text, {.is_day_first = type.dialect().is_day_first}, time.value);
+    }
+    const size_t start = key.size();
+    key.end_at(
+        write_key(key.room(longest_key(field)), field, number, time, {0, *grouping_.order}, type));
+    return field.size > long_text && key.view().substr(start + 1).starts_with(text);
+  }
+
+  void read_key(std::string_view key, Batch& batch, size_t row) const {
+    const char* size = key.end() - sizeof(uint32_t);
+    const char* packed = size - load<uint32_t>(size);
+    for (const Slot slot : grouping_.key_results) {
+      Field& field = batch.column(slot)[row] = unpack_field(packed);
+      if (field.kind != FieldKind::literal) continue;
+      const auto place = load<TextPlace>(field.data);
+      field = Field(key.substr(place.offset, place.size));
+    }
+  }
+
+  // Of rows whose keys are in place.
+  void add_rows(std::span<const char*> saved, uint64_t position, Batch& batch) const {
     size_t index = 0;
+    Field* kinds = batch.arena().array<Field>(saved.size()).data();
     for (const Slot key : grouping_.key_results) {
-      batch.column(key)[batch.size()].kind =
-          accumulators_.result(index++, state, batch.arena()).kind;
+      accumulators_[index++].results(saved, kinds, batch.arena());
+      for (size_t i = 0; i < saved.size(); ++i)
+        batch.column(key)[batch.size() + i].kind = kinds[i].kind;
     }
-    for (const Aggregation& each : grouping_.aggregations) {
-      batch.column(each.result)[batch.size()] = accumulators_.result(index++, state, batch.arena());
-    }
-    batch.add_row({position});
+    for (const Aggregation& each : grouping_.aggregations)
+      accumulators_[index++].results(saved, batch.column(each.result) + batch.size(),
+                                     batch.arena());
+    for (size_t i = 0; i < saved.size(); ++i) batch.add_row({position + i});
   }
 
   size_t reduce(std::span<SortEntry> sorted, Arena& arena) const override {

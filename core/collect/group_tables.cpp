@@ -29,7 +29,7 @@ size_t GroupTables::fold(Table& table, Batch& batch, Rows rows,
   table.keys.prefetch(rows, keys, empty.size());
   for (const Row row : rows) handles[row] = table.keys.find_or_add(keys[row], empty);
   for (const Row row : rows) states[row] = table.keys.value(handles[row]);
-  accumulators_.add(batch, rows, states.data(), table.texts);
+  accumulators_.add(batch, rows, states.data(), table.arena);
   table.rows += rows.size();
   return table.keys.size() - known;
 }
@@ -44,7 +44,7 @@ size_t GroupTables::add(size_t worker, Batch& batch, std::span<const HashedKey> 
   if (!shares && own_.size() > 1 && table.keys.size() > keys_to_judge_by &&
       10 * table.keys.size() > 9 * table.rows)
     shares_ = true;
-  if (table.footprint() > table.memory / (shares ? 4 : 1)) empty(worker, table);
+  if (table.is_full(table.memory / (shares ? 4 : 1))) empty(worker, table);
   return begun;
 }
 
@@ -68,7 +68,7 @@ size_t GroupTables::add_to_shared(size_t worker, Batch& batch, std::span<const H
     left -= counts[index];
     Table& table = lock ? shared_[index].table : own_[worker].table;
     begun += fold(table, batch, {rows[index].data(), std::exchange(counts[index], 0)}, keys);
-    if (!lock || table.footprint() <= table.memory) continue;
+    if (!lock || !table.is_full(table.memory)) continue;
     Table full = std::exchange(table, Table(table.memory));
     lock.unlock();
     empty(worker, full);

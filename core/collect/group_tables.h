@@ -33,11 +33,14 @@ class GroupTables {
   struct Table {
     explicit Table(size_t most_bytes) : memory(most_bytes), keys(most_bytes) {}
 
-    size_t footprint() const { return keys.footprint() + texts.footprint(); }
+    size_t footprint() const { return keys.footprint() + arena.footprint(); }
+    bool is_full(size_t most_bytes) const {
+      return footprint() > most_bytes || rows + most_rows > Accumulator::most_added;
+    }
 
     size_t memory;
     KeyTable keys;
-    Arena texts;
+    Arena arena;
     uint64_t rows = 0;
   };
   struct alignas(64) Guarded {

@@ -6,8 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "core/base/varint.h"
 #include "core/data/key_table.h"
-#include "core/data/packing.h"
 #include "core/sort/record.h"
 
 namespace mrclean {
@@ -15,13 +15,25 @@ namespace mrclean {
 // The key of a record whose rows must meet their group, in order. Groups come by hash, which
 // sorts fastest.
 //
-//   | hash: 32 bits | size: 32 bits | the group's packed text | sort keys | position |
-inline constexpr size_t partition_overhead = 2 * sizeof(uint32_t);
+//   | hash: 31 bits | has tail | size: varint | the group's key | sort keys | position |
+//
+// In a key with a tail, the last field is packed too, and more bytes follow it.
+inline constexpr size_t partition_overhead = sizeof(uint32_t) + longest_varint;
 
-inline char* write_partition(char* out, const HashedKey& group) {
-  out = store(store(out, static_cast<uint32_t>(group.hash >> 32)),
-              static_cast<uint32_t>(group.key.size()));
-  return copy_padded(out, group.key);
+inline char* write_partition(char* out, const HashedKey& group, bool has_tail = false) {
+  out = store(out, static_cast<uint32_t>(group.hash >> 33 << 1 | uint64_t{has_tail}));
+  return copy_padded(write_varint(out, group.key.size()), group.key);
+}
+
+inline std::string_view group_key_of(SortRecord record) {
+  const char* next = record.key().data() + sizeof(uint32_t);
+  const size_t size = read_varint(next);
+  return {next, size};
+}
+
+// The start of the key, up to the sort keys.
+inline std::string_view partition_of(SortRecord record) {
+  return {record.key().data(), group_key_of(record).end()};
 }
 
 // Packs the carried slots of a row for a record that has such a key. Of those that are in the key,
@@ -57,13 +69,14 @@ class PartitionedRows {
 
   // Writes the batch's next row, and returns the end of what it took from `packed`.
   const char* unpack(SortRecord record, const char* packed, Batch& batch) const {
-    const char* key = record.key().data() + partition_overhead;
+    std::string_view key = group_key_of(record);
     const bool differ = !keys_.empty() && *packed == kinds_differ;
+    const bool has_tail = (load<uint32_t>(record.key().data()) & 1) != 0;
+    size_t left = key_count_ + has_tail;
     for (const Slot slot : keys_) {
-      const Field field = unpack_field(key);
+      const std::string_view text = take_key_field(key, --left == 0);
       if (slot != no_slot)
-        batch.column(slot)[batch.size()] =
-            Field(field.text(), static_cast<FieldKind>(*(packed += differ)));
+        batch.column(slot)[batch.size()] = Field(text, static_cast<FieldKind>(*(packed += differ)));
     }
     return unpack_row(packed + !keys_.empty(), others_, batch);
   }
@@ -71,24 +84,20 @@ class PartitionedRows {
  private:
   static constexpr char kinds_differ = 0x7F;
 
+  size_t key_count_ = 0;
   Slots keys_;  // up to the last that is carried; no_slot for the others
   Slots carried_keys_;
   Slots others_;
 };
 
-inline PartitionedRows::PartitionedRows(const Slots& keys, const Slots& carried) {
+inline PartitionedRows::PartitionedRows(const Slots& keys, const Slots& carried)
+    : key_count_(keys.size()) {
   std::set<Slot> others(carried.begin(), carried.end());
   for (const Slot key : keys) {
     keys_.push_back(others.erase(key) > 0 ? carried_keys_.emplace_back(key) : no_slot);
   }
   while (!keys_.empty() && keys_.back() == no_slot) keys_.pop_back();
   others_.assign(others.begin(), others.end());
-}
-
-// The start of the key, up to the sort keys.
-inline std::string_view partition_of(SortRecord record) {
-  const char* key = record.key().data();
-  return {key, partition_overhead + load<uint32_t>(key + sizeof(uint32_t))};
 }
 
 inline size_t count_leading(std::string_view partition, std::span<const SortEntry> entries) {

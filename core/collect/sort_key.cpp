@@ -37,7 +37,7 @@ char* write_text(char* out, std::string_view text) {
 
 // Its size in bytes, and those bytes.
 char* write_count(char* out, uint64_t count) {
-  const auto size = static_cast<size_t>(71 - __builtin_clzll(count | 1)) / 8;
+  const size_t size = significant_bytes(count);
   *out++ = static_cast<char>(size);
   store(out, __builtin_bswap64(count << (64 - 8 * size)));
   return out + size;
@@ -128,8 +128,18 @@ Position read_position(const char* in) { return {read_count(in), read_count(in)}
                                 : no_numbers.data();
     const Time* times =
         is_natural(key) && type != ValueType::number ? batch.read<Time>(key.slot) : no_times.data();
-    for (const Row row : rows)
-      ends[row] = write_key(ends[row], fields[row], numbers[row], times[row], key, type);
+    // A loop for each kind of key, with no test of it inside.
+    const auto write_all = [&](SortKey known) {
+      for (const Row row : rows)
+        ends[row] = write_key(ends[row], fields[row], numbers[row], times[row], known, type);
+    };
+    if (key.descending || is_natural(key)) {
+      write_all(key);
+    } else if (key.order == KeyOrder::text) {
+      write_all({key.slot, KeyOrder::text});
+    } else {
+      write_all({key.slot, KeyOrder::identifier});
+    }
   }
   for (const Row row : rows)
     made[row] = {made[row].data(), write_position(ends[row], batch.position(row))};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -34,8 +33,8 @@ inline constexpr size_t longest_position = 2 * (1 + sizeof(uint64_t));
 char* write_position(char* out, Position position);
 Position read_position(const char* in);
 inline char position_size(Position position) {
-  return static_cast<char>(2 + (std::bit_width(position.row | 1) + 7) / 8 +
-                           (std::bit_width(position.part) + 7) / 8);
+  return static_cast<char>(2 + significant_bytes(position.row) +
+                           (position.part == 0 ? 0 : significant_bytes(position.part)));
 }
 
 // Of an ascending text key at the start of `key`: its bytes, and the text that it was made from.

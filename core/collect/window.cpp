@@ -91,9 +91,8 @@ class WindowCollector final : public Collector, private Reducer {
     const std::shared_ptr<const OpenGroup>& start = starts_[worker];
     std::string_view group = start ? std::string_view(start->partition) : Field().text();
     std::vector<State> states = start ? start->states : std::vector<State>();
-    std::string totals;
-    if (start && start->summary)
-      accumulators_.load(std::array{SortEntry{0, SortRecord(start->summary->data())}}, totals);
+    const char* totals =
+        start && start->summary ? SortRecord(start->summary->data()).value().data() : nullptr;
     std::vector<Field> results(results_.size());
     std::vector<Number> numbers(running_.size() * most_rows);
     std::vector<Number*> columns;
@@ -114,9 +113,10 @@ class WindowCollector final : public Collector, private Reducer {
         states.assign(running_.size(), {});
         has_results = false;
       }
-      if (is_summary(record)) return accumulators_.load(std::array{SortEntry{0, record}}, totals);
+      if (is_summary(record)) return void(totals = record.value().data());
+      const char* saved = totals;
       for (size_t i = 0; i < results_.size(); ++i) {
-        if (!has_results) results[i] = accumulators_.result(i, totals.data(), batch.arena());
+        if (!has_results) accumulators_[i].results({&saved, 1}, &results[i], batch.arena());
         result_bytes += (batch.column(results_[i])[batch.size()] = results[i]).size;
       }
       has_results = true;

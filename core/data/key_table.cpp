@@ -7,7 +7,6 @@
 
 #include "core/base/error.h"
 #include "core/base/pages.h"
-#include "core/data/packing.h"
 
 namespace mrclean {
 
@@ -27,42 +26,58 @@ uint64_t hash_of(std::string_view key) {
 void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const {
   constexpr size_t cached = size_t{2} << 20;
   if (footprint() < cached) return;
-  for (const Row row : rows) __builtin_prefetch(&cells()[home(check_of(keys[row].hash))]);
+  for (const Row row : rows) prefetch_near(&cells()[home(check_of(keys[row].hash))]);
   for (const Row row : rows) {
     const uint32_t check = check_of(keys[row].hash);
     const size_t at = home(check);
     const Cell cell = cells()[cells()[at].check == check ? at : home(at + 1)];
     const char* entry = entries_.data() + (cell.check == check ? cell.offset : 0);
     for (size_t offset = 0; offset < value_size + 64; offset += 64)
-      __builtin_prefetch(entry + offset);
+      prefetch_near(entry + offset);
   }
 }
 
 [[gnu::flatten]] std::span<HashedKey> hash_columns(Batch& batch, std::span<const Slot> slots) {
-  const Packer packer(batch, slots);
   Arena& arena = batch.arena();
+  const Rows rows = batch.rows();
   const std::span<HashedKey> keys = arena.array<HashedKey>(batch.size());
-  size_t size = batch.rows().size() * slots.size() * packed_field_overhead;
-  for (const Field* column : packer.columns()) {
-    for (const Row row : batch.rows()) size += column[row].size;
+  if (slots.empty()) {
+    std::ranges::fill(keys, HashedKey{Field().text(), hash_of(Field().text())});
+    return keys;
   }
-  char* next = arena.room(size);
-  const auto pack_each = [&](auto pack) {
-    for (const Row row : batch.rows()) {
-      const char* start = std::exchange(next, pack(row));
-      keys[row].key = {start, next};
-    }
-  };
+  const Field* last = batch.text(slots.back());
   if (slots.size() == 1) {
-    pack_each([&, column = packer.columns()[0]](Row row) {
-      return pack_field(next, Field(column[row].text()));
-    });
-  } else {
-    pack_each([&](Row row) { return packer.pack_text(next, row); });
+    for (const Row row : rows) keys[row] = {last[row].text(), hash_of(last[row].text())};
+    return keys;
   }
-  arena.keep(next);
+  const Packer packer(batch, slots.first(slots.size() - 1));
+  uint32_t size_bits = 0;
+  for (const Slot slot : slots) {
+    const Field* column = batch.text(slot);
+    for (const Row row : rows) size_bits |= column[row].size;
+  }
+  if (size_bits < lane_count) {
+    // Each field takes one move.
+    char* next = arena.room(rows.size() * slots.size() * lane_count);
+    for (const Row row : rows) {
+      const char* start = next;
+      for (const Field* column : packer.columns()) {
+        const Field field = column[row];
+        store(store(next, static_cast<char>(field.size)), load<Lanes>(field.data));
+        next += 1 + field.size;
+      }
+      store(next, load<Lanes>(last[row].data));
+      keys[row].key = {start, next += last[row].size};
+    }
+    arena.keep(next);
+  } else {
+    for (const Row row : rows) {
+      char* start = arena.room(packer.longest(row) + last[row].size);
+      keys[row].key = arena.keep(copy_padded(packer.pack_text(start, row), last[row].text()));
+    }
+  }
   // A pass of its own: reading bytes that were only just written would stall.
-  for (const Row row : batch.rows()) keys[row].hash = hash_of(keys[row].key);
+  for (const Row row : rows) keys[row].hash = hash_of(keys[row].key);
   return keys;
 }
 

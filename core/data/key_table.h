@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/data/batch.h"
+#include "core/data/packing.h"
 
 namespace mrclean {
 
@@ -17,8 +17,18 @@ struct HashedKey {
 // Of padded text.
 uint64_t hash_of(std::string_view key);
 
-// The text of `slots` in each live row, packed, indexed by Row. It lives in the batch's arena.
+// The text of `slots` in each live row as one key, indexed by Row. It lives as long as the batch's.
+// Each field is packed but the last, so the key of one column is its text.
 std::span<HashedKey> hash_columns(Batch& batch, std::span<const Slot> slots);
+
+// Takes the next field off such a key.
+inline std::string_view take_key_field(std::string_view& key, bool is_last) {
+  if (is_last) return key;
+  const char* next = key.data();
+  const std::string_view text = unpack_field(next).text();
+  key = {next, key.end()};
+  return text;
+}
 
 // A map from keys to some bytes each, by open addressing. It holds less than 4 GiB. Once it is
 // filled, any number of threads may search it. Entries lie one after another:

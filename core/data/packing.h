@@ -17,7 +17,7 @@ inline constexpr size_t packed_field_overhead = 5;
 inline constexpr uint32_t long_field = 31;
 
 // May write `padding` more.
-inline char* pack_field(char* out, const Field& field) {
+inline char* pack_field(char* out, Field field) {
   *out++ =
       static_cast<char>(static_cast<uint32_t>(field.kind) << 5 | std::min(field.size, long_field));
   store(out, field.size);

@@ -4,6 +4,8 @@
 #include <deque>
 #include <exception>
 
+#include "core/engine/write_queue.h"
+
 namespace mrclean {
 namespace {
 
@@ -131,6 +133,7 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   std::vector<ChunkResult> results(pool_.size());
   Sequencer starts(pool_);
   Sequencer commits(pool_);
+  WriteQueue writes(pool_.size() * std::min(2 * largest_result_, size_t{4} << 20));
 
   const auto run = [&](size_t worker, uint64_t turn, const auto& emit) {
     ChunkResult& result = results[worker];
@@ -154,7 +157,7 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
         tally_.append(result.tally);
         write = writer.reserve(result);
       });
-      write();
+      writes.run(std::move(write), result.text);
     }
     result.clear();
   };

@@ -38,7 +38,8 @@ Term make_in_zone(Operands operands) {
                         ? std::optional(compiled<TimeZone>(operands[2], "a time zone"))
                         : std::nullopt;
   const auto convert = [to, from, source = only_source(operands[0])](RowContext context,
-                                                                     Time time) {
+                                                                     const Time& given) {
+    Time time = given;  // is built in place, since a copy would wait for the stores of its parts
     if (time.null) return time;
     CivilTime& clock = time.value;
     const bool is_placed = from && clock.zone != Zone::offset;

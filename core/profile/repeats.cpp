@@ -74,8 +74,8 @@ void Repeats::prefetch(uint32_t column, Rows rows, const uint64_t* hashes) const
   const size_t cell_count = tables_[column].cell_count;
   for (const Row row : rows) {
     const uintptr_t home = address + home_of(hashes[row], cell_count) * sizeof(Cell);
-    __builtin_prefetch(std::bit_cast<const char*>(home), 1, 2);
-    __builtin_prefetch(std::bit_cast<const char*>(home + 2 * sizeof(Cell)), 1, 2);
+    prefetch_far(std::bit_cast<const char*>(home));
+    prefetch_far(std::bit_cast<const char*>(home + 2 * sizeof(Cell)));
   }
 }
 

@@ -40,14 +40,14 @@ class ValueCounts {
 
   // The tables of all the columns do not fit the cache together.
   void prefetch_marks(Rows rows, const uint64_t* hashes) const {
-    for (const Row row : rows) __builtin_prefetch(&marks_[mark_of(hashes[row]) / 64]);
+    for (const Row row : rows) prefetch_near(&marks_[mark_of(hashes[row]) / 64]);
   }
   void prefetch_entries(Rows rows, const uint64_t* hashes) const {
     if (entries_.size() < most_rows) return;
     for (const Row row : rows) {
       const uint16_t cell = cells_[hashes[row] & (cells_.size() - 1)];
-      __builtin_prefetch(&entries_[cell - (cell != 0)]);
-      __builtin_prefetch(&entries_[cell - (cell != 0)].kind);
+      prefetch_near(&entries_[cell - (cell != 0)]);
+      prefetch_near(&entries_[cell - (cell != 0)].kind);
     }
   }
 

@@ -45,8 +45,9 @@ class Sorting {
   Sorting(SortEntry* entries, SortEntry* scratch, Range* open)
       : entries_(entries), scratch_(scratch), bottom_(open), top_(open) {}
 
-  void sort(uint32_t size) {
-    for (top_ = push(top_, {0, size, skip_common_start({entries_, size})}); top_ != bottom_;) {
+  void sort(uint32_t size, uint32_t depth) {
+    top_ = push(top_, {0, size, skip_common_start({entries_, size}, depth)});
+    while (top_ != bottom_) {
       Range range = *--top_;
       const std::span entries(entries_ + range.start, range.size);
       if (range.size == 2) {
@@ -65,16 +66,17 @@ class Sorting {
 
   // Takes new digests past the bytes that all keys begin with, so that fewer of them tie. Returns
   // their depth.
-  static uint32_t skip_common_start(std::span<SortEntry> entries) {
+  static uint32_t skip_common_start(std::span<SortEntry> entries, uint32_t depth) {
     uint64_t varying = 0;
     uint64_t shortest = digest_bytes + 1;
     for (const SortEntry& entry : entries) {
       varying |= entry.digest ^ entries.front().digest;
       shortest = std::min(shortest, entry.digest & 0xFF);
     }
-    const auto depth = static_cast<uint32_t>(std::countl_zero(varying)) / 8;
-    if (entries.size() <= few || depth < 2 || depth >= digest_bytes || shortest <= digest_bytes)
-      return 0;
+    const auto common = static_cast<uint32_t>(std::countl_zero(varying)) / 8;
+    if (entries.size() <= few || common < 2 || common >= digest_bytes || shortest <= digest_bytes)
+      return depth;
+    depth += common;
     for (SortEntry& entry : entries) entry.digest = RadixSort::digest(entry.record.key(), depth);
     return depth;
   }
@@ -83,8 +85,10 @@ class Sorting {
   static uint64_t find_varying_bits(std::span<SortEntry> entries, uint32_t& depth) {
     uint64_t varying = 0;
     for (const SortEntry& entry : entries) varying |= entry.digest ^ entries.front().digest;
-    while (varying == 0 && (entries.front().digest & 0xFF) > digest_bytes) {
-      depth = common_depth(entries, depth + digest_bytes);
+    for (bool is_first = true; varying == 0 && (entries.front().digest & 0xFF) > digest_bytes;
+         is_first = false) {
+      // Most keys differ in their next bytes, so looking further pays only once they have not.
+      depth = is_first ? depth + digest_bytes : common_depth(entries, depth + digest_bytes);
       const uint64_t first = RadixSort::digest(entries.front().record.key(), depth);
       for (SortEntry& entry : entries) {
         entry.digest = RadixSort::digest(entry.record.key(), depth);
@@ -189,7 +193,8 @@ std::span<SortEntry> RadixSort::sort() {
   const std::span<SortEntry> entries = entries_.as_array<SortEntry>();
   auto* scratch = reinterpret_cast<SortEntry*>(scratch_.room(entries.size_bytes()));
   auto* open = reinterpret_cast<Range*>(open_.room((entries.size() / 2 + 1) * sizeof(Range)));
-  Sorting(entries.data(), scratch, open).sort(static_cast<uint32_t>(entries.size()));
+  Sorting(entries.data(), scratch, open)
+      .sort(static_cast<uint32_t>(entries.size()), static_cast<uint32_t>(depth_));
   return entries;
 }
 

@@ -15,10 +15,14 @@ class RadixSort {
   void add(SortRecord record) { add(record, record.key()); }
   // With a padded copy of its key, for a record that was only just written and so is slow to read.
   void add(SortRecord record, std::string_view key) {
-    entries_.append_value(SortEntry{digest(key, 0), record});
+    entries_.append_value(SortEntry{digest(key, depth_), record});
   }
   size_t size() const { return entries_.size() / sizeof(SortEntry); }
-  void clear() { entries_.clear(); }
+  // The keys to come must all have the same first `depth` bytes.
+  void clear(size_t depth = 0) {
+    entries_.clear();
+    depth_ = depth;
+  }
 
   // Equal keys come in no set order. The entries live until the next add().
   std::span<SortEntry> sort();
@@ -33,6 +37,7 @@ class RadixSort {
   }
 
  private:
+  size_t depth_ = 0;
   Bytes entries_;
   Bytes scratch_;
   Bytes open_;

@@ -40,7 +40,7 @@ class SortRecord {
   std::string_view bytes() const { return {start_, value().end()}; }
   // The caller guesses the size, since reading it would wait for the memory.
   void prefetch(size_t size) const {
-    for (size_t at = 0; at < size; at += 64) __builtin_prefetch(start_ + at);
+    for (size_t at = 0; at < size; at += 64) prefetch_near(start_ + at);
   }
 
  private:

@@ -17,8 +17,9 @@ std::string_view Segment::read(uint64_t start, size_t size, Bytes& buffer) const
   return {out, size};
 }
 
-void Segment::forget_before(uint64_t start) {
-  constexpr size_t worth_freeing = size_t{256} << 10;
+void Segment::forget_before(uint64_t start, bool needs_room) {
+  if (!needs_room && !in_memory()) return;
+  const size_t worth_freeing = needs_room ? size_t{128} << 10 : huge_page;
   const size_t end = in_memory() ? start / worth_freeing * worth_freeing : start;
   if (end <= forgotten_ || (end < forgotten_ + worth_freeing && end < size_)) return;
   if (in_memory()) {
@@ -41,7 +42,7 @@ void SegmentWriter::write(std::span<const SortEntry> sorted, size_t block_weight
     block.key_size = static_cast<uint32_t>(first_key.size());
     segment.record_bytes_ += block.size;
     end_block(block);
-    first_key = first_key.substr(0, Block::longest_index_key);
+    first_key = first_key.substr(0, segment.in_memory() ? 0 : Block::longest_index_key);
     char* start = index_.room(SortRecord::header_size + first_key.size() + sizeof block);
     char* key_end = copy_padded(start + SortRecord::header_size, first_key);
     index_.end_at(store(key_end, block));

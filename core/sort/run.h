@@ -16,7 +16,7 @@
 namespace mrclean {
 
 // A stretch of a segment's records. The index has a record for each block, with the start of the
-// block's first key for a key and this for a value.
+// block's first key for a key and this for a value. In memory, where that is at hand, it has none.
 struct Block {
   static constexpr size_t longest_index_key = 256;
 
@@ -36,8 +36,9 @@ class Segment {
   // Bytes from `start` on: in place, or else read onto the end of `buffer`.
   std::string_view read(uint64_t start, size_t size, Bytes& buffer) const;
 
-  // Frees memory or disk that holds only records before `start`. One thread at a time.
-  void forget_before(uint64_t start);
+  // Frees what holds only records before `start`. Unless the room is needed, that is only whole
+  // huge pages, which is quick. One thread at a time.
+  void forget_before(uint64_t start, bool needs_room);
 
   bool in_memory() const { return file_ == nullptr; }
   uint64_t index_start() const { return index_start_; }

@@ -40,6 +40,9 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) {
   for (const Slice& slice : slices) texts.push_back(read(slice, buffer));
   const IndexKey least = *low;
   const IndexKey past = high ? **high : IndexKey();
+  // What both ends of the range begin with, so does every key between them.
+  sort.clear(static_cast<size_t>(std::ranges::mismatch(least.start, past.start).in1 -
+                                 least.start.begin()));
   for (size_t i = 0; i < texts.size(); ++i) {
     // Each record tells where the next begins, so memory must be asked for well ahead.
     const std::string_view later_text = texts[std::min(i + 1, texts.size() - 1)];
@@ -47,7 +50,7 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) {
     const auto after = [&](const char* record) {
       const char* end = SortRecord(record).bytes().end();
       const char* limit = ahead + std::min(end - record, later_text.end() - ahead);
-      for (; ahead < limit; ahead += 64) __builtin_prefetch(ahead, 0, 2);
+      for (; ahead < limit; ahead += 64) prefetch_far(ahead);
       return end;
     };
     const char* next = texts[i].data();
@@ -83,7 +86,10 @@ bool ShardCutter::Cursor::advance() {
   }
   const SortRecord entry(window_.data());
   block_ = load<Block>(entry.value().data());
-  key_ = {entry.key(), block_.key_size, &(*run_)[segment_], block_.start + SortRecord::header_size};
+  const Segment& segment = (*run_)[segment_];
+  key_ = {entry.key(), block_.key_size, &segment, block_.start + SortRecord::header_size};
+  if (segment.in_memory())
+    key_.start = segment.read(key_.offset, std::min(key_.size, Block::longest_index_key), buffer_);
   return true;
 }
 
@@ -150,14 +156,13 @@ bool ShardCutter::next(ShardPlan& plan) {
   return true;
 }
 
-void ShardCutter::finish(const ShardPlan& plan, bool frees_disk) {
+void ShardCutter::finish(const ShardPlan& plan, bool needs_room) {
   const std::lock_guard lock(finishing_);
   finished_early_.emplace(plan.index, plan.slices);
   for (; const auto oldest = finished_early_.extract(finished_); ++finished_) {
     for (const ShardPlan::Slice& slice : oldest.mapped()) {
-      if (!frees_disk && !slice.segment->in_memory()) continue;
-      if (slice.earlier != nullptr) slice.earlier->forget_before(slice.earlier->size());
-      slice.segment->forget_before(slice.start);
+      if (slice.earlier != nullptr) slice.earlier->forget_before(slice.earlier->size(), needs_room);
+      slice.segment->forget_before(slice.start, needs_room);
     }
   }
 }

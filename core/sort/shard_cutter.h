@@ -32,7 +32,7 @@ struct ShardPlan {
   std::vector<Slice> slices;  // whole blocks, so each may go past both ends of the range
   size_t size = 0;            // of the blocks that begin in the range
 
-  // Adds the range's records to `sort`. They live until `buffer` changes.
+  // Fills `sort` with the range's records. They live until `buffer` changes.
   void load(Bytes& buffer, RadixSort& sort);
 
  private:
@@ -52,7 +52,7 @@ class ShardCutter {
   bool next(ShardPlan& plan);
   // Says that a range's records are no longer used. Runs in memory shrink as the merge goes on,
   // which leaves that memory to whatever is made of them.
-  void finish(const ShardPlan& plan, bool frees_disk);
+  void finish(const ShardPlan& plan, bool needs_room);
 
  private:
   // Walks the index of one run through a small window.

@@ -5,14 +5,16 @@
 #include <map>
 #include <mutex>
 
+#include "core/base/pages.h"
 #include "core/sort/shard_cutter.h"
 
 namespace mrclean {
 namespace {
 
 constexpr size_t mebibyte = size_t{1} << 20;
-// Runs in memory are small, so that they are sorted in cache, until there are many of them.
-constexpr size_t cached_run_weight = 8 * mebibyte;
+// Runs in memory are small, so that they are sorted in cache, until there are many of them. With
+// its index, one fills whole huge pages.
+constexpr size_t cached_run_bytes = 3 * huge_page - huge_page / 16;
 constexpr size_t least_shard_weight = mebibyte;
 
 // Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.
@@ -33,8 +35,9 @@ Sorter::Lane::Lane(Sorter& sorter, const std::string& spill_folder)
 
 void Sorter::Lane::make_room(size_t size) {
   if (sort_.size() > 0) close_run(true);
-  limit_ = spills_ ? sorter_.work_area_
-                   : std::min(sorter_.work_area_, cached_run_weight * (1 + runs_.size() / 32));
+  most_bytes_ =
+      spills_ ? sorter_.work_area_ : cached_run_bytes + 3 * huge_page * (runs_.size() / 32);
+  limit_ = std::min(sorter_.work_area_, 2 * most_bytes_);
   // What close_run kept is in buffer_ but has no entries yet, since the buffer may move here.
   buffer_.reserve(std::max(limit_, buffer_.size() + size));
   for (const char* next = buffer_.data(); next != buffer_.view().end();) {
@@ -122,7 +125,7 @@ size_t Sorter::fan_in(std::span<const Run> runs) const {
   return count;
 }
 
-void Sorter::visit_shards(std::span<Run> runs, const Visit& visit, bool frees_disk) {
+void Sorter::visit_shards(std::span<Run> runs, const Visit& visit, bool needs_room) {
   size_t waste = 0;
   uint64_t total_size = 0;
   for (const Run& run : runs) {
@@ -136,7 +139,7 @@ void Sorter::visit_shards(std::span<Run> runs, const Visit& visit, bool frees_di
     for (ShardPlan plan; !pool_.failed() && cutter.next(plan);) {
       plan.load(lane.buffer_, lane.sort_);
       visit(worker, {plan.index, lane.sort_and_reduce(), plan.size, total_size});
-      cutter.finish(plan, frees_disk);
+      cutter.finish(plan, needs_room);
     }
   });
 }
@@ -170,7 +173,7 @@ std::vector<Run> Sorter::merge_some(std::vector<Run> runs) {
       waste -= waste_of(rest[count]);
     waste += waste_of(merged.emplace_back(merge_to_disk(rest.first(count))));
     for (Run& run : rest.first(count)) {
-      for (Segment& segment : std::exchange(run, {})) segment.forget_before(segment.size());
+      for (Segment& segment : std::exchange(run, {})) segment.forget_before(segment.size(), true);
     }
     rest = rest.subspan(count);
   }

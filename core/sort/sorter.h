@@ -38,8 +38,9 @@ class Sorter {
     // Where to write a key and then a value of at most `size` bytes together. Follow with add().
     char* room(size_t size) {
       size += SortRecord::header_size;
-      if (buffer_.size() + sort_.size() * sort_overhead + size >= limit_) make_room(size);
-      if (buffer_.size() > small_job) buffer_.expect(buffer_.size() + size);
+      const size_t bytes = buffer_.size() + size;
+      if (bytes >= most_bytes_ || bytes + sort_.size() * sort_overhead >= limit_) make_room(size);
+      if (buffer_.size() > small_job) buffer_.expect(bytes);
       char* start = buffer_.data() + buffer_.size();
       SortRecord(start + write_lead).prefetch(192);
       return start + SortRecord::header_size;
@@ -70,7 +71,8 @@ class Sorter {
     std::span<const SortEntry> sort_and_reduce();
 
     Sorter& sorter_;
-    size_t limit_ = 0;
+    size_t most_bytes_ = 0;  // of a run
+    size_t limit_ = 0;       // with the overhead of sorting it
     bool spills_ = false;
     Bytes buffer_;
     RadixSort sort_;
@@ -103,7 +105,7 @@ class Sorter {
   size_t waste_of(const Run& run) const;
   size_t fan_in(std::span<const Run> runs) const;
   std::vector<Run> merge_some(std::vector<Run> runs);
-  void visit_shards(std::span<Run> runs, const Visit& visit, bool frees_disk);
+  void visit_shards(std::span<Run> runs, const Visit& visit, bool needs_room);
   Run merge_to_disk(std::span<Run> runs);
 
   ThreadPool& pool_;

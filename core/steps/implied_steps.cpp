@@ -49,24 +49,35 @@ void count_all(Batch& batch, Slot slot, const Reading& reading) {
   reading.count(fits, batch.text(slot), slot, batch);
 }
 
+constexpr auto low_bits = [] {
+  std::array<uint32_t, lane_count + 1> masks{};
+  for (size_t count = 0; count < masks.size(); ++count) masks[count] = (1U << count) - 1;
+  return masks;
+}();
+
 // Where nothing else wants the values, only those that could be in doubt are read.
 void count_keys(Batch& batch, Slot slot, const Reading& numbers, const Reading& times) {
   const Field* fields = batch.text(slot);
   const Type& type = batch.type(slot);
-  // Text without a digit is neither, which settles most keys with no branch on their spelling.
   std::array<Row, most_rows> doubtful;
-  uint32_t with_digits = 0;
+  uint32_t count = 0;
   uint32_t values = 0;
   uint32_t integers = 0;
   for (const Row row : batch.rows()) {
-    if (type.is_null(fields[row])) continue;
+    const Field field = fields[row];
+    if (type.is_null(field)) continue;
     ++values;
-    doubtful[with_digits] = row;
-    with_digits += holds_any(fields[row].text(), [](Lanes bytes) { return bytes - '0' <= 9; });
-  }
-  uint32_t count = 0;
-  for (const Row row : std::span(doubtful).first(with_digits)) {
-    const std::string_view text = fields[row].text();
+    // Most keys are short, and have only digits or none.
+    if (field.size <= lane_count) {
+      const uint32_t inside = low_bits[field.size];
+      const uint32_t digits = lane_bits(load<Lanes>(field.data) - '0' <= 9) & inside;
+      if (digits == 0) continue;
+      if (digits == inside) {
+        ++integers;
+        continue;
+      }
+    }
+    const std::string_view text = field.text();
     if (may_be_number(text) ? !is_digits(text) : may_be_time(text)) {
       doubtful[count++] = row;
     } else {

@@ -6,38 +6,38 @@
 
 #include "core/base/error.h"
 #include "core/data/key_table.h"
-#include "core/data/packing.h"
 
 namespace mrclean {
 namespace {
 
-// Each packed field has a byte for its size.
-bool is_empty(const HashedKey& key, size_t columns) { return key.key.size() == columns; }
-
-// Finds packed rows by the key that they begin with. It is twice as large as there are rows, and
-// never grows. A cell is 16 bits of the hash above the row's address, or 0.
+// Finds packed rows by their first field, which is the key. It is twice as large as there are rows,
+// and never grows. A cell is 16 bits of the hash above the row's address, or 0.
 class RowsByKey {
  public:
-  explicit RowsByKey(size_t rows) : cells_(2 * rows + 1) {}
+  explicit RowsByKey(size_t rows)
+      : bytes_(Bytes::zeros((2 * rows + 1) * sizeof(uint64_t))),
+        cells_(bytes_.as_array<uint64_t>()) {}
+  RowsByKey(RowsByKey&&) = default;
 
   // False if the key is there already.
-  bool add(const HashedKey& row) {
-    uint64_t& cell = cells_[search(row)];
-    if (cell == 0) cell = tag_of(row.hash) | std::bit_cast<uint64_t>(row.key.data());
-    return row_in(cell) == row.key.data();
+  bool add(const HashedKey& key, const char* row) {
+    uint64_t& cell = cells_[search(key)];
+    if (cell == 0) cell = tag_of(key.hash) | std::bit_cast<uint64_t>(row);
+    return row_in(cell) == row;
   }
 
   // The fields after the key, or null.
   const char* find(const HashedKey& wanted) const {
-    const uint64_t cell = cells_[search(wanted)];
-    return cell == 0 ? nullptr : row_in(cell) + wanted.key.size();
+    const char* row = row_in(cells_[search(wanted)]);
+    if (row != nullptr) unpack_field(row);
+    return row;
   }
 
-  void prefetch_cell(uint64_t hash) const { __builtin_prefetch(&cells_[home(hash)]); }
+  void prefetch_cell(uint64_t hash) const { prefetch_near(&cells_[home(hash)]); }
   void prefetch_row(uint64_t hash) const {
     const char* row = row_in(cells_[next_like(hash, home(hash))]);
-    __builtin_prefetch(row);
-    __builtin_prefetch(std::bit_cast<const char*>(std::bit_cast<uint64_t>(row) + 40));
+    prefetch_near(row);
+    prefetch_near(std::bit_cast<const char*>(std::bit_cast<uint64_t>(row) + 40));
   }
 
  private:
@@ -57,37 +57,34 @@ class RowsByKey {
     return at;
   }
 
-  // No packed key is the start of another, so a comparison ends within the row.
   size_t search(const HashedKey& wanted) const {
     const auto is_at = [&](const char* row) {
-      return wanted.key.size() <= 2 * lane_count
-                 ? equal_padded(wanted.key, {row, wanted.key.size()})
-                 : std::ranges::mismatch(wanted.key, std::string_view(row, wanted.key.size()))
-                           .in1 == wanted.key.end();
+      return equal_padded(wanted.key, unpack_field(row).text());
     };
     size_t at = next_like(wanted.hash, home(wanted.hash));
     while (cells_[at] != 0 && !is_at(row_in(cells_[at]))) at = next_like(wanted.hash, after(at));
     return at;
   }
 
-  std::vector<uint64_t> cells_;
+  Bytes bytes_;
+  std::span<uint64_t> cells_;  // in those
 };
 
 // Returns the least key that it has twice, if any.
-std::string_view add_rows(std::string_view rows, size_t keys, size_t others, RowsByKey& index,
+std::string_view add_rows(std::string_view rows, size_t others, RowsByKey& index,
                           std::string_view repeated) {
-  std::array<HashedKey, 64> group;
+  std::array<std::pair<HashedKey, const char*>, 64> group;
   for (const char* next = rows.data(); next != rows.end();) {
     size_t count = 0;
     for (; count < group.size() && next != rows.end(); ++count) {
-      const char* start = next;
-      for (size_t i = 0; i < keys; ++i) unpack_field(next);
-      group[count] = {{start, next}, hash_of({start, next})};
-      index.prefetch_cell(group[count].hash);
+      const char* row = next;
+      const std::string_view key = unpack_field(next).text();
+      group[count] = {{key, hash_of(key)}, row};
+      index.prefetch_cell(group[count].first.hash);
       for (size_t i = 0; i < others; ++i) unpack_field(next);
     }
-    for (const HashedKey& row : std::span(group).first(count)) {
-      if (!index.add(row) && (repeated.empty() || row.key < repeated)) repeated = row.key;
+    for (const auto& [key, row] : std::span(group).first(count)) {
+      if (!index.add(key, row) && (repeated.empty() || key.key < repeated)) repeated = key.key;
     }
   }
   return repeated;
@@ -111,12 +108,14 @@ LookupTable::LookupTable(std::string file, Schema& columns, std::span<const std:
 
 void LookupTable::add(size_t worker, Batch& batch) {
   Part& part = parts_[worker];
-  const Packer keys(batch, keys_);
+  const std::span<const HashedKey> keys = hash_columns(batch, keys_);
   const Packer others(batch, others_);
   for (const Row row : batch.rows()) {
-    char* start = part.memory.room(keys.longest(row) + others.longest(row));
-    char* key_end = keys.pack_text(start, row);
-    if (is_empty({{start, key_end}, 0}, keys_.size())) continue;
+    const std::string_view key = keys[row].key;
+    const bool is_empty = key.size() < keys_.size();  // all but the last take a byte even so
+    if (is_empty) continue;
+    char* start = part.memory.room(packed_field_overhead + key.size() + others.longest(row));
+    char* key_end = pack_field(start, Field(key));
     const std::string_view packed = part.memory.keep(others.pack(key_end, row));
     if (part.stretches.empty() || part.stretches.back().end() != start)
       part.stretches.emplace_back(start, 0);
@@ -133,11 +132,12 @@ std::unique_ptr<Step> LookupTable::join(Schema& schema, std::span<const std::str
   std::string_view repeated;
   for (const Part& part : parts_) {
     for (const std::string_view stretch : part.stretches)
-      repeated = add_rows(stretch, keys_.size(), others_.size(), index, repeated);
+      repeated = add_rows(stretch, others_.size(), index, repeated);
   }
-  if (const char* next = repeated.data()) {
+  if (!repeated.empty()) {
     std::vector<std::string> texts;
-    while (next != repeated.end()) texts.push_back(in_quotes(unpack_field(next).text()));
+    for (size_t left = keys_.size(); left > 0; --left)
+      texts.push_back(in_quotes(take_key_field(repeated, left == 1)));
     throw usage_error("{} has the key {} more than once; keep one row for each, as --dedupe does",
                       file_, mrclean::join(texts, ", "));
   }

@@ -149,12 +149,14 @@ bool to_integer(const Decimal& number, int64_t& out) {
 
 Threshold::Threshold(const Decimal& value) : value_(value) {
   const Decimal plain = normalized(value);
-  for (Int128& doubled : doubled_) {
+  for (Units& near : units_) {
     const Decimal scaled(plain.mantissa, plain.scale - static_cast<int32_t>(usable_scales_));
     Decimal units;
     int64_t whole = 0;
-    if (!round(scaled, 0, units) || !to_integer(units, whole)) break;
-    doubled = Int128{whole} * 2 + (scaled > units) - (scaled < units);
+    if (!round(scaled, 0, units) || !to_integer(units, whole) || whole == INT64_MIN ||
+        whole == INT64_MAX)
+      break;
+    near = {whole - (scaled < units), whole + (scaled > units)};
     ++usable_scales_;
   }
 }

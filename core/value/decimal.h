@@ -128,6 +128,19 @@ bool fit(Int128 mantissa, int64_t scale, Decimal& out);
 // The same value with no zero at the end of its mantissa.
 Decimal normalized(Decimal number);
 
+// These take digits as digits_of() gives them. The whole part is the first `count`.
+inline char* write_whole_digits(char* out, uint64_t digits, size_t count) {
+  const auto zeros =
+      static_cast<size_t>(__builtin_ctzll(digits | uint64_t{1} << 8 * (count - 1))) / 8;
+  store(out, (digits | in_each_byte('0')) >> 8 * zeros);
+  return out + count - zeros;
+}
+
+inline char* write_fraction_digits(char* out, uint64_t digits) {
+  store(store(out, '.'), digits | in_each_byte('0'));
+  return out + ((1 + significant_bytes(digits)) & -size_t{digits != 0});
+}
+
 // No exponent, no trailing zeros, and zero is "0". May use all of Decimal::longest_text bytes.
 inline char* write_decimal(char* out, const Decimal& number) {
   constexpr uint64_t unit = 100'000'000;
@@ -135,29 +148,25 @@ inline char* write_decimal(char* out, const Decimal& number) {
   const uint64_t negative = word >> 63;
   const uint64_t magnitude = (word ^ -negative) + negative;
   const auto scale = static_cast<uint32_t>(number.scale);
-  if (!fits_word(number) || scale > 8 ||
-      magnitude >= static_cast<uint64_t>(power_of_ten(8 + scale))) [[unlikely]] {
-    return general::write_decimal(out, apart(number));
-  }
-  const uint64_t units = magnitude * static_cast<uint64_t>(power_of_ten(8 - scale));
-  const uint64_t whole = digits_of(static_cast<uint32_t>(units / unit));
-  const uint64_t fraction = digits_of(static_cast<uint32_t>(units % unit));
   *out = '-';
-  out += negative;
-  const auto leading_zeros = static_cast<size_t>(std::countr_zero(whole | uint64_t{1} << 56)) / 8;
-  store(out, (whole | in_each_byte('0')) >> 8 * leading_zeros);
-  out += 8 - leading_zeros;
-  *out = '.';
-  store(out + 1, fraction | in_each_byte('0'));
-  const size_t places = (std::bit_width(fraction << 1 | 1) + 6) / 8;
-  return out + places + (fraction != 0);
+  if (fits_word(number) && scale < 8 && magnitude < unit) [[likely]] {
+    const uint64_t digits = digits_of(static_cast<uint32_t>(magnitude));
+    return write_fraction_digits(write_whole_digits(out + negative, digits, 8 - scale),
+                                 digits >> 8 >> 8 * (7 - scale));
+  }
+  if (!fits_word(number) || scale > 8 ||
+      magnitude >= static_cast<uint64_t>(power_of_ten(8 + scale)))
+    return general::write_decimal(out, apart(number));
+  const uint64_t units = magnitude * static_cast<uint64_t>(power_of_ten(8 - scale));
+  out = write_whole_digits(out + negative, digits_of(static_cast<uint32_t>(units / unit)), 8);
+  return write_fraction_digits(out, digits_of(static_cast<uint32_t>(units % unit)));
 }
 
 // Bytes that compare as the numbers do. Equal numbers have equal keys, and no key begins another.
 // May use all of Decimal::longest_key bytes.
 char* write_decimal_key(char* out, const Decimal& number);
 
-// A constant in the units of each usual scale, so that comparing with it takes one subtraction.
+// A constant in the units of each usual scale, so that comparing with it takes no scaling.
 class Threshold {
  public:
   explicit Threshold(const Decimal& value);
@@ -165,16 +174,22 @@ class Threshold {
   // 0 if the number is less, 1 if it is equal, and 2 if it is greater.
   int side_of(const Decimal& number) const {
     const auto scale = static_cast<uint32_t>(number.scale);
-    if (scale >= usable_scales_) [[unlikely]] {
-      return 1 + std::is_gt(number <=> value_) - std::is_lt(number <=> value_);
+    if (scale >= usable_scales_ || !fits_word(number)) [[unlikely]] {
+      const std::strong_ordering order = general::compare(apart(number), value_);
+      return 1 + std::is_gt(order) - std::is_lt(order);
     }
-    const Int128 doubled = number.mantissa * 2;
-    return (doubled >= doubled_[scale]) + (doubled > doubled_[scale]);
+    const auto units = static_cast<int64_t>(number.mantissa);
+    return (units >= units_[scale].ceiling) + (units > units_[scale].floor);
   }
 
  private:
+  struct Units {
+    int64_t floor;
+    int64_t ceiling;
+  };
+
   Decimal value_;
-  std::array<Int128, 16> doubled_{};  // an odd number stands for anything between two whole units
+  std::array<Units, 16> units_{};
   uint32_t usable_scales_ = 0;
 };
 

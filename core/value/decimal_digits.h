@@ -46,11 +46,18 @@ inline uint64_t value_of_digits(uint64_t digits) {
   return fours * (uint64_t{10000} << 32 | 1) >> 32;
 }
 
-extern const std::array<uint32_t, 10000> four_digits;
+// The pairs of digits of a value under 10^8. Each step divides all parts at once, by multiplying.
+inline uint64_t pairs_of(uint32_t value) {
+  const uint64_t fours = value / 10000 | uint64_t{value % 10000} << 32;
+  const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+  return (fours << 16) - hundreds * ((100 << 16) - 1);
+}
 
-// The digits of a value under 10^8.
+// The digits of such a value.
 inline uint64_t digits_of(uint32_t value) {
-  return four_digits[value / 10000] | uint64_t{four_digits[value % 10000]} << 32;
+  const uint64_t pairs = pairs_of(value);
+  const uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
+  return (pairs << 8) - tens * ((10 << 8) - 1);
 }
 
 }  // namespace mrclean

@@ -137,4 +137,25 @@ DecimalSum DecimalSum::restore(const char*& in) {
   return sum;
 }
 
+DecimalSum CompactSum::whole() const {
+  if (scale_ == moved) return *std::bit_cast<const DecimalSum*>(sides_[0]);
+  DecimalSum sum;
+  sum.sides_ = {{{sides_[0]}, {sides_[1]}}};
+  sum.scale_ = scale_;
+  return sum;
+}
+
+void CompactSum::add_in_general(const Decimal& term, Arena& arena) {
+  if (scale_ == moved) return std::bit_cast<DecimalSum*>(sides_[0])->add(term);
+  DecimalSum sum = whole();
+  sum.add_in_general(term);
+  if (sum.is_narrow() && sum.overflowed_ == 0) {
+    sides_ = {sum.sides_[0][0], sum.sides_[1][0]};
+    scale_ = sum.scale_;
+  } else {
+    sides_[0] = std::bit_cast<uint64_t>(new (arena.array<DecimalSum>(1).data()) DecimalSum(sum));
+    scale_ = moved;
+  }
+}
+
 }  // namespace mrclean

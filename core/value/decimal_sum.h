@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/base/arena.h"
 #include "core/base/varint.h"
 #include "core/value/decimal.h"
 
@@ -17,19 +18,9 @@ class DecimalSum {
   DecimalSum() = default;
 
   void add(const Decimal& term) {
-    Magnitude& side = sides_[term.mantissa < 0];
-    scale_ += (term.scale - no_scale) & -int32_t{scale_ == no_scale};
-    const auto word = static_cast<uint64_t>(term.mantissa);
-    const uint64_t negative = word >> 63;
-    const auto shift = static_cast<uint32_t>(scale_ - term.scale);
-    uint64_t sum = 0;
-    if (!fits_word(term) || shift > 18 ||
-        __builtin_mul_overflow((word ^ -negative) + negative,
-                               static_cast<uint64_t>(power_of_ten(shift)), &sum) ||
-        __builtin_add_overflow(sum, side[0], &sum)) [[unlikely]] {
-      return add_in_general(apart(term));
+    if (!add_in_word(term, scale_, sides_[term.mantissa < 0][0])) [[unlikely]] {
+      add_in_general(apart(term));
     }
-    side[0] = sum;
   }
   void merge(DecimalSum other);
 
@@ -42,8 +33,27 @@ class DecimalSum {
   static DecimalSum restore(const char*& in);
 
  private:
+  friend class CompactSum;
+
   static constexpr int32_t no_scale = -Decimal::most_scale - 1;  // of a sum of no terms
   using Magnitude = std::array<uint64_t, 3>;                     // the lowest word first
+
+  // Adds the term's magnitude to the lowest word of its side, if that is all it takes.
+  static bool add_in_word(const Decimal& term, int32_t& scale, uint64_t& side) {
+    scale += (term.scale - no_scale) & -int32_t{scale == no_scale};
+    const auto word = static_cast<uint64_t>(term.mantissa);
+    const uint64_t negative = word >> 63;
+    const auto shift = static_cast<uint32_t>(scale - term.scale);
+    uint64_t sum = 0;
+    if (!fits_word(term) || shift > 18 ||
+        __builtin_mul_overflow((word ^ -negative) + negative,
+                               static_cast<uint64_t>(power_of_ten(shift)), &sum) ||
+        __builtin_add_overflow(sum, side, &sum)) [[unlikely]] {
+      return false;
+    }
+    side = sum;
+    return true;
+  }
 
   explicit DecimalSum(const Decimal& term);
   void add_in_general(const Decimal& term);
@@ -57,6 +67,25 @@ class DecimalSum {
   std::array<Magnitude, 2> sides_{};
   int32_t scale_ = no_scale;  // the largest of any term
   uint32_t overflowed_ = 0;
+};
+
+// A DecimalSum in a third of the room, for a table of many. One that outgrows it moves to `arena`.
+class CompactSum {
+ public:
+  void add(const Decimal& term, Arena& arena) {
+    if (!DecimalSum::add_in_word(term, scale_, sides_[term.mantissa < 0])) [[unlikely]] {
+      add_in_general(apart(term), arena);
+    }
+  }
+  DecimalSum whole() const;
+
+ private:
+  static constexpr int32_t moved = 4 * Decimal::most_scale;  // a scale that no term is near
+
+  void add_in_general(const Decimal& term, Arena& arena);
+
+  std::array<uint64_t, 2> sides_{};  // once it has moved, the first is its address
+  int32_t scale_ = DecimalSum::no_scale;
 };
 
 }  // namespace mrclean

@@ -77,18 +77,12 @@ char* write_key_exponent(char* out, int exponent) {
 
 // The four pairs of digits of a value under 10^8, in a byte each.
 uint64_t pair_bytes_of(uint64_t value) {
-  const uint64_t pairs = pairs_of_digits(digits_of(static_cast<uint32_t>(value)));
+  const uint64_t pairs = pairs_of(static_cast<uint32_t>(value));
   const uint64_t halves = (pairs | pairs >> 8) & 0x0000FFFF0000FFFF;
   return (halves | halves >> 16) & 0xFFFFFFFF;
 }
 
 }  // namespace
-
-constinit const std::array<uint32_t, 10000> four_digits = [] {
-  std::array<uint32_t, 10000> digits{};
-  for (uint32_t i = 1; i < digits.size(); ++i) digits[i] = digits[i / 10] >> 8 | i % 10 << 24;
-  return digits;
-}();
 
 NumberStatus parse_decimal(std::string_view text, char point, Decimal& out) {
   text = trim(text);
@@ -158,7 +152,7 @@ char* write_decimal_key(char* out, const Decimal& number) {
   count += magnitude >= static_cast<uint64_t>(power_of_ten(count));
   const uint64_t aligned = magnitude * static_cast<uint64_t>(power_of_ten(16 - count));
   const uint64_t pairs = pair_bytes_of(aligned / unit) | pair_bytes_of(aligned % unit) << 32;
-  const size_t last = (std::bit_width(pairs) - 1) / 8;
+  const size_t last = significant_bytes(pairs) - 1;
   const uint64_t more_follow = in_each_byte(1) ^ uint64_t { 1 } << 8 * last;
   const int exponent = static_cast<int>(count) - number.scale;
   *out = static_cast<char>(static_cast<uint64_t>(key_exponent_bias + exponent) ^ complement);

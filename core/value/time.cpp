@@ -100,16 +100,19 @@ bool CivilTime::set_clock_seconds(int64_t seconds) {
   constexpr int64_t year_0 = -62'167'219'200;
   constexpr int64_t year_10000 = 253'402'300'800;
   if (seconds < year_0 || seconds >= year_10000) return false;
-  const chrono::sys_seconds instant{chrono::seconds(seconds)};
-  const chrono::sys_days days = chrono::floor<chrono::days>(instant);
-  const chrono::year_month_day date(days);
-  const chrono::hh_mm_ss clock(instant - days);
+  // Counting from the year 0 spares the divisions a sign.
+  constexpr uint64_t day_length = 86400;
+  const auto elapsed = static_cast<uint64_t>(seconds - year_0);
+  const auto clock = static_cast<uint32_t>(elapsed % day_length);
+  const chrono::year_month_day date(chrono::sys_days(chrono::year(0) / 1 / 1) +
+                                    chrono::days(elapsed / day_length));
+
   year = static_cast<uint16_t>(int{date.year()});
   month = static_cast<uint8_t>(unsigned{date.month()});
   day = static_cast<uint8_t>(unsigned{date.day()});
-  hour = static_cast<uint8_t>(clock.hours().count());
-  minute = static_cast<uint8_t>(clock.minutes().count());
-  second = static_cast<uint8_t>(clock.seconds().count());
+  hour = static_cast<uint8_t>(clock / 3600);
+  minute = static_cast<uint8_t>(clock / 60 % 60);
+  second = static_cast<uint8_t>(clock % 60);
   return true;
 }
 

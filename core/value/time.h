@@ -134,6 +134,8 @@ class TimeWriter {
     std::array<char, 32> text{};
     std::array<uint8_t, 7> blanks{};
     uint8_t size = 0;  // 0 if the pattern is not of this kind
+
+    char* write(char* out, const CivilTime& time) const;
   };
 
   static Form form_of(const std::vector<TimeDirective>& directives);

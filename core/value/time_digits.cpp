@@ -51,20 +51,24 @@ bool take_digits(const Lanes& digits, TimeSpelling spelling, CivilTime& time, Fi
                                                            31, 31, 30, 31, 30, 31};
   // Indexed by whether the two readings differ, and whether the day could be a month.
   static constexpr std::array fits{Fit::plain, Fit::plain, Fit::only_this, Fit::both};
-  const auto [date, clock] = std::bit_cast<std::array<uint64_t, 2>>(digits);
-  auto [century, year, month, day] = std::bit_cast<std::array<uint16_t, 4>>(pairs_of_digits(date));
-  const auto [hour, minute, second, marks] =
-      std::bit_cast<std::array<uint16_t, 4>>(pairs_of_digits(clock));
-  if (spelling.is_day_first && digits[year_last_lane] != 0) std::swap(month, day);
-  time = {static_cast<uint16_t>(century * 100 + year),
-          static_cast<uint8_t>(month),
-          static_cast<uint8_t>(day),
-          static_cast<uint8_t>(hour),
-          static_cast<uint8_t>(minute),
-          static_cast<uint8_t>(second)};
+  using Pairs = int16_t __attribute__((vector_size(16)));
+  using Numbers = uint8_t __attribute__((vector_size(8)));
+  const auto both = std::bit_cast<Pairs>(digits);
+  const Pairs pairs = (both & 0xFF) * 10 + (both >> 8);
+  const Pairs most{99, 99, 99, 99, 23, 59, 59, static_cast<int16_t>(spelling.needs_clock ? 1 : 11)};
+  // From the month to the second, these are the bytes of a CivilTime.
+  auto numbers = std::bit_cast<uint64_t>(__builtin_convertvector(pairs, Numbers));
+  const auto at = [&](unsigned place) { return static_cast<uint8_t>(numbers >> 8 * place); };
+  if (spelling.is_day_first && digits[year_last_lane] != 0)
+    numbers ^= uint64_t{0x01010000} * (at(2) ^ at(3));
+  const unsigned month = at(2);
+  const unsigned day = at(3);
+  static_assert(sizeof(CivilTime) == 16 && offsetof(CivilTime, month) == 2 &&
+                offsetof(CivilTime, zone) == 7);
+  store(reinterpret_cast<char*>(&time),
+        std::array<uint64_t, 2>{(numbers & 0x00FFFFFFFFFF0000) | (at(0) * 100U + at(1))});
   fit = fits[2 * (digits[year_last_lane] & (day != month)) + (day <= 12)];
-  return day - 1U < month_sizes[month] && hour < 24 && minute < 60 && second < 60 &&
-         marks <= (spelling.needs_clock ? 1 : 11);
+  return day - 1 < month_sizes[month] && lane_bits(LaneFlags(pairs > most)) == 0;
 }
 
 // In RFC 3339, a fraction and an offset follow the seconds.

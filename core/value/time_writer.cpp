@@ -165,22 +165,36 @@ TimeWriter::Form TimeWriter::form_of(const std::vector<TimeDirective>& directive
   return form;
 }
 
-char* TimeWriter::write(char* out, const CivilTime& time) const {
-  if (form_.size == 0) return write_directives(out, time);
+[[gnu::always_inline]] inline char* TimeWriter::Form::write(char* out,
+                                                            const CivilTime& time) const {
   const std::array<size_t, 7> numbers{time.year / 100U, time.year % 100U, time.month, time.day,
                                       time.hour,        time.minute,      time.second};
-  store(out, form_.text);
+  store(out, text);
 #pragma GCC unroll 7
-  for (size_t i = 0; i < numbers.size(); ++i) store(out + form_.blanks[i], two_digits[numbers[i]]);
-  return out + form_.size;
+  for (size_t i = 0; i < numbers.size(); ++i) store(out + blanks[i], two_digits[numbers[i]]);
+  return out + size;
 }
 
-[[gnu::flatten]] void TimeWriter::write(const Time* times, Rows rows, Field* texts,
-                                        Arena& arena) const {
-  for (const Row row : rows) {
-    texts[row] = times[row].null ? Field(FieldKind::null)
-                                 : Field(arena.keep(write(arena.room(longest_), times[row].value)));
+char* TimeWriter::write(char* out, const CivilTime& time) const {
+  return form_.size == 0 ? write_directives(out, time) : form_.write(out, time);
+}
+
+void TimeWriter::write(const Time* times, Rows rows, Field* texts, Arena& arena) const {
+  const auto write_each = [=](auto write_one) {
+    for (const Row row : rows)
+      texts[row] = times[row].null ? Field(FieldKind::null) : Field(write_one(times[row].value));
+  };
+  if (form_.size == 0) {
+    return write_each([&](const CivilTime& time) {
+      return arena.keep(write_directives(arena.room(longest_), time));
+    });
   }
+  // A copy, which the stores cannot be taken to change.
+  const Form form = form_;
+  char* next = arena.array<char>(rows.size() * form.size).data();
+  write_each([&](const CivilTime& time) {
+    return std::string_view(std::exchange(next, form.write(next, time)), form.size);
+  });
 }
 
 [[gnu::noinline]] char* TimeWriter::write_directives(char* out, const CivilTime& time) const {

@@ -1,7 +1,6 @@
 #include "core/value/type.h"
 
 #include <array>
-#include <cstdlib>
 
 #include "core/base/vector/kernels.h"
 #include "core/value/number_text.h"
@@ -13,13 +12,6 @@ std::shared_ptr<const Dialect> computed_dialect() {
   static const auto dialect =
       std::make_shared<const Dialect>(Dialect{Nulls(std::vector<std::string>()), '.', true});
   return dialect;
-}
-
-// 2.288 could also be a whole number with its digits grouped.
-bool tells_mark(const Numeral& numeral) {
-  const bool could_be_grouped =
-      (numeral.places == 3) & (static_cast<uint64_t>(std::abs(numeral.digits)) - 1000 < 999'000);
-  return (numeral.places > 0) & !could_be_grouped;
 }
 
 }  // namespace
@@ -41,11 +33,10 @@ Fits Type::read(const Field* fields, Rows rows, Number* numbers) const {
   uint32_t telling = 0;
   const bool may_be_word = dialect_->nulls.has_number();
   for (const Row row : rows) {
-    const Numeral numeral = numerals[row];
+    const Numeral& numeral = numerals[row];
     numbers[row] = {{numeral.digits, numeral.places}, false};
     if (numeral.is_valid && !(may_be_word && is_null(fields[row]))) [[likely]] {
-      const bool is_string = fields[row].is_string();
-      telling += tells_mark(numeral) & is_string;
+      telling += numeral.tells_mark;
     } else {
       others[other_count++] = row;
     }

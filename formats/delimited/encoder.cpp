@@ -97,7 +97,11 @@ class TableEncoder final : public Encoder {
     }
     expected += style_ == TableStyle::ragged_tsv ? join<true>(columns, batch.rows(), out, ends)
                                                  : join<false>(columns, batch.rows(), out, ends);
-    if (style_ == TableStyle::lines || count_special(out.view().substr(start)) == expected)
+    // One pass settles it unless the text has other control characters.
+    const std::string_view text = out.view().substr(start);
+    if (style_ == TableStyle::lines ||
+        count_bytes(text, separator_[0], '"', kernels().match_with_controls) == expected ||
+        count_special(text) == expected)
       return true;
     out.resize(start);
     return false;

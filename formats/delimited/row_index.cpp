@@ -95,7 +95,7 @@ size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t 
   has_doubled_quotes_ = (any_doubled[0] | any_doubled[1]) != 0;
   const auto inner = std::span(inner_ends).first(count);
   if (any_set(inner))
-    inner_line_ends_[kernels().offsets(inner, inner_line_ends_.data())] = UINT32_MAX;
+    inner_line_ends_[kernels().offsets(inner, inner_line_ends_.data())] = INT16_MAX;
   return count;
 }
 
@@ -123,7 +123,7 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
 
   is_bare_ = true;
   stopped_early_ = has_doubled_quotes_ = false;
-  inner_line_ends_[0] = UINT32_MAX;
+  inner_line_ends_[0] = INT16_MAX;
 
   uint64_t touching = 0;
   if (syntax.is_spaces()) {
@@ -152,7 +152,7 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
     scan.match(window, ' ', syntax.is_tab() ? ' ' : '\t', found.data());
     is_bare_ = find_touching(found, count, touching) == count;
   }
-  field_ends_[0] = UINT32_MAX;
+  field_ends_[0] = -1;
   field_count_ = scan.offsets(std::span(stops_).first(count), &field_ends_[1]);
   line_count_ = scan.offsets(std::span(ends_).first(count), line_ends_.data());
 }

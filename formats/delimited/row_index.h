@@ -25,12 +25,12 @@ class RowIndex {
   void build(std::string_view window, const Syntax& syntax, bool look_for_spaces);
 
   // The offsets at which records end. That of a CRLF is its CR.
-  std::span<const uint32_t> line_ends() const { return {line_ends_.data(), line_count_}; }
+  std::span<const Offset> line_ends() const { return {line_ends_.data(), line_count_}; }
   // Those of the line ends within quotes, followed by one that is past the window.
-  const uint32_t* inner_line_ends() const { return inner_line_ends_.data(); }
+  const Offset* inner_line_ends() const { return inner_line_ends_.data(); }
   // The offsets of all separators, CRs and LFs outside quotes. The entry before the first is -1.
-  const uint32_t* field_ends() const { return &field_ends_[1]; }
-  const uint32_t* field_ends_limit() const { return &field_ends_[1 + field_count_]; }
+  const Offset* field_ends() const { return &field_ends_[1]; }
+  const Offset* field_ends_limit() const { return &field_ends_[1 + field_count_]; }
 
   bool stopped_early() const { return stopped_early_; }
   // Whether no field has quotes or, if they were looked for, spaces around it.
@@ -48,9 +48,9 @@ class RowIndex {
 
   Masks stops_;
   Masks ends_;
-  std::array<uint32_t, 1 + widest_window + mask_bytes> field_ends_;
-  std::array<uint32_t, widest_window + mask_bytes> line_ends_;
-  std::array<uint32_t, 1 + widest_window + mask_bytes> inner_line_ends_;
+  std::array<Offset, 1 + widest_window + mask_bytes> field_ends_;
+  std::array<Offset, widest_window + mask_bytes> line_ends_;
+  std::array<Offset, 1 + widest_window + mask_bytes> inner_line_ends_;
   size_t line_count_ = 0;
   size_t field_count_ = 0;
   bool stopped_early_ = false;

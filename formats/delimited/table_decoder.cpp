@@ -51,18 +51,13 @@ class ChunkReading {
     Field* fields;
   };
 
-  template <bool bare>
-  std::string_view indexed_field(const char* base, const uint32_t* end) const {
-    const uint32_t start = end[-1] + 1;
-    std::string_view field(base + start, *end - start);
-    if (bare) return field;
-    const size_t quoted = (*field.data() == quote_) & has_quotes_;
-    return style_.trimmed({field.data() + quoted, field.size() - 2 * quoted});
+  static std::string_view indexed_field(const char* base, const Offset* end) {
+    return {base + end[-1] + 1, base + *end};
   }
 
   // Of the batch's last rows, given where their first fields end. A column at a time is quickest.
   template <bool bare>
-  void fill_columns(const char* base, std::span<const uint32_t* const> rows,
+  void fill_columns(const char* base, std::span<const Offset* const> rows,
                     bool has_doubled_quotes) {
     // Copies, which the stores below cannot be taken to change.
     const FieldStyle style = style_;
@@ -71,7 +66,7 @@ class ChunkReading {
       const std::span fields(target.fields + batch_.size() - rows.size(), rows.size());
       bool any_quoted = false;
       for (size_t i = 0; i < rows.size(); ++i) {
-        const std::string_view text = indexed_field<true>(base, rows[i] + target.column);
+        const std::string_view text = indexed_field(base, rows[i] + target.column);
         fields[i] = Field(text, style.kind);
         if (!bare) any_quoted |= *text.data() == quote;
       }
@@ -96,14 +91,15 @@ class ChunkReading {
       *field = Field(without_doubled_quotes(field->text(), quote, batch_.arena()), field->kind);
   }
 
-  bool has_only_spare_fields(const uint32_t* ends, size_t count) const {
+  bool has_only_spare_fields(const Offset* ends, size_t count) const {
     const size_t width = layout_.width;
     if (count < width || layout_.extra == Extra::remainder) return false;
-    return layout_.extra == Extra::ignored || (count - width <= layout_.most_spare &&
-                                               ends[count - 1] - ends[width - 1] == count - width);
+    return layout_.extra == Extra::ignored ||
+           (count - width <= layout_.most_spare &&
+            std::cmp_equal(ends[count - 1] - ends[width - 1], count - width));
   }
 
-  void note_spanning(uint32_t line) {
+  [[gnu::noinline]] void note_spanning(uint32_t line) {
     batch_.tally().events[events::spans_lines].note({batch_.result().input, line});
   }
 
@@ -114,68 +110,131 @@ class ChunkReading {
     batch_.tally().last_row.set_first({batch_.result().input, last_row_.line}, record_[0], no_slot);
   }
 
+  // Where the next record of an index begins.
+  struct Cursor {
+    const Offset* line_end;
+    const Offset* field_ends;
+    const Offset* inner_line_end;
+    ptrdiff_t start;
+
+    void advance(std::string_view text, size_t fields) {
+      const bool is_crlf = text[*line_end] == '\r' && *line_end + 1 < std::ssize(text) &&
+                           text[*line_end + 1] == '\n';
+      start = *line_end++ + 1;
+      field_ends += fields;
+      if (!is_crlf) return;
+      ++start;
+      ++field_ends;
+    }
+  };
+
+  // Takes records for as long as they are plainly rows and the batch has room. It makes no call for
+  // the usual row, so all that it needs stays in registers.
   template <bool bare>
-  void read_indexed(const RowIndex& index) {
+  [[gnu::flatten, gnu::noinline]] Cursor take_rows(const RowIndex& index, Cursor at,
+                                                   std::span<const Offset*>& taken) {
     const std::string_view text = rest_;
     const char* base = text.data();
     const size_t width = layout_.width;
-    const std::optional<size_t> digit_column = layout_.digit_column;
-    std::array<const uint32_t*, most_rows> unfilled;
-    size_t unfilled_count = 0;
+    const bool needs_care = !layout_.syntax.comment.empty() || layout_.digit_column;
+    const Offset* const stop =
+        at.line_end + std::min<size_t>(batch_.room(), index.line_ends().data() +
+                                                          index.line_ends().size() - at.line_end);
+    const Offset* const limit = index.field_ends_limit();
+    const Offset** next = taken.data() + taken.size();
+    uint32_t line = line_;
+    while (at.line_end != stop) {
+      const Offset end = *at.line_end;
+      size_t count = width;
+      if (width > static_cast<size_t>(limit - at.field_ends) || at.field_ends[width - 1] != end)
+          [[unlikely]] {
+        count = count_fields(at);
+        if (!has_only_spare_fields(at.field_ends, count)) break;
+      }
+      if (!is_plain_start<bare>(base, at.field_ends)) break;
+      if (needs_care && !is_data<bare>(text, at)) break;
+      *next++ = at.field_ends;
+      batch_.add_row({base + at.start, base + end}, line);
+      if (!bare && *at.inner_line_end < end) {
+        note_spanning(line);
+        for (; *at.inner_line_end < end; ++at.inner_line_end) ++line;
+      }
+      ++line;
+      at.advance(text, count);
+    }
+    line_ = line;
+    taken = {taken.data(), next};
+    return at;
+  }
+
+  static size_t count_fields(const Cursor& at) {
+    size_t count = 1;
+    while (at.field_ends[count - 1] != *at.line_end) ++count;
+    return count;
+  }
+
+  template <bool bare>
+  void read_indexed(const RowIndex& index) {
+    const std::string_view text = rest_;
+    std::array<const Offset*, most_rows> space;
+    std::span<const Offset*> unfilled(space.data(), 0);
     const auto fill = [&] {
-      if (unfilled_count > 0) last_row_ = batch_.record(static_cast<Row>(batch_.size() - 1));
-      fill_columns<bare>(base, {unfilled.data(), std::exchange(unfilled_count, 0)},
+      if (!unfilled.empty()) last_row_ = batch_.record(static_cast<Row>(batch_.size() - 1));
+      fill_columns<bare>(text.data(), std::exchange(unfilled, unfilled.first(0)),
                          index.has_doubled_quotes());
     };
-    const uint32_t* ends = index.field_ends();
-    const uint32_t* inner_end = index.inner_line_ends();
-    const bool has_comments = !layout_.syntax.comment.empty();
-    uint32_t start = 0;
-    for (const uint32_t end : index.line_ends()) {
-      // The quotes of a comment mislead the index.
-      const bool is_comment = has_comments && layout_.syntax.is_comment(text.substr(start));
-      if (is_comment && !bare) break;
-      uint32_t line_breaks = 0;
-      for (; !bare && *inner_end < end; ++inner_end) ++line_breaks;
-      size_t count = width;
-      if (width > static_cast<size_t>(index.field_ends_limit() - ends) || ends[width - 1] != end) {
-        for (count = 1; ends[count - 1] != end;) ++count;
-      }
-      if (!is_comment && (count == width || has_only_spare_fields(ends, count)) &&
-          is_plain_start(indexed_field<bare>(base, ends), ends, base) &&
-          (!digit_column || is_digit(*indexed_field<bare>(base, ends + *digit_column).data()))) {
-        unfilled[unfilled_count++] = ends;
-        if (line_breaks > 0) note_spanning(line_);
-        batch_.add_row({base + start, end - start}, std::exchange(line_, line_ + 1 + line_breaks));
-      } else if (end == start) {
-        batch_.skip({base + start, base + end}, line_++, Reason::blank);
-      } else {
-        fill();
-        rest_ = text.substr(start);
-        read_record();
+    Cursor at{index.line_ends().data(), index.field_ends(), index.inner_line_ends(), 0};
+    const Offset* const stop = at.line_end + index.line_ends().size();
+    while (at.line_end != stop) {
+      rest_ = text;
+      at = take_rows<bare>(index, at, unfilled);
+      if (batch_.room() > 0 && at.line_end != stop) {
+        rest_ = text.substr(at.start);
+        // The quotes of a comment mislead the index.
+        if (!bare && layout_.syntax.is_comment(rest_)) break;
+        if (*at.line_end == at.start) {
+          batch_.skip(rest_.substr(0, 0), line_++, Reason::blank);
+        } else {
+          fill();
+          read_record();
+        }
+        while (*at.inner_line_end < *at.line_end) ++at.inner_line_end;
+        at.advance(text, count_fields(at));
       }
       if (batch_.room() == 0) {
         fill();
         flush_();
       }
-      ends += count;
-      start = end + 1;
-      if (base[end] == '\r' && start < text.size() && base[start] == '\n') {
-        ++start;
-        ++ends;
-      }
     }
     fill();
-    rest_ = text.substr(start);
+    rest_ = text.substr(at.start);
     if (layout_.syntax.is_comment(rest_)) read_record();
   }
 
+  // As it will be read, but for doubled quotes.
+  template <bool bare>
+  std::string_view field_text(const char* base, const Offset* end) const {
+    const std::string_view field = indexed_field(base, end);
+    if (bare) return field;
+    const size_t quoted = (*field.data() == quote_) & has_quotes_;
+    return style_.trimmed({field.data() + quoted, field.size() - 2 * quoted});
+  }
+
   // Whether a row can be neither blank nor a header, by its first field or else its second.
-  bool is_plain_start(std::string_view first, const uint32_t* ends, const char* base) const {
-    if (first.empty() && layout_.width > 1) first = indexed_field<false>(base, ends + 1);
+  template <bool bare>
+  bool is_plain_start(const char* base, const Offset* ends) const {
+    std::string_view first = field_text<bare>(base, ends);
+    if (first.empty() && layout_.width > 1) first = field_text<bare>(base, ends + 1);
     const auto is_visible = [](unsigned char c) { return c > ' '; };
     return !first.empty() && is_visible(first.front()) && is_visible(first.back()) &&
            !header_.may_begin_with(first);
+  }
+
+  template <bool bare>
+  bool is_data(std::string_view text, const Cursor& at) const {
+    const std::optional<size_t> column = layout_.digit_column;
+    return !layout_.syntax.is_comment(text.substr(at.start)) &&
+           (!column || is_digit(*field_text<bare>(text.data(), at.field_ends + *column).data()));
   }
 
   HeaderMatch match_header() const {

@@ -22,7 +22,7 @@ TEST_CASE("every scanner agrees with the scalar one") {
     text.resize(size);
     const auto offsets_by = [&](const Kernels& scan) {
       std::vector<uint64_t> masks(mask_count(size));
-      std::vector<uint32_t> offsets(size + mask_bytes);
+      std::vector<Offset> offsets(size + mask_bytes);
       round % 2 == 0 ? scan.match(text.view(), 0, 3, masks.data())
                      : scan.match_with_controls(text.view(), 33, 35, masks.data());
       offsets.resize(scan.offsets(masks, offsets.data()));
@@ -72,8 +72,9 @@ TEST_CASE("every reader of numerals agrees with the scalar one") {
       each.read_numerals(fields.data(), rows, numerals.data());
       std::string all;
       for (const Row row : rows) {
-        const auto [digits, places, is_valid] = numerals[row];
-        if (is_valid) all += fmt::format("{}: {} {}; ", fields[row].text(), digits, places);
+        const auto [digits, places, is_valid, tells_mark] = numerals[row];
+        if (is_valid)
+          all += fmt::format("{}: {} {} {}; ", fields[row].text(), digits, places, tells_mark);
         valid += is_valid ? 1 : 0;
       }
       return all;

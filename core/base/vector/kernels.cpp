@@ -26,10 +26,10 @@ void match_scalar(std::string_view text, char a, char b, uint64_t* masks) {
   }
 }
 
-size_t offsets_scalar(std::span<const uint64_t> masks, uint32_t* out) {
+size_t offsets_scalar(std::span<const uint64_t> masks, Offset* out) {
   size_t count = 0;
   for (uint32_t i = 0; i < masks.size() * mask_bytes; ++i) {
-    if ((masks[i / mask_bytes] >> i % mask_bytes & 1) != 0) out[count++] = i;
+    if ((masks[i / mask_bytes] >> i % mask_bytes & 1) != 0) out[count++] = static_cast<Offset>(i);
   }
   return count;
 }
@@ -73,17 +73,17 @@ void match_baseline(std::string_view text, char a, char b, uint64_t* masks) {
 // Writes `step` offsets at a time, needed or not, which spares most mispredicted loop exits.
 template <int step>
 [[gnu::always_inline]] inline size_t offsets_in_steps(std::span<const uint64_t> masks,
-                                                      uint32_t* out) {
+                                                      Offset* out) {
   size_t count = 0;
   uint32_t base = 0;
   for (uint64_t mask : masks) {
-    uint32_t* next = out + count;
+    Offset* next = out + count;
     count += static_cast<size_t>(std::popcount(mask));
     do {
 #pragma GCC unroll 4
       for (int i = 0; i < step; ++i, mask &= mask - 1) {
         // With a mask that may be zero, the compiler would branch.
-        *next++ = base + static_cast<uint32_t>(__builtin_ctzll(mask | uint64_t{1} << 63));
+        *next++ = static_cast<Offset>(base + __builtin_ctzll(mask | uint64_t{1} << 63));
       }
     } while (mask != 0);
     base += mask_bytes;
@@ -112,23 +112,23 @@ template <bool controls>
   clear_past_end(text.size(), masks);
 }
 
-alignas(32) constexpr auto offsets_in_byte = [] {
-  std::array<std::array<uint32_t, 8>, 256> all{};
+alignas(16) constexpr auto offsets_in_byte = [] {
+  std::array<std::array<Offset, 8>, 256> all{};
   for (uint32_t byte = 0; byte < all.size(); ++byte) {
     for (uint32_t rest = byte, i = 0; rest != 0; rest &= rest - 1)
-      all[byte][i++] = static_cast<uint32_t>(std::countr_zero(rest));
+      all[byte][i++] = static_cast<Offset>(std::countr_zero(rest));
   }
   return all;
 }();
 
 // Unless the bits are sparse, a table gives the offsets for each byte of a mask.
 [[gnu::target("avx2,bmi,popcnt")]] size_t offsets_avx2(std::span<const uint64_t> masks,
-                                                       uint32_t* out) {
+                                                       Offset* out) {
   constexpr size_t sample = 16;
   if (count_scalar(masks.first(std::min(masks.size(), sample))) < sample * 3 / 2)
     return offsets_in_steps<2>(masks, out);
-  using Eight = uint32_t __attribute__((vector_size(32)));
-  uint32_t* next = out;
+  using Eight = Offset __attribute__((vector_size(16)));
+  Offset* next = out;
   Eight base{};
 #pragma GCC unroll 8
   for (const std::byte each : std::as_bytes(masks)) {
@@ -179,24 +179,24 @@ template <bool controls>
 }
 
 [[gnu::target("avx512bw,avx512vbmi2,popcnt")]] size_t offsets_avx512(
-    std::span<const uint64_t> masks, uint32_t* out) {
+    std::span<const uint64_t> masks, Offset* out) {
   const __m512i ascending = _mm512_set_epi64(
       0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
       0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
   constexpr __mmask16 all = 0xFFFF;
   size_t count = 0;
-  __m512i base = _mm512_setzero_si512();
+  __m256i base = _mm256_setzero_si256();
   for (const uint64_t mask : masks) {
     // The zeroing form would wait for its register's old value on AMD, at three times the cost.
     __m512i found = _mm512_mask_compress_epi8(ascending, mask, ascending);
-    uint32_t* next = out + count;
+    Offset* next = out + count;
     count += static_cast<size_t>(std::popcount(mask));
     do {
       const __m128i low = _mm512_maskz_extracti32x4_epi32(0xF, found, 0);
-      _mm512_storeu_si512(next, _mm512_maskz_cvtepu8_epi32(all, low) | base);
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(next), _mm256_cvtepu8_epi16(low) | base);
       found = _mm512_maskz_alignr_epi32(all, found, found, 4);
     } while ((next += 16) < out + count);
-    base = _mm512_add_epi32(base, _mm512_set1_epi32(mask_bytes));
+    base = _mm256_add_epi16(base, _mm256_set1_epi16(mask_bytes));
   }
   return count;
 }
@@ -227,14 +227,14 @@ std::span<const Kernels> all_kernels() {
   return found;
 }
 
-size_t count_bytes(std::string_view text, char a, char b) {
+size_t count_bytes(std::string_view text, char a, char b, decltype(Kernels::match) match) {
   constexpr size_t window_size = 16384;
   std::array<uint64_t, window_size / mask_bytes> masks;
   const Kernels& scan = kernels();
   size_t count = 0;
   for (size_t at = 0; at < text.size(); at += window_size) {
     const std::string_view window = text.substr(at, window_size);
-    scan.match(window, a, b, masks.data());
+    match(window, a, b, masks.data());
     count += scan.count(std::span(masks).first(mask_count(window.size())));
   }
   return count;

@@ -11,6 +11,9 @@
 namespace mrclean {
 
 inline constexpr size_t mask_bytes = 64;
+// Into a window of at most 32 KiB.
+using Offset = int16_t;
+
 inline size_t mask_count(size_t text_size) { return (text_size + mask_bytes - 1) / mask_bytes; }
 
 // Sets the bits from each odd set bit up to the next set bit, in a mask or in each of a vector's.
@@ -21,11 +24,13 @@ Mask between_pairs(Mask mask) {
   return mask;
 }
 
-// A sign, digits and perhaps a decimal mark, in at most 16 bytes: digits / 10^places.
+// A sign, digits and perhaps a decimal mark before the last, in at most 16 bytes:
+// digits / 10^places.
 struct Numeral {
   int64_t digits;
   int32_t places;
-  bool is_valid;  // false means only that the text is not of this kind
+  bool is_valid;    // false means only that the text is not of this kind
+  bool tells_mark;  // a string with places, and not such as 2.288, whose digits could be grouped
 };
 
 void read_numerals_scalar(const Field* texts, Rows rows, Numeral* out);
@@ -39,7 +44,7 @@ struct Kernels {
   // The same, and also where it holds a byte below the space.
   void (*match_with_controls)(std::string_view text, char a, char b, uint64_t* masks);
   // Writes the offset of each set bit, and returns how many. May write 64 entries more.
-  size_t (*offsets)(std::span<const uint64_t> masks, uint32_t* out);
+  size_t (*offsets)(std::span<const uint64_t> masks, Offset* out);
   // The number of set bits.
   size_t (*count)(std::span<const uint64_t> masks);
   // Writes for each of a few numbers how many are less. May read and write 8 entries more.
@@ -54,7 +59,8 @@ struct Kernels {
 std::span<const Kernels> all_kernels();
 inline const Kernels& kernels() { return all_kernels().back(); }
 
-// How often padded text holds `a` or `b`.
-size_t count_bytes(std::string_view text, char a, char b);
+// How often padded text holds `a` or `b`, or whatever else `match` finds.
+size_t count_bytes(std::string_view text, char a, char b,
+                   decltype(Kernels::match) match = kernels().match);
 
 }  // namespace mrclean

@@ -1,6 +1,4 @@
-#include <algorithm>
-#include <array>
-#include <bit>
+#include <cstddef>
 
 #include "core/base/text.h"
 #include "core/base/vector/kernels.h"
@@ -14,7 +12,8 @@ namespace mrclean {
 void read_numerals_scalar(const Field* texts, Rows rows, Numeral* out) {
   for (const Row row : rows) {
     std::string_view text = texts[row].text();
-    Numeral numeral{0, 0, text.size() <= lane_count};
+    Numeral numeral{0, 0, text.size() <= lane_count && !text.empty() && is_digit(text.back()),
+                    false};
     const bool negative = text.starts_with('-');
     if (!text.empty() && is_sign(text.front())) text.remove_prefix(1);
     bool has_mark = false;
@@ -26,109 +25,111 @@ void read_numerals_scalar(const Field* texts, Rows rows, Numeral* out) {
         numeral.is_valid &= c == texts[row].decimal_mark() && !std::exchange(has_mark, true);
       }
     }
-    out[row] = {negative ? -numeral.digits : numeral.digits, numeral.places,
-                numeral.is_valid && text.size() > has_mark};
+    const bool could_be_grouped =
+        numeral.places == 3 && numeral.digits >= 1000 && numeral.digits < 1'000'000;
+    numeral.tells_mark = has_mark && !could_be_grouped && texts[row].is_string();
+    if (negative) numeral.digits = -numeral.digits;
+    out[row] = numeral;
   }
 }
 
 #if defined(__x86_64__)
 namespace {
 
-// By size and the place of the mark, which is the size if there is none: the shuffle that moves
-// the other bytes to the last lanes, and clears the rest.
-constexpr auto shuffles = [] {
-  std::array<std::array<std::array<int8_t, lane_count>, lane_count + 1>, lane_count + 1> all{};
-  for (int size = 0; size <= 16; ++size) {
-    for (int mark = 0; mark <= size; ++mark) {
-      for (int lane = 15, from = size - 1; lane >= 0; --lane, --from)
-        all[size][mark][lane] = static_cast<int8_t>(from -= from == mark);
-    }
-  }
-  return all;
-}();
+// Two texts, one in each half; or four, one in each word. The masks are of whole bytes.
+using Octets = signed char __attribute__((vector_size(32)));
+using Words = int64_t __attribute__((vector_size(32)));
+using Quads = int32_t __attribute__((vector_size(32)));
 
-using Words = uint64_t __attribute__((vector_size(32)));
-using Octets = unsigned char __attribute__((vector_size(32)));
+// The bytes that are no digits add up to a score. A mark counts as one_mark and the places after
+// it. Any other byte counts as `stray`, and whatever stands last as more.
+constexpr signed char one_mark = 16;
+constexpr signed char stray = 32;
 
-// Four texts at once, each in a word. Returns false if one is too long for that.
-[[gnu::target("avx2")]] bool read_four_short(const Field* texts, const Row* rows, Numeral* out) {
-  constexpr uint64_t ones = 0x0101010101010101;
-  const Field &a = texts[rows[0]], &b = texts[rows[1]], &c = texts[rows[2]], &d = texts[rows[3]];
-  if (std::max({a.size, b.size, c.size, d.size}) > sizeof(uint64_t)) return false;
-  const Words starts{load<uint64_t>(a.data), load<uint64_t>(b.data), load<uint64_t>(c.data),
-                     load<uint64_t>(d.data)};
-  const auto size_and_kind = [](const Field& field) {
-    return field.size | uint64_t{static_cast<uint32_t>(field.kind)} << 32;
-  };
-  const Words facts{size_and_kind(a), size_and_kind(b), size_and_kind(c), size_and_kind(d)};
-  const Words marks = facts >> 32 == static_cast<uint64_t>(FieldKind::comma_text)
-                          ? Words{} + ',' * ones
-                          : Words{} + '.' * ones;
-  const auto negative = Words((starts & 0xFF) == '-');
-  const auto has_sign = Words((starts & 0xFF) == '+') | negative;
+struct Pair {
+  Words fields;   // the sizes and kinds are in the odd words
+  Words starts;   // of the texts, in the even words
+  Words scores;   // in both words of a half
+  __m256i fours;  // the value of each four digits
+};
 
-  // Each text is moved to the end of its word. The masks are of whole bytes.
-  const Words shift = 64 - ((facts & 0xFF) << 3);
-  const auto bytes = Octets(_mm256_sllv_epi64(__m256i(starts), __m256i(shift)));
-  const auto after_sign =
-      Words(_mm256_sllv_epi64(__m256i(~Words{}), __m256i(shift + (has_sign & 8))));
-  const Words are_digits = Words(bytes - '0' <= 9) & after_sign;
-  const Words are_marks = Words(bytes == Octets(marks)) & after_sign;
-  const Words mark = are_marks & ones;
-  const auto has_mark = Words(mark != 0);
-  const Words before_mark = (mark - 1) & has_mark;
-  const Words values = Words(bytes - '0') & are_digits;
-  const Words digits = (values & before_mark) << 8 | (values & ~before_mark);
+[[gnu::target("avx2")]] Octets shuffle(Octets bytes, Octets places) {
+  return Octets(_mm256_shuffle_epi8(__m256i(bytes), __m256i(places)));
+}
 
-  const __m256i twos = _mm256_maddubs_epi16(__m256i(digits), _mm256_set1_epi16(1 << 8 | 10));
-  const __m256i fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
-  const auto magnitudes = Words(
-      _mm256_madd_epi16(_mm256_packus_epi32(fours, fours), _mm256_set1_epi32(1 << 16 | 10000)));
-  const Words numbers =
-      (Words(_mm256_unpacklo_epi32(__m256i(magnitudes), __m256i{})) ^ negative) - negative;
-  const auto places =
-      Words(_mm256_sad_epu8(__m256i(are_digits & ~before_mark & has_mark & ones), __m256i{}));
-  const Words faults = (after_sign & ~are_digits & ~are_marks) | (mark & (mark - 1));
-  const Words rests = places | (Words((faults == 0) & (are_digits != 0)) & uint64_t{1} << 32);
-  static_assert(sizeof(Numeral) == 16 && offsetof(Numeral, is_valid) == 12);
-  using Pair = uint64_t __attribute__((vector_size(16)));
-#pragma GCC unroll 4
-  for (size_t i = 0; i < 4; ++i)
-    store(reinterpret_cast<char*>(&out[rows[i]]), Pair{numbers[i], rests[i]});
-  return true;
+[[gnu::target("avx2")]] Octets blend(Octets mask, Octets yes, Octets no) {
+  return Octets(_mm256_blendv_epi8(__m256i(no), __m256i(yes), __m256i(mask)));
+}
+
+[[gnu::target("avx2")]] Octets load_halves(const void* low, const void* high) {
+  return Octets(
+      _mm256_loadu2_m128i(static_cast<const __m128i_u*>(high), static_cast<const __m128i_u*>(low)));
+}
+
+[[gnu::target("avx2"), gnu::always_inline]] inline Pair read_pair(const Field& a, const Field& b) {
+  constexpr Octets after{15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0,
+                         15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+  const Octets if_last = (after == 0) & 2 * stray;
+  const Octets marks_by_kind =
+      '.' - '0' + ((15 - after == static_cast<signed char>(FieldKind::comma_text)) & (',' - '.'));
+  static_assert(offsetof(Field, size) == 8 && offsetof(Field, kind) == 12);
+  const Octets fields = load_halves(&a, &b);
+  const Octets starts = load_halves(a.data, b.data);
+
+  // Each text is moved to the end of its half, behind zeros.
+  const Octets values = shuffle(Octets(_mm256_sub_epi8(__m256i(starts), _mm256_set1_epi8('0'))),
+                                shuffle(fields, Octets{} + 8) + ~after);
+  const Octets are_digits = Octets(_mm256_subs_epu8(__m256i(values), _mm256_set1_epi8(9))) == 0;
+  const Octets are_marks = values == shuffle(marks_by_kind, shuffle(fields, Octets{} + 12));
+  const Octets terms = blend(are_marks, after + one_mark + if_last, stray + if_last) & ~are_digits;
+  const __m256i halves = _mm256_sad_epu8(__m256i(terms), __m256i{});
+  const Words scores = Words(halves) + Words(_mm256_shuffle_epi32(halves, 0x4E));
+
+  // The digits before the mark close the gap. Without a mark, there are 16 places.
+  const Octets places = (shuffle(Octets(scores), Octets{}) & (stray - 1)) ^ one_mark;
+  const Octets digits = values & are_digits;
+  const Octets closed =
+      blend(places - after - 1, Octets(_mm256_slli_si256(__m256i(digits), 1)), digits);
+  const __m256i twos = _mm256_maddubs_epi16(__m256i(closed), _mm256_set1_epi16(1 << 8 | 10));
+  return {Words(fields), Words(starts), scores,
+          _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100))};
+}
+
+[[gnu::target("avx2"), gnu::always_inline]] inline void read_four(const Field* texts, Row a, Row b,
+                                                                  Row c, Row d, Numeral* out) {
+  const Pair even = read_pair(texts[a], texts[c]);
+  const Pair odd = read_pair(texts[b], texts[d]);
+  const __m256i eights = _mm256_madd_epi16(_mm256_packus_epi32(even.fours, odd.fours),
+                                           _mm256_set1_epi32(1 << 16 | 10000));
+  const Words magnitudes = Words(_mm256_mul_epu32(eights, _mm256_set1_epi64x(100'000'000))) +
+                           Words(_mm256_srli_epi64(eights, 32));
+  const Words leads = __builtin_shufflevector(even.starts, odd.starts, 0, 4, 2, 6) & 0xFF;
+  const Words fields = __builtin_shufflevector(even.fields, odd.fields, 1, 5, 3, 7);
+  const Words negative = leads == '-';
+  const Words scores = __builtin_shufflevector(even.scores, odd.scores, 0, 4, 2, 6) -
+                       ((negative | (leads == '+')) & stray);
+  const Words size_faults = (fields - 1) & (UINT32_MAX - (lane_count - 1));
+  const Words is_valid = (size_faults | (scores & -stray)) == 0;
+  const Words could_be_grouped =
+      (scores == one_mark + 3) & (magnitudes > 999) & ~(magnitudes > 999'999);
+  const auto is_other = Words(Quads(fields) > static_cast<int32_t>(FieldKind::clock_text));
+  static_assert(offsetof(Numeral, is_valid) == 12 && offsetof(Numeral, tells_mark) == 13);
+  const Words rests = (scores & (one_mark - 1)) | (is_valid & int64_t{1} << 32) |
+                      (~((scores == 0) | could_be_grouped | is_other) & int64_t{1} << 40);
+  const auto numbers = __m256i((magnitudes ^ negative) - negative);
+  const auto place = [=](Row row) { return reinterpret_cast<__m128i_u*>(&out[row]); };
+  _mm256_storeu2_m128i(place(c), place(a), _mm256_unpacklo_epi64(numbers, __m256i(rests)));
+  _mm256_storeu2_m128i(place(d), place(b), _mm256_unpackhi_epi64(numbers, __m256i(rests)));
 }
 
 }  // namespace
 
-[[gnu::target("avx2,bmi,bmi2")]] void read_numerals_avx2(const Field* texts, Rows rows,
-                                                         Numeral* out) {
-  while (rows.size() >= 4 && read_four_short(texts, rows.data(), out)) rows = rows.subspan(4);
-  for (const Row row : rows) {
-    const Field field = texts[row];
-    const uint32_t size = std::min<uint32_t>(field.size, lane_count);
-    const Lanes values = load<Lanes>(field.data) - '0';
-    const LaneFlags are_digits = values <= 9;
-    const uint32_t sign_size = is_sign(*field.data);
-    const uint32_t others = _bzhi_u32(~(lane_bits(are_digits) | sign_size), size);
-    const uint32_t mark = _tzcnt_u32(others | 1U << size);
-    const uint32_t mark_size = others != 0;
-
-    const __m128i digits = _mm_shuffle_epi8(std::bit_cast<__m128i>(values & are_digits),
-                                            std::bit_cast<__m128i>(shuffles[size][mark]));
-    const __m128i twos = _mm_maddubs_epi16(digits, _mm_set1_epi16(1 << 8 | 10));
-    const __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-    const __m128i eights =
-        _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
-    const int64_t halves = _mm_cvtsi128_si64(eights);
-    const int64_t magnitude = (halves & 0xFFFFFFFF) * 100'000'000 + (halves >> 32);
-    const int64_t negative = *field.data == '-';
-
-    const bool only_mark =
-        (others & ~(uint32_t{field.data[mark] == field.decimal_mark()} << mark)) == 0;
-    out[row] = {
-        (magnitude ^ -negative) + negative, static_cast<int32_t>(size - mark - mark_size),
-        static_cast<bool>(only_mark & (size > sign_size + mark_size) & (size == field.size))};
-  }
+[[gnu::target("avx2")]] void read_numerals_avx2(const Field* texts, Rows rows, Numeral* out) {
+  for (; rows.size() > 4; rows = rows.subspan(4))
+    read_four(texts, rows[0], rows[1], rows[2], rows[3], out);
+  // Of the last few, some may be read twice.
+  if (!rows.empty())
+    read_four(texts, rows[0], rows[(rows.size() - 1) / 2], rows[rows.size() / 2], rows.back(), out);
 }
 #endif
 

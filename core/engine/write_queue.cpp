@@ -1,0 +1,31 @@
+#include "core/engine/write_queue.h"
+
+namespace mrclean {
+
+void WriteQueue::run(PendingWrite write, Bytes& text) {
+  std::unique_lock lock(mutex_);
+  if (writers_ > 0 && text.capacity() <= free_bytes_) {
+    free_bytes_ -= text.capacity();
+    waiting_.push_back({std::move(write), std::move(text)});
+    text = {};
+    if (spare_texts_.empty()) return;
+    text = std::move(spare_texts_.back());
+    return spare_texts_.pop_back();
+  }
+  ++writers_;
+  lock.unlock();
+  write();
+  // The last writer takes over what waits.
+  for (lock.lock(); writers_ == 1 && !waiting_.empty();) {
+    Waiting next = std::move(waiting_.front());
+    waiting_.pop_front();
+    lock.unlock();
+    next.write();
+    lock.lock();
+    free_bytes_ += next.text.capacity();
+    spare_texts_.push_back(std::move(next.text));
+  }
+  --writers_;
+}
+
+}  // namespace mrclean
