@@ -95,8 +95,7 @@ void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::str
 
 void Ledger::check_names(const Tally& total) const {
   for (const auto& [seen, complaint] : plan_.job.watch.nested_names) {
-    if (total.event(seen).count > 0 && total.event(seen + 1).count == 0)
-      throw usage_error("{}", complaint);
+    if (total.count(seen) > 0 && total.count(seen + 1) == 0) throw usage_error("{}", complaint);
   }
 }
 

@@ -5,12 +5,15 @@
 #include <cstdlib>
 
 #include "core/input/stream.h"
+#include "core/output/compress.h"
 #include "core/output/extensions.h"
 #include "core/system/file.h"
 #include "core/system/machine.h"
 
 namespace mrclean {
 namespace {
+
+constexpr size_t memory_per_thread = size_t{2} << 20;
 
 // More threads than there are chunks would only be started and stopped.
 size_t threads_worth_starting(std::span<const Input> inputs) {
@@ -29,18 +32,44 @@ size_t threads_with_descriptors() {
          descriptors_per_thread;
 }
 
-// Those that are so large that they must come out of the memory.
-std::vector<uint64_t> large_zstd_windows(std::span<const Input> inputs) {
+// Of the first input, which may be a pipe, and of the other files that are named so.
+std::vector<uint64_t> zstd_windows(InputSet& inputs) {
   std::vector<uint64_t> windows;
-  for (const Input& input : inputs) {
-    if (!input.regular || compression_of(input.name) != ".zst") continue;
-    std::array<char, zstd_header_size> header{};
-    const uint64_t window = zstd_window(
-        {header.data(), File::open(input.name).read_at(header.data(), header.size(), 0)});
-    if (window > usual_zstd_window) windows.push_back(window);
+  for (const Input& input : inputs.list()) {
+    if (&input == inputs.list().data()) {
+      windows.push_back(inputs.reader(0).window());
+    } else if (input.regular && compression_of(input.name) == ".zst") {
+      std::array<char, zstd_header_size> header{};
+      windows.push_back(zstd_window(
+          {header.data(), File::open(input.name).read_at(header.data(), header.size(), 0)}));
+    }
   }
+  std::erase(windows, 0);
   return windows;
 }
+
+// A bound, which is known only for files that are not compressed.
+uint64_t most_fields(InputSet& inputs) {
+  uint64_t size = 0;
+  for (const Input& input : inputs.list()) {
+    if (!input.regular || !compression_of(input.name).empty()) return UINT64_MAX;
+    size += input.size;
+  }
+  return size / 2;
+}
+
+// What the names, batches and counts of a job's columns take, as measured on a very wide table.
+struct ColumnMemory {
+  ColumnMemory(const Job& job, uint64_t fields)
+      : once(job.slots.size() * 400 + job.watch.readings.size() * 250),
+        per_thread(job.slots.size() * 160 + job.watch.readings.size() * 130) {
+    for (const Stage& stage : job.stages)
+      per_thread += stage.sink->fixed_memory(fields / (job.slots.size() + 1));
+  }
+
+  size_t once;
+  size_t per_thread;
+};
 
 std::string usual_spill_folder() {
   const char* folder = std::getenv("TMPDIR");
@@ -51,7 +80,6 @@ std::string usual_spill_folder() {
 
 Resources::Resources(const Settings& settings, std::span<const Input> inputs)
     : spill_folder(settings.spill_folder.empty() ? usual_spill_folder() : settings.spill_folder) {
-  constexpr size_t memory_per_thread = size_t{2} << 20;
   constexpr size_t addresses_per_thread = size_t{24} << 20;
   constexpr size_t most_threads = 1024;
   // Buffers take more addresses than memory, as they are aligned and have room to grow.
@@ -66,14 +94,30 @@ Resources::Resources(const Settings& settings, std::span<const Input> inputs)
              .memory = memory,
              .spill_folder = settings.rejects.empty() ? "" : spill_folder};
 
-  // Each thread may have an input open.
-  if (const std::vector<uint64_t> windows = large_zstd_windows(inputs); !windows.empty()) {
-    const uint64_t window = std::ranges::max(windows);
-    if (windows.size() > 1) threads = std::min(threads, memory / 2 / window);
-    memory -=
-        std::min(memory - least_memory, window * std::clamp<size_t>(threads, 1, windows.size()));
-  }
   threads = std::max<size_t>(1, std::min(threads, memory / memory_per_thread));
+}
+
+void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& settings) {
+  const ColumnMemory columns(job, most_fields(inputs));
+  if (const size_t least = columns.once + columns.per_thread;
+      least > std::max(memory, always_allowed)) {
+    throw failure(
+        "the table has too many columns for this job in {} MB of memory; give at least --memory "
+        "{}M, or choose columns with --select",
+        memory / 1'000'000, (least >> 20) + 1);
+  }
+  // Each thread may have an input open.
+  const std::vector<uint64_t> windows = zstd_windows(inputs);
+  const uint64_t window = windows.empty() ? 0 : std::ranges::max(windows);
+  const size_t compressors =
+      compression_of(settings.output) == ".zst" ? std::min(threads, most_zstd_threads) : 0;
+  const size_t per_thread = columns.per_thread + (windows.size() > 1 ? window : 0);
+  threads = std::clamp<size_t>(memory / 2 / (per_thread + 1), 1, threads);
+  const size_t needed = columns.once + threads * columns.per_thread +
+                        std::min(threads, windows.size()) * window +
+                        compressors * zstd_thread_memory;
+  if (memory > least_memory) memory -= std::min(memory - least_memory, needed);
+  threads = std::clamp<size_t>(memory / memory_per_thread, 1, threads);
 }
 
 }  // namespace mrclean

@@ -4,13 +4,18 @@
 #include <string>
 
 #include "cmd/session/settings.h"
-#include "core/input/source.h"
+#include "core/engine/job.h"
+#include "core/input/input_set.h"
 
 namespace mrclean {
 
 // What a job gets of the machine.
 struct Resources {
   Resources(const Settings& settings, std::span<const Input> inputs);
+
+  // Takes what the job cannot spill out of the memory, with fewer threads if those would take too
+  // much. Throws if it is large and does not fit.
+  void fit_to(const Job& job, InputSet& inputs, const Settings& settings);
 
   size_t memory;
   size_t threads;

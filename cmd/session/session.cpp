@@ -105,7 +105,7 @@ void run_session(Command& command, const Settings& settings) {
   if (reads_standard_input(listed) && isatty(STDIN_FILENO) != 0) {
     spdlog::info("mrclean: waiting for standard input; end it with Ctrl-D, or name a file");
   }
-  const Resources resources(settings, listed);
+  Resources resources(settings, listed);
   ThreadPool pool(resources.threads);
   InputSet inputs(std::move(listed), resources.reading, pool);
   Plan plan = command.plan(inputs, settings);
@@ -115,6 +115,8 @@ void run_session(Command& command, const Settings& settings) {
                                 : open_output(settings.output, settings.sync, pool.size());
   const auto rejects = open_if_named(settings.rejects, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
+  resources.fit_to(plan.job, inputs, settings);
+  pool.shrink_to(resources.threads);
   Ledger ledger(settings, plan, inputs.list(), rejects.get());
   ledger.replaces_data = plan.needs_header && holds_data(settings.output);
   const Tally total = run_job(plan, inputs, {pool, resources.memory, resources.spill_folder},

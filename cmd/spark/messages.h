@@ -33,8 +33,10 @@ void serialize(auto& archive, Occurrence& it) {
   archive(count, first, blamed, sample);
 }
 void serialize(auto& archive, Tally& it) {
-  auto& [lines, read, added, out, empty_totals, merged, reasons, events, last_row, later] = it;
-  archive(lines, read, added, out, empty_totals, merged, reasons, events, last_row, later);
+  auto& [lines, read, added, out, empty_totals, merged, reasons, events, counters, last_row,
+         later] = it;
+  archive(lines, read, added, out, empty_totals, merged, reasons, events, counters, last_row,
+          later);
 }
 
 }  // namespace mrclean

@@ -191,7 +191,7 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
                   within.keys != nullptr ? within.keys->find(path) : nullptr};
 
   const std::string nearest = within.keys != nullptr ? within.keys->nearest(path) : "";
-  const Event seen = watch_.add_events(2);
+  const Counter seen = watch_.add_counters(2);
   watch_.nested_names.push_back(
       {seen, fmt::format(
                  "no record has {}{} If it may be missing, name it in --columns.",
@@ -235,7 +235,7 @@ void Schema::order_by(Slot slot, bool keeps_values) {
 
 void Schema::match_by(Slot slot) {
   if (type_of(slot) != ValueType::field || censuses_[slot].spacing) return;
-  watch_.keys.push_back({name_of(slot), *(censuses_[slot].spacing = watch_.add_events(2))});
+  watch_.keys.push_back({name_of(slot), *(censuses_[slot].spacing = watch_.add_counters(2))});
 }
 
 void Schema::fail_unknown(std::string_view name) const {

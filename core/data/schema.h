@@ -29,15 +29,15 @@ struct NestedSlot {
   Slot parent;
   std::string path;
   Slot value = no_slot;  // to set
-  Event seen = 0;        // see NestedName
+  Counter seen{};        // see NestedName
 };
 
 // A column whose values are all looked at as soon as it is written, whatever becomes of their rows.
 struct Census {
   Reading* numbers = nullptr;
   Reading* times = nullptr;
-  bool keeps_values = false;     // since a step or a sort will want them
-  std::optional<Event> spacing;  // see SpacedKey
+  bool keeps_values = false;       // since a step or a sort will want them
+  std::optional<Counter> spacing;  // see SpacedKey
 };
 
 // What the first rows show of the input's columns.

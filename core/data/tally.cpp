@@ -32,6 +32,17 @@ const Occurrence& Tally::event(Event event) const {
   return found == events.end() ? never : found->second;
 }
 
+void Tally::add(Counter counter, uint64_t count) {
+  const auto index = static_cast<size_t>(counter);
+  if (index >= counters.size()) counters.resize(index + 1);
+  counters[index] += count;
+}
+
+uint64_t Tally::count(Counter counter) const {
+  const auto index = static_cast<size_t>(counter);
+  return index < counters.size() ? counters[index] : 0;
+}
+
 uint64_t Tally::dropped() const { return sum_of(std::span(reasons).first(first_rejection)); }
 uint64_t Tally::rejected() const { return sum_of(std::span(reasons).subspan(first_rejection)); }
 
@@ -50,6 +61,8 @@ void Tally::append(const Tally& later, uint64_t first_line) {
   merged += later.merged;
   for (size_t i = 0; i < reason_count; ++i) reasons[i].append(later.reasons[i], first_line);
   for (const auto& [event, occurrence] : later.events) events[event].append(occurrence, first_line);
+  counters.resize(std::max(counters.size(), later.counters.size()));
+  for (size_t i = 0; i < later.counters.size(); ++i) counters[i] += later.counters[i];
   if (later.last_row.first) (last_row = {}).append(later.last_row, first_line);
   for (const auto& [input, count] : later.later_rejections) later_rejections[input] += count;
 }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/data/origin.h"
 #include "core/data/reason.h"
@@ -35,6 +36,12 @@ namespace events {
 enum : Event { spans_lines, keyless_rows, unmatched, first_free };
 }
 
+// The same where only the count is wanted, which takes far less room.
+enum class Counter : uint32_t {};
+inline Counter operator+(Counter first, uint32_t offset) {
+  return Counter{static_cast<uint32_t>(first) + offset};
+}
+
 // The counts of a chunk, of an input or of the job. Each has one owner, so none is atomic.
 struct Tally {
   uint64_t lines = 0;
@@ -45,6 +52,7 @@ struct Tally {
   uint64_t merged = 0;
   std::array<Occurrence, reason_count> reasons;
   std::map<Event, Occurrence> events;
+  std::vector<uint64_t> counters;                 // up to the last that was used
   Occurrence last_row;                            // of a table, with its first field
   std::map<uint32_t, uint64_t> later_rejections;  // past the first stage, by input
 
@@ -52,6 +60,8 @@ struct Tally {
   const Occurrence& operator[](Reason reason) const { return reasons[static_cast<size_t>(reason)]; }
   const Occurrence& event(Event event) const;
 
+  void add(Counter counter, uint64_t count);
+  uint64_t count(Counter counter) const;
   uint64_t count(Reason reason) const { return (*this)[reason].count; }
   uint64_t written() const { return rows_out - std::min(rows_out, empty_totals); }
   uint64_t added() const { return rows_added + empty_totals - std::min(rows_out, empty_totals); }

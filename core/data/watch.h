@@ -12,15 +12,18 @@ namespace mrclean {
 // A column, or a part of an expression, that the job reads as numbers or as times. How its values
 // fit the two ways of reading them is counted for each input.
 struct Reading {
-  enum class Count : Event { values, readable, only_this, only_other, both, rejected };
-  static constexpr Event event_count = 6;
+  enum class Count : uint32_t { values, readable, only_this, end };
+  // Those of which the first is shown.
+  enum class Case : Event { only_other, both, rejected, end };
 
   std::string name;
   ValueType kind;  // number or time
+  Counter first_counter;
   Event first_event;
   bool is_only_key = false;  // so its values need not be of the kind
 
-  Event event(Count count) const { return first_event + static_cast<Event>(count); }
+  Counter counter(Count count) const { return first_counter + static_cast<uint32_t>(count); }
+  Event event(Case which) const { return first_event + static_cast<Event>(which); }
   // `fields` are the ones that were read.
   void count(const Fits& fits, const Field* fields, Slot blamed, Batch& batch) const;
 };
@@ -28,12 +31,12 @@ struct Reading {
 // A key, whose values are the same only if their white space is.
 struct SpacedKey {
   std::string name;
-  Event seen;  // counts the values, and the next event those with odd spaces
+  Counter seen;  // counts the values, and the next one those with odd spaces
 };
 
 // A nested name that no row may turn out to have.
 struct NestedName {
-  Event seen;  // counts the rows, and the next event those that have the name
+  Counter seen;  // counts the rows, and the next one those that have the name
   std::string complaint;
 };
 
@@ -50,9 +53,14 @@ struct Watch {
   std::vector<NestedName> nested_names;
   Event next_event = events::first_free;
 
+  Counter next_counter{};
+
   Event add_events(Event count) { return std::exchange(next_event, next_event + count); }
+  Counter add_counters(uint32_t count) { return std::exchange(next_counter, next_counter + count); }
   Reading& add_reading(std::string name, ValueType kind) {
-    return readings.emplace_back(std::move(name), kind, add_events(Reading::event_count));
+    return readings.emplace_back(std::move(name), kind,
+                                 add_counters(static_cast<uint32_t>(Reading::Count::end)),
+                                 add_events(static_cast<Event>(Reading::Case::end)));
   }
 };
 

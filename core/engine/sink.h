@@ -30,6 +30,8 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
+  // About the most that it holds for each worker and cannot spill, if it gets no more rows.
+  virtual size_t fixed_memory(uint64_t /*rows*/) const { return 0; }
   // NOLINTNEXTLINE(performance-unnecessary-value-param): a sink takes memory out of its copy
   virtual void start(Workspace /*space*/) {}
   virtual void add(size_t worker, Batch& batch) = 0;

@@ -76,7 +76,7 @@ template <typename T>
                  source_of(context, text, sources_));
   Batch& batch = context.pass.batch;
   if (reading_)
-    batch.tally().events[reading_->event(Reading::Count::rejected)].note(batch.origin(context.row),
+    batch.tally().events[reading_->event(Reading::Case::rejected)].note(batch.origin(context.row),
                                                                          text.text());
 }
 

@@ -102,7 +102,7 @@ class ZstdReader final : public Filter {
   ZstdReader(Lookahead input, std::string name, uint64_t memory)
       : Filter(std::move(input)), name_(std::move(name)) {
     if (!context_) throw std::bad_alloc();
-    const auto bits = static_cast<int>(std::bit_width(std::max(memory, usual_zstd_window))) - 1;
+    const auto bits = static_cast<int>(std::bit_width(std::max(memory, always_allowed))) - 1;
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
                            std::min(bits, ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound));
   }
@@ -156,6 +156,10 @@ uint64_t zstd_window(std::string_view header) {
   }
   const auto descriptor = static_cast<unsigned char>(header[5]);
   return (uint64_t{8} + descriptor % 8) << (7 + descriptor / 8);
+}
+
+uint64_t zstd_window(Lookahead& input) {
+  return begins_zstd(input.peek(4)) ? zstd_window(input.peek(zstd_header_size)) : 0;
 }
 
 std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, uint64_t memory) {

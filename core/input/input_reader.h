@@ -23,6 +23,8 @@ class InputReader {
   // The references must outlive it.
   InputReader(const Input& input, const ReadSettings& settings, ThreadPool& pool);
 
+  // Of its decompressor, while it has one.
+  uint64_t window() const { return source_ ? source_->window() : 0; }
   // Reads until `enough` holds for the text after the skipped lines. Lives until the next call.
   Head head(const std::function<bool(std::string_view)>& enough);
   // Settles the layout, and counts what stands above the records. With `numbers_lines`, each piece

@@ -128,6 +128,7 @@ class InputSource final : public Source {
  public:
   InputSource(const Input& input, const ReadSettings& settings, const std::atomic<bool>& cancelled)
       : text_(open_bytes(input, cancelled)),
+        window_(zstd_window(text_)),
         mark_size_(unwrap(text_, input.open ? input.name : file_.name(), settings)) {}
 
   size_t read(char* out, size_t size) override { return text_.read(out, size, true); }
@@ -143,6 +144,7 @@ class InputSource final : public Source {
     return count;
   }
 
+  uint64_t window() const override { return window_; }
   uint64_t bytes_consumed() const override { return consumed_; }
 
  private:
@@ -169,6 +171,7 @@ class InputSource final : public Source {
   uint64_t size_ = 0;
   std::atomic<uint64_t> consumed_ = 0;
   Lookahead text_;
+  uint64_t window_;
   std::optional<size_t> mark_size_;
 };
 

@@ -33,6 +33,9 @@ class Source {
   // Thread-safe. Offsets count from the start of the text. Short only at size().
   virtual size_t read_at(char* out, size_t size, uint64_t offset) const = 0;
 
+  // The memory that its decompressor's window takes, by the first frame.
+  virtual uint64_t window() const = 0;
+
   // The raw bytes taken so far by read(), for progress. Thread-safe.
   virtual uint64_t bytes_consumed() const = 0;
 };

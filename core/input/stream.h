@@ -67,13 +67,15 @@ class Filter : public Stream {
 };
 
 // What `input` holds if it begins as gzip or zstd does, else null with `input` left as it was.
-// Errors call it `name`. A zstd window past the usual must fit `memory`.
+// Errors call it `name`. A zstd window must fit `memory`, or be always allowed.
 std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, uint64_t memory);
 
-inline constexpr uint64_t usual_zstd_window = uint64_t{128} << 20;
+// Up to this size, what cannot be spilled need not fit the memory. It is zstd's own limit too.
+inline constexpr uint64_t always_allowed = uint64_t{128} << 20;
 inline constexpr size_t zstd_header_size = 18;
 // What the frame that begins so must hold in memory, or 0.
 uint64_t zstd_window(std::string_view header);
+uint64_t zstd_window(Lookahead& input);
 
 // These two take nothing from `input`. They throw if it is a well-known binary format, such as a
 // spreadsheet or an archive, or begins with the byte-order mark of UTF-16 or UTF-32.

@@ -89,7 +89,7 @@ class ZstdOutput final : public CompressedOutput {
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, 2);
     // The bytes do not depend on the number of workers. Each takes about 4 MB.
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_nbWorkers,
-                           static_cast<int>(std::min<size_t>(threads, 6)));
+                           static_cast<int>(std::min(threads, most_zstd_threads)));
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_jobSize, 1 << 20);
   }
 

@@ -24,8 +24,7 @@ Profiler::Profiler(std::vector<ProfiledColumn> columns, Slots whole_row, Slot la
     : columns_(std::move(columns)),
       whole_row_(std::move(whole_row)),
       late_keys_(late_keys),
-      value_limit_(value_limit_for(columns_.size())),
-      whole_(empty_columns()) {}
+      value_limit_(value_limit_for(columns_.size())) {}
 
 std::vector<ColumnSummary> Profiler::empty_columns() const {
   std::vector<ColumnSummary> columns;
@@ -35,7 +34,14 @@ std::vector<ColumnSummary> Profiler::empty_columns() const {
   return columns;
 }
 
+size_t Profiler::fixed_memory(uint64_t rows) const {
+  constexpr size_t bytes_for_each_value = 232;
+  return columns_.size() * (2 * sizeof(ColumnSummary) +
+                            std::min<uint64_t>(rows, Extremes::limit) * bytes_for_each_value);
+}
+
 void Profiler::start(Workspace space) {
+  whole_ = empty_columns();
   lanes_.resize(space.pool.size());
   // The summaries have the other half.
   const size_t memory =

@@ -18,6 +18,7 @@ class Profiler final : public Collector {
   // Columns that are not in `whole_row` are nested. `late_keys` may be no_slot.
   Profiler(std::vector<ProfiledColumn> columns, Slots whole_row, Slot late_keys);
 
+  size_t fixed_memory(uint64_t rows) const override;
   void start(Workspace space) override;
   void add(size_t worker, Batch& batch) override;
   void end_rows(size_t worker) override { empty_into_whole(lanes_[worker]); }

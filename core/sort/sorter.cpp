@@ -70,7 +70,7 @@ void Sorter::Lane::close_run(bool more_follows) {
     buffer_.append(kept.view());
     return;
   }
-  const size_t block_weight = sorter_.block_weight(weight);
+
   const size_t with_index = size + size / 16;
   const bool fits = sorter_.claim_memory(with_index);
   spills_ |= !fits;
@@ -78,6 +78,7 @@ void Sorter::Lane::close_run(bool more_follows) {
   const uint64_t input_size = sorter_.input_size_ != nullptr ? sorter_.input_size_->load() : 0;
   const uint64_t run_bytes = sorter_.run_bytes_ += with_index;
   if (input_size > 0 && run_bytes > input_size + input_size / 2) sorter_.compresses_ = true;
+  const size_t block_weight = sorter_.block_weight(weight);
   runs_.emplace_back().push_back(fits ? writer_.keep(sorted, with_index, block_weight)
                                       : writer_.spill(sorted, block_weight, sorter_.compresses_));
   buffer_.clear();
@@ -102,7 +103,9 @@ bool Sorter::claim_memory(size_t size) {
 }
 
 size_t Sorter::block_weight(size_t run_weight) const {
-  return std::max(run_weight / 2048, std::min<size_t>(2048, work_area_ / 64));
+  // Small blocks compress badly, and their index takes room of its own.
+  const size_t least = compresses_ ? std::min(size_t{32} << 10, work_area_ / 128) : 0;
+  return std::max({run_weight / 2048, std::min<size_t>(2048, work_area_ / 64), least});
 }
 
 // A shard also holds up to a block of each run that lies outside it, or that has its last key.

@@ -17,8 +17,8 @@ void get_nested(Batch& batch, const NestedSlot& nested, const JsonPath& path, Fi
   }
   uint64_t found = 0;
   for (const Row row : batch.rows()) found += values[row].kind != FieldKind::absent;
-  batch.tally().events[nested.seen].count += batch.rows().size();
-  batch.tally().events[nested.seen + 1].count += found;
+  batch.tally().add(nested.seen, batch.rows().size());
+  batch.tally().add(nested.seen + 1, found);
 }
 
 // A row in which something else stands in the way of the value is rejected.
@@ -100,15 +100,15 @@ void count_keys(Batch& batch, Slot slot, const Reading& numbers, const Reading& 
   times.count(as_times, fields, slot, batch);
 }
 
-void count_odd_spaces(Batch& batch, Slot slot, Event seen) {
+void count_odd_spaces(Batch& batch, Slot slot, Counter seen) {
   const Field* fields = batch.text(slot);
-  batch.tally().events[seen].count += batch.rows().size();
+  batch.tally().add(seen, batch.rows().size());
   for (const Row row : batch.rows()) {
     const std::string_view text = fields[row].text();
     if (trim_white_space(text).size() != text.size() ||
         (holds_any(text, [](Lanes bytes) { return bytes == 0xC2; }) &&
          text.find("\u00A0") != text.npos)) [[unlikely]]
-      ++batch.tally().events[seen + 1].count;
+      batch.tally().add(seen + 1, 1);
   }
 }
 

@@ -19,6 +19,8 @@ class ThreadPool {
   explicit ThreadPool(size_t size) : size_(size) {}
 
   size_t size() const { return size_; }
+  // Only before anything has been made for each worker.
+  void shrink_to(size_t size) { size_ = size; }
   const std::atomic<bool>& failed() const { return failed_; }
 
   // Calls work(worker) on up to size() threads, this one included, and throws the first failure.

@@ -36,15 +36,14 @@ class HeaderSearch {
     if (!hints_.skipped_lines && width_ > 1) first = past_titles_of_full_width(first);
 
     const ColumnKinds kinds = kinds_below(first);
-    if (kinds.is_like_data(records_[first])) return header_above(start, first, kinds);
+    const bool is_data = kinds.is_like_data(records_[first]);
+    const bool has_names = !is_data && kinds.count_names(records_[first]) > 0;
+    if (first > start && (has_names || !has_rows_like(start))) refuse_table_among(start, first);
+    if (is_data) return header_above(start, first, kinds);
+    if (has_names) return {first, true, false, doubt_on_second_row(first)};
     const auto is_plain_title = [&](const Record& row) {
       return row.filled == 0 || row.is_hash_line();
     };
-    if (kinds.count_names(records_[first]) > 0) {
-      if (first - start > 3 && is_table(start, first))
-        fail(start, first, "could be a table of their own");
-      return {first, true, false, doubt_on_second_row(first)};
-    }
     if (first > start && (is_full_hash_line(first - 1) || has_rows_like(start)))
       return {has_rows_like(start) ? start : first - 1};
     if (!std::ranges::all_of(records_.subspan(start, first - start), is_plain_title))
@@ -102,15 +101,33 @@ class HeaderSearch {
                        [&](const Record& row) { return row.fields.size() == count; });
   }
 
-  bool is_table(size_t start, size_t end) const {
-    const auto rows = records_.subspan(start + 1, end - start - 1);
-    const size_t count = records_[start].fields.size();
-    const ColumnKinds kinds(rows, count, hints_.dialect.nulls);
+  // Whether the row is a header over three rows or more, before `end`. A spreadsheet fills a narrow
+  // table up to the width of the widest.
+  bool begins_table(size_t index, size_t end) const {
+    const Record& names = records_[index];
+    if (names.filled < 3 || filled_count(names) < names.filled || names.is_hash_line())
+      return false;
+    auto rows = records_.subspan(index + 1, end - index - 1);
+    rows = {rows.begin(), std::ranges::find(rows, 0U, &Record::filled)};
+    const ColumnKinds kinds(rows, names.fields.size(), hints_.dialect.nulls);
+    const bool has_types = kinds.typed_count() > 0;
     const auto is_row = [&](const Record& row) {
-      return row.fields.size() == count && kinds.is_like_data(row);
+      return row.fields.size() == names.fields.size() &&
+             (has_types ? kinds.is_like_data(row) : row.filled == names.filled);
     };
-    return count > 2 && filled_count(records_[start]) == count &&
-           kinds.count_names(records_[start]) > 0 && std::ranges::count_if(rows, is_row) >= 3;
+    // Three columns of text could be settings, with their values and units.
+    return (has_types ? kinds.count_names(names) > 0 : names.filled > 3) &&
+           std::ranges::count_if(rows, is_row) >= 3;
+  }
+
+  void refuse_table_among(size_t start, size_t first) const {
+    for (size_t index = start; index < first; ++index) {
+      if (!begins_table(index, first)) continue;
+      throw wrong_input(
+          "{}: one table seems to begin at line {}, and another at line {}.\n"
+          "Give --skip {} to read from the first, or --skip {} to read from the second.",
+          head_.name, line_of(index), line_of(first), line_of(index) - 1, line_of(first) - 1);
+    }
   }
 
   // Pairs such as "Account,DE1" may be as wide as the table. Then a later row has a name over each

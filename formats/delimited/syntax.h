@@ -52,7 +52,7 @@ struct SplitRecord {
   std::string_view raw{};
   std::vector<Cell> cells{};
   size_t count = 0;
-  size_t filled_count = 0;  // without the blank cells at the end
+  size_t filled_count = 0;  // without the cells at the end that hold only white space
   size_t line_breaks = 0;   // within fields
   bool is_comment = false;
   bool bad_quote = false;  // then the last cell is the rest of the line, from that quote on

@@ -78,6 +78,11 @@ CASES = (
         "m run in.csv --sort n --memory 8M -o out",
     ),
     Case(
+        "rows of one digit, in a window, `--memory 8M`",
+        "{ echo n; rows $((N * 1000000)) 'int(rand() * 10)'; } >in.csv",
+        "m run in.csv --window 'c=count()' --over n --memory 8M -o out",
+    ),
+    Case(
         "100 KB rows, `--dedupe '*' --memory 8M`",
         "{ echo t; noise $((N * 280)) 100000; } >in.csv",
         "m run in.csv --dedupe '*' --memory 8M -o out",

@@ -50,6 +50,17 @@ TEST_CASE("columns may be many, up to a limit") {
   )");
 }
 
+TEST_CASE("the columns of a very wide table must fit the memory") {
+  check_transcript(R"(
+    $ { seq -f c%g 10000 | paste -sd,; seq 10000 | paste -sd,; } >in.csv
+    $ cat in.csv | mrclean profile --memory 8M
+    ! too many columns for this job in 8 MB of memory; give at least --memory
+    ? 1
+    $ mrclean profile in.csv --memory 8M --json | grep -o '"name":"c[0-9]*"' | sort -u | wc -l
+    10000
+  )");
+}
+
 TEST_CASE("a zstd window must fit the memory") {
   check_transcript(R"(
     $ seq 1000 | zstd -q --long=29 >in.zst; mrclean lines in.zst --memory 8M

@@ -238,6 +238,10 @@ TEST_CASE("a sum does not depend on the order of its terms") {
     }
     if (chain_fits) REQUIRE(total_of(whole) == text_of(chained));
     std::ranges::shuffle(terms, random);
+    Arena arena;
+    CompactSum compact;
+    for (const Decimal& term : terms) compact.add(term, arena);
+    REQUIRE(total_of(compact.whole()) == total_of(whole));
     std::array<DecimalSum, 2> parts;
     for (const Decimal& term : terms) parts[random() % 2].add(term);
     parts[0].merge(parts[1]);

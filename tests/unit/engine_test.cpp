@@ -8,6 +8,7 @@
 #include "core/collect/collectors.h"
 #include "core/engine/engine.h"
 #include "core/engine/row_writer.h"
+#include "core/engine/write_queue.h"
 #include "formats/lines.h"
 #include "tests/support/temp_folder.h"
 
@@ -153,4 +154,24 @@ TEST_CASE("of several failures, the earliest is thrown, with its line") {
     }
   }));
   CHECK_THROWS_WITH(fixture.run(6, 20), (fixture.folder.path("in") + ":100: round").c_str());
+}
+
+TEST_CASE("a write that would wait is left to the writer, while there is room") {
+  Bytes first("a");
+  Bytes second("b");
+  Bytes third("c");
+  WriteQueue queue(second.capacity());
+  std::string written;
+  const auto write_of = [&](const Bytes& text) {
+    return [&written, view = text.view()] { written += view; };
+  };
+  queue.run(
+      [&] {
+        queue.run(write_of(second), second);
+        second.append("reused");
+        queue.run(write_of(third), third);
+        written += first.view();
+      },
+      first);
+  CHECK(written == "cab");
 }

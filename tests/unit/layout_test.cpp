@@ -63,9 +63,21 @@ TEST_CASE("titles are told from the header") {
       {"Members\nname,city\nAnn,Oslo\nBo,Lima\n", "status 3"},
       {"name,city\nr1,Ann,Oslo\nr2,Bo,Lima\n", "status 3"},
       {"kg,cm\nr1,60,170\nr2,80,182\n", "[,] line 1: |kg|cm"},
+      {"a,b\n1,2,\"\n\"\n", "[,] line 1: a|b +1"},
   });
   check_layouts({{"Report,\nx,1\ny,2\n", "[,] line 1: Report|"}},
                 {.has_header = true, .skipped_lines = 0});
+}
+
+TEST_CASE("a narrow table above a wide one is not dropped as titles") {
+  const std::string wide = "a,b,c,d,e,f,g,h,n\nq,q,q,q,q,q,q,q,1\nr,r,r,r,r,r,r,r,2\n";
+  const auto above = [&](std::string_view rows) {
+    return layout_of(fmt::format("Title,,,,,,,,\n{}{}", rows, wide));
+  };
+  CHECK(above("x,y,n,,,,,,\nu,v,1,,,,,,\nu,w,2,,,,,,\nu,z,3,,,,,,\n") == "status 3");
+  CHECK(above("w,x,y,z,,,,,\ns,t,u,v,,,,,\nt,u,v,s,,,,,\nu,v,s,t,,,,,\n") == "status 3");
+  CHECK(above("mode,ac,auto,,,,,,\nprobe,x,y,,,,,,\nrange,low,v,,,,,,\nby,me,too,,,,,,\n") ==
+        "[,] line 6: a|b|c|d|e|f|g|h|n");
 }
 
 TEST_CASE("a first row that is like the others is data") {
