@@ -35,7 +35,8 @@ void read_times(Batch& batch, Slot slot, const std::optional<TimeReader>& reader
   dates.count(fits, texts, slot, batch);
 }
 
-void drop_nulls(Batch& batch) {
+// One pass for all that can be wrong with a row but its degrees.
+void sift_trips(Batch& batch, const TimeWriter& writer) {
   const Type& type = batch.type(trip);
   std::array<const Field*, end_lat + 1> columns{};
   for (Slot slot = trip; slot <= end_lat; ++slot) columns[slot] = batch.column(slot);
@@ -45,6 +46,9 @@ void drop_nulls(Batch& batch) {
   // What has been read as a number is no null.
   std::array<const Number*, end_lat + 1> degrees{};
   for (Slot slot = start_lon; slot <= end_lat; ++slot) degrees[slot] = batch.read<Number>(slot);
+  const Time* starts = batch.values<Time>(start);
+  const Time* ends = batch.values<Time>(end);
+  const auto is_bad = [&](const Time& time) { return time.null || !writer.can_write(time.value); };
   batch.sift([&](Row row) -> Verdict {
 #pragma GCC unroll 11
     for (Slot slot = trip; slot <= end_lat; ++slot) {
@@ -52,25 +56,14 @@ void drop_nulls(Batch& batch) {
         return {Reason::null, slot};
       }
     }
-    return {};
+    if (is_bad(starts[row])) return {Reason::bad_time, start};
+    if (is_bad(ends[row])) return {Reason::bad_time, end};
+    return is_id(columns[bike][row].text()) ? Verdict{} : Verdict{Reason::bad_number, bike};
   });
 }
 
 void write_times(Batch& batch, Slot source, const TimeWriter& writer, Slot target) {
-  const Time* times = batch.values<Time>(source);
-  batch.sift([&](Row row) {
-    return Verdict{
-        times[row].null || !writer.can_write(times[row].value) ? Reason::bad_time : Reason::none,
-        source};
-  });
-  writer.write(times, batch.rows(), batch.column(target), batch.arena());
-}
-
-void check_ids(Batch& batch) {
-  const Field* ids = batch.column(bike);
-  batch.sift([&](Row row) {
-    return is_id(ids[row].text()) ? Verdict{} : Verdict{Reason::bad_number, bike};
-  });
+  writer.write(batch.values<Time>(source), batch.rows(), batch.column(target), batch.arena());
 }
 
 // Rejects a row unless both ends have a number within the limit, either way.
@@ -79,15 +72,17 @@ void subtract_degrees(Batch& batch, Slot first, Slot last, const Threshold& limi
   const Number* afters = batch.read<Number>(last);
   Number* changes = batch.arena().array<Number>(batch.size()).data();
   const auto is_good = [&](const Number& degrees) {
-    return !degrees.null && limit.side_of(abs(degrees.value)) <= 1;
+    return !degrees.null && limit.bounds(degrees.value);
   };
   batch.sift([&](Row row) -> Verdict {
-    changes[row].null = false;
     if (is_good(befores[row]) && is_good(afters[row]) &&
-        subtract(afters[row].value, befores[row].value, changes[row].value)) [[likely]]
+        subtract(afters[row].value, befores[row].value, changes[row].value)) [[likely]] {
+      changes[row].null = false;
       return {};
+    }
     const Slot blamed = is_good(befores[row]) ? last : first;
     Decimal unused;
+    changes[row].null = true;
     return {reason_for(batch.type(blamed).read(batch.column(blamed)[row], unused)), blamed};
   });
   batch.set_values(target, changes);
@@ -128,10 +123,10 @@ class Bike final : public Command {
                        most_lat = Threshold(Decimal(90))](Batch& batch) {
       read_times(batch, start, time_reader_, dates);
       read_times(batch, end, time_reader_, dates);
-      drop_nulls(batch);
+      sift_trips(batch, time_writer_);
       write_times(batch, start, time_writer_, start_text);
       write_times(batch, end, time_writer_, end_text);
-      check_ids(batch);
+
       subtract_degrees(batch, start_lon, end_lon, most_lon, lon_change);
       subtract_degrees(batch, start_lat, end_lat, most_lat, lat_change);
     }));

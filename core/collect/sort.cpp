@@ -23,7 +23,7 @@ class Sort final : public Collector {
     const Packer packer(batch, packed_);
     for (const Row row : batch.rows()) {
       char* key_end = copy_padded(lane.room(keys[row].size() + packer.longest(row)), keys[row]);
-      lane.add(keys[row], packer.pack(key_end, row));
+      lane.add(keys[row], packer.pack_to_end(key_end, row));
     }
   }
 
@@ -41,7 +41,7 @@ class Sort final : public Collector {
         lead = leading_text_key(record.key());
         texts[row] = Field(read_text_key(lead, batch.arena()));
       }
-      unpack_row(record.value().data(), packed_, batch);
+      unpack_to_end(record.value(), packed_, batch);
       batch.add_row({position++});
       if (batch.room() == 0) flush();
     });

@@ -52,6 +52,15 @@ class Packer {
     return out;
   }
 
+  // For the end of a record, whose size tells that of the last field. Of that, it packs the kind.
+  char* pack_to_end(char* out, Row row) const {
+    if (columns_.empty()) return out;
+    for (const Field* column : columns_.first(columns_.size() - 1))
+      out = pack_field(out, column[row]);
+    const Field last = columns_.back()[row];
+    return copy_padded(store(out, static_cast<char>(last.kind)), last.text());
+  }
+
   // Without the kinds, so that rows of equal text give equal bytes.
   char* pack_text(char* out, Row row) const {
     for (const Field* column : columns_) out = pack_field(out, Field(column[row].text()));
@@ -66,6 +75,14 @@ class Packer {
 inline const char* unpack_row(const char* packed, std::span<const Slot> slots, Batch& batch) {
   for (const Slot slot : slots) batch.column(slot)[batch.size()] = unpack_field(packed);
   return packed;
+}
+
+// The same for what pack_to_end() wrote.
+inline void unpack_to_end(std::string_view packed, std::span<const Slot> slots, Batch& batch) {
+  if (slots.empty()) return;
+  const char* last = unpack_row(packed.data(), slots.first(slots.size() - 1), batch);
+  batch.column(slots.back())[batch.size()] =
+      Field({last + 1, packed.end()}, static_cast<FieldKind>(*last));
 }
 
 }  // namespace mrclean

@@ -182,6 +182,16 @@ class Threshold {
     return (units >= units_[scale].ceiling) + (units > units_[scale].floor);
   }
 
+  // Whether the number's magnitude is at most the constant, which must not be negative.
+  bool bounds(const Decimal& number) const {
+    const auto scale = static_cast<uint32_t>(number.scale);
+    if (scale >= usable_scales_ || !fits_word(number)) [[unlikely]] {
+      return std::is_lteq(general::compare(abs(number), value_));
+    }
+    const auto most = static_cast<uint64_t>(units_[scale].floor);
+    return static_cast<uint64_t>(number.mantissa) + most <= 2 * most;
+  }
+
  private:
   struct Units {
     int64_t floor;

@@ -46,7 +46,8 @@ Stencils make_time_stencils() {
 }
 
 // False means only that parse_time must decide, as it does for 29 February.
-bool take_digits(const Lanes& digits, TimeSpelling spelling, CivilTime& time, Fit& fit) {
+[[gnu::always_inline]] inline bool take_digits(const Lanes& digits, TimeSpelling spelling,
+                                               CivilTime& time, Fit& fit) {
   static constexpr std::array<uint8_t, 100> month_sizes = {0,  31, 28, 31, 30, 31, 30,
                                                            31, 31, 30, 31, 30, 31};
   // Indexed by whether the two readings differ, and whether the day could be a month.
@@ -114,19 +115,25 @@ void parse_times(const Field* texts, Rows rows, TimeSpelling spelling, Time* tim
   std::array<Lanes, most_rows> digits;
   alignas(Field) std::array<char, most_rows * sizeof(Field)> space;  // a Field would be cleared
   auto* starts = reinterpret_cast<Field*>(space.data());
-  bool any_ending = false;
-  for (const Row row : rows) any_ending |= texts[row].size > whole_seconds_size;
+  const bool any_ending =
+      std::ranges::any_of(rows, [=](Row row) { return texts[row].size > whole_seconds_size; });
   for (const Row row : any_ending ? rows : Rows()) {
     starts[row] =
         has_ending(texts[row]) ? Field({texts[row].data, whole_seconds_size}) : texts[row];
   }
   (stencils.*kernels().read_digits)(any_ending ? starts : texts, rows, digits.data());
-  for (const Row row : rows) {
-    CivilTime& time = times[row].value;
-    const bool is_read = take_digits(digits[row], spelling, time, fits[row]) &&
-                         !(any_ending && has_ending(texts[row]) && !take_ending(texts[row], time));
-    times[row].null = !is_read && !parse_time(texts[row].text(), spelling, time, fits[row]);
-  }
+  // A loop of its own for the plainest column, with no test of what that lacks.
+  const auto take_all = [&](TimeSpelling known, bool has_endings) __attribute__((always_inline)) {
+    for (const Row row : rows) {
+      CivilTime& time = times[row].value;
+      const bool is_read =
+          take_digits(digits[row], known, time, fits[row]) &&
+          !(has_endings && has_ending(texts[row]) && !take_ending(texts[row], time));
+      times[row].null = !is_read && !parse_time(texts[row].text(), known, time, fits[row]);
+    }
+  };
+  any_ending || spelling.is_day_first ? take_all(spelling, any_ending)
+                                      : take_all({spelling.needs_clock}, false);
 }
 
 }  // namespace mrclean
