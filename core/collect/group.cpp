@@ -2,7 +2,6 @@
 
 #include "core/collect/collectors.h"
 #include "core/collect/group_tables.h"
-
 #include "core/value/number_text.h"
 
 namespace mrclean {

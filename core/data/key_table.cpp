@@ -32,8 +32,7 @@ void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value
     const size_t at = home(check);
     const Cell cell = cells()[cells()[at].check == check ? at : home(at + 1)];
     const char* entry = entries_.data() + (cell.check == check ? cell.offset : 0);
-    for (size_t offset = 0; offset < value_size + 64; offset += 64)
-      prefetch_near(entry + offset);
+    for (size_t offset = 0; offset < value_size + 64; offset += 64) prefetch_near(entry + offset);
   }
 }
 

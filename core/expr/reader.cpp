@@ -77,7 +77,7 @@ template <typename T>
   Batch& batch = context.pass.batch;
   if (reading_)
     batch.tally().events[reading_->event(Reading::Case::rejected)].note(batch.origin(context.row),
-                                                                         text.text());
+                                                                        text.text());
 }
 
 template class Reader<Number>;
