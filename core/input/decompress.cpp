@@ -159,7 +159,10 @@ uint64_t zstd_window(std::string_view header) {
 }
 
 uint64_t zstd_window(Lookahead& input) {
-  return begins_zstd(input.peek(4)) ? zstd_window(input.peek(zstd_header_size)) : 0;
+  if (!begins_zstd(input.peek(4))) return 0;
+  // What peek() returns would end at a byte that looks like a line end.
+  input.peek(zstd_header_size);
+  return zstd_window(input.buffered());
 }
 
 std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, uint64_t memory) {

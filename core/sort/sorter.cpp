@@ -14,7 +14,7 @@ namespace {
 constexpr size_t mebibyte = size_t{1} << 20;
 // Runs in memory are small, so that they are sorted in cache, until there are many of them. With
 // its index, one fills whole huge pages.
-constexpr size_t cached_run_bytes = 3 * huge_page - huge_page / 16;
+constexpr size_t cached_run_bytes = 3 * huge_page - (size_t{64} << 10);
 constexpr size_t least_shard_weight = mebibyte;
 
 // Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.
