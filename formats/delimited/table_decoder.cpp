@@ -128,8 +128,8 @@ class ChunkReading {
     }
   };
 
-  // Takes records for as long as they are plainly rows and the batch has room. It makes no call for
-  // the usual row, so all that it needs stays in registers.
+  // Takes records for as long as they are plainly rows or empty, and the batch has room. It makes
+  // no call for the usual row, so all that it needs stays in registers.
   template <bool bare>
   [[gnu::flatten, gnu::noinline]] Cursor take_rows(const RowIndex& index, Cursor at,
                                                    std::span<const Offset*>& taken) {
@@ -137,14 +137,17 @@ class ChunkReading {
     const char* base = text.data();
     const size_t width = layout_.width;
     const bool needs_care = !layout_.syntax.comment.empty() || layout_.digit_column;
-    const Offset* const stop =
-        at.line_end + std::min<size_t>(batch_.room(), index.line_ends().data() +
-                                                          index.line_ends().size() - at.line_end);
+    const Offset* const stop = index.line_ends().data() + index.line_ends().size();
     const Offset* const limit = index.field_ends_limit();
     const Offset** next = taken.data() + taken.size();
     uint32_t line = line_;
-    while (at.line_end != stop) {
+    while (at.line_end != stop && batch_.room() > 0) {
       const Offset end = *at.line_end;
+      if (end == at.start) [[unlikely]] {
+        batch_.skip({base + end, 0}, line++, Reason::blank);
+        at.advance(text, 1);
+        continue;
+      }
       size_t count = width;
       if (width > static_cast<size_t>(limit - at.field_ends) || at.field_ends[width - 1] != end)
           [[unlikely]] {
@@ -192,12 +195,8 @@ class ChunkReading {
         rest_ = text.substr(at.start);
         // The quotes of a comment mislead the index.
         if (!bare && layout_.syntax.is_comment(rest_)) break;
-        if (*at.line_end == at.start) {
-          batch_.skip(rest_.substr(0, 0), line_++, Reason::blank);
-        } else {
-          fill();
-          read_record();
-        }
+        fill();
+        read_record();
         while (*at.inner_line_end < *at.line_end) ++at.inner_line_end;
         at.advance(text, count_fields(at));
       }
