@@ -30,7 +30,7 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
-  // About the most that it holds for each worker and cannot spill, if it gets no more rows.
+  // About the most that each worker holds and cannot spill, given a bound on the rows.
   virtual size_t fixed_memory(uint64_t /*rows*/) const { return 0; }
   // NOLINTNEXTLINE(performance-unnecessary-value-param): a sink takes memory out of its copy
   virtual void start(Workspace /*space*/) {}

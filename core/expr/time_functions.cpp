@@ -39,7 +39,8 @@ Term make_in_zone(Operands operands) {
                         : std::nullopt;
   const auto convert = [to, from, source = only_source(operands[0])](RowContext context,
                                                                      const Time& given) {
-    Time time = given;  // is built in place, since a copy would wait for the stores of its parts
+    // The result is built in place, since copying it would wait for the stores of its parts.
+    Time time = given;
     if (time.null) return time;
     CivilTime& clock = time.value;
     const bool is_placed = from && clock.zone != Zone::offset;

@@ -40,7 +40,7 @@ void ShardPlan::load(Bytes& buffer, RadixSort& sort) {
   for (const Slice& slice : slices) texts.push_back(read(slice, buffer));
   const IndexKey least = *low;
   const IndexKey past = high ? **high : IndexKey();
-  // What both ends of the range begin with, so does every key between them.
+  // Every key in the range begins with what its two ends have in common.
   sort.clear(static_cast<size_t>(std::ranges::mismatch(least.start, past.start).in1 -
                                  least.start.begin()));
   for (size_t i = 0; i < texts.size(); ++i) {
