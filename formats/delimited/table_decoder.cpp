@@ -144,7 +144,7 @@ class ChunkReading {
     while (at.line_end != stop && batch_.room() > 0) {
       const Offset end = *at.line_end;
       if (end == at.start) [[unlikely]] {
-        batch_.skip({base + end, 0}, line++, Reason::blank);
+        batch_.skip({base + at.start, base + end}, line++, Reason::blank);
         at.advance(text, 1);
         continue;
       }
