@@ -82,14 +82,13 @@ struct Pair {
   const Octets are_digits = Octets(_mm256_subs_epu8(__m256i(values), _mm256_set1_epi8(9))) == 0;
   const Octets are_marks = values == shuffle(marks_by_kind, shuffle(fields, Octets{} + 12));
   const Octets terms = blend(are_marks, after + one_mark + if_last, stray + if_last) & ~are_digits;
-  const __m256i halves = _mm256_sad_epu8(__m256i(terms), __m256i{});
-  const Words scores = Words(halves) + Words(_mm256_shuffle_epi32(halves, 0x4E));
+  const auto halves = Words(_mm256_sad_epu8(__m256i(terms), __m256i{}));
+  const Words scores = halves + __builtin_shufflevector(halves, halves, 1, 0, 3, 2);
 
   // The digits before the mark close the gap. Without a mark, there are 16 places.
   const Octets places = (shuffle(Octets(scores), Octets{}) & (stray - 1)) ^ one_mark;
   const Octets digits = values & are_digits;
-  const Octets closed =
-      blend(places - after - 1, Octets(_mm256_slli_si256(__m256i(digits), 1)), digits);
+  const Octets closed = blend(places - after - 1, shuffle(digits, 14 - after), digits);
   const __m256i twos = _mm256_maddubs_epi16(__m256i(closed), _mm256_set1_epi16(1 << 8 | 10));
   return {Words(fields), Words(starts), scores,
           _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100))};
