@@ -9,16 +9,26 @@ namespace {
 
 void drop_indented(Batch& batch) {
   const Field* lines = batch.column(0);
-  batch.sift([&](Row row) {
+  // Most lines begin with a visible character, and need no search.
+  std::array<Row, most_rows> doubtful;
+  size_t count = 0;
+  for (const Row row : batch.rows()) {
+    doubtful[count] = row;
+    count += (lines[row].size == 0) | (static_cast<unsigned char>(*lines[row].data) <= ' ');
+  }
+  std::array<Reason, most_rows> reasons;
+  reasons.fill(Reason::none);
+  for (const Row row : std::span(doubtful).first(count)) {
     const std::string_view line = lines[row].text();
     const bool blank = find_first(line, [](Lanes bytes) {
                          return (bytes != ' ') & (bytes != '\t');
                        }) >= line.size();
     // A table, not branches: which lines go is unpredictable.
-    static constexpr std::array reasons{Reason::none, Reason::leading_space, Reason::blank,
+    static constexpr std::array by_case{Reason::none, Reason::leading_space, Reason::blank,
                                         Reason::blank};
-    return Verdict{reasons[2 * size_t{blank} + (*line.data() == ' ')]};
-  });
+    reasons[row] = by_case[2 * size_t{blank} + (*line.data() == ' ')];
+  }
+  batch.sift([&](Row row) { return Verdict{reasons[row]}; });
 }
 
 class LinesTask final : public Command {

@@ -10,18 +10,15 @@
 namespace mrclean {
 namespace {
 
-// Counts the objects, and for each key those that have it.
-constexpr Event object_event = events::first_free;
-Event key_event(Slot key) { return object_event + 1 + key; }
-
-void require_some_key(Batch& batch, size_t keys) {
+// `objects` counts those, and the counters after it are above 0 once some object has their key.
+void require_some_key(Batch& batch, size_t keys, Counter objects) {
   const auto has = [&](Slot key, Row row) {
     return batch.column(key)[row].kind != FieldKind::absent;
   };
-  batch.tally().events[object_event].count += batch.rows().size();
+  batch.tally().add(objects, batch.rows().size());
   for (Slot key = 0; key < keys; ++key) {
-    batch.tally().events[key_event(key)].count +=
-        std::ranges::any_of(batch.rows(), [&](Row row) { return has(key, row); });
+    batch.tally().add(objects + 1 + key,
+                      std::ranges::any_of(batch.rows(), [&](Row row) { return has(key, row); }));
   }
   batch.sift([&](Row row) {
     for (Slot key = 0; key < keys; ++key) {
@@ -32,12 +29,12 @@ void require_some_key(Batch& batch, size_t keys) {
 }
 
 void check_keys(const std::vector<std::string>& wanted, std::vector<std::string> seen,
-                const Tally& tally) {
+                Counter objects, const Tally& tally) {
   constexpr size_t most_shown = 40;
   std::ranges::sort(seen);
   seen.resize(std::min(seen.size(), most_shown));
-  for (Slot key = 0; key < wanted.size() && tally.event(object_event).count > 0; ++key) {
-    if (tally.event(key_event(key)).count > 0) continue;
+  for (Slot key = 0; key < wanted.size() && tally.count(objects) > 0; ++key) {
+    if (tally.count(objects + 1 + key) > 0) continue;
     throw usage_error("no object has the key {}. Choose keys with --fields; those seen are: {}",
                       in_quotes(wanted[key]), seen.empty() ? "none" : join(seen, ", "));
   }
@@ -68,7 +65,9 @@ class Weather final : public Command {
     job.name_slots(keys);
     const Slot line = job.add_slot();
     job.format = std::make_unique<JsonFormat>(std::move(layout));
-    job.add(make_step([count = keys.size()](Batch& batch) { require_some_key(batch, count); }));
+    const auto count = static_cast<uint32_t>(keys.size());
+    const Counter objects = job.watch.add_counters(1 + count);
+    job.add(make_step([=](Batch& batch) { require_some_key(batch, count, objects); }));
     job.add(make_render_step(make_table_encoder(TableStyle::csv, std::move(written)), line));
     job.collect(make_distinct(line));
     job.end_in(make_row_writer(make_line_encoder(line)));
@@ -80,7 +79,7 @@ class Weather final : public Command {
     };
     if (!inputs.list().empty())
       seen = JsonFirstRows(inputs.reader(0).head(has_first_rows).text, {}).columns().names;
-    plan.check = [keys, seen](const Tally& tally) { check_keys(keys, seen, tally); };
+    plan.check = [=](const Tally& tally) { check_keys(keys, seen, objects, tally); };
     return plan;
   }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/varint.h"
+#include "core/base/vector/kernels.h"
 
 namespace mrclean {
 namespace {
@@ -72,10 +73,17 @@ Field Batch::field_of(Slot slot, Row row) {
 
 [[gnu::flatten]] const Field* Batch::write_text(Slot slot) {
   Field* fields = column(slot);
-  const auto write = [&](const auto* all) {
-    for (const Row row : rows()) fields[row] = to_field(all[row], arena_);
-  };
-  type(slot) == ValueType::number ? write(values<Number>(slot)) : write(values<Time>(slot));
+  if (type(slot) == ValueType::number) {
+    const Number* numbers = values<Number>(slot);
+    char* out = arena_.array<char>((rows().size() + 3) * lane_count).data();
+    kernels().write_numerals(numbers, rows(), fields, out);
+    for (const Row row : rows()) {
+      if (fields[row].kind == FieldKind::null) fields[row] = to_field(numbers[row], arena_);
+    }
+  } else {
+    const Time* times = values<Time>(slot);
+    for (const Row row : rows()) fields[row] = to_field(times[row], arena_);
+  }
   columns_[slot].lacks_text = false;
   return fields;
 }

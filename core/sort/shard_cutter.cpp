@@ -88,8 +88,10 @@ bool ShardCutter::Cursor::advance() {
   block_ = load<Block>(entry.value().data());
   const Segment& segment = (*run_)[segment_];
   key_ = {entry.key(), block_.key_size, &segment, block_.start + SortRecord::header_size};
-  if (segment.in_memory())
+  if (segment.in_memory()) {
     key_.start = segment.read(key_.offset, std::min(key_.size, Block::longest_index_key), buffer_);
+    prefetch_near(key_.start.data() + block_.size);  // the next block's key
+  }
   return true;
 }
 

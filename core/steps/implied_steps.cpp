@@ -49,12 +49,6 @@ void count_all(Batch& batch, Slot slot, const Reading& reading) {
   reading.count(fits, batch.text(slot), slot, batch);
 }
 
-constexpr auto low_bits = [] {
-  std::array<uint32_t, lane_count + 1> masks{};
-  for (size_t count = 0; count < masks.size(); ++count) masks[count] = (1U << count) - 1;
-  return masks;
-}();
-
 // Where nothing else wants the values, only those that could be in doubt are read.
 void count_keys(Batch& batch, Slot slot, const Reading& numbers, const Reading& times) {
   const Field* fields = batch.text(slot);
@@ -69,7 +63,7 @@ void count_keys(Batch& batch, Slot slot, const Reading& numbers, const Reading& 
     ++values;
     // Most keys are short, and have only digits or none.
     if (field.size <= lane_count) {
-      const uint32_t inside = low_bits[field.size];
+      const uint32_t inside = first_lanes(field.size);
       const uint32_t digits = lane_bits(load<Lanes>(field.data) - '0' <= 9) & inside;
       if (digits == 0) continue;
       if (digits == inside) {

@@ -12,22 +12,6 @@
 
 namespace mrclean {
 
-// An exact number: mantissa / 10^scale. One value has many forms, such as 1.5 and 1.50.
-struct Decimal {
-  static constexpr int most_digits = 36;
-  static constexpr int most_scale = 400;  // either way, so that any printed double fits
-  static constexpr int quotient_places = 12;
-  static constexpr size_t longest_text = 1 + most_digits + most_scale;
-  static constexpr size_t longest_key = 3 + most_digits / 2;
-
-  Int128 mantissa = 0;
-  int32_t scale = 0;
-
-  constexpr Decimal() = default;
-  constexpr explicit Decimal(int64_t whole) : mantissa(whole) {}
-  constexpr Decimal(Int128 digits, int32_t places) : mantissa(digits), scale(places) {}
-};
-
 enum class NumberStatus : uint8_t { ok, malformed, too_large };
 
 // Plain code for every input. Each inline function below takes the common case and leaves the
@@ -60,8 +44,9 @@ template <typename Compute>
 // Kernels::read_numerals is its fast path, for a column at once.
 NumberStatus parse_decimal(std::string_view text, char point, Decimal& out);
 
+// Word by word: told that the two are equal, GCC would go on to multiply all 128 bits.
 inline bool fits_word(const Decimal& number) {
-  return number.mantissa == static_cast<int64_t>(number.mantissa);
+  return static_cast<int64_t>(number.mantissa >> 64) == static_cast<int64_t>(number.mantissa) >> 63;
 }
 
 // Whether at_scale() can bring both to the larger of their scales, with room for their sum.
@@ -88,19 +73,27 @@ inline bool operator==(const Decimal& a, const Decimal& b) { return std::is_eq(a
 inline Decimal operator-(const Decimal& number) { return {-number.mantissa, number.scale}; }
 inline Decimal abs(const Decimal& number) { return number.mantissa < 0 ? -number : number; }
 
-// Arithmetic returns false if the result does not fit, or the divisor is zero. `out` may be an
-// operand.
-[[gnu::always_inline]] inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
+template <bool subtracts>
+[[gnu::always_inline]] inline bool combine(const Decimal& a, const Decimal& b, Decimal& out) {
   const int32_t scale = std::max(a.scale, b.scale);
   if (!are_near(a, b) || scale < 0) [[unlikely]] {
-    return on_copy(out, [&](Decimal& copy) { return general::add(apart(a), apart(b), copy); });
+    return on_copy(out, [&](Decimal& copy) {
+      return general::add(apart(a), subtracts ? -b : apart(b), copy);
+    });
   }
-  out = {at_scale(a, scale) + at_scale(b, scale), scale};
+  const Int128 first = at_scale(a, scale);
+  out = {subtracts ? first - at_scale(b, scale) : first + at_scale(b, scale), scale};
   return true;
 }
 
+// Arithmetic returns false if the result does not fit, or the divisor is zero. `out` may be an
+// operand.
+[[gnu::always_inline]] inline bool add(const Decimal& a, const Decimal& b, Decimal& out) {
+  return combine<false>(a, b, out);
+}
+
 [[gnu::always_inline]] inline bool subtract(const Decimal& a, const Decimal& b, Decimal& out) {
-  return add(a, -b, out);
+  return combine<true>(a, b, out);
 }
 
 [[gnu::always_inline]] inline bool multiply(const Decimal& a, const Decimal& b, Decimal& out) {
@@ -142,6 +135,7 @@ inline char* write_fraction_digits(char* out, uint64_t digits) {
 }
 
 // No exponent, no trailing zeros, and zero is "0". May use all of Decimal::longest_text bytes.
+// Kernels::write_numerals is its fast path, for a column at once.
 inline char* write_decimal(char* out, const Decimal& number) {
   constexpr uint64_t unit = 100'000'000;
   const auto word = static_cast<uint64_t>(number.mantissa);
@@ -202,13 +196,5 @@ class Threshold {
   std::array<Units, 16> units_{};
   uint32_t usable_scales_ = 0;
 };
-
-template <typename T>
-struct Nullable {
-  [[no_unique_address]] T value{};
-  bool null = true;
-};
-
-using Number = Nullable<Decimal>;
 
 }  // namespace mrclean

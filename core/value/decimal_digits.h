@@ -5,13 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/base/number.h"
+
 // Decimal digits eight at a time, one in each byte of a word. The first is in the lowest byte.
 namespace mrclean {
 
 static_assert(std::endian::native == std::endian::little);
-
-using Int128 = __int128;
-using Uint128 = unsigned __int128;
 
 template <typename Integer, size_t count>
 inline constexpr auto powers_of_ten = [] {

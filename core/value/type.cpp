@@ -26,27 +26,28 @@ NumberStatus Type::read(const Field& field, Decimal& number) const {
 }
 
 Fits Type::read(const Field* fields, Rows rows, Number* numbers) const {
-  std::array<Numeral, most_rows> numerals;
-  kernels().read_numerals(fields, rows, numerals.data());
   std::array<Row, most_rows> others;
   size_t other_count = 0;
-  uint32_t telling = 0;
-  const bool may_be_word = dialect_->nulls.has_number();
-  for (const Row row : rows) {
-    const Numeral& numeral = numerals[row];
-    numbers[row] = {{numeral.digits, numeral.places}, false};
-    if (numeral.is_valid && !(may_be_word && is_null(fields[row]))) [[likely]] {
-      telling += numeral.tells_mark;
-    } else {
-      others[other_count++] = row;
+  Rows candidates = rows;
+  if (dialect_->nulls.has_number()) {
+    for (const Row row : rows) {
+      numbers[row].null = true;
+      others[other_count] = row;
+      other_count += !is_null(fields[row]);
     }
+    candidates = {others.data(), std::exchange(other_count, 0)};
+  }
+  const uint32_t telling = kernels().read_numerals(fields, candidates, numbers);
+#pragma GCC unroll 4
+  for (const Row row : rows) {
+    others[other_count] = row;
+    other_count += numbers[row].null;
   }
 
   const auto plain_count = static_cast<uint32_t>(rows.size() - other_count);
   Fits fits{plain_count, plain_count, telling};
   for (const Row row : std::span(others).first(other_count)) {
     const Field& field = fields[row];
-    numbers[row].null = true;
     if (is_null(field)) continue;
     ++fits.values;
     if (!may_be_number(field.text())) continue;

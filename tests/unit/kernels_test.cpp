@@ -6,6 +6,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/vector/kernels.h"
+#include "core/value/decimal.h"
 #include "tests/support/dice.h"
 
 using namespace mrclean;
@@ -58,30 +59,63 @@ TEST_CASE("every reader of numerals agrees with the scalar one") {
   for (int round = 0; round < 10000; ++round) {
     // Short texts are read several at once.
     const size_t longest = round % 2 == 0 ? 8 : 18;
-    const std::array<Row, 6> rows{0, 1, 3, 4, 5, 7};
+    const std::array<Row, 6> all_rows{0, 1, 3, 4, 5, 7};
+    const Rows rows = Rows(all_rows).last(dice.below(all_rows.size() + 1));
     Arena texts;
     std::array<Field, 8> fields;
     for (Field& field : fields) {
       const std::string text =
           dice.pick({"", "", "-", "+"}) + dice.text(40, "0123456789012345678901234567..,-x");
       field = Field(texts.copy(text).substr(0, dice.below(longest + 1)),
-                    dice.percent(30) ? FieldKind::comma_text : FieldKind::text);
+                    static_cast<FieldKind>(dice.percent(50) ? 0 : dice.below(5)));
     }
     const auto read_by = [&](const Kernels& each) {
-      std::array<Numeral, 8> numerals{};
-      each.read_numerals(fields.data(), rows, numerals.data());
-      std::string all;
+      std::array<Number, 8> numbers{};
+      std::string all = std::to_string(each.read_numerals(fields.data(), rows, numbers.data()));
       for (const Row row : rows) {
-        const auto [digits, places, is_valid, tells_mark] = numerals[row];
-        if (is_valid)
-          all += fmt::format("{}: {} {} {}; ", fields[row].text(), digits, places, tells_mark);
-        valid += is_valid ? 1 : 0;
+        const auto& [number, null] = numbers[row];
+        if (!null)
+          all += fmt::format("; {}: {} {}", fields[row].text(), number.mantissa, number.scale);
+        valid += null ? 0 : 1;
       }
       return all;
     };
     REQUIRE(read_by(all_kernels().back()) == read_by(all_kernels().front()));
   }
-  CHECK(valid > 30000);
+  CHECK(valid > 15000);
+}
+
+TEST_CASE("numerals are written as the general code writes them, or left to it") {
+  Dice dice(5);
+  const Kernels& fastest = all_kernels().back();
+  for (int round = 0; round < 20000; ++round) {
+    const std::array<Row, 7> all_rows{0, 1, 2, 4, 5, 6, 7};
+    const Rows rows = Rows(all_rows).last(dice.below(all_rows.size() + 1));
+    std::array<Number, 8> numbers;
+    for (Number& number : numbers) {
+      Int128 digits = 0;
+      for (const char digit : dice.text(dice.percent(90) ? 9 : 22, "0000123456789999"))
+        digits = digits * 10 + (digit - '0');
+      // Only the upper word, or the top bit of the lower, tells that these are long.
+      if (dice.percent(3)) digits += Int128{1} << (63 + dice.below(2));
+      number = {{dice.percent(50) ? -digits : digits, static_cast<int32_t>(dice.below(11)) - 1},
+                dice.percent(5)};
+    }
+    std::vector<char> room((rows.size() + 3) * lane_count);
+    std::array<Field, 8> fields;
+    fastest.write_numerals(numbers.data(), rows, fields.data(), room.data());
+    for (const Row row : rows) {
+      const auto& [number, null] = numbers[row];
+      const bool is_short = !null && abs(number).mantissa < 10'000'000 && number.scale >= 0 &&
+                            number.scale < 8 && fastest.name.starts_with("avx");
+      if (fields[row].kind == FieldKind::null && !is_short) continue;
+      std::array<char, Decimal::longest_text> text{};
+      REQUIRE_FALSE(null);
+      REQUIRE(fields[row].kind == FieldKind::computed);
+      REQUIRE(fields[row].text() ==
+              std::string_view(text.data(), general::write_decimal(text.data(), number)));
+    }
+  }
 }
 
 TEST_CASE("lane searches agree with plain loops") {

@@ -48,6 +48,10 @@ void ranks_scalar(std::span<const uint64_t> numbers, uint64_t* out) {
   }
 }
 
+void write_no_numerals(const Number* /*numbers*/, Rows rows, Field* texts, char* /*out*/) {
+  for (const Row row : rows) texts[row].kind = FieldKind::null;
+}
+
 void clear_past_end(size_t size, uint64_t* masks) {
   if (size % mask_bytes != 0) masks[size / mask_bytes] &= (uint64_t{1} << size % mask_bytes) - 1;
 }
@@ -98,16 +102,14 @@ template <bool controls>
   const __m256i first = _mm256_set1_epi8(a);
   const __m256i second = _mm256_set1_epi8(b);
   const auto* halves = reinterpret_cast<const __m256i*>(text.data());
-  for (size_t i = 0; i < mask_count(text.size()); ++i) {
-    uint64_t mask = 0;
-#pragma GCC unroll 2
-    for (size_t half = 0; half < 2; ++half) {
-      const __m256i bytes = _mm256_loadu_si256(halves + 2 * i + half);
-      __m256i hits = _mm256_cmpeq_epi8(bytes, first) | _mm256_cmpeq_epi8(bytes, second);
-      if (controls) hits |= _mm256_cmpeq_epi8(bytes, bytes & _mm256_set1_epi8(last_control));
-      mask |= uint64_t{static_cast<uint32_t>(_mm256_movemask_epi8(hits))} << 32 * half;
-    }
-    masks[i] = mask;
+  char* out = reinterpret_cast<char*>(masks);
+  const size_t count = 2 * mask_count(text.size());
+#pragma GCC unroll 4
+  for (size_t half = 0; half < count; ++half) {
+    const __m256i bytes = _mm256_loadu_si256(halves + half);
+    __m256i hits = _mm256_cmpeq_epi8(bytes, first) | _mm256_cmpeq_epi8(bytes, second);
+    if (controls) hits |= _mm256_cmpeq_epi8(bytes, bytes & _mm256_set1_epi8(last_control));
+    out = store(out, _mm256_movemask_epi8(hits));
   }
   clear_past_end(text.size(), masks);
 }
@@ -125,8 +127,9 @@ alignas(16) constexpr auto offsets_in_byte = [] {
 [[gnu::target("avx2,bmi,popcnt")]] size_t offsets_avx2(std::span<const uint64_t> masks,
                                                        Offset* out) {
   constexpr size_t sample = 16;
-  if (count_scalar(masks.first(std::min(masks.size(), sample))) < sample * 3 / 2)
-    return offsets_in_steps<2>(masks, out);
+  const size_t bits = count_scalar(masks.first(std::min(masks.size(), sample)));
+  if (bits < sample * 3 / 4) return offsets_in_steps<1>(masks, out);
+  if (bits < sample * 3 / 2) return offsets_in_steps<2>(masks, out);
   using Eight = Offset __attribute__((vector_size(16)));
   Offset* next = out;
   Eight base{};
@@ -206,16 +209,16 @@ template <bool controls>
 std::vector<Kernels> detect_kernels() {
   std::vector<Kernels> found{
       {"scalar", match_scalar<false>, match_scalar<true>, offsets_scalar, count_scalar,
-       ranks_scalar, &Stencils::read_scalar, read_numerals_scalar},
+       ranks_scalar, &Stencils::read_scalar, read_numerals_scalar, write_no_numerals},
       {"baseline", match_baseline<false>, match_baseline<true>, offsets_in_steps<4>, count_scalar,
-       ranks_scalar, &Stencils::read_baseline, read_numerals_scalar}};
+       ranks_scalar, &Stencils::read_baseline, read_numerals_scalar, write_no_numerals}};
 #if defined(__x86_64__)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return found;
   found.push_back({"avx2", match_avx2<false>, match_avx2<true>, offsets_avx2, count_popcnt,
-                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2});
+                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2, write_numerals_avx2});
   if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2")) return found;
   found.push_back({"avx512", match_avx512<false>, match_avx512<true>, offsets_avx512, count_popcnt,
-                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2});
+                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2, write_numerals_avx2});
 #endif
   return found;
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "core/base/number.h"
 #include "core/base/vector/stencils.h"
 
 // The loops that gain most from wide vectors, with the best instructions at hand.
@@ -24,17 +25,9 @@ Mask between_pairs(Mask mask) {
   return mask;
 }
 
-// A sign, digits and perhaps a decimal mark before the last, in at most 16 bytes:
-// digits / 10^places.
-struct Numeral {
-  int64_t digits;
-  int32_t places;
-  bool is_valid;    // false means only that the text is not of this kind
-  bool tells_mark;  // a string with places, and not such as 2.288, whose digits could be grouped
-};
-
-void read_numerals_scalar(const Field* texts, Rows rows, Numeral* out);
-void read_numerals_avx2(const Field* texts, Rows rows, Numeral* out);
+uint32_t read_numerals_scalar(const Field* texts, Rows rows, Number* numbers);
+uint32_t read_numerals_avx2(const Field* texts, Rows rows, Number* numbers);
+void write_numerals_avx2(const Number* numbers, Rows rows, Field* texts, char* out);
 
 struct Kernels {
   std::string_view name;
@@ -51,8 +44,13 @@ struct Kernels {
   void (*ranks)(std::span<const uint64_t> numbers, uint64_t* out);
   // Sets digits[row] for each of `rows`. A text of no known shape gives sixteen nines.
   void (Stencils::*read_digits)(const Field* texts, Rows rows, Lanes* digits) const;
-  // Sets out[row] for each of `rows`.
-  void (*read_numerals)(const Field* texts, Rows rows, Numeral* out);
+  // Reads a sign, digits and perhaps a decimal mark before the last, in at most 16 bytes. Other
+  // text gives null. Returns how many tell which the mark is: the strings with places, but for
+  // those such as 2.288, whose digits could be grouped.
+  uint32_t (*read_numerals)(const Field* texts, Rows rows, Number* numbers);
+  // Writes the short numbers as write_decimal does, and gives the others a null field. `out` has
+  // 16 bytes for each row, and for three more. Without vectors, it leaves them all.
+  void (*write_numerals)(const Number* numbers, Rows rows, Field* texts, char* out);
 };
 
 // Those that this processor can run: first the scalar twin, last the fastest.

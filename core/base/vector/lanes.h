@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string_view>
@@ -56,10 +57,21 @@ size_t find_first(std::string_view text, Matches matches) {
   }
 }
 
+// The bits of the first `count` lanes. Without BMI2, a table is quicker than a shift.
+inline uint32_t first_lanes(size_t count) {
+  static constexpr auto masks = [] {
+    std::array<uint16_t, lane_count + 1> all{};
+    for (size_t size = 0; size < all.size(); ++size)
+      all[size] = static_cast<uint16_t>((1U << size) - 1);
+    return all;
+  }();
+  return masks[count];
+}
+
 template <typename Matches>
 bool holds_any(std::string_view text, Matches matches) {
   if (text.size() > lane_count) return find_first(text, matches) < text.size();
-  return (lane_bits(matches(load<Lanes>(text.data()))) & ((1U << text.size()) - 1)) != 0;
+  return (lane_bits(matches(load<Lanes>(text.data()))) & first_lanes(text.size())) != 0;
 }
 
 inline bool is_digits(std::string_view text) {
