@@ -59,7 +59,7 @@ std::unique_ptr<Step> make_lookup(const LookupArgument& argument, const Settings
                                   const ReadingOptions& job_reading, Schema& job_schema,
                                   std::vector<std::string>& notes) {
   std::vector<Input> listed = list_inputs({&settings.side_path(argument.file), 1});
-  const Resources resources(settings, listed);
+  Resources resources(settings, listed);
   ThreadPool pool(settings.side_copies.empty() ? resources.threads : 1);
   InputSet inputs(std::move(listed), resources.reading, pool);
   ReadingOptions reading;
@@ -76,6 +76,8 @@ std::unique_ptr<Step> make_lookup(const LookupArgument& argument, const Settings
 
   Job job{std::move(input), schema.finish()};
   job.end_in(std::move(sink));
+  resources.fit_to(job, inputs, settings);
+  pool.shrink_to(std::min(resources.threads, pool.size()));
   TableWatcher watcher(argument.file, notes);
   Progress progress;
   ResultWriter nowhere;

@@ -32,10 +32,12 @@ size_t threads_with_descriptors() {
          descriptors_per_thread;
 }
 
-// Of the first input, which may be a pipe, and of the other files that are named so.
+// Of the first input, which may be a pipe, and of the other files that are named so. On a cluster,
+// each would cost every task a round trip.
 std::vector<uint64_t> zstd_windows(InputSet& inputs) {
   std::vector<uint64_t> windows;
   for (const Input& input : inputs.list()) {
+    if (input.open) continue;
     if (&input == inputs.list().data()) {
       windows.push_back(inputs.reader(0).window());
     } else if (input.regular && compression_of(input.name) == ".zst") {

@@ -80,8 +80,11 @@ class Worker final : private Observer {
   struct SampleIsRead {};
 
   Workspace workspace() {
-    return {pool_, settings_.memory.value_or(default_memory),
-            Resources(settings_, {}).spill_folder};
+    Resources resources(settings_, {});
+    resources.memory = settings_.memory.value_or(default_memory);
+    resources.threads = threads;
+    resources.fit_to(plan_.job, inputs_, settings_);
+    return {pool_, resources.memory, resources.spill_folder};
   }
 
   // Compressed if the name says so.

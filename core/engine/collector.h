@@ -31,7 +31,7 @@ class Collector : public Sink {
  protected:
   void start_sorter(const Workspace& space, const Reducer* reducer) {
     sorter_ = std::make_unique<Sorter>(space.pool, space.memory, space.spill_folder, reducer,
-                                       space.text_read);
+                                       space.input);
   }
 
  private:

@@ -36,8 +36,8 @@ Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progr
   // A worker whose result is full must wait, so more room keeps wide output parallel.
   const size_t for_results = std::min(space.memory / 8, pool_.size() << 27);
   largest_result_ = std::max(for_results / 4 / pool_.size(), size_t{768} << 10);
-  Workspace share{pool_, space.memory - for_results, space.spill_folder, &text_read_,
-                  &progress.done};
+  Workspace share{
+      pool_, space.memory - for_results, space.spill_folder, {&text_read_, &progress.done}};
   // At most two collectors hold records at once: one being emptied and one being filled.
   if (job.stages.size() > 2) share.memory /= 2;
   for (const Stage& stage : job.stages) stage.sink->start(share);

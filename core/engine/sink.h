@@ -1,11 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
+
 #include <cstdint>
 #include <string>
 
 #include "core/data/batch.h"
+#include "core/sort/sorter.h"
 #include "core/system/thread_pool.h"
 
 namespace mrclean {
@@ -14,8 +15,7 @@ struct Workspace {
   ThreadPool& pool;
   size_t memory;
   std::string spill_folder;
-  const std::atomic<uint64_t>* text_read = nullptr;  // so far
-  const std::atomic<double>* share_done = nullptr;   // of the stage; 0 if its size is unknown
+  InputProgress input{};
 
   // Sets some memory aside for a hash table on each worker, and returns the size of one.
   size_t take_table_memory() {

@@ -46,7 +46,7 @@ void Profiler::start(Workspace space) {
   // The summaries have the other half.
   const size_t memory =
       std::min(space.memory / 2, std::max(size_t{384} << 20, space.pool.size() << 25));
-  repeats_.emplace(columns_.size() + 1, space.pool.size(), memory / 2, *space.share_done);
+  repeats_.emplace(columns_.size() + 1, space.pool.size(), memory / 2, *space.input.share_done);
   space.memory = memory / 2;
   start_sorter(space, nullptr);
 }

@@ -12,9 +12,7 @@ namespace mrclean {
 namespace {
 
 constexpr size_t mebibyte = size_t{1} << 20;
-// Runs in memory are small, so that they are sorted in cache, until there are many of them. With
-// its index, one fills whole huge pages.
-constexpr size_t cached_run_bytes = 3 * huge_page - (size_t{64} << 10);
+
 constexpr size_t least_shard_weight = mebibyte;
 
 // Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.
@@ -35,8 +33,7 @@ Sorter::Lane::Lane(Sorter& sorter, const std::string& spill_folder)
 
 void Sorter::Lane::make_room(size_t size) {
   if (sort_.size() > 0) close_run(true);
-  most_bytes_ =
-      spills_ ? sorter_.work_area_ : cached_run_bytes + 3 * huge_page * (runs_.size() / 32);
+  most_bytes_ = spills_ ? sorter_.work_area_ : sorter_.memory_run_size(runs_.size());
   limit_ = std::min(sorter_.work_area_, 2 * most_bytes_);
   // What close_run kept is in buffer_ but has no entries yet, since the buffer may move here.
   buffer_.reserve(std::max(limit_, buffer_.size() + size));
@@ -75,7 +72,8 @@ void Sorter::Lane::close_run(bool more_follows) {
   const bool fits = sorter_.claim_memory(with_index);
   spills_ |= !fits;
   // Two sets of runs may be on disk at once, and together they may take three times the input.
-  const uint64_t input_size = sorter_.input_size_ != nullptr ? sorter_.input_size_->load() : 0;
+  const std::atomic<uint64_t>* text_read = sorter_.input_.text_read;
+  const uint64_t input_size = text_read != nullptr ? text_read->load() : 0;
   const uint64_t run_bytes = sorter_.run_bytes_ += with_index;
   if (input_size > 0 && run_bytes > input_size + input_size / 2) sorter_.compresses_ = true;
   const size_t block_weight = sorter_.block_weight(weight);
@@ -85,13 +83,24 @@ void Sorter::Lane::close_run(bool more_follows) {
 }
 
 Sorter::Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder,
-               const Reducer* reducer, const std::atomic<uint64_t>* input_size)
+               const Reducer* reducer, InputProgress input)
     : pool_(pool),
       reducer_(reducer),
-      input_size_(input_size),
+      input_(input),
       work_area_(work_area_of(memory / pool.size())),
       run_memory_(memory - pool.size() * work_area_) {
   for (size_t worker = 0; worker < pool.size(); ++worker) lanes_.emplace_back(*this, spill_folder);
+}
+
+// A small run is sorted in cache, and takes a small buffer. But the merge gives memory back only by
+// huge pages, so it holds one too many of every run. With its index, a run fills whole ones.
+size_t Sorter::memory_run_size(size_t runs_so_far) const {
+  constexpr size_t runs_per_worker = 20;
+  const double done = input_.share_done != nullptr ? input_.share_done->load() : 0;
+  const double expected = done > 0 ? static_cast<double>(run_bytes_) / done : 0;
+  const size_t pages = std::clamp<size_t>(
+      static_cast<size_t>(expected / huge_page / runs_per_worker) / pool_.size(), 3, 7);
+  return std::max(pages, 3 + 3 * (runs_so_far / 32)) * huge_page - (size_t{64} << 10);
 }
 
 bool Sorter::claim_memory(size_t size) {

@@ -26,6 +26,12 @@ struct Shard {
   uint64_t first_position = 0;  // for whoever numbers the entries in key order
 };
 
+// What is known of a sorter's input while it is being read. Either may be null.
+struct InputProgress {
+  const std::atomic<uint64_t>* text_read = nullptr;  // by the job, so far
+  const std::atomic<double>* share_done = nullptr;   // of the stage; 0 if its size is unknown
+};
+
 // Sorts any number of records in a given amount of memory, on all workers. Each worker sorts what
 // it was given into runs, which stay in memory while there is room and go to disk after that.
 class Sorter {
@@ -85,9 +91,9 @@ class Sorter {
   using Visit = std::function<void(size_t worker, const Shard&)>;
 
   // Without a reducer, no two records may have the same key.
-  // Records that come to far more than `input_size` are compressed on disk.
+  // Records that come to far more than the text that was read are compressed on disk.
   Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder, const Reducer* reducer,
-         const std::atomic<uint64_t>* input_size = nullptr);
+         InputProgress input = {});
 
   Lane& lane(size_t worker) { return lanes_[worker]; }
   // Once all records are in: visits the shards side by side, started in order, and frees them.
@@ -100,6 +106,7 @@ class Sorter {
   size_t merge_passes() const { return merge_passes_; }
 
  private:
+  size_t memory_run_size(size_t runs_so_far) const;
   bool claim_memory(size_t size);
   size_t block_weight(size_t run_weight) const;
   size_t waste_of(const Run& run) const;
@@ -110,7 +117,7 @@ class Sorter {
 
   ThreadPool& pool_;
   const Reducer* reducer_;
-  const std::atomic<uint64_t>* input_size_;
+  InputProgress input_;
   std::atomic<uint64_t> run_bytes_ = 0;
   std::atomic<bool> compresses_ = false;
   size_t work_area_;                // what one worker may use to sort or merge

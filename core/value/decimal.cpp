@@ -147,6 +147,10 @@ bool to_integer(const Decimal& number, int64_t& out) {
   return fits_word(whole);
 }
 
+bool Threshold::bounds_any(const Decimal& number) const {
+  return std::is_lteq(general::compare(abs(number), value_));
+}
+
 Threshold::Threshold(const Decimal& value) : value_(value) {
   const Decimal plain = normalized(value);
   for (Units& near : units_) {

@@ -180,7 +180,7 @@ class Threshold {
   bool bounds(const Decimal& number) const {
     const auto scale = static_cast<uint32_t>(number.scale);
     if (scale >= usable_scales_ || !fits_word(number)) [[unlikely]] {
-      return std::is_lteq(general::compare(abs(number), value_));
+      return bounds_any(number);
     }
     const auto most = static_cast<uint64_t>(units_[scale].floor);
     return static_cast<uint64_t>(number.mantissa) + most <= 2 * most;
@@ -191,6 +191,8 @@ class Threshold {
     int64_t floor;
     int64_t ceiling;
   };
+
+  bool bounds_any(const Decimal& number) const;
 
   Decimal value_;
   std::array<Units, 16> units_{};
