@@ -1,10 +1,11 @@
 #include "formats/delimited/layout.h"
 
 #include <algorithm>
-#include <array>
+
 #include <iterator>
 
 #include "core/base/error.h"
+#include "core/value/amount.h"
 #include "core/value/number_text.h"
 #include "formats/delimited/column_kinds.h"
 #include "formats/delimited/header.h"
@@ -89,19 +90,41 @@ void settle_width(Records rows, const LayoutHints& hints, FoundLayout& layout) {
       "most rows end in empty fields past the last column, which were ignored");
 }
 
-void settle_decimal_mark(Records rows, const LayoutHints& hints, FoundLayout& layout) {
-  if (hints.dialect.is_mark_given || layout.syntax.separator != ";") return;
-  std::array<std::string_view, 4> by_fit;
+// For each way in which a number may fit the two marks, a field that does so, if there is one.
+struct MarkEvidence {
+  std::string_view pointed;
+  std::string_view with_comma;
+  std::string_view either;
+
+  void add(std::string_view number, std::string_view field) {
+    Decimal unused;
+    const Fit fit =
+        fit_of_number(number, '.', parse_number(number, '.', unused) == NumberStatus::ok);
+    if (fit == Fit::only_this) pointed = field;
+    if (fit == Fit::only_other) with_comma = field;
+    if (fit == Fit::both && number.find(',') == number.npos) either = field;
+  }
+};
+
+// Amounts such as 12,50 € count only where the bare numbers leave it open.
+MarkEvidence find_mark_evidence(Records rows, const Nulls& nulls) {
+  MarkEvidence found;
+  for (const Record& row : rows) {
+    for (const std::string_view field : row.fields) found.add(field, field);
+  }
+  if (!found.pointed.empty() || !found.with_comma.empty()) return found;
   for (const Record& row : rows) {
     for (const std::string_view field : row.fields) {
-      Decimal number;
-      const Fit fit =
-          fit_of_number(field, '.', parse_number(field, '.', number) == NumberStatus::ok);
-      if (fit != Fit::both || field.find(',') == field.npos)
-        by_fit[static_cast<size_t>(fit)] = field;
+      if (field.find_first_of(".,") != field.npos && kind_of_cell(field, nulls) == CellKind::figure)
+        found.add(find_amount(field).number, field);
     }
   }
-  const auto [plain, pointed, with_comma, either] = by_fit;
+  return found;
+}
+
+void settle_decimal_mark(Records rows, const LayoutHints& hints, FoundLayout& layout) {
+  if (hints.dialect.is_mark_given || layout.syntax.separator != ";") return;
+  const auto [pointed, with_comma, either] = find_mark_evidence(rows, hints.dialect.nulls);
   if (!pointed.empty()) return;
   if (with_comma.empty() && hints.likely_decimal_mark == ',') {
     layout.decimal_mark = ',';

@@ -58,6 +58,10 @@ TEST_CASE("the columns of a very wide table must fit the memory") {
     ? 1
     $ mrclean profile in.csv --memory 8M --json | grep -o '"name":"c[0-9]*"' | sort -u | wc -l
     10000
+    $ { seq -f c%g 250000 | paste -sd,; seq 250000 | paste -sd,; } >wide.csv
+    $ rows c1 1 | mrclean run --header --lookup wide.csv:c1 --memory 8M
+    ! too many columns for this job in 8 MB of memory; give at least --memory
+    ? 1
   )");
 }
 

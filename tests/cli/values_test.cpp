@@ -51,6 +51,23 @@ TEST_CASE("a column that reads better the other way stops the run") {
   )");
 }
 
+TEST_CASE("amounts settle the decimal mark where bare numbers do not") {
+  check_transcript(R"(
+    $ rows 'k;n' 'a;-1.250,00 €' 'b;1.300 €' 'c;12,50 €' | mrclean run -q --agg 'sum(amount(n))' --no-out-header
+    62.5
+    ! the decimal mark was taken to be the comma, as in '12,50 €'
+    $ rows 'k;n' 'a;$1,250.00' 'b;$1,300' | mrclean run -q --agg 'sum(amount(n))' --no-out-header
+    2550
+    $ rows 'k;n' 'a;1.250 €' 'b;12 €' | mrclean run -q --agg 'sum(amount(n))' --no-out-header
+    13.25
+    ! the point in '1.250 €' was taken for a decimal mark
+    $ rows 'k;n' '0,5 l;2.5' '0,7 l;1.200' | mrclean run -q --agg 'sum(amount(n))' --no-out-header
+    3.7
+    $ rows 'k;n' 'Rooms 1,2;1.200' 'Hall;1' | mrclean run -q --agg 'sum(amount(n))' --no-out-header
+    2.2
+  )");
+}
+
 TEST_CASE("each input has its own decimal mark") {
   check_transcript(R"(
     $ rows 'k;n' 'a;1,5' 'b;1.200' >de.csv; rows k,n c,1.200 d,0.25 >en.csv; rows 'k;n' 'e;2.000' >more.csv

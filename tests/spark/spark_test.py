@@ -250,6 +250,11 @@ class Failures(SparkCase):
         self.write("in.jsonl", b'{"a":1}\n' * 100_000 + b'{"a":1,"b":2}\n')
         self.compare(["run", "in.jsonl", "--to", "csv"], spark(), status=2)
 
+    def test_columns_must_fit_the_memory_of_a_task(self):
+        self.write("wide", b",".join(b"c%d" % i for i in range(250_000)) + b"\n")
+        job = ["run", "wide", "--header", "--memory", "8M", "-o", "spark"]
+        self.assertIn("too many columns", self.mrclean(*job, *spark(split="8m"), status=1))
+
     def test_a_task_that_always_fails(self):
         options = spark(settings=self.fault("every attempt"))
         self.assertIn(

@@ -115,7 +115,7 @@ TEST_CASE("a sorter agrees with std::set in memory, on disk and in several passe
     ThreadPool pool(dice.between(1, 4));
     const std::atomic<uint64_t> input_size = dice.size({1, SIZE_MAX / 2});  // 1 has it compress
     Sorter sorter(pool, dice.size({4 << 10, 256 << 10, 256 << 20}), folder.path(),
-                  reduces ? &keep_one : nullptr, &input_size);
+                  reduces ? &keep_one : nullptr, {&input_size});
     REQUIRE(sorted_by(sorter, pool, keys) == Texts(distinct.begin(), distinct.end()));
     CHECK(sorter.removed() == keys.size() - distinct.size());
     ++rounds_by_passes[sorter.bytes_spilled() == 0 ? 0
