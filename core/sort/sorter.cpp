@@ -97,7 +97,8 @@ Sorter::Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder,
 size_t Sorter::memory_run_size(size_t runs_so_far) const {
   constexpr size_t runs_per_worker = 20;
   const double done = input_.share_done != nullptr ? input_.share_done->load() : 0;
-  const double expected = done > 0 ? static_cast<double>(run_bytes_) / done : 0;
+  // A pipe is taken to be half done.
+  const double expected = static_cast<double>(run_bytes_) / (done > 0 ? done : 0.5);
   const size_t pages = std::clamp<size_t>(
       static_cast<size_t>(expected / huge_page / runs_per_worker) / pool_.size(), 3, 7);
   return std::max(pages, 3 + 3 * (runs_so_far / 32)) * huge_page - (size_t{64} << 10);

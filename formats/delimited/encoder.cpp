@@ -68,14 +68,9 @@ class TableEncoder final : public Encoder {
     for (const Slot slot : slots_) columns.push_back(batch.text(slot));
     const bool is_simple =
         separator_.size() == 1 && separator_ != " " && style_ != TableStyle::excel_csv;
-    if (is_simple && (style_ == TableStyle::lines || columns.size() > 1)) {
-      if (try_joining(columns, batch, out, ends)) return;
-      for (size_t i = 0; i < columns.size(); ++i) {
-        const auto needs = [&](Row row) { return needs_quotes(columns[i][row].text(), false); };
-        if (std::ranges::any_of(batch.rows(), needs))
-          has_needed_quotes_[i].store(true, std::memory_order_relaxed);
-      }
-    }
+    if (is_simple && (style_ == TableStyle::lines || columns.size() > 1) &&
+        try_joining(columns, batch, out, ends))
+      return;
     for (const Row row : batch.rows()) {
       write_row(columns, row, out);
       *ends++ = out.size();
@@ -84,8 +79,8 @@ class TableEncoder final : public Encoder {
 
  private:
   // Most columns need no quotes, and it is quicker to check that afterwards than field by field.
-  bool try_joining(std::vector<const Field*> columns, Batch& batch, Bytes& out,
-                   size_t* ends) const {
+  bool try_joining(Columns plain, Batch& batch, Bytes& out, size_t* ends) const {
+    std::vector<const Field*> columns(plain.begin(), plain.end());
     const size_t start = out.size();
     const auto count_special = [&](std::string_view text) {
       return count_bytes(text, separator_[0], '\n') + count_bytes(text, '"', '\r');
@@ -103,8 +98,16 @@ class TableEncoder final : public Encoder {
         count_bytes(text, separator_[0], '"', kernels().match_with_controls) == expected ||
         count_special(text) == expected)
       return true;
-    out.resize(start);
-    return false;
+    // In TSV, a quote within a field needs none.
+    bool is_right = true;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      const auto needs = [&](Row row) { return needs_quotes(plain[i][row].text(), false); };
+      if (columns[i] != plain[i] || std::ranges::none_of(batch.rows(), needs)) continue;
+      has_needed_quotes_[i].store(true, std::memory_order_relaxed);
+      is_right = false;
+    }
+    if (!is_right) out.resize(start);
+    return is_right;
   }
 
   // Points `column` at fields that have their quotes. Returns the text of those that needed any.

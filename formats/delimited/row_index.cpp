@@ -23,6 +23,19 @@ bool any_set(std::span<const uint64_t> masks) {
   return all != 0;
 }
 
+// The first mask in which a byte of `masks` is next to an edge or begins the text, with the later
+// of the two bytes in `touching`; or else the number of masks.
+size_t find_touching(std::span<const uint64_t> masks, const uint64_t* edges, uint64_t& touching) {
+  uint64_t edge_carry = 1;
+  uint64_t carry = 0;
+  for (size_t i = 0; i < masks.size(); ++i) {
+    touching =
+        (masks[i] & one_later(edges[i], edge_carry)) | (edges[i] & one_later(masks[i], carry));
+    if (touching != 0) return i;
+  }
+  return masks.size();
+}
+
 }  // namespace
 
 // Leaves out the lines from the first odd byte on, and returns how many masks hold the others.
@@ -99,17 +112,27 @@ size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t 
   return count;
 }
 
-// The first mask in which a byte of `masks` is next to a stop, with the later of the two bytes in
-// `touching`; or else `count`.
-size_t RowIndex::find_touching(const Masks& masks, size_t count, uint64_t& touching) const {
-  uint64_t stop_carry = 1;
-  uint64_t carry = 0;
+bool RowIndex::begins_any_field(const Masks& masks, size_t count) const {
+  uint64_t carry = 1;
   for (size_t i = 0; i < count; ++i) {
-    touching =
-        (masks[i] & one_later(stops_[i], stop_carry)) | (stops_[i] & one_later(masks[i], carry));
-    if (touching != 0) return i;
+    if ((masks[i] & one_later(stops_[i], carry)) != 0) return true;
   }
-  return count;
+  return false;
+}
+
+// At either end of a field, or next to a quote in one. It overwrites `quotes`.
+bool RowIndex::has_spaces(std::string_view window, const Syntax& syntax, Masks& quotes,
+                          size_t count) const {
+  if (syntax.is_spaces()) return has_quoted_fields_;
+  Masks spaces;
+  kernels().match(window, ' ', syntax.is_tab() && !has_quoted_fields_ ? ' ' : '\t', spaces.data());
+  for (size_t i = 0; has_quoted_fields_ && i < count; ++i) {
+    spaces[i] &= ~stops_[i];
+    quotes[i] |= stops_[i];
+  }
+  uint64_t touching = 0;
+  return find_touching(std::span(spaces).first(count),
+                       (has_quoted_fields_ ? quotes : stops_).data(), touching) < count;
 }
 
 void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_for_spaces) {
@@ -121,13 +144,12 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
   scan.match(window, '\n', '\r', ends_.data());
   for (size_t i = 0; i < count; ++i) stops_[i] = found[i] | ends_[i];
 
-  is_bare_ = true;
   stopped_early_ = has_doubled_quotes_ = false;
   inner_line_ends_[0] = INT16_MAX;
 
-  uint64_t touching = 0;
   if (syntax.is_spaces()) {
-    const size_t mask = find_touching(found, count, touching);
+    uint64_t touching = 0;
+    const size_t mask = find_touching(std::span(found).first(count), stops_.data(), touching);
     if (mask < count) count = stop_before(touching, mask);
   }
   if (syntax.has_backslashes) {
@@ -144,14 +166,11 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
     quotes |= found[i] ^= here;
   }
   if (returns != 0) count = mask_line_ends(window, syntax, count);
-  if (quotes != 0 && syntax.quoting != Quoting::none) {
-    is_bare_ = false;
-    count = mask_quoted_fields(found, syntax, count);
-  }
-  if (is_bare_ && look_for_spaces && !syntax.is_spaces()) {
-    scan.match(window, ' ', syntax.is_tab() ? ' ' : '\t', found.data());
-    is_bare_ = find_touching(found, count, touching) == count;
-  }
+  // Until a field begins with one, quotes are plain text, as in 27".
+  has_quoted_fields_ =
+      quotes != 0 && syntax.quoting != Quoting::none && begins_any_field(found, count);
+  if (has_quoted_fields_) count = mask_quoted_fields(found, syntax, count);
+  may_have_spaces_ = !look_for_spaces || has_spaces(window, syntax, found, count);
   field_ends_[0] = -1;
   field_count_ = scan.offsets(std::span(stops_).first(count), &field_ends_[1]);
   line_count_ = scan.offsets(std::span(ends_).first(count), line_ends_.data());

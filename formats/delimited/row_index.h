@@ -10,9 +10,9 @@
 namespace mrclean {
 
 // The vector path of split_record: where the fields end in the records at the start of a window.
-// It stops before the first record with a quote that neither wraps a field nor is doubled within
-// one, with a backslash or a CR that means something, or, where spaces separate, with more than one
-// of them between fields or any around them.
+// It stops before the first record with a backslash or a CR that means something or, where spaces
+// separate, with more than one of them between fields or any around them. In a window with quoted
+// fields, it also stops before a quote that neither wraps a field nor is doubled within one.
 class RowIndex {
  public:
   static constexpr size_t widest_window = 16384;
@@ -33,8 +33,9 @@ class RowIndex {
   const Offset* field_ends_limit() const { return &field_ends_[1 + field_count_]; }
 
   bool stopped_early() const { return stopped_early_; }
-  // Whether no field has quotes or, if they were looked for, spaces around it.
-  bool is_bare() const { return is_bare_; }
+  bool has_quoted_fields() const { return has_quoted_fields_; }
+  // False if they were looked for, and no field begins or ends with a space or a tab.
+  bool may_have_spaces() const { return may_have_spaces_; }
   bool has_doubled_quotes() const { return has_doubled_quotes_; }
 
  private:
@@ -44,7 +45,8 @@ class RowIndex {
   size_t mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t count);
   size_t stop_before(uint64_t odd_bytes, size_t mask);
   size_t stop_before_any(const Masks& odd_bytes, size_t count);
-  size_t find_touching(const Masks& masks, size_t count, uint64_t& touching) const;
+  bool begins_any_field(const Masks& masks, size_t count) const;
+  bool has_spaces(std::string_view window, const Syntax& syntax, Masks& quotes, size_t count) const;
 
   Masks stops_;
   Masks ends_;
@@ -54,7 +56,8 @@ class RowIndex {
   size_t line_count_ = 0;
   size_t field_count_ = 0;
   bool stopped_early_ = false;
-  bool is_bare_ = false;
+  bool has_quoted_fields_ = false;
+  bool may_have_spaces_ = false;
   bool has_doubled_quotes_ = false;
 };
 

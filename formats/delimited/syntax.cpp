@@ -144,7 +144,8 @@ void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, Sp
     const char* cell_start = text.data();
     const std::string_view field = take_field(text, syntax, arena, record);
     if (++record.count <= record.most_cells) record.cells.push_back({field, cell_start});
-    if (field.find_first_not_of(" \t\r\n") != field.npos) record.filled_count = record.count;
+    if (!std::ranges::all_of(field, [](char c) { return is_space(c) || is_line_end(c); }))
+      record.filled_count = record.count;
     skip_spaces();
     if (at_line_end(text, syntax)) break;
     if (!spaces) text.remove_prefix(syntax.separator.size());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 
 #include "core/base/error.h"
 #include "formats/delimited/boundaries.h"
@@ -32,8 +33,11 @@ class ChunkReading {
     for (size_t window = RowIndex::widest_window; !rest_.empty();) {
       if (indexed) {
         index.build(rest_.substr(0, window), layout_.syntax, style_.trim == Trim::spaces_and_tabs);
-        index.is_bare() && style_.trim != Trim::white_space ? read_indexed<true>(index)
-                                                            : read_indexed<false>(index);
+        quote_ = index.has_quoted_fields() ? static_cast<unsigned char>(layout_.syntax.quote) : EOF;
+        indexed_style_ = {index.may_have_spaces() ? style_.trim : Trim::nothing, style_.kind};
+        index.has_quoted_fields() || indexed_style_.trim != Trim::nothing
+            ? read_indexed<false>(index)
+            : read_indexed<true>(index);
         // Among odd lines, a narrow window wastes less.
         window = index.stopped_early() ? narrowest_window
                                        : std::min(2 * window, RowIndex::widest_window);
@@ -55,39 +59,42 @@ class ChunkReading {
     return {base + end[-1] + 1, base + *end};
   }
 
+  static std::string_view unquoted(std::string_view field, int quote) {
+    const size_t is_quoted = static_cast<unsigned char>(*field.data()) == quote;
+    return {field.data() + is_quoted, field.size() - 2 * is_quoted};
+  }
+
   // Of the batch's last rows, given where their first fields end. A column at a time is quickest.
   template <bool bare>
   void fill_columns(const char* base, std::span<const Offset* const> rows,
                     bool has_doubled_quotes) {
     // Copies, which the stores below cannot be taken to change.
-    const FieldStyle style = style_;
-    const char quote = quote_;
+    const FieldStyle style = indexed_style_;
+    const int quote = quote_;
     for (const Target target : targets_) {
       const std::span fields(target.fields + batch_.size() - rows.size(), rows.size());
-      bool any_quoted = false;
+      size_t quoted = 0;
       for (size_t i = 0; i < rows.size(); ++i) {
         const std::string_view text = indexed_field(base, rows[i] + target.column);
-        fields[i] = Field(text, style.kind);
-        if (!bare) any_quoted |= *text.data() == quote;
+        fields[i] = Field(bare ? text : unquoted(text, quote), style.kind);
+        quoted += text.size() - fields[i].size;
       }
-      if (any_quoted && has_quotes_) unquote(fields, has_doubled_quotes);
+      if (quoted > 0 && has_doubled_quotes) undouble_quotes(base, rows, target.column, fields);
       if (bare || style.trim == Trim::nothing) continue;
       for (Field& field : fields) field = style(field.text());
     }
   }
 
-  void unquote(std::span<Field> fields, bool has_doubled_quotes) {
+  void undouble_quotes(const char* base, std::span<const Offset* const> rows, size_t column,
+                       std::span<Field> fields) {
     std::array<Field*, most_rows> quoted;
     size_t count = 0;
-    const char quote = quote_;
-    for (Field& field : fields) {
-      const uint32_t is_quoted = *field.data == quote;
-      field.data += is_quoted;
-      field.size -= 2 * is_quoted;
-      quoted[count] = &field;
-      count += is_quoted;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      quoted[count] = &fields[i];
+      count += fields[i].data != indexed_field(base, rows[i] + column).data();
     }
-    for (Field* field : std::span(quoted).first(has_doubled_quotes ? count : 0))
+    const char quote = layout_.syntax.quote;
+    for (Field* field : std::span(quoted).first(count))
       *field = Field(without_doubled_quotes(field->text(), quote, batch_.arena()), field->kind);
   }
 
@@ -214,9 +221,7 @@ class ChunkReading {
   template <bool bare>
   std::string_view field_text(const char* base, const Offset* end) const {
     const std::string_view field = indexed_field(base, end);
-    if (bare) return field;
-    const size_t quoted = (*field.data() == quote_) & has_quotes_;
-    return style_.trimmed({field.data() + quoted, field.size() - 2 * quoted});
+    return bare ? field : indexed_style_.trimmed(unquoted(field, quote_));
   }
 
   // Whether a row can be neither blank nor a header, by its first field or else its second.
@@ -306,8 +311,9 @@ class ChunkReading {
   const Flush& flush_;
   std::vector<Target> targets_;
   SplitRecord record_;
-  const bool has_quotes_ = layout_.syntax.quoting != Quoting::none;
-  const char quote_ = layout_.syntax.quote;
+  // Of the present window, in which quotes or spaces may have been ruled out.
+  int quote_ = EOF;
+  FieldStyle indexed_style_;
   Batch::Record last_row_{};
   const FieldStyle style_ = layout_.style;
   uint32_t line_ = 0;
