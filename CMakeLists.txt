@@ -12,8 +12,6 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-# For core and formats, whose work is short loops over the rows of a batch. -O3 is slower.
-set(row_loop_options $<$<CONFIG:Release>:-funroll-loops>)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${MRCLEAN_WERROR}>:-Werror>)
 if(MRCLEAN_SANITIZE)
   add_compile_options(-fsanitize=${MRCLEAN_SANITIZE} -fno-sanitize-recover=all)

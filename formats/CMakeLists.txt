@@ -1,6 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(mrclean_formats STATIC ${sources})
-target_compile_options(mrclean_formats PRIVATE ${row_loop_options})
 target_link_libraries(mrclean_formats PUBLIC mrclean_core PkgConfig::RAPIDJSON)
 
 # RapidJSON 1.1 adds to a null pointer to learn that its empty stack has no room.

@@ -24,9 +24,10 @@ uint64_t hash_of(std::string_view key) {
 }
 
 void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const {
-  constexpr size_t cached = size_t{2} << 20;
-  if (footprint() < cached) return;
+  if (footprint() < size_t{512} << 10) return;
   for (const Row row : rows) prefetch_near(&cells()[home(check_of(keys[row].hash))]);
+  // Finding the entries costs more, so it pays only later.
+  if (footprint() < size_t{2} << 20) return;
   for (const Row row : rows) {
     const uint32_t check = check_of(keys[row].hash);
     const size_t at = home(check);

@@ -42,6 +42,7 @@ class LineEncoder final : public Encoder {
   void encode(Batch& batch, Bytes& out, size_t* ends) const override {
     const Field* lines = batch.text(line_);
     size_t size = 0;
+#pragma GCC unroll 8
     for (const Row row : batch.rows()) size += lines[row].size + 1;
     char* next = out.room(size);
     const char* base = out.data();

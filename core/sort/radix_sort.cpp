@@ -84,13 +84,17 @@ class Sorting {
   // Takes new digests from deeper in the keys until they differ. Returns 0 if the keys are equal.
   static uint64_t find_varying_bits(std::span<SortEntry> entries, uint32_t& depth) {
     uint64_t varying = 0;
+#pragma GCC unroll 4
     for (const SortEntry& entry : entries) varying |= entry.digest ^ entries.front().digest;
     for (bool is_first = true; varying == 0 && (entries.front().digest & 0xFF) > digest_bytes;
          is_first = false) {
       // Most keys differ in their next bytes, so looking further pays only once they have not.
       depth = is_first ? depth + digest_bytes : common_depth(entries, depth + digest_bytes);
       const uint64_t first = RadixSort::digest(entries.front().record.key(), depth);
-      for (SortEntry& entry : entries) {
+      constexpr size_t lead = 16;
+      for (size_t i = 0; i < entries.size(); ++i) {
+        if (i + lead < entries.size()) entries[i + lead].record.prefetch(1);
+        SortEntry& entry = entries[i];
         entry.digest = RadixSort::digest(entry.record.key(), depth);
         varying |= entry.digest ^ first;
       }
@@ -165,14 +169,17 @@ class Sorting {
       return places[entry.digest >> shift & (places.size() - 1)];
     };
     std::ranges::fill(places, 0);
+#pragma GCC unroll 4
     for (size_t i = 0; i < from.size(); ++i) ++place_of(from[i] = to[range.start + i]);
     Range* top = top_;
     uint32_t start = range.start;
+#pragma GCC unroll 4
     for (uint32_t& place : places) {
       top = push(top, {start, place, range.depth});
       start += std::exchange(place, start);
     }
     top_ = top;
+#pragma GCC unroll 4
     for (const SortEntry& entry : from) to[place_of(entry)++] = entry;
   }
 

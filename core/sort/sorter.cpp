@@ -95,12 +95,12 @@ Sorter::Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder,
 // A small run is sorted in cache, and takes a small buffer. But the merge gives memory back only by
 // huge pages, so it holds one too many of every run. With its index, a run fills whole ones.
 size_t Sorter::memory_run_size(size_t runs_so_far) const {
-  constexpr size_t runs_per_worker = 20;
+  const size_t wanted_runs = 20 * std::max<size_t>(2, pool_.size());
   const double done = input_.share_done != nullptr ? input_.share_done->load() : 0;
   // A pipe is taken to be half done.
   const double expected = static_cast<double>(run_bytes_) / (done > 0 ? done : 0.5);
-  const size_t pages = std::clamp<size_t>(
-      static_cast<size_t>(expected / huge_page / runs_per_worker) / pool_.size(), 3, 7);
+  const size_t pages =
+      std::clamp<size_t>(static_cast<size_t>(expected) / wanted_runs / huge_page, 3, 6);
   return std::max(pages, 3 + 3 * (runs_so_far / 32)) * huge_page - (size_t{64} << 10);
 }
 

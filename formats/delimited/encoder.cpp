@@ -135,12 +135,14 @@ class TableEncoder final : public Encoder {
     size_t fields = rows.size() * columns.size();
     size_t size = fields;
     for (const Field* column : columns) {
+#pragma GCC unroll 8
       for (const Row row : rows) size += column[row].size;
     }
     char* next = out.room(size);
     const char* base = out.data();
     const char separator = separator_[0];
     for (const Row row : rows) {
+#pragma GCC unroll 8
       for (const Field* column : columns) {
         const Field field = column[row];
         if (ragged && field.kind == FieldKind::absent) {

@@ -142,6 +142,7 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
   Masks found;
   scan.match(window, separator, syntax.is_spaces() ? '\t' : separator, found.data());
   scan.match(window, '\n', '\r', ends_.data());
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; ++i) stops_[i] = found[i] | ends_[i];
 
   stopped_early_ = has_doubled_quotes_ = false;
@@ -160,6 +161,7 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
   scan.match(window, syntax.quote, '\r', found.data());
   uint64_t returns = 0;
   uint64_t quotes = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; ++i) {
     const uint64_t here = found[i] & ends_[i];
     returns |= here;

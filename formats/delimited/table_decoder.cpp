@@ -71,10 +71,12 @@ class ChunkReading {
     // Copies, which the stores below cannot be taken to change.
     const FieldStyle style = indexed_style_;
     const int quote = quote_;
+    const size_t count = rows.size();
     for (const Target target : targets_) {
-      const std::span fields(target.fields + batch_.size() - rows.size(), rows.size());
+      const std::span fields(target.fields + batch_.size() - count, count);
       size_t quoted = 0;
-      for (size_t i = 0; i < rows.size(); ++i) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < count; ++i) {
         const std::string_view text = indexed_field(base, rows[i] + target.column);
         fields[i] = Field(bare ? text : unquoted(text, quote), style.kind);
         quoted += text.size() - fields[i].size;

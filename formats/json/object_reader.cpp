@@ -71,9 +71,13 @@ void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
 
 void ObjectReader::fill(const Members& members, const Route& route) {
   const size_t row = batch_.size();
-  const FieldStyle style = layout_.style;  // a copy, which the stores cannot be taken to change
-  for (const auto& [member, column] : route.fills)
-    column[row] = style(members[member].finished(batch_.arena()));
+  if (layout_.style.trim == Trim::nothing && layout_.style.kind == FieldKind::text) {
+    for (const auto& [member, column] : route.fills)
+      column[row] = members[member].finished(batch_.arena());
+  } else {
+    for (const auto& [member, column] : route.fills)
+      column[row] = layout_.style(members[member].finished(batch_.arena()));
+  }
   for (const size_t index : route.missing) {
     const Column& column = layout_.columns[index];
     batch_.column(column.slot)[row] = layout_.style(find_nested(members, column.name));
