@@ -88,6 +88,23 @@ TEST_CASE("the first rows are the same however the bytes arrive") {
   )-");
 }
 
+TEST_CASE("quotes within fields are plain text, also beside quoted and padded fields") {
+  check_transcript(R"(
+    $ rows 'a→b' '1→27" by 5"' '2→x""y' | mrclean run -q
+    a→b
+    1→27" by 5"
+    2→x""y
+    $ rows a,b '27",1' '5","""x"' | mrclean run -q --to tsv
+    a→b
+    27"→1
+    5"→"""x"
+    $ rows 'a→b' '"x y"→"1"' '"→z"→"2"' | mrclean run -q --trim --to csv
+    a,b
+    x y,1
+    z,2
+  )");
+}
+
 TEST_CASE("a stray quote costs at most its own line") {
   check_transcript(R"(
     $ rows a,b '1,"x, ""y""' 'z"' '2,5" disk' '3,"open' 4,plain '5,"shut"early' '6,""' > in.csv
