@@ -54,6 +54,7 @@ void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value
   uint32_t size_bits = 0;
   for (const Slot slot : slots) {
     const Field* column = batch.text(slot);
+#pragma GCC unroll 8
     for (const Row row : rows) size_bits |= column[row].size;
   }
   if (size_bits < lane_count) {
@@ -61,6 +62,7 @@ void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value
     char* next = arena.room(rows.size() * slots.size() * lane_count);
     for (const Row row : rows) {
       const char* start = next;
+#pragma GCC unroll 4
       for (const Field* column : packer.columns()) {
         const Field field = column[row];
         store(store(next, static_cast<char>(field.size)), load<Lanes>(field.data));

@@ -57,17 +57,18 @@ void count_keys(Batch& batch, Slot slot, const Reading& numbers, const Reading& 
   uint32_t count = 0;
   uint32_t values = 0;
   uint32_t integers = 0;
+  const Nulls& nulls = type.dialect().nulls;
   for (const Row row : batch.rows()) {
-    const Field field = fields[row];
-    if (type.is_null(field)) continue;
+    const Field& field = fields[row];
+    if (nulls.contains(field)) [[unlikely]]
+      continue;
     ++values;
     // Most keys are short, and have only digits or none.
-    if (field.size <= lane_count) {
+    if (field.size <= lane_count) [[likely]] {
       const uint32_t inside = first_lanes(field.size);
       const uint32_t digits = lane_bits(load<Lanes>(field.data) - '0' <= 9) & inside;
-      if (digits == 0) continue;
-      if (digits == inside) {
-        ++integers;
+      if (digits == 0 || digits == inside) [[likely]] {
+        integers += digits & 1;
         continue;
       }
     }
