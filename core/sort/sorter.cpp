@@ -12,7 +12,6 @@ namespace mrclean {
 namespace {
 
 constexpr size_t mebibyte = size_t{1} << 20;
-
 constexpr size_t least_shard_weight = mebibyte;
 
 // Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.

@@ -1,7 +1,6 @@
 #include "formats/delimited/layout.h"
 
 #include <algorithm>
-
 #include <iterator>
 
 #include "core/base/error.h"
