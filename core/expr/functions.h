@@ -29,7 +29,7 @@ struct Function {
 inline constexpr size_t many = SIZE_MAX;
 
 extern const std::vector<Function> number_functions, comparisons, logic_functions, text_functions,
-    tidying_functions, pattern_functions, time_functions;
+    tidying_functions, mending_functions, pattern_functions, time_functions;
 
 // Those that are called by name, in the order of their names.
 std::vector<const Function*> named_functions();

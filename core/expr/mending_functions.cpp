@@ -1,0 +1,65 @@
+#include "core/base/folding.h"
+#include "core/base/mojibake.h"
+#include "core/expr/functions.h"
+
+// The functions that undo what other programs and other typists have done to a value.
+
+namespace mrclean::expr {
+namespace {
+
+template <std::string_view (*mend)(std::string_view, Arena&)>
+Term make_mend(Operands operands) {
+  const auto change = [](RowContext context, const Field& field) {
+    const std::string_view text = mend(field.text(), context.arena());
+    return has_room_for(context, text.size()) ? text_from(field, text) : Field(FieldKind::null);
+  };
+  return term_of(per_row(change, as_text(operands[0])));
+}
+
+// Spreadsheets count 1900-01-01 as day 1, and take 1900 for a leap year.
+bool set_serial_day(const Decimal& serial, CivilTime& time) {
+  constexpr int64_t milliseconds_a_day = 86'400'000;
+  constexpr int64_t day_that_never_was = 60;
+  constexpr int64_t first_unix_day = 25'569;
+  constexpr int32_t places_for_milliseconds = 8;
+  constexpr int64_t most_places = 15;
+
+  // With fewer places, the milliseconds would be only the error of rounding.
+  const bool has_milliseconds = normalized(serial).scale >= places_for_milliseconds;
+  Decimal scaled;
+  int64_t milliseconds = 0;
+  const bool fits =
+      round(serial, most_places, scaled) && multiply(scaled, Decimal(milliseconds_a_day), scaled) &&
+      round(scaled, has_milliseconds ? 0 : -3, scaled) && to_integer(scaled, milliseconds);
+  const int64_t day = milliseconds / milliseconds_a_day;
+  if (!fits || milliseconds < 0 || day == day_that_never_was) return false;
+
+  const int64_t epoch = day < day_that_never_was ? first_unix_day - 1 : first_unix_day;
+  if (!time.set_clock_seconds((milliseconds - epoch * milliseconds_a_day - milliseconds % 1000) /
+                              1000))
+    return false;
+  time.nanosecond = static_cast<uint32_t>(milliseconds % 1000 * 1'000'000);
+  return true;
+}
+
+Term make_excel_time(Operands operands) {
+  const Slot source = operands[0].sources.empty() ? no_slot : operands[0].sources.front();
+  const auto convert = [source](RowContext context, const Number& serial) {
+    Time time{};
+    time.null = serial.null || !set_serial_day(serial.value, time.value);
+    if (time.null && !serial.null) context.reject(Reason::bad_time, source);
+    return time;
+  };
+  return term_of(per_row(convert, as_number(operands[0])));
+}
+
+}  // namespace
+
+const std::vector<Function> mending_functions{
+    {"excel_time", "number", 1, 1, make_excel_time},
+    {"fingerprint", "text", 1, 1, make_mend<fingerprint_of>},
+    {"repair", "text", 1, 1, make_mend<repaired>},
+    {"unaccent", "text", 1, 1, make_mend<unaccented>},
+};
+
+}  // namespace mrclean::expr
