@@ -5,6 +5,9 @@
 
 namespace mrclean {
 
+// Of a file or a folder, in bytes.
+inline constexpr size_t longest_name = 255;
+
 // The name of a key's file in a split output: visible, portable, and different for each key.
 std::string file_name_for(std::string_view key, std::string_view extension);
 
