@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cmd/cli/syntax_options.h"
+#include "formats/delimited/backslash_encoder.h"
 #include "formats/json/encoder.h"
 
 namespace mrclean {
@@ -31,6 +32,8 @@ void WritingOptions::add_options(Options& options) {
                 separator = parse_separator(text.text);
                 has_own_separator = text.origin.empty();
               });
+  options.add("out-backslash", "write tabs, escapes and \\N, for COPY and LOAD DATA",
+              has_backslashes);
   options.add("out-header", "write a header (default: if the input had names)",
               [this](const Argument& /*flag*/) { header = true; });
   options.add("no-out-header", "write none", [this](const Argument& /*flag*/) { header = false; });
@@ -40,6 +43,9 @@ const OutputFormat& WritingOptions::format_for(const std::string& output, const 
                                                size_t columns) const {
   if (to != nullptr) return *to;
   const InputFormat* named = format_by_extension(output);
+  if (has_backslashes && (named == nullptr || named->name != "jsonl")) {
+    return *std::ranges::find(formats, "tsv", &OutputFormat::name);
+  }
   const std::string_view name = named != nullptr    ? named->name
                                 : separator.empty() ? input.output
                                 : separator == "\t" ? "tsv"
@@ -59,6 +65,10 @@ std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& 
     schema.use(slots.emplace_back(column.slot));
     if (header.value_or(has_names)) names.push_back(column.name);
   }
+  if (has_backslashes) {
+    const char escaped = backslash_separator(format);
+    if (!slots.empty()) return make_backslash_encoder(std::move(slots), std::move(names), escaped);
+  }
   if (!format.style && has_own_separator)
     throw usage_error("--out-delimiter does not go with JSON output");
   if (!format.style) return make_json_encoder(schema.columns(), schema.unknown_members());
@@ -66,6 +76,20 @@ std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& 
   if (slots.empty()) return make_json_encoder({}, no_slot);
   return make_table_encoder(*format.style, std::move(slots), std::move(names),
                             has_own_separator || format.style == TableStyle::csv ? separator : "");
+}
+
+char WritingOptions::backslash_separator(const OutputFormat& format) const {
+  if (!format.style || format.style == TableStyle::excel_csv) {
+    throw usage_error("--out-backslash does not go with {} output; leave it out, or give --to tsv",
+                      format.name);
+  }
+  const bool is_csv = format.style == TableStyle::csv;
+  if (separator.empty() || !(has_own_separator || is_csv)) return is_csv ? ',' : '\t';
+  if (can_escape_separator(separator)) return separator.front();
+  throw usage_error(
+      "--out-backslash cannot escape the separator {}; give --out-delimiter one sign, such as "
+      "tab or '|'",
+      in_quotes(separator));
 }
 
 }  // namespace mrclean

@@ -23,6 +23,7 @@ struct WritingOptions {
   std::optional<bool> header;
   std::string separator;
   bool has_own_separator = false;  // and not a recipe's, which yields to any format but CSV
+  bool has_backslashes = false;
 
   void add_options(Options& options);
 
@@ -33,6 +34,9 @@ struct WritingOptions {
   // Marks the schema's columns as used.
   std::shared_ptr<const Encoder> make_encoder(const OutputFormat& format, const InputShape& input,
                                               Schema& schema) const;
+
+ private:
+  char backslash_separator(const OutputFormat& format) const;
 };
 
 }  // namespace mrclean

@@ -12,6 +12,8 @@
 #include "cmd/session/settings.h"
 #include "core/engine/job.h"
 #include "core/input/input_set.h"
+#include "core/output/extensions.h"
+#include "core/output/output_layout.h"
 
 namespace mrclean {
 
@@ -30,6 +32,17 @@ struct Plan {
   std::function<void(const Tally&)> check{};
   // Given the final counts, makes text that is written in place of rows.
   std::function<std::string(const Tally&)> report{};
+  OutputLayout layout{};  // its extension is not set, as the job has that
+
+  // As the layout asks, or else as the output's name does.
+  std::string compression(const Settings& settings) const {
+    return layout.compression.empty() ? compression_of(settings.output) : layout.compression;
+  }
+  OutputLayout output_layout() const {
+    OutputLayout whole = layout;
+    whole.extension = job.part_extension.value_or("");
+    return whole;
+  }
 };
 
 // A subcommand: its options, and the job that they describe.

@@ -99,7 +99,8 @@ Resources::Resources(const Settings& settings, std::span<const Input> inputs)
   threads = std::max<size_t>(1, std::min(threads, memory / memory_per_thread));
 }
 
-void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& settings) {
+void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& settings,
+                       std::string_view compression) {
   const ColumnMemory columns(job, most_fields(inputs));
   if (const size_t least = columns.once + columns.per_thread;
       least > std::max(memory, always_allowed)) {
@@ -111,13 +112,12 @@ void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& setting
   // Each thread may have an input open.
   const std::vector<uint64_t> windows = zstd_windows(inputs);
   const uint64_t window = windows.empty() ? 0 : std::ranges::max(windows);
-  const size_t compressors =
-      compression_of(settings.output) == ".zst" ? std::min(threads, most_zstd_threads) : 0;
+  const size_t compressors = compressor_memory(
+      compression.empty() ? compression_of(settings.output) : std::string(compression), threads);
   const size_t per_thread = columns.per_thread + (windows.size() > 1 ? window : 0);
   threads = std::clamp<size_t>(memory / 2 / (per_thread + 1), 1, threads);
   const size_t needed = columns.once + threads * columns.per_thread +
-                        std::min(threads, windows.size()) * window +
-                        compressors * zstd_thread_memory;
+                        std::min(threads, windows.size()) * window + compressors;
   if (memory > least_memory) memory -= std::min(memory - least_memory, needed);
   threads = std::clamp<size_t>(memory / memory_per_thread, 1, threads);
 }

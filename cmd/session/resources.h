@@ -14,8 +14,9 @@ struct Resources {
   Resources(const Settings& settings, std::span<const Input> inputs);
 
   // Takes what the job cannot spill out of the memory, with fewer threads if those would take too
-  // much. Throws if it is large and does not fit.
-  void fit_to(const Job& job, InputSet& inputs, const Settings& settings);
+  // much. Throws if it is large and does not fit. `compression` is that of the output.
+  void fit_to(const Job& job, InputSet& inputs, const Settings& settings,
+              std::string_view compression = {});
 
   size_t memory;
   size_t threads;

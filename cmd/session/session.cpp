@@ -89,6 +89,9 @@ void conclude(const Settings& settings, const Ledger& ledger, const Tally& total
   spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
   spdlog::info("{}", printable_lines(ledger.summary(total)));
   if (refusal) throw Error(*refusal);
+  if (const std::string note = targets.output->note(); !note.empty()) {
+    spdlog::info("  note: {}", note);
+  }
   if (settings.quiet && ledger.says_assumptions()) {
     for (const std::string& note : ledger.assumptions(total))
       spdlog::warn("mrclean: {}", printable(note));
@@ -110,12 +113,13 @@ void run_session(Command& command, const Settings& settings) {
   InputSet inputs(std::move(listed), resources.reading, pool);
   Plan plan = command.plan(inputs, settings);
 
-  const std::optional<std::string>& extension = plan.job.part_extension;
-  const auto output = extension ? open_folder_output(settings.output, *extension, settings.sync)
-                                : open_output(settings.output, settings.sync, pool.size());
+  const auto output =
+      plan.job.part_extension
+          ? open_folder_output(settings.output, plan.output_layout(), settings.sync, pool.size())
+          : open_output(settings.output, settings.sync, pool.size(), plan.layout.compression);
   const auto rejects = open_if_named(settings.rejects, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
-  resources.fit_to(plan.job, inputs, settings);
+  resources.fit_to(plan.job, inputs, settings, plan.layout.compression);
   pool.shrink_to(resources.threads);
   Ledger ledger(settings, plan, inputs.list(), rejects.get());
   ledger.replaces_data = plan.needs_header && holds_data(settings.output);

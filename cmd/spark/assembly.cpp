@@ -1,11 +1,9 @@
 #include "cmd/spark/assembly.h"
 
 #include <algorithm>
-#include <cerrno>
 
 #include "core/output/folder_list.h"
 #include "core/output/staged_folder.h"
-#include "core/system/file_system.h"
 
 namespace mrclean::spark {
 namespace {
@@ -18,23 +16,15 @@ Error not_a_folder(const Target& target) {
 
 class LocalFolder final : public Assembly {
  public:
-  LocalFolder(Location place, bool sync) : folder_(std::move(place), sync) {}
+  LocalFolder(Location place, const OutputLayout& layout, bool sync)
+      : folder_(std::move(place), layout, sync) {}
 
   std::string scratch() const override { return real_path(folder_.scratch()); }
 
-  void adopt(const StoredFile& file) override {
-    const std::string path = folder_.path() + '/' + file.name;
-    // Where the file system takes two names for one, this throws and names both.
-    if (status_of(path)) folder_.create(file.name);
-    const HoldSignals hold;
-    if (file_system().rename(file.location, path, 0) != 0) {
-      throw file_error("take an executor's file", file.location, errno);
-    }
-    folder_.add(file.name);
-  }
-
+  void adopt(const StoredFile& file) override { folder_.adopt(file.location, file.name); }
   void finish() override { folder_.finish(); }
   void publish() override { folder_.publish(); }
+  std::string note() const override { return folder_.note(); }
 
  private:
   StagedFolder folder_;
@@ -66,13 +56,25 @@ class RemoteAssembly : public Assembly {
 
 class RemoteFolder final : public RemoteAssembly {
  public:
-  RemoteFolder(Cluster& cluster, const Target& target) : RemoteAssembly(cluster, target) {
+  RemoteFolder(Cluster& cluster, const Target& target, OutputLayout layout)
+      : RemoteAssembly(cluster, target), layout_(std::move(layout)) {
+    if (layout_.old_files == OldFiles::kept) {
+      throw usage_error(
+          "--update keeps old files by hard links, so that a failure loses none, and {} is not on "
+          "a "
+          "local or mounted file system; leave out --update and write to a new folder, then move "
+          "its files in",
+          target.name);
+    }
     check_target();
     cluster_.make_stage(stage_);
     cluster_.make_stage(draft());
   }
 
   void adopt(const StoredFile& file) override {
+    if (const size_t slash = file.name.rfind('/'); slash != std::string::npos) {
+      cluster_.make_folder(draft() + '/' + file.name.substr(0, slash));
+    }
     cluster_.rename(file.location, draft() + '/' + file.name);
     names_.push_back(file.name);
   }
@@ -85,27 +87,36 @@ class RemoteFolder final : public RemoteAssembly {
     list->finish();
   }
 
+  std::string note() const override {
+    return note_on_old_files(layout_, old_files_, names_, target_.name, false);
+  }
+
  private:
   void check_target() override {
     const std::optional<Cluster::Entry> folder = cluster_.status(target_.path);
     if (!folder) return;
     if (!folder->is_folder) throw not_a_folder(target_);
-    const std::vector<Cluster::Entry> entries = cluster_.list(target_.path);
     FolderList list;
-    for (const Cluster::Entry& entry : entries) {
+    for (const Cluster::Entry& entry : cluster_.list(target_.path)) {
       if (entry.name() != FolderList::file_name || entry.is_folder) continue;
       std::string text(entry.size, '\0');
       cluster_.storage().open({"", entry.location, entry.size})(text.data(), text.size(), 0);
       list.read(text, target_.name);
     }
-    for (const Cluster::Entry& entry : entries) {
-      if (entry.is_folder || !list.names(entry.name())) {
-        throw foreign_file_error(target_.name, entry.name());
+    const auto list_entries = [&](const std::string& within) {
+      std::vector<FolderEntry> entries;
+      for (const Cluster::Entry& entry : cluster_.list(target_.path + '/' + within)) {
+        entries.push_back(
+            {entry.name(), entry.is_folder ? FolderEntry::Kind::folder : FolderEntry::Kind::file});
       }
-    }
+      return entries;
+    };
+    old_files_ = list.check_contents(list_entries, target_.name).files;
   }
 
+  OutputLayout layout_;
   std::vector<std::string> names_;
+  std::vector<std::string> old_files_;
 };
 
 class RemoteFile final : public RemoteAssembly {
@@ -128,12 +139,13 @@ class RemoteFile final : public RemoteAssembly {
 
 }  // namespace
 
-std::unique_ptr<Assembly> assemble_folder(Cluster& cluster, const Target& target, bool sync) {
-  if (!target.is_local) return std::make_unique<RemoteFolder>(cluster, target);
+std::unique_ptr<Assembly> assemble_folder(Cluster& cluster, const Target& target,
+                                          const OutputLayout& layout, bool sync) {
+  if (!target.is_local) return std::make_unique<RemoteFolder>(cluster, target, layout);
   Location place = locate(target.path);
   if (place.kind == Location::Kind::file || place.kind == Location::Kind::stream)
     throw not_a_folder(target);
-  return std::make_unique<LocalFolder>(std::move(place), sync);
+  return std::make_unique<LocalFolder>(std::move(place), layout, sync);
 }
 
 std::unique_ptr<Assembly> assemble_file(Cluster& cluster, const Target& target) {

@@ -53,6 +53,8 @@ std::vector<Cluster::Entry> Cluster::list(const std::string& folder) {
   return entries({"list", folder});
 }
 
+void Cluster::make_folder(const std::string& folder) { channel_.ask({"make_folder", folder}); }
+
 void Cluster::make_stage(const std::string& folder) { channel_.ask({"make_stage", folder}); }
 
 void Cluster::rename(const std::string& from, const std::string& to) {

@@ -37,6 +37,8 @@ class Cluster {
   std::optional<Entry> status(const std::string& location);
   std::vector<Entry> glob(const std::string& pattern);
   std::vector<Entry> list(const std::string& folder);
+  // With the folders above it.
+  void make_folder(const std::string& folder);
   // Makes a folder that goes when the driver does.
   void make_stage(const std::string& folder);
   void rename(const std::string& from, const std::string& to);

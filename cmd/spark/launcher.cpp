@@ -7,8 +7,6 @@
 #include "cmd/spark/assembly.h"
 #include "cmd/spark/driver_process.h"
 #include "cmd/spark/scheduler.h"
-#include "core/output/extensions.h"
-#include "core/output/file_name.h"
 
 namespace mrclean::spark {
 namespace {
@@ -31,16 +29,18 @@ void check_usage(const std::string& command, const Settings& settings) {
 }
 
 // All of one width, so that their names are in order.
-std::string part_name(size_t index, size_t count, std::string_view output) {
+std::string part_name(size_t index, size_t count, std::string_view compression) {
   return fmt::format("part-{:0{}}{}", index, std::max<size_t>(5, std::to_string(count).size()),
-                     compression_of(output));
+                     compression);
 }
 
-void adopt_output(std::vector<StoredFile> files, const Job& job, const Settings& settings,
+void adopt_output(std::vector<StoredFile> files, const Plan& plan, const Settings& settings,
                   Assembly& folder) {
+  const OutputLayout layout = plan.output_layout();
+  const std::string compression = plan.compression(settings);
   for (size_t i = 0; i < files.size(); ++i) {
-    files[i].name = job.part_extension ? file_name_for(files[i].name, *job.part_extension)
-                                       : part_name(i, files.size(), settings.output);
+    files[i].name = plan.job.part_extension ? layout.path_for(files[i].name)
+                                            : part_name(i, files.size(), compression);
     folder.adopt(files[i]);
   }
 }
@@ -72,7 +72,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
                     pool);
     const Plan plan = command.plan(inputs, settings);
 
-    const auto output = assemble_folder(cluster, paths.output, settings.sync);
+    const auto output = assemble_folder(cluster, paths.output, plan.output_layout(), settings.sync);
     const bool rejects_here = paths.rejects.is_local;
     const auto local_rejects = open_if_named(rejects_here ? paths.rejects.path : "", settings.sync);
     const auto remote_rejects = rejects_here ? nullptr : assemble_file(cluster, paths.rejects);
@@ -85,7 +85,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     ledger.replaces_data = holds_data(cluster, paths.output);
     Scheduler stages(cluster, plan, inputs.list(), ledger, output->scratch());
     const Tally total = stages.run();
-    adopt_output(stages.whole_files(), plan.job, settings, *output);
+    adopt_output(stages.whole_files(), plan, settings, *output);
     Draft* rejects = local_rejects.get();
     if (rejects_here) {
       replay_discards(cluster.storage(), stages.discards(), ledger);

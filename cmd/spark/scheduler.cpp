@@ -153,7 +153,11 @@ std::vector<StoredFile> Scheduler::whole_files() {
     const auto end =
         std::ranges::find_if(rest, [&](auto& piece) { return piece.name != rest[0].name; });
     const std::vector<StoredFile> same(rest.begin(), end);
-    same.size() == 1 ? files.push_back(same[0]) : joins.push_back(encode(same));
+    if (same.size() == 1 && plan_.layout.compression.empty()) {
+      files.push_back(same[0]);
+    } else {
+      joins.push_back(encode(same));
+    }
     rest = rest.subspan(same.size());
   }
   const spdlog::stopwatch watch;

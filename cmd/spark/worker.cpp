@@ -12,6 +12,7 @@
 #include "cmd/spark/shuffle.h"
 #include "cmd/spark/splits.h"
 #include "core/output/compress.h"
+#include "core/output/extensions.h"
 
 namespace mrclean::spark {
 namespace {
@@ -56,7 +57,8 @@ class Worker final : private Observer {
     std::unique_ptr<Output> output;
     ResultWriter writer;
     if (order_.goal == Goal::write) {
-      output = new_files(in_parts ? "" : settings_.output);
+      // The pieces of a key's file are compressed when they are joined.
+      output = compressed(new_files(), in_parts ? "" : plan_.compression(settings_));
       if (!in_parts && outcome_.task == 0) output->write({});  // even no rows make one part
       writer = {*output, in_parts || outcome_.task == 0 ? job.header : "", in_parts};
     }
@@ -83,14 +85,12 @@ class Worker final : private Observer {
     Resources resources(settings_, {});
     resources.memory = settings_.memory.value_or(default_memory);
     resources.threads = threads;
-    resources.fit_to(plan_.job, inputs_, settings_);
+    resources.fit_to(plan_.job, inputs_, settings_, plan_.layout.compression);
     return {pool_, resources.memory, resources.spill_folder};
   }
 
-  // Compressed if the name says so.
-  std::unique_ptr<Output> new_files(std::string_view target) {
-    return compress_by_name(
-        std::make_unique<ScratchFiles>(storage_, order_.scratch, outcome_.files), target);
+  std::unique_ptr<Output> new_files() {
+    return std::make_unique<ScratchFiles>(storage_, order_.scratch, outcome_.files);
   }
 
   void read(Engine& engine, const std::vector<Split>& splits, ResultWriter& writer) {
@@ -110,7 +110,8 @@ class Worker final : private Observer {
 
   // Every piece begins with the header.
   void join(const std::vector<StoredFile>& pieces) {
-    const std::unique_ptr<Output> whole = new_files("");
+    const std::unique_ptr<Output> whole =
+        compressed_in_parts(new_files(), plan_.layout.compression, threads);
     whole->begin_part(pieces.front().name);
     for (const StoredFile& piece : pieces) {
       storage_.copy(piece, &piece == pieces.data() ? 0 : plan_.job.header.size(), *whole);
@@ -119,7 +120,8 @@ class Worker final : private Observer {
   }
 
   void list_rejects(const SavedDiscards& saved) {
-    const std::unique_ptr<Output> rejects = new_files(settings_.rejects);
+    const std::unique_ptr<Output> rejects =
+        compressed(new_files(), compression_of(settings_.rejects));
     rejects->write({});
     Ledger ledger(settings_, plan_, inputs_.list(), rejects.get());
     replay_discards(storage_, saved, ledger);

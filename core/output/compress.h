@@ -7,11 +7,17 @@
 
 namespace mrclean {
 
-inline constexpr size_t most_zstd_threads = 6;
-inline constexpr size_t zstd_thread_memory = size_t{4} << 20;
+// `compression` is ".gz", ".zst", or empty for none. The bytes do not depend on `threads`, nor on
+// how the writes are cut.
 
-// `output`, behind a compressor if `path` ends in .gz or .zst.
-std::unique_ptr<Output> compress_by_name(std::unique_ptr<Output> output, std::string_view path,
-                                         size_t threads = 1);
+// `output`, as one compressed stream.
+std::unique_ptr<Output> compressed(std::unique_ptr<Output> output, std::string_view compression,
+                                   size_t threads = 1);
+// `output`, with a stream for each of its parts.
+std::unique_ptr<Output> compressed_in_parts(std::unique_ptr<Output> output,
+                                            std::string_view compression, size_t threads);
+
+// About the most that one of those takes.
+size_t compressor_memory(std::string_view compression, size_t threads);
 
 }  // namespace mrclean

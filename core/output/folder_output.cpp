@@ -1,7 +1,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "core/output/file_name.h"
+#include "core/output/compress.h"
 #include "core/output/output.h"
 #include "core/output/staged_folder.h"
 
@@ -35,12 +35,12 @@ class Part {
 
 class FolderOutput final : public Output {
  public:
-  FolderOutput(Location target, std::string extension, bool sync)
-      : folder_(std::move(target), sync), extension_(std::move(extension)) {}
+  FolderOutput(Location target, const OutputLayout& layout, bool sync)
+      : folder_(std::move(target), layout, sync) {}
 
   void begin_part(std::string_view key) override {
     end_part();
-    part_ = std::make_shared<Part>(folder_, file_name_for(key, extension_));
+    part_ = std::make_shared<Part>(folder_, folder_.layout().path_for(key));
     size_ = 0;
   }
 
@@ -60,6 +60,7 @@ class FolderOutput final : public Output {
   }
 
   void publish() override { folder_.publish(); }
+  std::string note() const override { return folder_.note(); }
 
  private:
   void end_part() {
@@ -67,18 +68,20 @@ class FolderOutput final : public Output {
   }
 
   StagedFolder folder_;
-  std::string extension_;
   std::shared_ptr<Part> part_;
   uint64_t size_ = 0;  // of the part
 };
 
 }  // namespace
 
-std::unique_ptr<Output> open_folder_output(const std::string& path, const std::string& extension,
-                                           bool sync) {
+std::unique_ptr<Output> open_folder_output(const std::string& path, const OutputLayout& layout,
+                                           bool sync, size_t threads) {
   Location target = locate(path);
-  if (target.kind == Location::Kind::stream) return open_output(path, sync);
-  return std::make_unique<FolderOutput>(std::move(target), extension, sync);
+  if (target.kind == Location::Kind::stream) {
+    return open_output(path, sync, threads, layout.compression);
+  }
+  return compressed_in_parts(std::make_unique<FolderOutput>(std::move(target), layout, sync),
+                             layout.compression, threads);
 }
 
 }  // namespace mrclean

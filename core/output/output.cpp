@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "core/output/compress.h"
+#include "core/output/extensions.h"
 #include "core/output/renames.h"
 #include "core/system/location.h"
 #include "core/system/permissions.h"
@@ -103,8 +104,10 @@ std::unique_ptr<Output> open_plain_output(const Location& target, bool sync) {
 
 }  // namespace
 
-std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads) {
-  return compress_by_name(open_plain_output(locate(path), sync), path, threads);
+std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads,
+                                    std::string_view compression) {
+  return compressed(open_plain_output(locate(path), sync),
+                    compression.empty() ? compression_of(path) : std::string(compression), threads);
 }
 
 bool holds_data(const std::string& path) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/input/inputs.h"
+#include "core/output/output_layout.h"
 
 namespace mrclean {
 
@@ -20,6 +21,8 @@ class Draft {
   virtual void finish() = 0;
   // After finish().
   virtual void publish() = 0;
+  // After publish(): what the summary should say of the files that were there before, if anything.
+  virtual std::string note() const { return {}; }
 };
 
 // What is left of a write once its place is settled. Any thread may call it, beside any use of the
@@ -42,10 +45,12 @@ class Output : public Draft {
 };
 
 // Opening makes every refusal, so open before work starts. "" and "-" are standard output.
-std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads = 1);
-// `extension` is such as ".txt". A stream or a device takes all parts, one after another.
-std::unique_ptr<Output> open_folder_output(const std::string& path, const std::string& extension,
-                                           bool sync);
+// It is compressed as `compression` says, or else as its name does.
+std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads = 1,
+                                    std::string_view compression = {});
+// A stream or a device takes all parts, one after another.
+std::unique_ptr<Output> open_folder_output(const std::string& path, const OutputLayout& layout,
+                                           bool sync, size_t threads = 1);
 
 // Throws a usage error if the three targets are not distinct, or if one is, holds or lies inside
 // an input. An empty `output` is standard output; an empty `rejects` or `report` is none.

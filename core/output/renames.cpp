@@ -6,15 +6,15 @@
 #include <cerrno>
 #include <cstdio>
 #include <ranges>
+#include <tuple>
 
 #include "core/system/file_system.h"
+#include "core/system/location.h"
 
 namespace mrclean {
 
 Renames::~Renames() {
-  for (const Rename& undo : undo_ | std::views::reverse) {
-    file_system().rename(undo.from, undo.to, undo.flags);
-  }
+  for (const std::function<void()>& undo : undo_ | std::views::reverse) undo();
 }
 
 void Renames::replace(const std::string& from, const std::string& to) {
@@ -28,6 +28,24 @@ void Renames::replace(const std::string& from, const std::string& to) {
 void Renames::retire(const std::string& path) {
   const std::string old = place_for_old();
   if (!try_rename({path, old, 0}, {old, path, 0})) fail();
+}
+
+bool Renames::make_folder(const std::string& path) {
+  const auto make = [&] { return file_system().mkdir(path, 0777); };
+  if (attempt(make, [path] { file_system().remove(path); })) return true;
+  if (errno != EEXIST) fail();
+  return false;
+}
+
+void Renames::remove_folder(const std::string& path) {
+  const std::optional<struct stat> status = status_of(path);
+  if (!status) fail();
+  const auto make_again = [path, old = *status] {
+    if (file_system().mkdir(path, 0700) != 0) return;
+    std::ignore = chown(path.c_str(), old.st_uid, old.st_gid);  // as far as this user may
+    chmod(path.c_str(), old.st_mode & 07777);
+  };
+  if (!attempt([&] { return file_system().remove(path); }, make_again)) fail();
 }
 
 bool Renames::place_folder(const std::string& from, const std::string& to) {
@@ -55,8 +73,15 @@ std::string Renames::place_for_old() const {
 }
 
 bool Renames::try_rename(const Rename& rename, Rename undo) {
+  const auto call = [](const Rename& each) {
+    return file_system().rename(each.from, each.to, each.flags);
+  };
+  return attempt([&] { return call(rename); }, [call, back = std::move(undo)] { call(back); });
+}
+
+bool Renames::attempt(const std::function<int()>& call, std::function<void()> undo) {
   undo_.push_back(std::move(undo));  // first, as it may throw
-  if (file_system().rename(rename.from, rename.to, rename.flags) == 0) return true;
+  if (call() == 0) return true;
   undo_.pop_back();
   return false;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,6 +23,10 @@ class Renames {
   void replace(const std::string& from, const std::string& to);
   // Takes a file away.
   void retire(const std::string& path);
+  // Makes an empty folder. Returns false if something has its name.
+  bool make_folder(const std::string& path);
+  // Takes an empty folder away.
+  void remove_folder(const std::string& path);
   // Puts a folder where nothing is. Returns false if something has come to be there.
   bool place_folder(const std::string& from, const std::string& to);
   // Swaps two folders in one step. Returns false if that cannot be done here.
@@ -40,12 +45,14 @@ class Renames {
 
   std::string place_for_old() const;
   bool try_rename(const Rename& rename, Rename undo);
+  // `call` is a system call, and its errno is kept.
+  bool attempt(const std::function<int()>& call, std::function<void()> undo);
   [[noreturn]] void fail() const;
 
   HoldSignals hold_;
   const StagingArea& stage_;
   std::string name_;
-  std::vector<Rename> undo_;
+  std::vector<std::function<void()>> undo_;
 };
 
 }  // namespace mrclean

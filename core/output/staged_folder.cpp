@@ -5,9 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <iterator>
 
-#include "core/output/folder_list.h"
 #include "core/system/file_system.h"
 #include "core/system/permissions.h"
 
@@ -20,32 +18,38 @@ constexpr size_t most_single_syncs = 100;
 // A stage inside its target folder needs no name to tell whose it is.
 constexpr std::string_view inner_stage;
 
-std::string inside(const std::string& folder, std::string_view name) {
-  return fmt::format("{}/{}", folder, name);
-}
-
 bool can_write(const std::string& folder) {
   return faccessat(AT_FDCWD, folder.c_str(), W_OK | X_OK, AT_EACCESS) == 0;
+}
+
+bool holds_current_folder(const std::string& folder, const struct stat& status) {
+  const std::optional<struct stat> current = status_of(".");
+  return (current && FileId(*current) == FileId(status)) ||
+         real_path(".").starts_with(real_path(folder) + '/');
 }
 
 // Swapping the current folder would strand the user's shell in the old one.
 bool can_swap(const Location& folder) {
   const auto own = status_of(folder.path);
-  const auto current = status_of(".");
   const auto parent = status_of(folder.parent());
-  return own && parent && !(current && FileId(*current) == FileId(*own)) &&
+  return own && parent && !holds_current_folder(folder.path, *own) &&
          own->st_dev == parent->st_dev && !is_mount_point(folder.path) &&
          can_write(folder.parent());
 }
 
-bool is_regular_file(const std::string& path) {
+// A link or a mount leads out of the folder, so it is never taken for mrclean's own.
+FolderEntry::Kind kind_of(const std::string& path) {
   struct stat status {};
-  return lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  if (lstat(path.c_str(), &status) != 0) return FolderEntry::Kind::other;
+  if (S_ISREG(status.st_mode)) return FolderEntry::Kind::file;
+  const bool is_folder = S_ISDIR(status.st_mode) && !is_mount_point(path);
+  return is_folder ? FolderEntry::Kind::folder : FolderEntry::Kind::other;
 }
 
 }  // namespace
 
-StagedFolder::StagedFolder(Location target, bool sync) : target_(std::move(target)), sync_(sync) {
+StagedFolder::StagedFolder(Location target, OutputLayout layout, bool sync)
+    : target_(std::move(target)), layout_(std::move(layout)), sync_(sync) {
   const bool exists = target_.kind == Location::Kind::folder;
   if (!exists && target_.kind != Location::Kind::absent) {
     throw usage_error("{} is a file, but this output is a folder of files; choose another name",
@@ -59,10 +63,14 @@ StagedFolder::StagedFolder(Location target, bool sync) : target_(std::move(targe
   stage_ = in_place_
                ? std::make_unique<StagingArea>(target_.path, inner_stage, target_.name)
                : std::make_unique<StagingArea>(target_.parent(), target_.last_part(), target_.name);
-  // Only now, so that of two runs in one folder the later is sure to see the other's stage.
-  if (exists && !replaceable_files(target_.path).empty()) sync_ = true;
 
   const HoldSignals hold;
+  // No other run may swap the folder while this one walks it.
+  std::optional<PublishingTurn> turn;
+  if (exists && !in_place_) turn.emplace(target_.parent(), target_.last_part(), target_.name);
+  // Only now, so that of two runs in one folder the later is sure to see the other's stage.
+  if (exists && !replaceable_contents(target_.path).files.empty()) sync_ = true;
+
   path_ = inside(stage_->path(), "new");
   if (file_system().mkdir(path_, 0777) != 0) throw file_error("write", target_.name, errno);
   // Early, because new files inherit from their folder.
@@ -71,128 +79,134 @@ StagedFolder::StagedFolder(Location target, bool sync) : target_(std::move(targe
 
 File StagedFolder::create(const std::string& name) {
   const HoldSignals hold;  // which also keeps other threads out
-  const int descriptor = file_system().open(inside(path_, name), O_WRONLY | O_CREAT | O_EXCL, 0666);
-  if (const int code = errno; descriptor < 0) {
-    if (code != EEXIST) throw file_error("create", shown(name), code);
-    const std::string twin = name_of_twin(name);
-    throw failure(
-        "{} and {} would be one file, as this file system does not tell their names apart; "
-        "write to one that heeds case, or spell the keys alike",
-        std::min(twin, shown(name)), std::max(twin, shown(name)));
-  }
-  File file(descriptor, shown(name));
-  add(name);
+  make_folders_above(name);
+  File file = create_file(name);
+  names_.push_back(name);
   return file;
+}
+
+void StagedFolder::adopt(const std::string& file, const std::string& name) {
+  const HoldSignals hold;
+  make_folders_above(name);
+  if (status_of(staged(name))) throw twin_error(path_, name, names_);
+  if (file_system().rename(file, staged(name), 0) != 0) {
+    throw file_error("take an executor's file", file, errno);
+  }
+  names_.push_back(name);
 }
 
 void StagedFolder::finish() {
   std::ranges::sort(names_);
-  write_list(inside(path_, FolderList::file_name), names_);
+  write_list(staged(FolderList::file_name), names_);
 
   const bool replacing = target_.kind == Location::Kind::folder;
-  const bool sync_each = sync_ && names_.size() <= most_single_syncs;
+  const bool sync_each = sync_ && names_.size() + folders_.size() <= most_single_syncs;
   if (replacing || sync_each) {
     for (const std::string& name : names_) {
       const HoldSignals hold;
-      File file = File::open(inside(path_, name), O_RDONLY, shown(name));
-      keep_permissions(inside(target_.path, name), file);
+      File file = File::open(staged(name), O_RDONLY, shown(name));
+      keep_permissions(published(name), file);
       if (sync_each) file.sync();
     }
   }
-  if (!sync_) return;
-  File folder = [&] {
-    const HoldSignals hold;
-    return File::open(path_, O_RDONLY, target_.name);
-  }();
-  if (!sync_each && file_system().sync_file_system(folder.descriptor()) != 0) {
-    throw file_error("sync", target_.name, errno);
+  if (sync_) sync_folders();
+}
+
+std::string StagedFolder::inside(const std::string& folder, std::string_view name) {
+  return fmt::format("{}/{}", folder, name);
+}
+
+std::string StagedFolder::shown(std::string_view name) const {
+  return target_.name.ends_with('/') ? target_.name + std::string(name)
+                                     : inside(target_.name, name);
+}
+
+void StagedFolder::make_folders_above(const std::string& name) {
+  for (const std::string& folder : folders_above(name)) {
+    if (folders_.contains(folder)) continue;
+    if (file_system().mkdir(staged(folder), 0777) != 0) {
+      if (errno != EEXIST) throw file_error("create", shown(folder), errno);
+      throw twin_error(path_, folder, std::vector(folders_.begin(), folders_.end()));
+    }
+    folders_.insert(folder);
+    if (status_of(published(folder))) {
+      keep_permissions(published(folder), File::open(staged(folder), O_RDONLY, shown(folder)));
+    }
   }
-  folder.sync();
 }
 
-void StagedFolder::publish() {
-  {
-    Renames renames(*stage_, target_.name);
-    if (in_place_ || !swap_in(renames)) move_in(renames);
-    renames.commit();
-  }
-  stage_.reset();
+File StagedFolder::create_file(const std::string& name) const {
+  const int descriptor = file_system().open(staged(name), O_WRONLY | O_CREAT | O_EXCL, 0666);
+  if (descriptor >= 0) return {descriptor, shown(name)};
+  if (const int code = errno; code != EEXIST) throw file_error("create", shown(name), code);
+  throw twin_error(path_, name, names_);
 }
 
-std::string StagedFolder::shown(const std::string& name) const {
-  return target_.name.ends_with('/') ? target_.name + name : inside(target_.name, name);
-}
-
-// The earlier file that the file system takes `name` for.
-std::string StagedFolder::name_of_twin(const std::string& name) const {
+// The file system takes `name` in `folder` for one of the `others` there.
+Error StagedFolder::twin_error(const std::string& folder, const std::string& name,
+                               std::span<const std::string> others) const {
   const auto id_of = [&](const std::string& file) {
-    return FileId(File::open(inside(path_, file), O_RDONLY, shown(file)).status());
+    return FileId(File::open(inside(folder, file), O_RDONLY, shown(file)).status());
   };
-  const auto twin = std::ranges::find(names_, id_of(name), id_of);
-  return twin == names_.end() ? "another key's file" : shown(*twin);
+  const auto found = std::ranges::find(others, id_of(name), id_of);
+  const std::string twin = found == others.end() ? "another key's file" : shown(*found);
+  return failure(
+      "{} and {} would be one file, as this file system does not tell their names apart; "
+      "write to one that heeds case, or spell the keys alike",
+      std::min(twin, shown(name)), std::max(twin, shown(name)));
 }
 
 void StagedFolder::write_list(const std::string& path, std::span<const std::string> names) const {
   const HoldSignals hold;
-  File list =
-      File::open(path, O_WRONLY | O_CREAT | O_EXCL, shown(std::string(FolderList::file_name)));
+  File list = File::open(path, O_WRONLY | O_CREAT | O_TRUNC, shown(FolderList::file_name));
   list.write(FolderList::text_for(names));
   if (sync_) list.sync();
   list.close();
 }
 
-// The data files of an old output, sorted. Throws if `folder` holds anything else.
-std::vector<std::string> StagedFolder::replaceable_files(const std::string& folder) const {
-  std::vector<std::string> names = list_folder(folder, target_.name);
-  std::erase_if(names,
-                [&](const std::string& name) { return inside(folder, name) == stage_->path(); });
-  std::ranges::sort(names);
-  const FolderList list(folder, target_.name);
-  for (const std::string& name : names) {
-    if (StagingArea::is_named_for(name, inner_stage)) {
-      throw usage_error("another run is writing to {}; wait for it, or choose another folder",
-                        target_.name);
-    }
-    if (!list.names(name) || !is_regular_file(inside(folder, name))) {
-      throw foreign_file_error(target_.name, name);
-    }
+// Where there are many files and folders, this syncs the files too.
+void StagedFolder::sync_folders() const {
+  const auto open_folder = [&](const std::string& path) {
+    const HoldSignals hold;
+    return File::open(path, O_RDONLY, target_.name);
+  };
+  File top = open_folder(path_);
+  if (names_.size() + folders_.size() <= most_single_syncs) {
+    for (const std::string& folder : folders_) open_folder(staged(folder)).sync();
+  } else if (file_system().sync_file_system(top.descriptor()) != 0) {
+    throw file_error("sync", target_.name, errno);
   }
-  std::erase(names, FolderList::file_name);
-  return names;
+  top.sync();
 }
 
-bool StagedFolder::swap_in(Renames& renames) const {
-  if (status_of(target_.path) || !renames.place_folder(path_, target_.path)) {
-    // The user may have put something there during the run, or even between these two looks.
-    replaceable_files(target_.path);
-    if (!renames.exchange(path_, target_.path)) return false;
-    replaceable_files(path_);
+// What an old output holds. Throws if `folder` holds anything else, or what an update cannot keep.
+FolderContents StagedFolder::replaceable_contents(const std::string& folder) const {
+  const auto list_entries = [&](const std::string& within) {
+    const std::string path = inside(folder, within);
+    const std::string name_of_folder = within.empty() ? target_.name : shown(within);
+    if (!can_write(path)) throw file_error("write", name_of_folder, errno);
+    std::vector<std::string> names = list_folder(path, name_of_folder);
+    std::ranges::sort(names);
+    std::vector<FolderEntry> entries;
+    for (const std::string& name : names) {
+      if (path + name == stage_->path()) continue;
+      if (within.empty() && StagingArea::is_named_for(name, inner_stage)) {
+        throw usage_error("another run is writing to {}; wait for it, or choose another folder",
+                          target_.name);
+      }
+      entries.push_back({name, kind_of(path + name)});
+    }
+    return entries;
+  };
+  FolderContents old = FolderList(folder, target_.name).check_contents(list_entries, target_.name);
+  for (const std::string& name : old.files) {
+    if (layout_.old_files != OldFiles::kept || layout_.has_place_for(name)) continue;
+    throw usage_error(
+        "{} holds {}, but this run writes {}, so after --update a row could be there twice; write "
+        "as the earlier run did, or leave out --update to replace the whole folder",
+        target_.name, in_quotes(name), layout_.pattern());
   }
-  if (sync_) renames.sync(target_.parent());
-  return true;
-}
-
-// The list names both the old files and the new while they are mixed, so a kill leaves a folder
-// that the next run replaces.
-void StagedFolder::move_in(Renames& renames) const {
-  const std::vector<std::string> old = replaceable_files(target_.path);
-  std::vector<std::string> both;
-  std::ranges::set_union(old, names_, std::back_inserter(both));
-  const std::string mixed_list = inside(stage_->path(), "mixed");
-  const std::string list = inside(target_.path, FolderList::file_name);
-  write_list(mixed_list, both);
-  renames.replace(mixed_list, list);
-  if (sync_) renames.sync(target_.path);
-
-  // Stale files go first: where case is ignored, one may bear a new file's name.
-  for (const std::string& name : old) {
-    if (!std::ranges::binary_search(names_, name)) renames.retire(inside(target_.path, name));
-  }
-  for (const std::string& name : names_) {
-    renames.replace(inside(path_, name), inside(target_.path, name));
-  }
-  renames.replace(inside(path_, FolderList::file_name), list);
-  if (sync_) renames.sync(target_.path);
+  return old;
 }
 
 }  // namespace mrclean

@@ -31,9 +31,9 @@ File open_lock(const std::string& stage) {
   return {file_system().open(lock_path(stage), O_RDWR | O_CREAT | O_NOFOLLOW, 0600), "a lock"};
 }
 
-// Whether `lock` is still the stage's, and was not removed while it was being taken.
-bool is_current(const File& lock, const std::string& stage) {
-  const std::optional<struct stat> named = status_of(lock_path(stage));
+// Whether `lock` is still the file at `path`, and was not removed while it was being taken.
+bool is_current(const File& lock, const std::string& path) {
+  const std::optional<struct stat> named = status_of(path);
   return named && FileId(*named) == FileId(lock.status());
 }
 
@@ -70,7 +70,7 @@ StagingArea::StagingArea(const std::string& folder, std::string_view target,
     }
     // Where there are no locks, no other run can take this one either.
     const bool taken = flock(lock.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    locked = !taken && is_current(lock, path_);
+    locked = !taken && is_current(lock, lock_path(path_));
     lock_ = std::move(lock);
   }
   on_signal_.emplace([this] { remove_stage(path_, std::move(lock_)); });
@@ -99,10 +99,30 @@ void StagingArea::clear_abandoned(const std::string& folder, std::string_view ta
     if (lstat(stage.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) continue;
     File lock = open_lock(stage);
     if (lock.is_open() && flock(lock.descriptor(), LOCK_EX | LOCK_NB) == 0 &&
-        is_current(lock, stage)) {
+        is_current(lock, lock_path(stage))) {
       remove_stage(stage, std::move(lock));
     }
   }
 }
+
+PublishingTurn::PublishingTurn(const std::string& folder, std::string_view target,
+                               const std::string& name)
+    : path_(fmt::format("{}/{}{}", folder, name_prefix(target), lock_name)) {
+  for (bool is_taken = false; !is_taken;) {
+    int descriptor = file_system().open(path_, O_RDWR | O_CREAT | O_NOFOLLOW, 0666);
+    if (descriptor < 0 && errno == EACCES) {
+      // It is another user's, and may be gone by now.
+      descriptor = file_system().open(path_, O_RDONLY | O_NOFOLLOW, 0);
+      if (descriptor < 0 && errno == ENOENT && access(folder.c_str(), W_OK) == 0) continue;
+    }
+    if (descriptor < 0) throw file_error("publish", name, errno);
+    lock_ = File(descriptor, name);
+    // Where there are no locks, there is nothing to wait for.
+    const bool was_interrupted = flock(descriptor, LOCK_EX) != 0 && errno == EINTR;
+    is_taken = !was_interrupted && is_current(lock_, path_);
+  }
+}
+
+PublishingTurn::~PublishingTurn() { unlink(path_.c_str()); }
 
 }  // namespace mrclean

@@ -33,4 +33,20 @@ class StagingArea {
   std::optional<OnFatalSignal> on_signal_;
 };
 
+// The turn to replace a folder. Runs to one target publish one after another, so that an update
+// keeps what the run before it wrote. It is a hidden file beside the target, which goes with this
+// object. Hold signals for as long as it lives.
+class PublishingTurn {
+ public:
+  // Waits for the turn. Errors speak of `name`.
+  PublishingTurn(const std::string& folder, std::string_view target, const std::string& name);
+  PublishingTurn(const PublishingTurn&) = delete;
+  PublishingTurn& operator=(const PublishingTurn&) = delete;
+  ~PublishingTurn();
+
+ private:
+  std::string path_;
+  File lock_;
+};
+
 }  // namespace mrclean

@@ -75,6 +75,10 @@ int FileSystem::rename(const std::string& from, const std::string& to, unsigned 
   return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), flags);
 }
 
+int FileSystem::link(const std::string& from, const std::string& to) {
+  return ::link(from.c_str(), to.c_str());
+}
+
 int FileSystem::mkdir(const std::string& path, mode_t mode) { return ::mkdir(path.c_str(), mode); }
 
 int FileSystem::remove(const std::string& path) { return std::remove(path.c_str()); }

@@ -31,6 +31,7 @@ class FileSystem {
   virtual int chmod(int descriptor, mode_t mode);
   // `flags` are those of renameat2.
   virtual int rename(const std::string& from, const std::string& to, unsigned flags);
+  virtual int link(const std::string& from, const std::string& to);
   virtual int mkdir(const std::string& path, mode_t mode);
   // Of a file or an empty folder.
   virtual int remove(const std::string& path);

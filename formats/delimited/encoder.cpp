@@ -45,6 +45,8 @@ class TableEncoder final : public Encoder {
         separator_(!separator.empty()                                           ? separator
                    : style == TableStyle::csv || style == TableStyle::excel_csv ? ","
                                                                                 : "\t"),
+        has_plain_inner_quotes_(separator_[0] == '\t' && style != TableStyle::csv &&
+                                style != TableStyle::excel_csv),
         slots_(std::move(slots)),
         header_(std::move(header)),
         has_needed_quotes_(slots_.size()) {}
@@ -161,13 +163,15 @@ class TableEncoder final : public Encoder {
   // Only where the field would not read back otherwise. A row of one blank field would be no row.
   bool needs_quotes(std::string_view text, bool alone) const {
     const auto separator = static_cast<unsigned char>(separator_[0]);
-    const auto quote = static_cast<unsigned char>(separator == '\t' ? '\t' : '"');
+    const auto quote = static_cast<unsigned char>(has_plain_inner_quotes_ ? '\t' : '"');
     const bool holds_special = holds_any(text, [&](Lanes bytes) {
       return (bytes == separator) | (bytes == quote) | (bytes == '\n') | (bytes == '\r');
     });
-    return style_ != TableStyle::lines &&
-           (holds_special || (separator == '\t' && text.starts_with('"')) ||
-            ((alone || separator == ' ') && is_blank(text)));
+    if (style_ == TableStyle::lines) return false;
+    if (holds_special || (has_plain_inner_quotes_ && text.starts_with('"'))) return true;
+    if ((alone || separator == ' ') && is_blank(text)) return true;
+    // On a line of its own, this ends the data for PostgreSQL's COPY.
+    return alone && text == "\\." && !has_plain_inner_quotes_;
   }
 
   void write_row(Columns columns, Row row, Bytes& out) const {
@@ -195,6 +199,7 @@ class TableEncoder final : public Encoder {
 
   TableStyle style_;
   std::string separator_;
+  bool has_plain_inner_quotes_;  // as in TSV, where only a quote that begins a field is special
   std::vector<Slot> slots_;
   std::vector<std::string> header_;
   mutable std::vector<std::atomic<bool>>

@@ -25,8 +25,8 @@ namespace {
 // Its Nth call fails, or raises a signal.
 class Faulty : public FileSystem {
  public:
-  Faulty(int nth, int signal, bool can_exchange)
-      : left_(nth), signal_(signal), can_exchange_(can_exchange) {}
+  Faulty(int nth, int signal, bool can_exchange, bool can_link)
+      : left_(nth), signal_(signal), can_exchange_(can_exchange), can_link_(can_link) {}
   bool struck() const { return left_ < 0; }
 
  private:
@@ -50,6 +50,13 @@ class Faulty : public FileSystem {
   int mkdir(const std::string& path, mode_t mode) override {
     return strike() ? -1 : FileSystem::mkdir(path, mode);
   }
+  int remove(const std::string& path) override { return strike() ? -1 : FileSystem::remove(path); }
+  // A failed link is made up for by a copy, so only a signal strikes here.
+  int link(const std::string& from, const std::string& to) override {
+    if (signal_ != 0) strike();
+    errno = EPERM;
+    return can_link_ ? FileSystem::link(from, to) : -1;
+  }
   int rename(const std::string& from, const std::string& to, unsigned flags) override {
     if (strike()) return -1;
     if (flags == 0 || can_exchange_) return FileSystem::rename(from, to, flags);
@@ -67,6 +74,7 @@ class Faulty : public FileSystem {
   int left_;
   int signal_;
   bool can_exchange_;
+  bool can_link_;
 };
 
 using Tree = std::map<std::string, std::string>;
@@ -79,15 +87,23 @@ Tree tree_of(const TempFolder& folder, bool with_stages = true) {
   return tree;
 }
 
+enum class Shape : uint8_t { file, flat, nested, nested_update };
+
 struct Scene {
-  bool split;
+  Shape shape;
   bool replaces;
   bool can_exchange;
+  bool can_link = true;
 
   void run(const TempFolder& folder, const std::string& age) const {
     const std::string path = folder.path("out");
-    const auto output = split ? open_folder_output(path, "", true) : open_output(path, true);
-    for (const std::string& key : {age, std::string("both")}) {
+    OutputLayout layout;
+    if (shape >= Shape::nested) layout.partition_columns = {"a", "b"};
+    if (shape == Shape::nested_update) layout.old_files = OldFiles::kept;
+    const auto output =
+        shape == Shape::file ? open_output(path, true) : open_folder_output(path, layout, true);
+    // A nested key begins with the size of its first value.
+    for (const std::string& key : {"\3" + age + "x", "\4both" + age, std::string("\4bothx")}) {
       output->begin_part(key);
       output->write(age);
     }
@@ -103,16 +119,25 @@ struct Scene {
 
   Tree result() const {
     const TempFolder folder;
+    if (shape == Shape::nested_update) prepare(folder);
     run(folder, "new");
     return tree_of(folder);
   }
 };
 
-constexpr std::array<Scene, 5> scenes{{{false, false, true},
-                                       {false, true, true},
-                                       {true, false, true},
-                                       {true, true, true},
-                                       {true, true, false}}};
+constexpr auto scenes = std::to_array<Scene>({
+    {Shape::file, false, true},
+    {Shape::file, true, true},
+    {Shape::flat, false, true},
+    {Shape::flat, true, true},
+    {Shape::flat, true, false},
+    {Shape::nested, false, true},
+    {Shape::nested, true, true},
+    {Shape::nested, true, false},
+    {Shape::nested_update, true, true},
+    {Shape::nested_update, true, false},
+    {Shape::nested_update, true, true, false},
+});
 
 // Returns the signal that ended the child, or 0 if `body` returned.
 int in_child(const std::function<void()>& body) {
@@ -132,7 +157,7 @@ int in_child(const std::function<void()>& body) {
 bool run_and_stop(const Scene& scene, const TempFolder& folder, int nth, int signal) {
   const int ended_by = in_child([&] {
     handle_signals();
-    Faulty faulty(nth, signal, scene.can_exchange);
+    Faulty faulty(nth, signal, scene.can_exchange, scene.can_link);
     const ScopedFileSystem scope(faulty);
     scene.run(folder, "new");
   });
@@ -147,7 +172,7 @@ TEST_CASE("any one failed call leaves the old output and nothing else") {
     for (int nth = 0;; ++nth) {
       const TempFolder folder;
       const Tree before = scene.prepare(folder);
-      Faulty faulty(nth, 0, scene.can_exchange);
+      Faulty faulty(nth, 0, scene.can_exchange, scene.can_link);
       const ScopedFileSystem scope(faulty);
       const std::string thrown = thrown_by([&] { scene.run(folder, "new"); });
       INFO(thrown);

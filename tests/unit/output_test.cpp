@@ -29,7 +29,7 @@ void write_file(const std::string& path, std::string_view text) {
 
 // Each key's file holds the key.
 std::unique_ptr<Output> finished_folder(const std::string& path, const Names& keys) {
-  auto output = open_folder_output(path, ".txt", false);
+  auto output = open_folder_output(path, {".txt"}, false);
   for (const std::string& key : keys) {
     output->begin_part(key);
     output->write(key);
@@ -103,9 +103,9 @@ TEST_CASE("a target of the wrong kind is refused on opening") {
   const std::string file = folder.write("file", "");
   CHECK_FAILS(open_output(folder.path(), false), 2, "names a folder");
   CHECK_FAILS(open_output(folder.path("new/"), false), 2, "names a folder");
-  CHECK_FAILS(open_folder_output(file, "", false), 2, "is a file");
+  CHECK_FAILS(open_folder_output(file, {""}, false), 2, "is a file");
   CHECK_FAILS(open_output(folder.path("a/b"), false), 1, "there is no folder");
-  CHECK_FAILS(open_folder_output(folder.path("a/b"), "", false), 1, "there is no folder");
+  CHECK_FAILS(open_folder_output(folder.path("a/b"), {""}, false), 1, "there is no folder");
   CHECK_FAILS(open_output(file + "/b", false), 1, "Not a directory");
   CHECK(folder.names() == Names{"file"});
 }
@@ -156,9 +156,9 @@ TEST_CASE("a folder that holds anything else is refused") {
     folder.write("out/a.txt/mine", ""), words = "holds 'a.txt'";
   }
   SUBCASE("a foreign list") { folder.write("out/.mrclean", "a.txt\n"), words = "not one that"; }
-  SUBCASE("a newer list") { folder.write("out/.mrclean", "mrclean folder 2\n"), words = "newer"; }
+  SUBCASE("a newer list") { folder.write("out/.mrclean", "mrclean folder 3\n"), words = "newer"; }
   const Names before = folder.names("out");
-  CHECK_FAILS(open_folder_output(out, ".txt", false), 2, words);
+  CHECK_FAILS(open_folder_output(out, {".txt"}, false), 2, words);
   CHECK(folder.names("out") == before);
   CHECK(folder.names() == Names{"out"});
 }
@@ -177,11 +177,8 @@ TEST_CASE("a file that is put in the folder during the run is not deleted") {
 TEST_CASE("the list holds any name that another process gives") {
   const TempFolder folder;
   const Names odd{"a\nb", "a\\nb", "\r", "\xFF", " "};
-  StagedFolder staged(locate(folder.path("out")), false);
-  for (const std::string& name : odd) {
-    File::open(staged.path() + '/' + name, O_WRONLY | O_CREAT, name);
-    staged.add(name);
-  }
+  StagedFolder staged(locate(folder.path("out")), {}, false);
+  for (const std::string& name : odd) staged.adopt(folder.write("loose", ""), name);
   staged.finish();
   staged.publish();
   const FolderList list(folder.path("out"), "out");
@@ -247,7 +244,7 @@ TEST_CASE("many keys need few descriptors") {
 TEST_CASE("reserved writes may be made in any order") {
   const TempFolder folder;
   const auto file = open_output(folder.path("file"), false);
-  const auto parts = open_folder_output(folder.path("parts"), ".txt", false);
+  const auto parts = open_folder_output(folder.path("parts"), {".txt"}, false);
   const std::string large(300'000, 'x');
   std::vector<PendingWrite> writes;
   for (const char* key : {"a", "b"}) {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "core/base/bytes.h"
+#include "core/output/output.h"
+
+namespace mrclean {
+
+// Compresses streams of text, one after another, into an output. One thread at a time.
+class Compressor {
+ public:
+  // A compressor's bytes depend on how its input is cut, so it is always given the same blocks.
+  static constexpr size_t block_size = size_t{512} << 10;
+
+  virtual ~Compressor() = default;
+
+  // Between two streams: has the next one go to this key's part.
+  virtual void begin_part(std::string_view key) = 0;
+  // All blocks but a stream's last are full. It leaves an empty buffer in `block`.
+  virtual void add(Bytes& block, bool ends_stream) = 0;
+  // After the last stream: writes all that is still held back.
+  virtual void flush() {}
+};
+
+// The output must outlive these.
+std::unique_ptr<Compressor> make_gzip_compressor(Output& output, size_t threads);
+std::unique_ptr<Compressor> make_zstd_compressor(Output& output, size_t threads);
+
+size_t gzip_memory(size_t threads);
+size_t zstd_memory(size_t threads);
+
+}  // namespace mrclean
