@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/data/decoder.h"
+#include "core/regex/regex.h"
 #include "core/value/field_style.h"
-#include "core/value/regex.h"
 
 namespace mrclean {
 

@@ -8,7 +8,7 @@
 #include "cmd/profile/page.h"
 #include "core/data/names.h"
 #include "core/expr/quoting.h"
-#include "core/value/regex.h"
+#include "core/regex/regex.h"
 
 namespace mrclean {
 

@@ -7,7 +7,7 @@
 
 #include "cmd/run/field_type.h"
 #include "core/expr/quoting.h"
-#include "core/value/regex.h"
+#include "core/regex/regex.h"
 
 namespace mrclean {
 namespace {

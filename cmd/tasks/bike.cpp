@@ -156,7 +156,7 @@ class Bike final : public Command {
 
  private:
   FormatOptions format_;
-  Dialect dialect_;
+  Dialect dialect_{Nulls::of_tasks()};
   std::optional<TimeReader> time_reader_;
   TimeWriter time_writer_{"%Y-%m-%d %H:%M"};
 };

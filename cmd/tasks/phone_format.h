@@ -24,7 +24,7 @@ inline bool is_number(std::string_view text) {
 // Whether a field after the names is one more, which leaves it unclear which is which.
 inline bool is_further_name(std::string_view text) {
   if (text.empty() || is_digit(text[0])) return false;
-  static const Nulls nulls;
+  static const Nulls nulls = Nulls::of_tasks();
   return !nulls.contains(Field(text));
 }
 

@@ -14,6 +14,7 @@ struct Decimal {
   static constexpr int most_digits = 36;
   static constexpr int most_scale = 400;  // either way, so that any printed double fits
   static constexpr int quotient_places = 12;
+  static constexpr int quotient_digits = 9;  // a small quotient gets places until it has these
   static constexpr size_t longest_text = 1 + most_digits + most_scale;
   static constexpr size_t longest_key = 3 + most_digits / 2;
 

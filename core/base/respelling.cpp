@@ -3,10 +3,12 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <cstdlib>
+#include <cassert>
 #include <iterator>
-#include <memory>
+#include <span>
+#include <vector>
 
 #include "core/base/characters.h"
 #include "core/base/vector/lanes.h"
@@ -20,21 +22,40 @@ bool is_in_word(char32_t code) {
          category <= UTF8PROC_CATEGORY_NO;  // letters, marks and numbers
 }
 
-// The characters that `keep` holds for, after utf8proc has mapped the text.
+int combining_class(int32_t code) { return utf8proc_get_property(code)->combining_class; }
+
+// utf8proc's own ordering takes time by the square of a run of marks.
+void order_marks(std::span<int32_t> codes) {
+  const auto is_mark = [](int32_t code) { return combining_class(code) != 0; };
+  for (auto run = codes.begin(); run != codes.end();) {
+    run = std::find_if(run, codes.end(), is_mark);
+    const auto end = std::find_if_not(run, codes.end(), is_mark);
+    if (end - run > 1) std::ranges::stable_sort(run, end, {}, combining_class);
+    run = end;
+  }
+}
+
+// The characters that `keep` holds for, in the normal form that `form` names.
 template <typename Keep>
-std::string_view mapped(std::string_view text, int options, Arena& arena, Keep keep) {
-  uint8_t* made = nullptr;
-  const ptrdiff_t size =
-      utf8proc_map(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &made,
-                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPAT |
-                                                  UTF8PROC_IGNORE));
-  const std::unique_ptr<uint8_t, void (*)(void*)> owned(made, std::free);
-  if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
-  if (size < 0) return text;
-  std::string_view rest(reinterpret_cast<const char*>(made), static_cast<size_t>(size));
-  char* out = arena.room(rest.size());
-  while (!rest.empty()) {
-    if (const char32_t code = take_character(rest); keep(code)) out = write_character(out, code);
+std::string_view mapped(std::string_view text, int form, Arena& arena, Keep keep) {
+  constexpr size_t longest_decomposition = 18;
+  constexpr size_t longest_character = 4;
+  const auto options =
+      static_cast<utf8proc_option_t>(form | UTF8PROC_STABLE | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
+  std::vector<int32_t> codes;
+  codes.reserve(text.size());
+  while (!text.empty()) {
+    std::array<int32_t, longest_decomposition> parts;
+    const ptrdiff_t count = utf8proc_decompose_char(static_cast<int32_t>(take_character(text)),
+                                                    parts.data(), parts.size(), options, nullptr);
+    assert(count >= 0 && count <= std::ssize(parts));
+    codes.insert(codes.end(), parts.begin(), parts.begin() + count);
+  }
+  order_marks(codes);
+  codes.resize(utf8proc_normalize_utf32(codes.data(), std::ssize(codes), options));
+  char* out = arena.room(longest_character * codes.size());
+  for (const int32_t code : codes) {
+    if (keep(static_cast<char32_t>(code))) out = write_character(out, static_cast<char32_t>(code));
   }
   return arena.keep(out);
 }

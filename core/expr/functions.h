@@ -10,7 +10,7 @@
 #include "core/expr/lexer.h"
 #include "core/expr/mistake.h"
 #include "core/expr/term.h"
-#include "core/value/regex.h"
+#include "core/regex/regex.h"
 
 namespace mrclean::expr {
 

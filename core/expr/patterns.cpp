@@ -15,19 +15,61 @@ struct ReplacementPart {
   std::optional<size_t> group;
 };
 
+// Takes the number of a group off the text after a dollar. Of $12 that is 1 if there is no
+// group 12.
+std::optional<size_t> take_group_number(std::string_view& text, const Regex& regex) {
+  std::optional<size_t> group;
+  while (!text.empty() && is_digit(text.front()) && group != 0) {
+    const size_t longer = group.value_or(0) * 10 + static_cast<size_t>(text.front() - '0');
+    if (longer > regex.group_count()) break;
+    group = longer;
+    text.remove_prefix(1);
+  }
+  return group;
+}
+
+std::optional<size_t> group_in_braces(std::string_view inside, const Regex& regex) {
+  for (const auto& [group, name] : regex.group_names()) {
+    if (name == inside) return static_cast<size_t>(group);
+  }
+  const std::optional<size_t> group = take_group_number(inside, regex);
+  return inside.empty() ? group : std::nullopt;
+}
+
+// Takes $1, ${1} or ${name} off the text, if the pattern has that group.
+std::optional<size_t> take_dollar_group(std::string_view& text, const Regex& regex) {
+  const bool is_price = text.starts_with("$0.") && text.size() > 3 && is_digit(text[3]);
+  if (!text.starts_with('$') || is_price) return std::nullopt;
+  std::string_view rest = text.substr(1);
+  std::optional<size_t> group;
+  if (const size_t end = rest.starts_with('{') ? rest.find('}') : rest.npos; end != rest.npos) {
+    group = group_in_braces(rest.substr(1, end - 1), regex);
+    rest.remove_prefix(end + 1);
+  } else {
+    group = take_group_number(rest, regex);
+  }
+  if (group) text = rest;
+  return group;
+}
+
 std::vector<ReplacementPart> replacement_of(const Term& term, const Regex& regex) {
-  const std::string& text = text_constant(term, "the replacement");
   std::vector<ReplacementPart> parts(1);
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\\' || !is_digit(text[i + 1])) {
-      parts.back().text += text[i];
-      i += text[i] == '\\' && text[i + 1] == '\\';
+  for (std::string_view rest = text_constant(term, "the replacement"); !rest.empty();) {
+    std::optional<size_t> group = take_dollar_group(rest, regex);
+    if (!group && rest.size() > 1 && rest[0] == '\\' && is_digit(rest[1])) {
+      group = rest[1] - '0';
+      if (group > regex.group_count())
+        throw Mistake(term.at, "the regular expression has no group {}", rest[1]);
+      rest.remove_prefix(2);
+    }
+    if (group) {
+      parts.back().group = group;
+      parts.emplace_back();
       continue;
     }
-    parts.back().group = text[++i] - '0';
-    if (parts.back().group > regex.group_count())
-      throw Mistake(term.at, "the regular expression has no group {}", text[i]);
-    parts.emplace_back();
+    if (rest.starts_with("\\\\") || rest.starts_with("\\$")) rest.remove_prefix(1);
+    parts.back().text += rest.front();
+    rest.remove_prefix(1);
   }
   return parts;
 }
@@ -68,10 +110,10 @@ Term make_regex_replace(Operands operands) {
       1 + std::ranges::max_element(parts, {}, &ReplacementPart::group)->group.value_or(0);
   auto replace = [regex, parts = std::move(parts), count](RowContext context, const Field& field) {
     thread_local Bytes out;
-    std::array<std::string_view, 10> groups;
+    const std::span groups = context.arena().array<std::string_view>(count);
     const char* done = field.data;
     out.clear();
-    regex.for_each_match(field.text(), std::span(groups).first(count), [&] {
+    regex.for_each_match(field.text(), groups, [&] {
       out.append_padded({std::exchange(done, groups[0].end()), groups[0].data()});
       for (const auto& [text, group] : parts) {
         out.append(text);

@@ -10,7 +10,8 @@ namespace {
 template <std::string_view (*respell)(std::string_view, Arena&)>
 Term respelling(Operands operands) {
   const auto change = [](RowContext context, const Field& field) {
-    return text_from(field, respell(field.text(), context.arena()));
+    const std::string_view text = respell(field.text(), context.arena());
+    return has_room_for(context, text.size()) ? text_from(field, text) : Field(FieldKind::null);
   };
   return term_of(per_row(change, as_text(operands[0])));
 }

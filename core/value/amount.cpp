@@ -1,8 +1,9 @@
 #include "core/value/amount.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "core/base/characters.h"
 #include "core/base/text.h"
@@ -10,13 +11,49 @@
 namespace mrclean {
 namespace {
 
-constexpr auto multipliers =
-    std::to_array<std::pair<std::string_view, int64_t>>({{"k", 1000},
-                                                         {"K", 1000},
-                                                         {"M", 1'000'000},
-                                                         {"千", 1000},
-                                                         {"万", 10'000},
-                                                         {"亿", 100'000'000}});
+// A multiplier that could as well be a unit, as in 5 m or 300 K, needs a currency sign.
+enum class Needs : uint8_t { nothing, currency_after_space, currency };
+
+struct Multiplier {
+  std::string_view sign;
+  int64_t factor;
+  Needs needs = Needs::nothing;
+};
+
+constexpr int64_t thousand = 1000;
+constexpr int64_t million = thousand * thousand;
+constexpr int64_t billion = thousand * million;
+constexpr int64_t trillion = thousand * billion;
+constexpr int64_t wan = 10'000;
+constexpr int64_t yi = wan * wan;
+
+// These match in any case, and also in the plural.
+constexpr auto multiplier_words = std::to_array<Multiplier>({{"thousand", thousand},
+                                                             {"million", million},
+                                                             {"billion", billion},
+                                                             {"trillion", trillion},
+                                                             {"bn", billion}});
+
+// A longer sign stands before one that it begins with.
+constexpr auto multiplier_signs = std::to_array<Multiplier>({
+    {"k", thousand, Needs::currency_after_space},
+    {"K", thousand, Needs::currency_after_space},
+    {"M", million, Needs::currency_after_space},
+    {"m", million, Needs::currency},
+    {"b", billion, Needs::currency},
+    {"B", billion, Needs::currency},
+    {"T", trillion, Needs::currency},
+    {"十万", 10 * wan},
+    {"百万", 100 * wan},
+    {"千万", 1000 * wan},
+    {"十亿", 10 * yi},
+    {"百亿", 100 * yi},
+    {"千亿", 1000 * yi},
+    {"万亿", wan* yi},
+    {"千", thousand, Needs::currency_after_space},
+    {"万", wan},
+    {"亿", yi},
+});
 
 // Digits, with whatever may stand between them in a number. Whether they are one is yet to be seen.
 size_t size_of_number(std::string_view text) {
@@ -37,27 +74,76 @@ size_t size_of_number(std::string_view text) {
   }
 }
 
-int64_t take_multiplier(std::string_view& text) {
-  for (const auto& [sign, factor] : multipliers) {
-    if (!text.starts_with(sign) || (text.size() > sign.size() && is_letter(text[sign.size()])))
-      continue;
-    text.remove_prefix(sign.size());
+bool has_currency_sign(std::string_view text) {
+  while (!text.empty()) {
+    const auto code = static_cast<int32_t>(take_character(text));
+    if (utf8proc_category(code) == UTF8PROC_CATEGORY_SC) return true;
+  }
+  return false;
+}
+
+// Whether what stands before `rest` is only the start of a unit, such as km or m².
+bool continues_unit(std::string_view rest) {
+  return !rest.empty() && (is_letter(rest[0]) || rest.starts_with("²") || rest.starts_with("³"));
+}
+
+// Takes a multiplier off the text that follows the number, and returns its factor, or else 1.
+int64_t take_multiplier(std::string_view& after, std::string_view whole) {
+  const std::string_view text = trim_white_space(after);
+  if (text.empty()) return 1;
+  const bool follows_space = text.size() < after.size();
+  for (const Multiplier& word : multiplier_words) {
+    if (!std::ranges::equal(text.substr(0, word.sign.size()), word.sign, {}, to_lower)) continue;
+    std::string_view rest = text.substr(word.sign.size());
+    if (rest.starts_with('s')) rest.remove_prefix(1);
+    if (continues_unit(rest)) continue;
+    after = rest;
+    return word.factor;
+  }
+  for (const auto& [sign, factor, needs] : multiplier_signs) {
+    if (!text.starts_with(sign) || continues_unit(text.substr(sign.size()))) continue;
+    const bool needs_currency =
+        needs == Needs::currency || (needs == Needs::currency_after_space && follows_space);
+    if (needs_currency && !has_currency_sign(whole)) continue;
+    after = text.substr(sign.size());
     return factor;
   }
   return 1;
 }
 
+bool is_dash(char32_t code) {
+  if (code < 0x80) return code == '-';
+  // The wave dashes stand for "about" or "up to".
+  if (code == U'〜' || code == U'〰') return false;
+  return code == U'−' || utf8proc_category(static_cast<int32_t>(code)) == UTF8PROC_CATEGORY_PD;
+}
+
+// Each of these takes a dash off one end of the text, if one is there.
+bool take_first_dash(std::string_view& text) {
+  std::string_view rest = text;
+  if (rest.empty() || !is_dash(take_character(rest))) return false;
+  text = rest;
+  return true;
+}
+
+bool take_last_dash(std::string_view& text) {
+  if (text.empty()) return false;
+  const size_t start = start_of_last_character(text);
+  std::string_view last = text.substr(start);
+  if (!take_first_dash(last)) return false;
+  text = text.substr(0, start);
+  return true;
+}
+
 bool is_negative(std::string_view before, std::string_view after) {
-  const auto has_minus = [](std::string_view text, bool at_end) {
-    return at_end ? text.ends_with('-') || text.ends_with("−")
-                  : text.starts_with('-') || text.starts_with("−");
-  };
-  // 45,- and 500/- are whole amounts.
-  const bool is_whole = after.ends_with(",-") || after.ends_with(".-") || after.ends_with("/-");
   const bool is_in_brackets = (before.find('(') != before.npos && after.find(')') != after.npos) ||
                               (before.find("（") != before.npos && after.find("）") != after.npos);
-  return is_in_brackets || has_minus(before, false) || has_minus(before, true) ||
-         (has_minus(after, true) && !is_whole) || after.starts_with("- ");
+  if (is_in_brackets || take_first_dash(before) || take_last_dash(before)) return true;
+  if (take_last_dash(after)) {
+    // 45,- and 500/- are whole amounts.
+    return !after.ends_with(',') && !after.ends_with('.') && !after.ends_with('/');
+  }
+  return take_first_dash(after) && after.starts_with(' ');
 }
 
 }  // namespace
@@ -74,8 +160,7 @@ Amount find_amount(std::string_view whole) {
   Amount amount{number, 1, text.substr(0, start), text.substr(start + number.size())};
   if (std::ranges::any_of(amount.after, is_digit)) return {whole};
   std::string_view rest = amount.after;
-  amount.factor = take_multiplier(rest);
-  if (rest.starts_with("万") || rest.starts_with("亿")) amount.factor *= take_multiplier(rest);
+  amount.factor = take_multiplier(rest, text);
   if (is_negative(amount.before, rest)) amount.factor = -amount.factor;
   return amount;
 }

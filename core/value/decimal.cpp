@@ -36,6 +36,27 @@ int cancel_tens(Int128& even, Int128& fives) {
   return count;
 }
 
+int count_digits(Int128 magnitude) {
+  return static_cast<int>(std::ranges::upper_bound(wide_powers, magnitude) - wide_powers.begin());
+}
+
+// The place after the point at which a / b has its first digit: 1 for 0.5, and 0 for 5. Neither may
+// be zero.
+int place_of_first_digit(const Decimal& a, const Decimal& b) {
+  const int dividend_digits = count_digits(magnitude_of(a));
+  const int divisor_digits = count_digits(magnitude_of(b));
+  const bool begins_lower =
+      Decimal(magnitude_of(a), dividend_digits) < Decimal(magnitude_of(b), divisor_digits);
+  return (divisor_digits - b.scale) - (dividend_digits - a.scale) + begins_lower;
+}
+
+// Whether a quotient that was rounded at the usual places may have too few digits.
+bool is_small(const Decimal& quotient) {
+  constexpr int spare_places = Decimal::quotient_places - Decimal::quotient_digits + 1;
+  if (quotient.scale < spare_places) return quotient.mantissa == 0;
+  return magnitude_of(quotient) <= wide_powers[static_cast<size_t>(quotient.scale - spare_places)];
+}
+
 }  // namespace
 
 Decimal normalized(Decimal number) {
@@ -90,11 +111,11 @@ std::strong_ordering general::compare(const Decimal& a, const Decimal& b) {
   return x <=> y;
 }
 
-bool divide(const Decimal& a, const Decimal& b, Decimal& out) {
+bool divide_at(int places, const Decimal& a, const Decimal& b, Decimal& out) {
   Int128 dividend = magnitude_of(a);
   Int128 divisor = magnitude_of(b);
   if (divisor == 0) return false;
-  int missing_places = Decimal::quotient_places + b.scale - a.scale;
+  int missing_places = places + b.scale - a.scale;
   if (missing_places < 0) {
     if (!shift_left(divisor, -missing_places)) dividend = 0;
     missing_places = 0;
@@ -110,7 +131,18 @@ bool divide(const Decimal& a, const Decimal& b, Decimal& out) {
   }
   quotient += rest > divisor - rest || (rest == divisor - rest && quotient % 2 != 0);
   const bool negative = (a.mantissa < 0) != (b.mantissa < 0);
-  return fit(negative ? -quotient : quotient, Decimal::quotient_places - missing_places, out);
+  return fit(negative ? -quotient : quotient, places - missing_places, out);
+}
+
+bool divide(const Decimal& a, const Decimal& b, Decimal& out) {
+  Decimal quotient;
+  if (!divide_at(Decimal::quotient_places, a, b, quotient)) return false;
+  if (a.mantissa != 0 && is_small(quotient)) [[unlikely]] {
+    const int places = place_of_first_digit(a, b) + Decimal::quotient_digits - 1;
+    return divide_at(std::clamp(places, Decimal::quotient_places, Decimal::most_scale), a, b, out);
+  }
+  out = quotient;
+  return true;
 }
 
 bool remainder(const Decimal& a, const Decimal& b, Decimal& out) {

@@ -108,8 +108,11 @@ template <bool subtracts>
   return true;
 }
 
-// Rounds half to even at Decimal::quotient_places.
+// Rounds half to even at Decimal::quotient_places, or at as many more as give the quotient
+// Decimal::quotient_digits.
 bool divide(const Decimal& a, const Decimal& b, Decimal& out);
+// Rounds half to even at exactly these places.
+bool divide_at(int places, const Decimal& a, const Decimal& b, Decimal& out);
 // Has the sign of `a`.
 bool remainder(const Decimal& a, const Decimal& b, Decimal& out);
 // Rounds half away from zero. Negative `places` round to tens, hundreds and so on.

@@ -1,127 +1,121 @@
 #include "core/value/decimal_sum.h"
 
 #include <algorithm>
+#include <type_traits>
 
 namespace mrclean {
 namespace {
 
-// A number without a sign, the lowest word first.
-using Words = std::span<uint64_t, 3>;
-using ConstWords = std::span<const uint64_t, 3>;
+constexpr int32_t digits_in_word = 18;
 
-// These two return false on overflow.
-bool add_to(Words sum, ConstWords term) {
-  Uint128 carry = 0;
-  for (size_t i = 0; i < sum.size(); ++i, carry >>= 64) {
-    carry += Uint128{sum[i]} + term[i];
-    sum[i] = static_cast<uint64_t>(carry);
+void append_zeros(WideUnsigned& number, int32_t count) {
+  for (; count > 0; count -= digits_in_word) {
+    const auto step = static_cast<size_t>(std::min(count, digits_in_word));
+    number.multiply(static_cast<uint64_t>(power_of_ten(step)));
   }
-  return carry == 0;
 }
 
-bool multiply_by(Words number, uint64_t factor) {
-  Uint128 carry = 0;
-  for (uint64_t& word : number) {
-    carry += Uint128{word} * factor;
-    word = static_cast<uint64_t>(carry);
-    carry >>= 64;
-  }
-  return carry == 0;
-}
+// A magnitude that loses its last digits one after another, and is then rounded once.
+class Rounding {
+ public:
+  // `is_inexact` says that something beyond its last digit was already lost.
+  Rounding(const WideUnsigned& digits, int32_t scale, bool is_inexact)
+      : digits_(digits), scale_(scale), more_was_cut_(is_inexact) {}
 
-// Returns the remainder.
-uint64_t divide_by(Words number, uint64_t divisor) {
-  Uint128 rest = 0;
-  for (size_t i = number.size(); i-- > 0; rest %= divisor) {
-    rest = rest << 64 | number[i];
-    number[i] = static_cast<uint64_t>(rest / divisor);
+  // Cuts until there are no more than `most_digits`, or no more than `least_places`.
+  void cut_to(size_t most_digits, int32_t least_places) {
+    const WideUnsigned limit(static_cast<Uint128>(powers_of_ten<Int128, 39>[most_digits]));
+    while (digits_ >= limit && scale_ > least_places) cut_digit();
   }
-  return static_cast<uint64_t>(rest);
-}
 
-bool fit_words(Words magnitude, bool negative, int32_t scale, Decimal& out) {
-  for (; magnitude[2] != 0 || magnitude[1] >> 63 != 0; --scale) {
-    if (divide_by(magnitude, 10) != 0) return false;
+  // Rounds half to even, to what a Decimal holds.
+  bool finish(bool is_negative, Decimal& out) {
+    cut_to(Decimal::most_digits, INT32_MIN);
+    while (scale_ > Decimal::most_scale) cut_digit();
+    auto mantissa = static_cast<Int128>(digits_.narrowed());
+    const bool is_tie = last_cut_ == 5 && !more_was_cut_;
+    if (is_tie ? mantissa % 2 != 0 : last_cut_ >= 5) ++mantissa;
+    return fit(is_negative ? -mantissa : mantissa, scale_, out);
   }
-  const Int128 mantissa = Int128{magnitude[1]} << 64 | magnitude[0];
-  return fit(negative ? -mantissa : mantissa, scale, out);
-}
+
+ private:
+  void cut_digit() {
+    more_was_cut_ |= last_cut_ != 0;
+    last_cut_ = digits_.divide(10);
+    --scale_;
+  }
+
+  WideUnsigned digits_;
+  int32_t scale_;
+  uint64_t last_cut_ = 0;
+  bool more_was_cut_;
+};
 
 }  // namespace
 
-DecimalSum::DecimalSum(const Decimal& term) : scale_(term.scale) {
-  const Int128 digits = abs(term).mantissa;
-  sides_[term.mantissa < 0] = {static_cast<uint64_t>(digits), static_cast<uint64_t>(digits >> 64)};
+void DecimalSum::add_in_general(const Decimal& term) {
+  raise_scale(term.scale);
+  WideUnsigned digits(static_cast<Uint128>(abs(term).mantissa));
+  append_zeros(digits, scale_ - term.scale);
+  sides_[term.mantissa < 0].add(digits);
 }
 
-void DecimalSum::add_in_general(const Decimal& term) { merge(DecimalSum(term)); }
-
 void DecimalSum::raise_scale(int32_t scale) {
-  for (Magnitude& side : sides_) {
-    for (int32_t at = scale_; at < scale && side != Magnitude{}; ++at) {
-      if (!multiply_by(side, 10)) overflowed_ = 1;
-    }
+  if (scale <= scale_) return;
+  if (scale_ != no_scale) {
+    for (WideUnsigned& side : sides_) append_zeros(side, scale - scale_);
   }
   scale_ = scale;
 }
 
 void DecimalSum::merge(DecimalSum other) {
-  if (scale_ < other.scale_) raise_scale(other.scale_);
-  if (other.scale_ < scale_) other.raise_scale(scale_);
-  if (!add_to(sides_[0], other.sides_[0]) || !add_to(sides_[1], other.sides_[1])) overflowed_ = 1;
-  overflowed_ |= other.overflowed_;
+  raise_scale(other.scale_);
+  other.raise_scale(scale_);
+  sides_[gains].add(other.sides_[gains]);
+  sides_[losses].add(other.sides_[losses]);
 }
 
-bool DecimalSum::is_negative() const {
-  const auto& [gains, losses] = sides_;
-  return std::lexicographical_compare(gains.rbegin(), gains.rend(), losses.rbegin(), losses.rend());
-}
-
-DecimalSum::Magnitude DecimalSum::magnitude() const {
-  // larger - smaller is ~(~larger + smaller).
-  const auto complement = [](Magnitude words) {
-    return Magnitude{~words[0], ~words[1], ~words[2]};
-  };
+WideUnsigned DecimalSum::magnitude() const {
   const bool negative = is_negative();
-  Magnitude sum = complement(sides_[negative]);
-  add_to(sum, sides_[!negative]);
-  return complement(sum);
+  WideUnsigned difference = sides_[negative];
+  difference.subtract(sides_[!negative]);
+  return difference;
+}
+
+bool DecimalSum::narrow_total(Decimal& out) const {
+  const Int128 difference = Int128{sides_[gains].words()[0]} - sides_[losses].words()[0];
+  return is_narrow() && fit(difference, scale_, out);
 }
 
 bool DecimalSum::total(Decimal& out) const {
-  if (is_narrow() && overflowed_ == 0) return fit(Int128{sides_[0][0]} - sides_[1][0], scale_, out);
-  Magnitude digits = magnitude();
-  return overflowed_ == 0 && fit_words(digits, is_negative(), scale_, out);
+  return narrow_total(out) || Rounding(magnitude(), scale_, false).finish(is_negative(), out);
 }
 
 bool DecimalSum::mean(uint64_t count, Decimal& out) const {
-  if (overflowed_ != 0 || count == 0) return false;
-  if (Decimal sum; total(sum)) return divide(sum, Decimal(count, 0), out);
+  if (count == 0) return false;
+  if (Decimal sum; narrow_total(sum) && divide(sum, Decimal(count, 0), out)) return true;
 
-  // The total has too many digits, but the mean is cut to its places and may well fit.
-  Magnitude digits = magnitude();
-  int32_t scale = scale_;
-  for (; scale <= Decimal::quotient_places; ++scale) {
-    if (!multiply_by(digits, 10)) return false;
-  }
-  uint64_t first_cut_digit = 0;
-  bool more_was_cut = divide_by(digits, count) != 0;
-  for (; scale > Decimal::quotient_places; --scale) {
-    more_was_cut |= first_cut_digit != 0;
-    first_cut_digit = divide_by(digits, 10);
-  }
-  if (first_cut_digit > 5 || (first_cut_digit == 5 && (more_was_cut || digits[0] % 2 != 0))) {
-    add_to(digits, Magnitude{1});
-  }
-  return fit_words(digits, is_negative(), scale, out);
+  // With these zeros, any quotient has more digits and more places than are kept.
+  constexpr int32_t spare_places = 30;
+  const int32_t scale = std::max(scale_, Decimal::quotient_places) + spare_places;
+  WideUnsigned digits = magnitude();
+  append_zeros(digits, scale - scale_);
+  const bool is_inexact = digits.divide(count) != 0;
+  Rounding mean(digits, scale, is_inexact);
+  mean.cut_to(Decimal::quotient_digits, Decimal::quotient_places);
+  return mean.finish(is_negative(), out);
 }
 
-// The scale and two flags, then the lowest word of each side, or all three if it is wide.
+// The scale and whether it is wide. Then for each side its lowest word and, if the sum is wide, the
+// count of its other words and those.
 char* DecimalSum::save(char* out) const {
-  const bool wide = !is_narrow();
-  out = write_varint(out, (scale_ - no_scale) * 4 + overflowed_ * 2 + wide);
-  for (const Magnitude& side : sides_) {
-    for (const uint64_t word : std::span(side).first(wide ? 3 : 1)) out = write_varint(out, word);
+  const bool is_wide = !is_narrow();
+  out = write_varint(out, (scale_ - no_scale) * 2 + is_wide);
+  for (const WideUnsigned& side : sides_) {
+    out = write_varint(out, side.words()[0]);
+    if (!is_wide) continue;
+    out = write_varint(out, side.words().size() - 1);
+    for (const uint64_t word : side.words().subspan(1)) out = write_varint(out, word);
   }
   return out;
 }
@@ -129,19 +123,25 @@ char* DecimalSum::save(char* out) const {
 DecimalSum DecimalSum::restore(const char*& in) {
   DecimalSum sum;
   const uint64_t head = read_varint(in);
-  sum.scale_ = static_cast<int32_t>(head / 4) + no_scale;
-  sum.overflowed_ = head / 2 % 2;
-  for (Magnitude& side : sum.sides_) {
-    for (uint64_t& word : std::span(side).first(head % 2 == 1 ? 3 : 1)) word = read_varint(in);
+  const bool is_wide = head % 2 == 1;
+  sum.scale_ = static_cast<int32_t>(head / 2) + no_scale;
+  for (WideUnsigned& side : sum.sides_) {
+    side.lowest_word() = read_varint(in);
+    if (!is_wide) continue;
+    for (uint64_t left = read_varint(in); left > 0; --left) side.push_word(read_varint(in));
   }
   return sum;
 }
 
 DecimalSum CompactSum::whole() const {
-  if (scale_ == moved) return *std::bit_cast<const DecimalSum*>(sides_[0]);
   DecimalSum sum;
-  sum.sides_ = {{{sides_[0]}, {sides_[1]}}};
-  sum.scale_ = scale_;
+  if (scale_ == moved) {
+    sum = *std::bit_cast<const DecimalSum*>(sides_[0]);
+  } else {
+    for (size_t side = 0; side < sides_.size(); ++side)
+      sum.sides_[side].lowest_word() = sides_[side];
+    sum.scale_ = scale_;
+  }
   return sum;
 }
 
@@ -149,13 +149,16 @@ void CompactSum::add_in_general(const Decimal& term, Arena& arena) {
   if (scale_ == moved) return std::bit_cast<DecimalSum*>(sides_[0])->add(term);
   DecimalSum sum = whole();
   sum.add_in_general(term);
-  if (sum.is_narrow() && sum.overflowed_ == 0) {
-    sides_ = {sum.sides_[0][0], sum.sides_[1][0]};
+  if (sum.is_narrow()) {
+    for (size_t side = 0; side < sides_.size(); ++side)
+      sides_[side] = sum.sides_[side].lowest_word();
     scale_ = sum.scale_;
-  } else {
-    sides_[0] = std::bit_cast<uint64_t>(new (arena.array<DecimalSum>(1).data()) DecimalSum(sum));
-    scale_ = moved;
+    return;
   }
+  static_assert(std::is_trivially_destructible_v<DecimalSum>);
+  void* room = arena.array<uint64_t>(sizeof(DecimalSum) / sizeof(uint64_t)).data();
+  sides_[0] = std::bit_cast<uint64_t>(new (room) DecimalSum(sum));
+  scale_ = moved;
 }
 
 }  // namespace mrclean

@@ -6,25 +6,28 @@
 #include "core/base/arena.h"
 #include "core/base/varint.h"
 #include "core/value/decimal.h"
+#include "core/value/wide_unsigned.h"
 
 namespace mrclean {
 
-// An exact sum. Neither its value nor whether it overflows depends on the order of its terms:
-// gains and losses are kept apart, so both only ever grow.
+// An exact sum of any Decimals, which so does not depend on their order. Gains and losses are kept
+// apart, as whole numbers of the finest unit that any term has.
 class DecimalSum {
  public:
-  static constexpr size_t longest_saved = 8 * longest_varint;
+  static constexpr size_t longest_saved = (3 + 2 * WideUnsigned::most_words) * longest_varint;
 
-  DecimalSum() = default;
+  // With `= default`, DecimalSum{} would clear all the words that are not in use.
+  DecimalSum() {}  // NOLINT(modernize-use-equals-default)
 
   void add(const Decimal& term) {
-    if (!add_in_word(term, scale_, sides_[term.mantissa < 0][0])) [[unlikely]] {
+    if (!add_in_word(term, scale_, sides_[term.mantissa < 0].lowest_word())) [[unlikely]] {
       add_in_general(apart(term));
     }
   }
   void merge(DecimalSum other);
 
-  // Both return false if the result does not fit. The mean is rounded as a quotient is.
+  // Both round once, half to even: the total to the digits of a Decimal, and the mean as a
+  // quotient. They return false if the result is too large.
   bool total(Decimal& out) const;
   bool mean(uint64_t count, Decimal& out) const;
 
@@ -36,7 +39,8 @@ class DecimalSum {
   friend class CompactSum;
 
   static constexpr int32_t no_scale = -Decimal::most_scale - 1;  // of a sum of no terms
-  using Magnitude = std::array<uint64_t, 3>;                     // the lowest word first
+  static constexpr size_t gains = 0;
+  static constexpr size_t losses = 1;
 
   // Adds the term's magnitude to the lowest word of its side, if that is all it takes.
   static bool add_in_word(const Decimal& term, int32_t& scale, uint64_t& side) {
@@ -55,21 +59,20 @@ class DecimalSum {
     return true;
   }
 
-  explicit DecimalSum(const Decimal& term);
   void add_in_general(const Decimal& term);
-  bool is_narrow() const {
-    return (sides_[0][1] | sides_[0][2] | sides_[1][1] | sides_[1][2]) == 0;
-  }
   void raise_scale(int32_t scale);
-  bool is_negative() const;
-  Magnitude magnitude() const;
+  bool is_narrow() const {
+    return sides_[gains].words().size() == 1 && sides_[losses].words().size() == 1;
+  }
+  bool narrow_total(Decimal& out) const;
+  bool is_negative() const { return sides_[gains] < sides_[losses]; }
+  WideUnsigned magnitude() const;
 
-  std::array<Magnitude, 2> sides_{};
+  std::array<WideUnsigned, 2> sides_;
   int32_t scale_ = no_scale;  // the largest of any term
-  uint32_t overflowed_ = 0;
 };
 
-// A DecimalSum in a third of the room, for a table of many. One that outgrows it moves to `arena`.
+// A DecimalSum of one word a side, for a table of many. One that outgrows that moves to `arena`.
 class CompactSum {
  public:
   void add(const Decimal& term, Arena& arena) {

@@ -6,6 +6,8 @@
 
 namespace mrclean {
 
+Nulls::Nulls() : Nulls({"NA", "N/A", "n/a", "NULL", "null"}) { are_usual_ = true; }
+
 Nulls::Nulls(std::vector<std::string> words) : words_(std::move(words)) {
   std::erase(words_, "");
   for (const std::string& word : words_) {
@@ -16,6 +18,7 @@ Nulls::Nulls(std::vector<std::string> words) : words_(std::move(words)) {
 }
 
 bool Nulls::is_word(std::string_view text) const {
+  if (are_usual_) return std::ranges::find(words_, text) != words_.end();
   return std::ranges::any_of(words_, [&](const std::string& word) {
     return std::ranges::equal(word, text, {}, to_lower, to_lower);
   });

@@ -10,11 +10,15 @@
 
 namespace mrclean {
 
-// The words that stand for "no value", in any case. An empty field always does.
+// The words that stand for "no value". An empty field always does.
 class Nulls {
  public:
-  Nulls() : Nulls(std::vector<std::string>{"NA", "N/A", "NULL"}) {}
+  // The usual words. They match only as they are written, since Na and Null are names.
+  Nulls();
+  // These match in any case.
   explicit Nulls(std::vector<std::string> words);
+  // The tasks take the usual words in any case.
+  static Nulls of_tasks() { return Nulls({"NA", "N/A", "NULL"}); }
 
   // A computed number is no word, even under --null 0.
   bool contains(const Field& field) const {
@@ -25,6 +29,7 @@ class Nulls {
   }
 
   bool has_number() const { return has_number_; }
+  bool are_usual() const { return are_usual_; }
 
  private:
   static unsigned char lead(std::string_view text) { return static_cast<unsigned char>(text[0]); }
@@ -32,6 +37,7 @@ class Nulls {
   bool is_word(std::string_view text) const;
 
   std::vector<std::string> words_;
+  bool are_usual_ = false;
   bool has_number_ = false;
   std::array<uint32_t, 256> sizes_by_lead_{};
 };

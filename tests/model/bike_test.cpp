@@ -94,7 +94,7 @@ Fate clean_trip(const Record& record, bool has_header, Texts& written) {
   while (fields.size() > names.size() && fields.back().empty()) fields.pop_back();
   if (fields.size() != names.size()) return {"field-count"};
   for (size_t i = 0; i < names.size(); ++i) {
-    if (is_null(fields[i])) return {"null", names[i]};
+    if (is_null_in_task(fields[i])) return {"null", names[i]};
   }
   for (const size_t i : {1, 2}) {
     const std::optional<std::string> time = rewrite_time(fields[i]);

@@ -106,6 +106,11 @@ bool is_digits(const std::string& text) {
 }
 
 bool is_null(const std::string& text) {
+  static const RE2 pattern("|NA|N/A|n/a|NULL|null");
+  return text.size() <= 4 && RE2::FullMatch(text, pattern);
+}
+
+bool is_null_in_task(const std::string& text) {
   static const RE2 pattern("(?i)|na|n/a|null");
   return text.size() <= 4 && RE2::FullMatch(text, pattern);
 }

@@ -15,6 +15,7 @@ using Texts = std::vector<std::string>;
 bool is_utf8(const std::string& text);
 bool is_digits(const std::string& text);
 bool is_null(const std::string& text);
+bool is_null_in_task(const std::string& text);
 std::string trim(const std::string& text);
 std::string trim_white_space(const std::string& text);
 std::string join(const Texts& parts, const std::string& separator);

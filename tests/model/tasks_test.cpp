@@ -162,7 +162,7 @@ Fate read_segment(const Record& record, const PhoneLayout& layout, Texts& writte
   const auto field = [&](size_t i) { return trim(record.fields[layout.segment + i]); };
   if (!is_digits(field(0)) || field(0).size() < 7) return {"bad-number", blamed[0]};
   const std::string next = field(layout.names + 1);
-  if (!is_null(next) && !begins_with_digit(next)) return {"bad-layout"};
+  if (!is_null_in_task(next) && !begins_with_digit(next)) return {"bad-layout"};
   written = {field(0).substr(0, 3)};
   for (size_t i = 1; i <= layout.names; ++i) {
     if (begins_with_digit(field(i)) && to_number(field(i))) return {"bad-layout", blamed[i]};

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/base/text.h"
-#include "core/value/regex.h"
+#include "core/regex/regex.h"
 
 namespace mrclean {
 

@@ -184,13 +184,20 @@ TEST_CASE("decimal arithmetic is exact, or fails") {
   CHECK(result_of(remainder, "1", "0") == "fails");
 }
 
-TEST_CASE("a quotient is rounded half to even at twelve places") {
+TEST_CASE("a quotient is rounded half to even at twelve places, or at nine digits") {
   CHECK(result_of(divide, "-2", "3") == "-0.666666666667");
   CHECK(result_of(divide, "0.3", "0.1") == "3");
-  CHECK(result_of(divide, "1e-12", "2") == "0");
-  CHECK(result_of(divide, "3e-12", "-2") == "-0.000000000002");
-  CHECK(result_of(divide, "2.5000001e-12", "1") == "0.000000000003");
-  CHECK(result_of(divide, "1e-99", "3") == "0");
+  CHECK(result_of(divide, "1.0000000000025", "1") == "1.000000000002");
+  CHECK(result_of(divide, "1", "3000") == "0.000333333333");
+  CHECK(result_of(divide, "-2", "30000") == "-0.0000666666667");
+  CHECK(result_of(divide, "9.99999996e-5", "1") == "0.0000999999996");
+  CHECK(result_of(divide, "1.000000004e-4", "1") == "0.0001");
+  CHECK(result_of(divide, "1e-12", "2") == "0.0000000000005");
+  CHECK(result_of(divide, "1.000000015e-20", "1") == text_of(number("1.00000002e-20")));
+  CHECK(result_of(divide, "1e-99", "3") == text_of(number("3.33333333e-100")));
+  CHECK(result_of(divide, "1e-398", "3") == text_of(number("33e-400")));
+  CHECK(result_of(divide, "1e-400", "1e400") == "0");
+  CHECK(result_of(divide, "0", "7") == "0");
   CHECK(result_of(divide, nines, "9") == std::string(36, '1'));
   CHECK(result_of(divide, "1e35", nines) == "0.1");
   CHECK(result_of(divide, "1e30", "3") == "fails");
@@ -211,12 +218,20 @@ TEST_CASE("round goes half away from zero") {
   CHECK(rounded("9e400", -401) == "fails");
 }
 
-TEST_CASE("a sum is exact, and its mean fits even where it does not") {
+TEST_CASE("a sum and a mean are rounded once") {
   CHECK(total_of(sum_of({})) == "0");
   CHECK(total_of(sum_of({"0.1", "0.25", "-3"})) == "-2.65");
   CHECK(total_of(sum_of({nines, nines, "-" + nines})) == nines);
-  CHECK(total_of(sum_of({nines, nines})) == "fails");
-  CHECK(total_of(sum_of({"1e100", "1", "-1e100"})) == "fails");
+  CHECK(total_of(sum_of({nines, nines})) == "2" + std::string(36, '0'));
+  CHECK(total_of(sum_of({"1e100", "1", "-1e100"})) == "1");
+  CHECK(total_of(sum_of({"1", "5e-36"})) == "1");
+  CHECK(total_of(sum_of({"-1", "-5e-36", "-1e-400"})) == "-1." + std::string(34, '0') + "1");
+  CHECK(total_of(sum_of({nines + "e400", "1e-400", "-1e400"})) ==
+        text_of(number(std::string(35, '9') + "8e400")));
+  CHECK(total_of(sum_of({nines + "e400", nines + "e400"})) == "fails");
+  CHECK(mean_of({"1e300", "2e-30", "-1e300"}) == text_of(number("6.66666667e-31")));
+  CHECK(mean_of({"1e30", "0", "0"}) == std::string(30, '3') + ".333333");
+  CHECK(mean_of({nines + "e400", "1e-400"}) == "fails");
   CHECK(mean_of({"1", "1", "0"}) == "0.666666666667");
   CHECK(mean_of({nines, nines}) == nines);
   CHECK(mean_of({"-2000000", "-5.551115123125783e-17", "0"}) == "-666666.666666666667");
@@ -225,7 +240,6 @@ TEST_CASE("a sum is exact, and its mean fits even where it does not") {
 
 TEST_CASE("a sum does not depend on the order of its terms") {
   std::mt19937_64 random(4);
-  int failures = 0;
   for (int round = 0; round < 3000; ++round) {
     std::vector<Decimal> terms(1 + random() % 6);
     DecimalSum whole;
@@ -246,8 +260,12 @@ TEST_CASE("a sum does not depend on the order of its terms") {
     for (const Decimal& term : terms) parts[random() % 2].add(term);
     parts[0].merge(parts[1]);
     REQUIRE(total_of(parts[0]) == total_of(whole));
-    failures += total_of(whole) == "fails";
+    std::array<char, DecimalSum::longest_saved> saved{};
+    const char* end = whole.save(saved.data());
+    const char* next = saved.data();
+    REQUIRE(total_of(DecimalSum::restore(next)) == total_of(whole));
+    REQUIRE(next == end);
+    for (const Decimal& term : std::span(terms).subspan(1)) whole.add(-term);
+    REQUIRE(total_of(whole) == text_of(terms.front()));
   }
-  CHECK(failures > 100);
-  CHECK(failures < 2000);
 }

@@ -41,6 +41,12 @@ TEST_CASE("regex_replace replaces every match") {
         "<x1> <22>;none");
   CHECK(values(R"(regex_replace(a, "b*", "-"))", "abbé") == "-a-é-");
   CHECK(values(R"(regex_replace(a, "\D", ""))", "abc;(5) 5") == ";55");
+  CHECK(values(R"x(regex_replace(a, "(a)(?P<n>b)", "$2${1}0 ${n} $0 $10"))x", "ab") ==
+        "ba0 b ab a0");
+  CHECK(values(R"x(regex_replace(a, "(a)", "\$1 $2 ${2} ${x} $0.50 ${1 $"))x", "a") ==
+        "$1 $2 ${2} ${x} $0.50 ${1 $");
+  CHECK(values(R"(regex_replace(a, "\B", "-"))", "aéb ab") == "aéb a-b");
+  CHECK(mistake_in(R"(regex_replace(a, "\C", ""))").find("half a character") != std::string::npos);
   CHECK(mistake_in(R"(regex_replace(a, "a", "\1"))").find("no group 1") != std::string::npos);
 }
 
@@ -55,6 +61,24 @@ TEST_CASE("text is tidied") {
         "a long étude that spans vectors [@]");
 }
 
+TEST_CASE("normalize orders a long run of marks") {
+  constexpr size_t count = 100'000;
+  std::string mixed = "x";
+  std::string below;
+  std::string above;
+  for (size_t i = 0; i < count; ++i) {
+    mixed += "\u0301\u0323";
+    below += "\u0323";
+    above += "\u0301";
+  }
+  CHECK((values("normalize(a)", mixed) == "x" + below + above));
+}
+
+TEST_CASE("the null words match as they are written") {
+  CHECK(values("is_null(a)", "NA;N/A;n/a;NULL;null") == "#true;#true;#true;#true;#true");
+  CHECK(values("is_null(a)", "Na;na;Null;N/a") == "#false;#false;#false;#false");
+}
+
 TEST_CASE("amount finds the one number") {
   CHECK(values("amount(a)", "$1,299.00;12 kg;45%;USD 1 200;Rs.50;$.50;1e3;NA") ==
         "#1299;#12;#45;#1200;#50;#0.5;#1000;~");
@@ -62,6 +86,12 @@ TEST_CASE("amount finds the one number") {
         "#-45.5;#-45;#-5;#-5;#5;#45;#500");
   CHECK(values("amount(a)", "10k;€1.5M;3MB;5km;1.2万/月;2千万") ==
         "#10000;#1500000;#3;#5;#12000;#20000000");
+  CHECK(values("amount(a)", "–7;—$7;7－;7.–;〜7") == "#-7;#-7;#-7;#7;#7");
+  CHECK(values("amount(a)", "4 Million;4bn;4 thousand people;4 millions;4 millionaires") ==
+        "#4000000;#4000000000;#4000;#4000000;#4");
+  CHECK(values("amount(a)", "£4m;4 m €;$4 B;$4 k;4m;4 B;4 K;€4 m²;$4 bag") ==
+        "#4000000;#4000000;#4000000000;#4000;#4;#4;#4;#4;#4");
+  CHECK(values("amount(a)", "4 百万;4百亿;4 万元;4 千克") == "#4000000;#40000000000;#40000;#4");
   CHECK(values("amount(a)", "free;10-15k;5 6;1.2.3") ==
         "bad-number:a;bad-number:a;bad-number:a;bad-number:a");
 }

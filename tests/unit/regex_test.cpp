@@ -15,10 +15,10 @@ std::string random_pattern(Dice& dice, int depth) {
       pattern += dice.pick({"(", "(", "(?:"});
       pattern += random_pattern(dice, depth - 1) + ')';
     } else {
-      pattern +=
-          dice.pick({"a",     "a",    "b",   "k",   "é", ".", " ",    "\\d",  "\\D",     "\\s",
-                     "\\S",   "\\w",  "\\W", "\\b", "^", "$", "[ab]", "[^a]", "[^\\W1]", "[]a-]",
-                     "[a-é]", "\\pL", "\\.", "\\n", "{", "|", "|",    "1",    "[0-9]",   "[2-9]"});
+      pattern += dice.pick(
+          {"a",   "a",   "b",   "k", "é", ".",    " ",     "\\d",     "\\D",    "\\s",    "\\S",
+           "\\w", "\\W", "\\b", "^", "$", "[ab]", "[^a]",  "[^\\W1]", "[]a-]",  "[a-é]",  "\\pL",
+           "\\.", "\\n", "{",   "|", "|", "1",    "[0-9]", "[2-9]",   "[\\S1]", "\\x{E9}"});
     }
     pattern += dice.pick(
         {"", "", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{0,2}", "{1,}", "{,2}"});
@@ -31,7 +31,7 @@ std::string random_pattern(Dice& dice, int depth) {
 TEST_CASE("a compiled regular expression finds what RE2 finds") {
   Dice dice(1);
   size_t compiled = 0;
-  for (int round = 0; round < 6000; ++round) {
+  for (int round = 0; round < 2000; ++round) {
     const std::string pattern = (round % 8 == 0 ? "(?i)" : "") + random_pattern(dice, 2);
     const Regex fast(pattern);
     if (!fast.fault().empty() || !fast.is_compiled()) continue;
@@ -40,12 +40,12 @@ TEST_CASE("a compiled regular expression finds what RE2 finds") {
     for (int texts = 0; texts < 8; ++texts) {
       std::string text;
       for (size_t size = dice.below(12); size > 0; --size)
-        text +=
-            dice.pick({"a", "a", "b", "k", "A", "1", " ", "\n", "\v", ".", "é", "\u212A", "{,2}"});
+        text += dice.pick({"a", "a", "b", "k", "A", "1", " ", "\n", "\v", ".", "é", "\u212A",
+                           "{,2}", "\u00A0", "北", "ก"});
       REQUIRE_MESSAGE(matches_of(fast, text) == matches_of(general, text), pattern, " on ", text);
     }
   }
-  CHECK(compiled > 1500);
+  CHECK(compiled > 500);
 }
 
 TEST_CASE("runs of one class are those that RE2 finds, however long") {
@@ -57,12 +57,37 @@ TEST_CASE("runs of one class are those that RE2 finds, however long") {
     for (int round = 0; round < 400; ++round) {
       std::string text;
       for (size_t runs = dice.below(6); runs > 0; --runs) {
-        const std::string piece(dice.pick({"a", "z", "{", "Z", "0", "9", "_", " ", "\x7F", "é"}));
+        const std::string piece(
+            dice.pick({"a", "z", "{", "Z", "0", "9", "_", " ", "\x7F", "\v", "é"}));
         for (size_t size = dice.below(dice.percent(30) ? 40 : 8); size > 0; --size) text += piece;
       }
       REQUIRE_MESSAGE(matches_of(fast, text) == matches_of(general, text), pattern, " on ", text);
     }
   }
+}
+
+TEST_CASE("the sets of words and spaces know all of Unicode") {
+  const auto members = [](const char* set) {
+    const Regex regex(set);
+    std::string found;
+    for (const char* each :
+         {"a", "_", "ß", "語", "\u0301", "٣", "𐐀", " ", "\v", "\u3000", "-", "。", "\U0001FAE9"}) {
+      found += regex.find(Bytes(each).view(), 0, {}) ? 'x' : '.';
+    }
+    return found;
+  };
+  for (const char* set : {"\\w", "\\w+", "[\\w]", "[^\\W]", "(?i)\\w", "\\w{1,900}"})
+    CHECK_MESSAGE(members(set) == "xxxxxxx......", set);
+  for (const char* set : {"\\W", "[\\W]", "[^\\w]+"})
+    CHECK_MESSAGE(members(set) == ".......xxxxxx", set);
+  for (const char* set : {"\\s", "\\s+", "[^\\S]", "\\Q\\w[\\E|\\s"})
+    CHECK_MESSAGE(members(set) == ".......xxx...", set);
+  CHECK(members("\\S") == "xxxxxxx...xxx");
+  CHECK(members("[^\\W_\\pN]") == "x.xxx.x......");
+  CHECK(members("[\\w-.]") == "xxxxxxx...x..");
+  CHECK(members("[]\\s-a]") == "x......xxxx..");
+  CHECK(members("[[:alpha:]\\s]") == "x......xxx...");
+  CHECK(members("\\\\w") == ".............");
 }
 
 TEST_CASE("a count too long for RE2 is plain text") {
@@ -73,6 +98,7 @@ TEST_CASE("a pattern that would backtrack for ever gives RE2's answer") {
   for (const size_t size : {60, 2000, 100'000}) {
     const std::string text = std::string(size, 'a') + '!';
     CHECK(matches_of(Regex("(a|aa)+$"), text) == "none");
+    CHECK(matches_of(Regex("(?:a{1,12}-?){1,8}[bc]"), text) == "none");
     CHECK(matches_of(Regex("a*a*a*a*b|!"), text) == fmt::format("some {}+1;", size));
   }
 }

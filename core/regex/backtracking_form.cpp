@@ -1,8 +1,11 @@
-#include "core/value/regex_translation.h"
+#include "core/regex/backtracking_form.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <cstdint>
 
 #include "core/base/characters.h"
@@ -12,6 +15,11 @@ namespace mrclean {
 namespace {
 
 struct Declined {};
+
+// Up to this many tries at each place in a text are taken for cheap.
+constexpr int few = 16;
+// A longer pattern has classes so large that PCRE2 would go through them slowly.
+constexpr size_t longest_pattern = 8000;
 
 // The ranges of \d, \s and \w, as pairs of bytes.
 std::string_view ranges_of(char letter) {
@@ -32,13 +40,14 @@ class Translator {
   BacktrackingForm translate() {
     ignores_case_ = take("(?i)");
     const Part whole = alternatives();
-    if (!rest_.empty() || (ignores_case_ && has_properties_)) throw Declined();
+    if (!rest_.empty() || (ignores_case_ && repertoire_ != Repertoire::all)) throw Declined();
     // PCRE2 counts its limit anew at each start, so a pattern that can backtrack far gets only one.
-    const bool is_one_attempt = loops_ > 1 && !whole.is_anchored;
+    const bool is_one_attempt = (loops_ > 1 || whole.ways > few) && !whole.is_anchored;
+    const bool loops_only_at_end = loops_ == 0 || (loops_ == 1 && whole.ends_in_loop);
     return {fmt::format("(*LF){}{}(?:{})", ignores_case_ ? "(?i)" : "",
                         is_one_attempt ? R"(\G(?s:.*?)\K)" : "", whole.text),
-            ignores_case_ || has_properties_, loops_ == 0 || (loops_ == 1 && whole.ends_in_loop),
-            tells_digits_apart_};
+            ignores_case_ ? Repertoire::plain : repertoire_,
+            loops_only_at_end && whole.ways * whole.length <= few, tells_digits_apart_};
   }
 
  private:
@@ -47,6 +56,10 @@ class Translator {
     bool may_be_empty = false;
     bool is_anchored = false;
     bool ends_in_loop = false;  // of single characters
+    // With each loop taken as once round: the ways to go through the part, and the most characters
+    // on one. Only small counts matter, so they are doubles that may grow without bound.
+    double ways = 1;
+    double length = 1;
   };
 
   bool take(std::string_view start) {
@@ -59,17 +72,23 @@ class Translator {
     Part all = sequence();
     while (take("|")) {
       const Part next = sequence();
-      all = {all.text + '|' + next.text, all.may_be_empty || next.may_be_empty};
+      all = {.text = all.text + '|' + next.text,
+             .may_be_empty = all.may_be_empty || next.may_be_empty,
+             .ways = all.ways + next.ways,
+             .length = std::max(all.length, next.length)};
     }
     return all;
   }
 
   Part sequence() {
-    Part all{"", true, rest_.starts_with('^')};
+    Part all{.text = "", .may_be_empty = true, .is_anchored = rest_.starts_with('^'), .length = 0};
     while (!rest_.empty() && rest_.front() != '|' && rest_.front() != ')') {
       const Part next = repeated(atom());
-      all = {all.text + next.text, all.may_be_empty && next.may_be_empty, all.is_anchored,
-             next.ends_in_loop};
+      all.text += next.text;
+      all.may_be_empty &= next.may_be_empty;
+      all.ends_in_loop = next.ends_in_loop;
+      all.ways *= next.ways;
+      all.length += next.length;
     }
     return all;
   }
@@ -77,20 +96,26 @@ class Translator {
   Part repeated(Part part) {
     static const RE2 repeat(R"(([*+?]|\{(0|[1-9]\d*)(?:,(0|[1-9]\d*)?)?\})\??)");
     re2::StringPiece rest(rest_.data(), rest_.size());
-    std::string how, least, most;
-    if (!RE2::Consume(&rest, repeat, &how, &least, &most)) return part;
+    std::string how, least_text, most_text;
+    if (!RE2::Consume(&rest, repeat, &how, &least_text, &most_text)) return part;
     // RE2 refuses a count over 1000, but takes one of ten digits for plain text.
-    if (least.size() > 4 || most.size() > 4) throw Declined();
-    // The two go different ways round a loop that can match nothing.
-    if (part.may_be_empty && (how != "?" || !part.text.starts_with('('))) throw Declined();
-    const bool is_loop =
-        how == "*" || how == "+" || how.ends_with(",}") || (!most.empty() && std::stoi(most) > 16);
+    if (least_text.size() > 4 || most_text.size() > 4) throw Declined();
     const bool is_group = part.text.starts_with('(');
+    // The two go different ways round a loop that can match nothing.
+    if (part.may_be_empty && (how != "?" || !is_group)) throw Declined();
+
+    const int least = least_text.empty() ? int{how == "+"} : std::stoi(least_text);
+    const int most = most_text.empty() ? std::max(least, 1) : std::stoi(most_text);
+    const bool is_loop = how == "*" || how == "+" || how.ends_with(",}") || most - least > few;
+    const int rounds = is_loop ? std::max(least, 1) : most;
     loops_ += is_loop ? 1 + is_group : 0;
     part.text += rest_.substr(0, rest_.size() - rest.size());
     rest_.remove_prefix(rest_.size() - rest.size());
-    return {part.text, part.may_be_empty || how == "*" || how == "?" || least == "0", false,
-            is_loop && !is_group};
+    part.may_be_empty |= least == 0;
+    part.ends_in_loop = is_loop && !is_group;
+    part.ways = std::pow(part.ways, rounds) * (is_loop ? 1 : most - least + 1);
+    part.length *= rounds;
+    return part;
   }
 
   Part atom() {
@@ -113,8 +138,9 @@ class Translator {
     Part inner = alternatives();
     take(")");
     --depth_;
-    return {(captures ? "(" : "(?:") + inner.text + ')', inner.may_be_empty, false,
-            inner.ends_in_loop};
+    inner.text = (captures ? "(" : "(?:") + inner.text + ')';
+    inner.is_anchored = false;
+    return inner;
   }
 
   std::string character_class() {
@@ -138,10 +164,15 @@ class Translator {
 
   // Such as \d or \pL, as it stands within brackets. Empty if none comes next.
   std::string named_set() {
-    for (const char* property :
-         {"\\pL", "\\pN", "\\pM", "\\p{L}", "\\p{N}", "\\p{M}", "\\p{Lu}", "\\p{Ll}"}) {
+    for (const char* property : {"\\pL", "\\pN", "\\pM", "\\p{L}", "\\p{N}", "\\p{M}"}) {
       if (!take(property)) continue;
-      has_properties_ = true;
+      repertoire_ = std::min(repertoire_, Repertoire::settled);
+      return property;
+    }
+    // Old letters too may move from one of these to another.
+    for (const char* property : {"\\p{Lu}", "\\p{Ll}"}) {
+      if (!take(property)) continue;
+      repertoire_ = Repertoire::plain;
       return property;
     }
     if (rest_.size() < 2 || rest_[0] != '\\' || ranges_of(rest_[1]).empty()) return {};
@@ -161,6 +192,7 @@ class Translator {
 
   char32_t character() {
     constexpr std::string_view letters = "tnrfv";
+    if (take("\\x{")) return character_by_number();
     const bool is_escaped = take("\\");
     if (rest_.empty()) throw Declined();
     const char lead = rest_.front();
@@ -170,17 +202,26 @@ class Translator {
     return letters.find(lead) != letters.npos ? "\t\n\r\f\v"[letters.find(lead)] : throw Declined();
   }
 
+  char32_t character_by_number() {
+    uint32_t code = 0;
+    std::from_chars(rest_.data(), rest_.data() + rest_.size(), code, 16);
+    rest_.remove_prefix(rest_.find('}') + 1);
+    if (ignores_case_ && code >= 0x80) throw Declined();
+    return code;
+  }
+
   std::string_view rest_;
   size_t depth_ = 0;
   size_t loops_ = 0;  // one of a group counts twice
   bool ignores_case_ = false;
-  bool has_properties_ = false;
+  Repertoire repertoire_ = Repertoire::all;
   bool tells_digits_apart_ = false;
 };
 
 }  // namespace
 
 std::optional<BacktrackingForm> backtracking_form(std::string_view pattern) try {
+  if (pattern.size() > longest_pattern) return std::nullopt;
   return Translator(pattern).translate();
 } catch (const Declined&) {
   return std::nullopt;

@@ -9,11 +9,12 @@
 
 #include "core/base/characters.h"
 #include "core/base/field.h"
+#include "core/regex/subject.h"
 
 namespace mrclean {
 
-// A regular expression with RE2's syntax, results and linear time. Where PCRE2's compiled code is
-// sure to agree, that runs first, within a limit. Any number of threads may share one.
+// A regular expression with RE2's syntax, results and linear time, but whose \w and \s know all of
+// Unicode. Any number of threads may share one.
 class Regex {
  public:
   // With `general_only`, RE2 does all, for comparing the two.
@@ -27,7 +28,10 @@ class Regex {
 
   // Finds the first match in padded UTF-8 that begins at `from` or later. groups[0] is all of it,
   // and a group that took no part is a null view.
-  bool find(std::string_view text, size_t from, std::span<std::string_view> groups) const;
+  bool find(std::string_view text, size_t from, std::span<std::string_view> groups) const {
+    Subject subject(text);
+    return find(subject, from, groups);
+  }
 
   // Whether there is a match in each of the `rows` of a column.
   void test(const Field* texts, Rows rows, bool* matches) const;
@@ -37,8 +41,9 @@ class Regex {
   template <typename Visit>
   void for_each_match(std::string_view text, std::span<std::string_view> groups,
                       Visit visit) const {
+    Subject subject(text);
     const char* last_end = nullptr;
-    for (size_t from = 0; from <= text.size() && find(text, from, groups);) {
+    for (size_t from = 0; from <= text.size() && find(subject, from, groups);) {
       const bool is_repeat = groups[0].empty() && groups[0].data() == last_end;
       last_end = groups[0].data() + groups[0].size();
       from = static_cast<size_t>(last_end - text.data());
@@ -49,7 +54,10 @@ class Regex {
   }
 
  private:
-  struct Engines;
+  class Engines;
+
+  bool find(Subject& subject, size_t from, std::span<std::string_view> groups) const;
+
   std::shared_ptr<const Engines> engines_;
 };
 

@@ -4,13 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "core/regex/subject.h"
+
 namespace mrclean {
 
 // A pattern of RE2's, spelled so that PCRE2 finds the same matches and groups.
 struct BacktrackingForm {
   std::string pattern;
-  bool needs_ascii = false;  // of the text, as the two know different versions of Unicode
-  bool is_linear = false;    // even on long text
+  Repertoire repertoire = Repertoire::all;  // the two may know different versions of Unicode
+  bool is_linear = false;                   // it takes a few steps for each byte of any text
   bool tells_digits_apart = true;
 };
 

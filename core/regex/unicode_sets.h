@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// RE2's \w and \s know only ASCII, so a pattern is rewritten for other text. Both functions take a
+// pattern that RE2 accepts.
+namespace mrclean {
+
+// The letters that stand after the pattern's backslashes, such as "wd" for \w+\d.
+std::string escaped_letters(std::string_view pattern);
+
+// The pattern in which \w, \W, \s and \S know all of Unicode.
+std::string with_unicode_sets(std::string_view pattern);
+
+}  // namespace mrclean
