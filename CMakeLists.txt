@@ -26,7 +26,15 @@ find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(cereal REQUIRED)
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET libisal libzstd libutf8proc libxxhash re2
-                  libpcre2-8)
+                  libpcre2-8 liblzma expat)
+find_package(BZip2 REQUIRED)
+
+# The program loads libzip only for a job that needs it, by the name that the linker would use.
+pkg_check_modules(LIBZIP REQUIRED libzip)
+file(REAL_PATH ${LIBZIP_LINK_LIBRARIES} libzip_file)
+string(REGEX MATCH "libzip\\.so\\.([0-9]+)" LIBZIP_SONAME ${libzip_file})
+set(LIBZIP_ABI ${CMAKE_MATCH_1})
+
 find_library(CCTZ cctz REQUIRED)
 pkg_check_modules(RAPIDJSON REQUIRED IMPORTED_TARGET RapidJSON)
 

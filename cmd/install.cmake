@@ -46,5 +46,6 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION text)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+# dpkg-shlibdeps cannot see libzip, which is loaded on first use. Ubuntu adds t64 to its name.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "tzdata, libzip${LIBZIP_ABI} | libzip${LIBZIP_ABI}t64")
 include(CPack)

@@ -78,6 +78,8 @@ class Decoder {
 struct Head {
   std::string_view name;
   std::string_view text;  // may go on past the first rows and stop anywhere
+  bool is_sheet = false;  // so the text is CSV with backslashes, made from a workbook's cells
+  std::string_view inner_path{};  // below the input folder; its folders may be Hive's partitions
 };
 
 // A kind of input. It settles each input's layout from its first rows, on any worker.

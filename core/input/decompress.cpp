@@ -1,3 +1,5 @@
+#include "core/input/decompress.h"
+
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -5,9 +7,6 @@
 #include <algorithm>
 #include <bit>
 #include <new>
-
-#include "core/base/error.h"
-#include "core/input/stream.h"
 
 namespace mrclean {
 namespace {
@@ -22,9 +21,46 @@ bool begins_zstd(std::string_view head) {
   return skippable_frame || head.starts_with(zstd_magic);
 }
 
-Error damaged(const std::string& name, std::string_view format, std::string_view how) {
-  return failure("{} is damaged {} data: {}; fetch or make the file again", name, format, how);
+// Offers ISA-L what `input` has buffered, and `room` to write to, while `work` runs. Returns the
+// size that was written.
+template <typename Work>
+size_t with_buffers(inflate_state& state, Lookahead& input, std::span<char> room, Work work) {
+  const std::string_view offered = input.buffered();
+  const auto capacity = static_cast<uint32_t>(std::min<size_t>(room.size(), INT32_MAX));
+  state.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(offered.data()));
+  state.avail_in = static_cast<uint32_t>(offered.size());
+  state.next_out = reinterpret_cast<uint8_t*>(room.data());
+  state.avail_out = capacity;
+  work();
+  input.take(offered.size() - state.avail_in);
+  return capacity - state.avail_out;
 }
+
+class DeflateReader final : public Filter {
+ public:
+  DeflateReader(Lookahead input, std::string name)
+      : Filter(std::move(input)), name_(std::move(name)) {
+    isal_inflate_init(&state_);
+  }
+
+ private:
+  size_t convert(std::span<char> room) override {
+    if (state_.block_state == ISAL_BLOCK_FINISH) {
+      input().take(input().buffered().size());
+      return 0;
+    }
+    return with_buffers(state_, input(), room, [&] {
+      if (isal_inflate(&state_) < 0) throw damaged(name_, "zip", "a block is not valid");
+    });
+  }
+
+  void end_input() override {
+    if (state_.block_state != ISAL_BLOCK_FINISH) throw damaged(name_, "zip", "it is cut short");
+  }
+
+  std::string name_;
+  inflate_state state_;
+};
 
 class GzipReader final : public Filter {
  public:
@@ -39,16 +75,10 @@ class GzipReader final : public Filter {
     if (at_ == At::boundary || at_ == At::zero_padding) find_member();
     if (at_ == At::boundary || at_ == At::zero_padding) return 0;
 
-    const std::string_view offered = input().buffered();
-    const auto capacity = static_cast<uint32_t>(std::min<size_t>(room.size(), INT32_MAX));
-    state_.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(offered.data()));
-    state_.avail_in = static_cast<uint32_t>(offered.size());
-    state_.next_out = reinterpret_cast<uint8_t*>(room.data());
-    state_.avail_out = capacity;
-    if (at_ == At::header) read_header();
-    if (at_ == At::body) inflate();
-    input().take(offered.size() - state_.avail_in);
-    return capacity - state_.avail_out;
+    return with_buffers(state_, input(), room, [&] {
+      if (at_ == At::header) read_header();
+      if (at_ == At::body) inflate();
+    });
   }
 
   void end_input() override {
@@ -165,10 +195,20 @@ uint64_t zstd_window(Lookahead& input) {
   return zstd_window(input.buffered());
 }
 
-std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, uint64_t memory) {
+Error damaged(const std::string& name, std::string_view format, std::string_view how) {
+  return failure("{} is damaged {} data: {}; fetch or make the file again", name, format, how);
+}
+
+std::unique_ptr<Stream> read_deflate(Lookahead input, const std::string& name) {
+  return std::make_unique<DeflateReader>(std::move(input), name);
+}
+
+std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, UnpackLimits limits) {
   const std::string_view head = input.peek(4);
   if (head.starts_with(gzip_magic)) return std::make_unique<GzipReader>(std::move(input), name);
-  if (begins_zstd(head)) return std::make_unique<ZstdReader>(std::move(input), name, memory);
+  if (begins_zstd(head)) return std::make_unique<ZstdReader>(std::move(input), name, limits.memory);
+  if (begins_bzip2(input)) return read_bzip2(std::move(input), name, limits);
+  if (begins_xz(input)) return read_xz(std::move(input), name, limits);
   return nullptr;
 }
 

@@ -26,6 +26,7 @@ InputReader::InputReader(const Input& input, const ReadSettings& settings, Threa
     : input_(input),
       settings_(settings),
       source_(open_source(input, settings, pool.failed())),
+      is_sheet_(source_->is_sheet()),
       skipped_(settings.spill_folder),
       sequencer_(pool) {}
 
@@ -87,7 +88,7 @@ Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
     more = skip_blank_lines() || (text().size() < head_limit && !enough(text()));
   if (text().size() == head_limit && std::ranges::none_of(text(), is_line_end) && !enough(text()))
     fail_too_long();
-  return {input_.name, text()};
+  return {input_.name, text(), is_sheet_, input_.inner_path};
 }
 
 void InputReader::start(const Format& format, Batch& batch, const Flush& flush,

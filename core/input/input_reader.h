@@ -23,7 +23,7 @@ class InputReader {
   // The references must outlive it.
   InputReader(const Input& input, const ReadSettings& settings, ThreadPool& pool);
 
-  // Of its decompressor, while it has one.
+  // See Source::window(). It is 0 once the input is closed.
   uint64_t window() const { return source_ ? source_->window() : 0; }
   // Reads until `enough` holds for the text after the skipped lines. Lives until the next call.
   Head head(const std::function<bool(std::string_view)>& enough);
@@ -52,6 +52,7 @@ class InputReader {
   const Input& input_;
   const ReadSettings& settings_;
   std::unique_ptr<Source> source_;  // closed as early as can be: descriptors may be few
+  bool is_sheet_;
   std::unique_ptr<Decoder> decoder_;
   Bytes head_;
   size_t head_used_ = 0;

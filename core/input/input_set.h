@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/input/input_reader.h"
+#include "core/input/zip/folder.h"
 
 namespace mrclean {
 
@@ -14,8 +15,9 @@ namespace mrclean {
 // starts, and the job then goes on from there, which a pipe requires.
 class InputSet {
  public:
+  // Each zip archive among the inputs gives way to its members.
   InputSet(std::vector<Input> inputs, ReadSettings settings, ThreadPool& pool)
-      : inputs_(std::move(inputs)),
+      : inputs_(open_archives(std::move(inputs), settings.temporary_folder)),
         settings_(std::move(settings)),
         pool_(pool),
         readers_(inputs_.size()) {}

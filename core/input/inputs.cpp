@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <iterator>
 
+#include "core/base/extension.h"
 #include "core/system/file.h"
 #include "core/system/location.h"
 
@@ -68,7 +69,14 @@ void add_folder(const std::string& folder, std::vector<FileId>& trail, std::vect
 }  // namespace
 
 bool is_hidden_name(std::string_view name) {
-  return name.starts_with('.') || name.starts_with('_') || name.ends_with("._COPYING_");
+  // A partition's column may begin with an underscore, as in _day=1.
+  const bool is_marker = name.starts_with('_') && name.find('=') == name.npos;
+  const bool is_excel_lock = name.starts_with("~$") && extension_of(name).starts_with(".xls");
+  return name.starts_with('.') || is_marker || is_excel_lock || name.ends_with("._COPYING_");
+}
+
+Error shrank(const std::string& name) {
+  return failure("{} shrank while it was read; run again when nothing is changing it", name);
 }
 
 std::vector<Input> list_inputs(std::span<const std::string> arguments) {
@@ -83,7 +91,10 @@ std::vector<Input> list_inputs(std::span<const std::string> arguments) {
       const auto earlier = std::ssize(inputs);
       std::vector<FileId> trail{FileId(status)};
       add_folder(argument, trail, inputs);
-      std::ranges::sort(inputs.begin() + earlier, inputs.end(), {}, &Input::name);
+      const std::span added(inputs.begin() + earlier, inputs.end());
+      std::ranges::sort(added, {}, &Input::name);
+      const size_t slash = argument.size() - (argument.ends_with('/') ? 1 : 0);
+      for (Input& input : added) input.inner_path = input.name.substr(slash);
     } else {
       inputs.push_back(input_for(argument, status));
     }

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/base/error.h"
 #include "core/data/decoder.h"
 
 namespace mrclean {
@@ -22,6 +24,7 @@ struct ByteRange {
 
 class Decoder;
 class Source;
+class ZipArchive;
 
 struct Input {
   std::string name;      // as shown in messages and --rejects; "-" for standard input
@@ -35,13 +38,21 @@ struct Input {
   std::function<std::optional<ByteRange>(const Decoder&, const Source*, std::optional<ByteRange>)>
       narrow = nullptr;
   bool counts_preamble = true;
+  // What follows the name of the folder or archive that was given, such as "/day=1/part.csv".
+  std::string inner_path{};
+  // Set for a member of a zip archive, with its place among the archive's members.
+  std::shared_ptr<ZipArchive> archive{};
+  size_t member = 0;
 };
 
-// What Hadoop's tools leave beside data: markers, work folders and copies that are not yet whole.
+// What tools leave beside data: markers, work folders, locks and copies that are not yet whole.
 bool is_hidden_name(std::string_view name);
 
 // The inputs in input order. No arguments means standard input. A folder gives its files in byte
 // order of path, without hidden names. Nothing but folders is opened.
 std::vector<Input> list_inputs(std::span<const std::string> arguments);
+
+// For a file that has become shorter than it was.
+Error shrank(const std::string& name);
 
 }  // namespace mrclean

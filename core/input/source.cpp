@@ -7,7 +7,10 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "core/input/stream.h"
+#include "core/base/extension.h"
+#include "core/input/decompress.h"
+#include "core/input/workbook/workbook.h"
+#include "core/input/zip/folder.h"
 #include "core/system/file.h"
 #include "core/system/file_system.h"
 #include "core/system/location.h"
@@ -72,37 +75,15 @@ size_t skip_utf8_mark(Lookahead& text) {
   return size;
 }
 
-// Turns an input's bytes into its text. If they are that already, returns the size of their
-// byte-order mark.
-std::optional<size_t> unwrap(Lookahead& text, const std::string& name,
-                             const ReadSettings& settings) {
-  const std::string& encoding = settings.encoding;
-  constexpr int most_layers = 4;
-  int layers = 0;
-  // Downloads are sometimes compressed twice.
-  while (std::unique_ptr<Stream> inner = decompress(text, name, settings.memory)) {
-    if (++layers > most_layers) {
-      throw failure("{} is compressed over and over; unpack it first", name);
-    }
-    text = Lookahead(std::move(inner));
+// A download that has failed, or whose first bytes are lost, is not text either.
+void refuse_broken_archive(Lookahead& bytes, const std::string& name) {
+  const std::string extension = extension_of(name);
+  if (extension != ".zip" && extension != ".xlsx") return;
+  constexpr size_t header_size = 30;
+  const std::string_view head = bytes.buffered().substr(0, header_size);
+  if (head.size() < zip_magic_size || head.find('\0') != head.npos) {
+    throw damaged(name, "zip", "it does not begin as an archive does");
   }
-  refuse_binary(text, name);
-  const size_t mark_size = skip_utf8_mark(text);
-  if (!means_utf8(encoding)) {
-    if (mark_size > 0)
-      throw wrong_input(
-          "{} begins with the byte-order mark of UTF-8, so it is not {}; leave out --encoding",
-          name, encoding);
-    text = Lookahead(transcode(std::move(text), encoding));
-    skip_utf8_mark(text);
-    return std::nullopt;
-  }
-  if (mark_size == 0) refuse_wide_text(text, name);
-  return layers == 0 ? std::optional(mark_size) : std::nullopt;
-}
-
-Error shrank(const std::string& name) {
-  return failure("{} shrank while it was read; run again when nothing is changing it", name);
 }
 
 // The lowest layer of a regular file, up to the size that it had at first.
@@ -127,29 +108,39 @@ class FetchedStream final : public Stream {
 class InputSource final : public Source {
  public:
   InputSource(const Input& input, const ReadSettings& settings, const std::atomic<bool>& cancelled)
-      : text_(open_bytes(input, cancelled)),
-        window_(zstd_window(text_)),
-        mark_size_(unwrap(text_, input.open ? input.name : file_.name(), settings)) {}
+      : limits_{settings.memory, settings.threads},
+        text_(open_bytes(input, cancelled)),
+        name_(file_.is_open() ? file_.name() : input.name),
+        window_(zstd_window(text_)) {
+    unpack(settings);
+    window_ = std::max(window_, text_.memory());
+    if (!is_sheet_) decode(settings.encoding);
+  }
 
   size_t read(char* out, size_t size) override { return text_.read(out, size, true); }
 
   std::optional<uint64_t> size() const override {
-    return fetch_ && mark_size_ ? std::optional(size_ - *mark_size_) : std::nullopt;
+    return fetch_ && is_plain_ ? std::optional(size_ - mark_size_) : std::nullopt;
   }
 
   size_t read_at(char* out, size_t size, uint64_t offset) const override {
-    offset += mark_size_.value();
+    assert(fetch_ && is_plain_);
+    offset += mark_size_;
     const size_t count = std::min<uint64_t>(size, size_ - std::min(offset, size_));
     fetch_(out, count, offset);
     return count;
   }
 
   uint64_t window() const override { return window_; }
+  bool is_sheet() const override { return is_sheet_; }
   uint64_t bytes_consumed() const override { return consumed_; }
 
  private:
   std::unique_ptr<Stream> open_bytes(const Input& input, const std::atomic<bool>& cancelled) {
     size_ = input.size;
+    if (input.archive) {
+      return input.archive->read(input.archive->members().at(input.member), limits_, &consumed_);
+    }
     if (input.open) return std::make_unique<FetchedStream>(fetch_ = input.open(), size_, consumed_);
     file_ = open_input(input);
     const off_t start = input.regular ? lseek(file_.descriptor(), 0, SEEK_CUR) : -1;
@@ -166,13 +157,73 @@ class InputSource final : public Source {
     return std::make_unique<FetchedStream>(fetch_, size_ = end - start, consumed_);
   }
 
+  // Takes off the layers of compression and archives. Downloads sometimes have several.
+  void unpack(const ReadSettings& settings) {
+    constexpr int most_layers = 4;
+    for (int layers = 0; !is_sheet_; ++layers) {
+      std::unique_ptr<Stream> inner = begins_zip(text_.peek(zip_magic_size))
+                                          ? read_archive(settings)
+                                          : decompress(text_, name_, limits_);
+      if (!inner) return;
+      if (layers == most_layers) {
+        throw failure("{} is compressed over and over; unpack it first", name_);
+      }
+      text_ = Lookahead(std::move(inner));
+      is_plain_ = false;
+    }
+  }
+
+  // This is a workbook, or an archive that could not be seen when the inputs were listed.
+  std::unique_ptr<Stream> read_archive(const ReadSettings& settings) {
+    const bool is_file = fetch_ && is_plain_;
+    const std::shared_ptr<ZipArchive> archive =
+        is_file ? std::make_shared<ZipArchive>(name_, size_, [this] { return fetch_; })
+                : spool_archive(text_, name_, settings.temporary_folder);
+    if (is_file) consumed_ = 0;
+    std::atomic<uint64_t>* consumed = is_file ? &consumed_ : nullptr;
+    is_sheet_ = archive->is_document();
+    if (is_sheet_) return read_workbook(*archive, settings, consumed);
+
+    const std::vector<size_t> places = visible_members(*archive);
+    if (places.size() != 1) {
+      throw failure(
+          "{} is a zip archive of {} files, which must be a file of its own to be read; save it "
+          "under a name that ends in .zip, and give that",
+          name_, places.size());
+    }
+    return archive->read(archive->members()[places.front()], limits_, consumed);
+  }
+
+  // Turns the bytes into UTF-8, without a byte-order mark.
+  void decode(const std::string& encoding) {
+    refuse_binary(text_, name_);
+    if (is_plain_) refuse_broken_archive(text_, name_);
+    mark_size_ = skip_utf8_mark(text_);
+    if (means_utf8(encoding)) {
+      if (mark_size_ == 0) refuse_wide_text(text_, name_);
+      return;
+    }
+    if (mark_size_ > 0) {
+      throw wrong_input(
+          "{} begins with the byte-order mark of UTF-8, so it is not {}; leave out --encoding",
+          name_, encoding);
+    }
+    text_ = Lookahead(transcode(std::move(text_), encoding));
+    skip_utf8_mark(text_);
+    is_plain_ = false;
+  }
+
+  UnpackLimits limits_;
   File file_;
   Fetch fetch_;  // set if the bytes can be read at any offset
   uint64_t size_ = 0;
   std::atomic<uint64_t> consumed_ = 0;
   Lookahead text_;
+  std::string name_;
   uint64_t window_;
-  std::optional<size_t> mark_size_;
+  bool is_plain_ = true;  // the bytes are the text, but for a byte-order mark
+  size_t mark_size_ = 0;
+  bool is_sheet_ = false;
 };
 
 }  // namespace

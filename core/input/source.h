@@ -10,13 +10,22 @@
 
 namespace mrclean {
 
+// How a workbook becomes text.
+struct SheetSettings {
+  std::string name{};  // empty for the only sheet that holds data
+  char decimal_mark = '.';
+};
+
 struct ReadSettings {
   std::string encoding{};  // empty for UTF-8
   size_t skip_lines = 0;
   size_t chunk_size = size_t{256} << 10;
   size_t skip_last = 0;        // records
-  uint64_t memory = 0;         // for a decompressor's window
+  uint64_t memory = 0;         // for a decompressor's window, or a workbook's strings
   std::string spill_folder{};  // set if the skipped lines must be kept, to be listed
+  std::string temporary_folder = "/var/tmp";  // for a zip archive that comes as a stream
+  size_t threads = 1;                         // that one decompressor may use
+  std::optional<SheetSettings> sheets{};      // unset if workbooks are refused
 };
 
 // One input's text: decompressed, re-encoded to UTF-8, and without its byte-order mark.
@@ -33,8 +42,10 @@ class Source {
   // Thread-safe. Offsets count from the start of the text. Short only at size().
   virtual size_t read_at(char* out, size_t size, uint64_t offset) const = 0;
 
-  // The memory that its decompressor's window takes, by the first frame.
+  // The memory that its decompressor's window takes, by the first frame, or a workbook's strings.
   virtual uint64_t window() const = 0;
+  // Whether the text is made from a workbook's cells.
+  virtual bool is_sheet() const = 0;
 
   // The raw bytes taken so far by read(), for progress. Thread-safe.
   virtual uint64_t bytes_consumed() const = 0;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/base/bytes.h"
+#include "core/base/error.h"
 
 // The layers of a Source. One thread at a time uses a whole stack of them.
 namespace mrclean {
@@ -20,6 +21,8 @@ class Stream {
   // Gives as much as has arrived and fits. With `wait` it waits for the first byte, so that 0
   // means the end.
   virtual size_t read(char* out, size_t size, bool wait) = 0;
+  // What it holds by the input's own choice, such as a dictionary or a workbook's strings.
+  virtual uint64_t memory() const { return 0; }
 };
 
 // A stream whose next bytes can be looked at before they are taken.
@@ -29,6 +32,7 @@ class Lookahead final : public Stream {
 
   // Gives what is buffered, then reads straight into `out`.
   size_t read(char* out, size_t size, bool wait) override;
+  uint64_t memory() const override { return stream_->memory(); }
 
   // Valid until the next call that reads.
   std::string_view buffered() const { return buffer_.view().substr(taken_); }
@@ -49,6 +53,7 @@ class Lookahead final : public Stream {
 class Filter : public Stream {
  public:
   size_t read(char* out, size_t size, bool wait) final;
+  uint64_t memory() const override { return input_.memory(); }
 
  protected:
   explicit Filter(Lookahead input) : input_(std::move(input)) {}
@@ -66,10 +71,6 @@ class Filter : public Stream {
   bool input_ended_ = false;
 };
 
-// What `input` holds if it begins as gzip or zstd does, else null with `input` left as it was.
-// Errors call it `name`. A zstd window must fit `memory`, or be always allowed.
-std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, uint64_t memory);
-
 // Up to this size, what cannot be spilled need not fit the memory. It is zstd's own limit too.
 inline constexpr uint64_t always_allowed = uint64_t{128} << 20;
 inline constexpr size_t zstd_header_size = 18;
@@ -77,10 +78,12 @@ inline constexpr size_t zstd_header_size = 18;
 uint64_t zstd_window(std::string_view header);
 uint64_t zstd_window(Lookahead& input);
 
-// These two take nothing from `input`. They throw if it is a well-known binary format, such as a
-// spreadsheet or an archive, or begins with the byte-order mark of UTF-16 or UTF-32.
+// These take nothing from `input`. The first throws if it is a well-known binary format that is not
+// read here, and the second if it begins with the byte-order mark of UTF-16 or UTF-32.
 void refuse_binary(Lookahead& input, const std::string& name);
 void refuse_wide_text(Lookahead& input, const std::string& name);
+// Says that the input `name` is `what`, such as "a Parquet file".
+Error not_text(const std::string& name, std::string_view what, std::string_view advice);
 
 // Whether `encoding` is empty or a spelling of UTF-8.
 bool means_utf8(std::string_view encoding);

@@ -34,14 +34,6 @@ constexpr auto foreign_formats = std::to_array<ForeignFormat>({
 
 }  // namespace
 
-std::string extension_of(std::string_view path) {
-  while (path.ends_with('/')) path.remove_suffix(1);
-  const size_t dot = path.find_last_of("./");
-  std::string extension(dot != path.npos && path[dot] == '.' ? path.substr(dot) : "");
-  std::ranges::transform(extension, extension.begin(), to_lower);
-  return extension;
-}
-
 std::string compression_of(std::string_view path) {
   const std::string extension = extension_of(path);
   return !path.ends_with('/') && (extension == ".gz" || extension == ".zst") ? extension : "";

@@ -3,10 +3,10 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/extension.h"
+
 namespace mrclean {
 
-// The last extension of a path, with its dot and in lower case, or nothing.
-std::string extension_of(std::string_view path);
 // ".gz" or ".zst" if the path asks for that, or nothing.
 std::string compression_of(std::string_view path);
 // The extension before any such one.

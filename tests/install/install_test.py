@@ -123,7 +123,8 @@ class Package(Installed, unittest.TestCase):
 
     def test_it_depends_on_its_libraries(self):
         depends = run("dpkg-deb", "--field", self.package, "Depends")
-        for library in ("libc6", "libisal", "libre2", "libzstd", "libcctz", "tzdata"):
+        unpackers = ("libisal", "libzstd", "libbz2", "liblzma", "libzip", "libexpat")
+        for library in ("libc6", "libre2", "libcctz", "tzdata", *unpackers):
             self.assertIn(library, depends)
 
 

@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "core/input/source.h"
-#include "core/input/stream.h"
+#include "core/input/decompress.h"
 #include "core/output/output.h"
 #include "core/system/file.h"
 #include "tests/support/temp_folder.h"
@@ -174,7 +174,7 @@ TEST_CASE("compressed members are joined however their bytes are cut") {
     for (const size_t most_in : {1, 7, 500, 100000}) {
       for (const size_t most_out : {1, 4096, 1000000}) {
         Lookahead input(std::make_unique<Trickle>(bytes, most_in));
-        REQUIRE(drain(*decompress(input, "in", 0), most_out) == text + text);
+        REQUIRE(drain(*decompress(input, "in", {}), most_out) == text + text);
       }
     }
   }
@@ -199,10 +199,10 @@ TEST_CASE("damaged compressed input fails and names the file") {
 }
 
 TEST_CASE("binary formats and wide text are named") {
-  CHECK_FAILS(decoded("PK\x03\x04\x14"), 1, "xlsx");
+  CHECK_FAILS(decoded("PK\x03\x04\x14"), 1, "damaged zip");
   CHECK_FAILS(decoded("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "gb18030"), 1, ".xls");
-  CHECK_FAILS(decoded("BZh91AY&SY"), 1, "bzip2 -dc");
-  CHECK_FAILS(decoded("\xFD\x37zXZ\0"s), 1, "xz -dc");
+  CHECK_FAILS(decoded("BZh91AY&SY"), 1, "damaged bzip2");
+  CHECK_FAILS(decoded("\xFD\x37zXZ\0"s), 1, "damaged xz");
   CHECK_FAILS(decoded("PAR1\x15\x04"), 1, "Parquet");
   CHECK_FAILS(decoded(packed(std::string(257, '\0') + "ustar  \0"s, ".gz")), 1, "tar archive");
   CHECK_FAILS(decoded("\xFF\xFEz\0"s), 3, "--encoding utf-16");
