@@ -4,17 +4,16 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
-#include <numeric>
 
+#include "cmd/profile/column_names.h"
 #include "cmd/profile/findings.h"
+#include "cmd/profile/mends.h"
 #include "cmd/profile/page.h"
-#include "core/data/names.h"
 #include "core/expr/quoting.h"
-#include "core/profile/spelling.h"
 
 namespace mrclean {
 
-// Placeholders and outliers.
+// Numbers and times that lie far from the rest: placeholders and outliers.
 
 namespace {
 
@@ -102,71 +101,13 @@ std::string constant_for(double value, ColumnType type) {
   return expr::quoted_text({text.data(), write_time(text.data(), time)});
 }
 
-std::string reading_of(const ColumnProfile& column) {
-  return column.type == ColumnType::time ? "try(time({0}))" : "try(num({0}))";
-}
+using Ends = std::array<End, 2>;  // the low one first
 
-void find_words(const ColumnProfile& column, Findings& found) {
-  const bool is_text = column.type == ColumnType::text;
-  const bool has_signs = std::ranges::count(column.vocabulary, "+", &Cases::sample) > 0;
-  const uint64_t amounts =
-      std::reduce(column.looks.amount_fits.begin(), column.looks.amount_fits.end());
-  Cases all;
-  std::vector<std::string> pairs;
-  const auto add = [&](const std::string& word, const Cases& cases) {
-    all += cases;
-    pairs.insert(pairs.end(), {expr::quoted_text(word), "null"});
-  };
-  for (const auto& [word, cases] : column.looks.placeholders.all()) {
-    // Nat is also a name.
-    const bool may_be_value = is_placeholder_only_among_values(word) ||
-                              (word == "-" && has_signs) ||
-                              (loose_name(word) == "nat" && word != "NaT");
-    if (!is_text || !may_be_value || amounts * 2 > column.values) add(word, cases);
-  }
-  const Tail lows = column.lows.entries();
-  if (is_text && !lows.empty() && lows[0].value == 1 && (lows.size() == 1 || lows[1].value < 0))
-    add(std::string(trim(lows[0].cases().sample)), lows[0].cases());
-  if (all.count == 0) return;
-  found.push_back({"placeholder",
-                   &column,
-                   all,
-                   counted(all.count, "value stands", "values stand") + " for none",
-                   "Clear them:",
-                   {setting_by(column, "recode", pairs), true, Finding::Phase::placeholders}});
-}
-
-void report_placeholders(const ColumnProfile& column, std::span<const End> ends, Findings& found) {
-  Cases all;
-  std::vector<std::string> constants;
-  for (const End& end : ends) {
-    for (const Entry* entry : end.placeholders) {
-      all += entry->cases();
-      constants.push_back(constant_for(end.sign * entry->value, column.type));
-    }
-  }
-  if (all.count == 0) return;
-  // Times are cleared once they are spelled so that they can be read.
-  found.push_back(
-      {"placeholder",
-       &column,
-       all,
-       counted(all.count, "value stands", "values stand") + " for none, far from the rest",
-       "Clear them:",
-       {setting(column, fmt::format("if({} in ({}), null, {{0}})", reading_of(column),
-                                    join(constants, ", "))),
-        true, Finding::Phase::rows}});
-}
-
-}  // namespace
-
-void find_far_values(const ColumnProfile& column, Findings& found) {
-  find_words(column, found);
-  if (column.type == ColumnType::text || column.highs.entries().size() < 2) return;
-  const uint64_t few = std::max<uint64_t>(column.values / 50, column.values >= 30 ? 3 : 1);
-  std::array<End, 2> ends{End{column.lows.entries(), -1}, End{column.highs.entries(), 1}};
+// Moves the outermost values that stand for none out of the tails.
+void take_placeholders(ColumnType type, uint64_t few, Ends& ends) {
   const auto stands_for_none =
-      column.type == ColumnType::number ? stands_for_no_number : stands_for_no_time;
+      type == ColumnType::number ? stands_for_no_number : stands_for_no_time;
+  // The low end is judged again once the high end's placeholders no longer stretch the span.
   for (const size_t side : {0, 1, 0}) {
     End& end = ends[side];
     const Tail other = ends[1 - side].tail;
@@ -176,29 +117,77 @@ void find_far_values(const ColumnProfile& column, Findings& found) {
       end.tail = end.tail.subspan(1);
     }
   }
-  report_placeholders(column, ends, found);
+}
+
+// The condition that the value is one of an end's placeholders.
+std::string is_one_of_placeholders(const ColumnProfile& column, std::span<const End> ends) {
+  std::vector<std::string> constants;
+  for (const End& end : ends) {
+    for (const Entry* entry : end.placeholders)
+      constants.push_back(constant_for(end.sign * entry->value, column.type));
+  }
+  return fmt::format("{} in ({})", value_of(column), join(constants, ", "));
+}
+
+void report_placeholders(const ColumnProfile& column, const Ends& ends, Findings& found) {
+  Cases all;
+  for (const End& end : ends) {
+    for (const Entry* entry : end.placeholders) all += entry->cases();
+  }
+  if (all.count == 0) return;
+  found.push_back({"placeholder",
+                   &column,
+                   all,
+                   counted(all.count, "value lies", "values lie") +
+                       " far from the rest, and may stand for none",
+                   "If so, clear them:",
+                   {setting_where(column, is_one_of_placeholders(column, ends), "null"), false,
+                    Mend::Phase::rows}});
+}
+
+// The condition that the value lies beyond a round bound between the last outlier and the rest.
+std::string is_beyond(const ColumnProfile& column, const End& end, double outlier, double usual) {
+  const double half_gap = (outlier - usual) / 2;
+  const double unit = std::pow(10, std::floor(std::log10(half_gap)));
+  const double middle = usual + half_gap;
+  const double bound = unit < 1 ? middle : std::round(middle / unit) * unit;
+  std::string condition = fmt::format("{} {} {}", value_of(column), end.sign < 0 ? '<' : '>',
+                                      constant_for(end.sign * bound, column.type));
+  if (!end.placeholders.empty())
+    condition += " and not " + is_one_of_placeholders(column, {&end, 1});
+  return condition;
+}
+
+// A long tail at one end makes room for a short one at the other. A zero there is suspect even so.
+bool is_wide_gap(double outlier, double usual, double span) {
+  constexpr double least_share_of_span = 0.4;
+  return outlier == 0 || outlier - usual > least_share_of_span * span;
+}
+
+void report_outliers(const ColumnProfile& column, uint64_t few, const Ends& ends, Findings& found) {
+  std::array<Tail, 2> tails;
+  std::array<size_t, 2> counts{};
+  for (const size_t side : {0, 1}) {
+    // A short list reaches the other end's placeholders.
+    Tail& tail = tails[side];
+    tail = ends[side].tail;
+    while (tail.size() > 1 && -tail.back().value > ends[1 - side].tail.front().value)
+      tail = tail.first(tail.size() - 1);
+    counts[side] = count_outliers(tail, inner_value(ends[1 - side].tail, few), few, column.values);
+  }
+  const double span = tails[0][counts[0]].value + tails[1][counts[1]].value;
 
   Cases outliers;
   std::vector<std::string> conditions;
   std::array<std::string, 2> usual;
   for (const size_t side : {0, 1}) {
-    // A short list reaches the other end's placeholders.
-    Tail tail = ends[side].tail;
-    while (tail.size() > 1 && -tail.back().value > ends[1 - side].tail.front().value)
-      tail = tail.first(tail.size() - 1);
-    const size_t count =
-        column.values < 10
-            ? 0
-            : count_outliers(tail, inner_value(ends[1 - side].tail, few), few, column.values);
-    for (const Entry& entry : tail.first(count)) outliers += entry.cases();
+    const Tail tail = tails[side];
+    size_t count = counts[side];
+    if (count > 0 && !is_wide_gap(tail[count - 1].value, tail[count].value, span)) count = 0;
     usual[side] = visible(trim(tail[count].cases().sample));
     if (count == 0) continue;
-    const double gap = tail[count - 1].value - tail[count].value;
-    const double unit = std::pow(10, std::floor(std::log10(gap / 2)));
-    const double bound = unit < 1 ? tail[count].value + gap / 2
-                                  : std::round((tail[count].value + gap / 2) / unit) * unit;
-    conditions.push_back(fmt::format("{} {} {}", reading_of(column), side == 0 ? '<' : '>',
-                                     constant_for(ends[side].sign * bound, column.type)));
+    for (const Entry& entry : tail.first(count)) outliers += entry.cases();
+    conditions.push_back(is_beyond(column, ends[side], tail[count - 1].value, tail[count].value));
   }
   if (outliers.count == 0) return;
   found.push_back(
@@ -208,8 +197,22 @@ void find_far_values(const ColumnProfile& column, Findings& found) {
        fmt::format("{} far from the rest, which are {} to {}",
                    counted(outliers.count, "value lies", "values lie"), usual[0], usual[1]),
        "If they are wrong, clear them:",
-       {setting(column, fmt::format("if({}, null, {{0}})", join(conditions, " or "))), false,
-        Finding::Phase::rows}});
+       {setting_where(column, join(conditions, " or "), "null"), false, Mend::Phase::rows}});
+}
+
+}  // namespace
+
+void find_far_values(const ColumnProfile& column, Findings& found) {
+  constexpr uint64_t least_for_outliers = 10;
+  if (column.type == ColumnType::text || column.highs.entries().size() < 2) return;
+  const uint64_t few = std::max<uint64_t>(column.values / 50, column.values >= 30 ? 3 : 1);
+  Ends ends{End{column.lows.entries(), -1}, End{column.highs.entries(), 1}};
+  take_placeholders(column.type, few, ends);
+  report_placeholders(column, ends, found);
+  // Numbers that only name things have no distance.
+  const bool are_labels =
+      column.type == ColumnType::number && !column.has_fractions && is_named_as_label(column.name);
+  if (column.values >= least_for_outliers && !are_labels) report_outliers(column, few, ends, found);
 }
 
 }  // namespace mrclean

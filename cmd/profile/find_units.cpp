@@ -1,97 +1,205 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "cmd/profile/findings.h"
+#include "cmd/profile/mends.h"
 #include "cmd/profile/page.h"
 #include "core/base/characters.h"
 #include "core/data/names.h"
+#include "core/expr/quoting.h"
+#include "core/regex/regex.h"
+
+// Numbers with a currency or a unit, and the other values among them.
 
 namespace mrclean {
 namespace {
 
-constexpr std::string_view currencies =
-    " $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₫ ₱ ฿ 元 万元 亿元 美元"
-    " r$ us$ a$ c$ hk$ kr kr. rs rs. zł usd eur gbp jpy cny rmb inr chf cad aud brl sek nok dkk ";
+constexpr std::string_view currency_signs =
+    " $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₫ ₱ ฿ 元 r$ us$ a$ c$ hk$ ";
+constexpr std::string_view currency_words =
+    " 万元 亿元 美元 kr kr. rs rs. zł usd eur gbp jpy cny rmb inr chf cad aud brl sek nok dkk ";
+// Where these are used, a comma parts thousands.
+constexpr std::string_view currencies_with_point = " $ £ ¥ ￥ us$ usd ";
 constexpr std::string_view measures =
     " % ‰ ° °c °f ℃ ℉ kg g mg lb lbs oz t km m cm mm mi ft in l ml m² ㎡ mph km/h m/s"
     " ms s sec min mins h hr hrs days weeks months years yrs kb mb gb tb k kw kwh w hz mhz ghz px"
     " 万 亿 千 岁 米 克 千克 公斤 斤 吨 公里 平米 平方米 天 个 件 人 次 ";
 
 bool is_among(std::string_view list, const std::string& word) {
-  return list.find(' ' + word + ' ') != list.npos;
+  return list.find(' ' + word + ' ') != std::string_view::npos;
+}
+
+bool is_currency(const std::string& word) {
+  return is_among(currency_signs, word) || is_among(currency_words, word);
+}
+
+// What stands on each side of a number.
+struct Unit {
+  std::string before;
+  std::string after;
+
+  auto operator<=>(const Unit&) const = default;
+};
+
+Unit as_written(const std::string& kind) {
+  const size_t parting = kind.find('\0');
+  return {kind.substr(0, parting), kind.substr(parting + 1)};
 }
 
 // Without signs and spaces, and without a multiplier that stands beside a currency.
-std::pair<std::string, std::string> unit_in(const std::string& kind) {
+Unit bare_unit(const Unit& written) {
   const auto bare = [](std::string_view text) {
     return loose_name(trim_characters(text, [](char32_t code) {
       return is_white_space(code) ||
              std::u32string_view(U"()+-−").find(code) != std::u32string_view::npos;
     }));
   };
-  const size_t parting = kind.find('\0');
-  std::pair unit{bare(kind.substr(0, parting)), bare(kind.substr(parting + 1))};
-  if (!unit.first.empty() && kind.size() == parting + 2 &&
-      std::string_view("kKM").find(kind.back()) != kind.npos)
-    unit.second.clear();
+  Unit unit{bare(written.before), bare(written.after)};
+  const bool is_multiplier = written.after == "k" || written.after == "K" || written.after == "M";
+  if (!unit.before.empty() && is_multiplier) unit.after.clear();
   return unit;
 }
 
-bool is_known(const std::pair<std::string, std::string>& unit) {
-  const auto& [before, after] = unit;
-  const std::string head = after.substr(0, after.find('/'));
-  return before.empty()
-             ? is_among(currencies, head) || is_among(measures, head) || is_among(measures, after)
-             : is_among(currencies, before) &&
-                   (head.empty() || is_among(currencies, head) || is_among(measures, head));
+bool is_known(const Unit& unit) {
+  const std::string head = unit.after.substr(0, unit.after.find('/'));
+  const bool is_known_after = is_currency(head) || is_among(measures, head);
+  if (unit.before.empty()) return is_known_after || is_among(measures, unit.after);
+  return is_currency(unit.before) && (head.empty() || is_known_after);
+}
+
+// rs1001 names a gene's variant, and 1990s a decade.
+bool is_name(const Unit& written, std::string_view sample) {
+  constexpr size_t decade_size = 5;
+  return written.before == "rs" ||
+         (written.after == "s" && sample.size() == decade_size && sample.ends_with("0s"));
+}
+
+// The column's values that are one number with a unit.
+struct Amounts {
+  Cases known;
+  std::map<Unit, Cases> units;        // of all such values, known or not
+  std::vector<std::string> patterns;  // of the known ones
+};
+
+Amounts amounts_in(const ColumnProfile& column) {
+  constexpr uint64_t least_distinct = 5;
+  Amounts amounts;
+  for (const auto& [kind, cases] : column.looks.units.all()) {
+    const Unit written = as_written(kind);
+    const Unit unit = bare_unit(written);
+    if (unit != Unit()) amounts.units[unit] += cases;
+    // A word after a space is a unit if all values have it.
+    const bool is_shared_word = written.before.empty() && written.after.starts_with(' ') &&
+                                written.after[1] >= 'a' && written.after[1] <= 'z' &&
+                                cases.count == column.values && column.distinct >= least_distinct;
+    if (!is_shared_word && (!is_known(unit) || is_name(written, cases.sample))) continue;
+    amounts.known += cases;
+    amounts.patterns.push_back(expr::regex_for(written.before) + R"([\d.,'’\pZ]+)" +
+                               expr::regex_for(written.after));
+  }
+  return amounts;
+}
+
+// The sign of the one currency that all the amounts are in, or nothing.
+std::string only_currency_sign(const Amounts& amounts) {
+  std::string sign;
+  for (const auto& [unit, cases] : amounts.units) {
+    const std::string whole = unit.before + unit.after;
+    if (!is_among(currency_signs, whole) || (!sign.empty() && whole != sign)) return "";
+    sign = whole;
+  }
+  return sign;
+}
+
+// How to read the amounts, so that no guess at their decimal mark is left to the job.
+struct Reading {
+  std::string amount;
+  bool is_sure;
+};
+
+Reading reading_of(const ColumnProfile& column, const Unit& unit, const Dialect& dialect) {
+  const auto [unmarked, own_mark, other_mark, either_mark] = column.looks.amount_fits;
+  const std::string name = reference_to(column);
+  const bool has_comma = (dialect.decimal_mark == ',') != (other_mark > own_mark);
+  const bool are_mixed = own_mark > 0 && other_mark > 0;
+  const bool is_shown = own_mark + other_mark > 0 || dialect.is_mark_given ||
+                        dialect.decimal_mark == ',' || is_among(currencies_with_point, unit.before);
+  const bool is_sure = !are_mixed && (either_mark == 0 || is_shown);
+  if (are_mixed || other_mark + either_mark == 0) return {fmt::format("amount({})", name), is_sure};
+  return {has_comma ? fmt::format(R"(amount(replace(replace({}, ".", ""), ",", ".")))", name)
+                    : fmt::format(R"(amount(replace({}, ",", "")))", name),
+          is_sure};
+}
+
+// The texts that are no amount. Only their first is exact.
+Cases strays_among(const ColumnProfile& column, const Regex& amount) {
+  const Looks& looks = column.looks;
+  Cases strays = column[Trait::container] + looks.times();
+  for (const auto& [key, cases] : looks.sampled_texts().all()) {
+    if (!amount.find(Bytes(trim_white_space(cases.sample)).view(), 0, {})) strays += cases;
+  }
+  return strays;
+}
+
+void find_strays(const ColumnProfile& column, const Amounts& amounts, Findings& found) {
+  const std::string pattern = "^(" + join(amounts.patterns, "|") + ")$";
+  Cases strays = strays_among(column, Regex(pattern));
+  if (strays.count == 0) return;
+  strays.count = column.looks.any_of({Trait::container, Trait::text}).count +
+                 column.looks.times().count - amounts.known.count;
+  if (strays.count == 0) return;
+  std::vector<std::string> keeps = tests_for_no_value(column);
+  keeps.push_back(matching(column, R"(^[-+]?[\d.,]+$)"));
+  keeps.push_back(matching(column, pattern));
+  found.push_back(
+      {"misfits",
+       &column,
+       strays,
+       counted(strays.count, "value is", "values are") + " not like {}",
+       "To clear them:",
+       {setting(column, fmt::format("if({}, {}, null)", join(keeps, " or "), reference_to(column))),
+        false, Mend::Phase::rows},
+       amounts.known.sample});
 }
 
 }  // namespace
 
 void find_units(const ColumnProfile& column, const FindingContext& context, Findings& found) {
-  std::map<std::pair<std::string, std::string>, Cases> units;
-  Cases known;
-  for (const auto& [kind, cases] : column.looks.units.all()) {
-    // A word after a space is a unit if all values have it.
-    const bool is_shared_word = kind.starts_with(std::string("\0 ", 2)) && kind[2] >= 'a' &&
-                                kind[2] <= 'z' && cases.count == column.values &&
-                                column.distinct >= 5;
-    const auto unit = unit_in(kind);
-    if (is_known(unit) || is_shared_word) known += cases;
-    if (unit != decltype(unit)()) units[unit] += cases;
-  }
-  const uint64_t plain = column.looks.numbers().count;
-  const uint64_t values =
-      column.values - column.looks.any_of({Trait::placeholder, Trait::spaced_null}).count;
+  constexpr uint64_t least_percent = 60;
+  constexpr uint64_t few_names = 5;
+  constexpr uint64_t many_values = 50;
+  const Amounts amounts = amounts_in(column);
+  const Cases& known = amounts.known;
+  const uint64_t numbers = known.count + column.looks.numbers().count;
   // Sizes such as 4K and 5G are a few names.
-  if (known.count == 0 || (known.count + plain) * 10 < values * 8 ||
-      (column.distinct < 5 && column.values >= 50))
+  const bool are_names = column.distinct < few_names && column.values >= many_values;
+  if (known.count == 0 || are_names ||
+      !reaches_percent(numbers, column.looks.count_meant(column.values), least_percent))
     return;
 
-  const auto [unmarked, own_mark, other_mark, either_mark] = column.looks.amount_fits;
-  const auto& [before, after] = units.begin()->first;
-  const bool knows_mark = other_mark + column[Trait::other_mark].count == 0 &&
-                          (either_mark + column[Trait::either_mark].count == 0 || own_mark > 0 ||
-                           context.dialect.is_mark_given || context.dialect.decimal_mark == ',' ||
-                           is_among(" $ £ ¥ ￥ us$ usd ", before));
-  // Beside 45%, a plain 0.45 is in another unit.
-  const bool is_one_unit = units.size() == 1 && (plain == 0 || after != "%");
-  const bool may_fail = known.count + plain < column.values || either_mark > 0 || !knows_mark;
-  const bool needs_comma = other_mark > 0 && own_mark == 0 && context.dialect.decimal_mark == '.';
-  const std::string amount =
-      needs_comma ? R"(amount(replace(replace({0}, ".", ""), ",", ".")))" : "amount({0})";
-  found.push_back(
-      {"units",
-       &column,
-       known,
-       counted(known.count, "number has", "numbers have") +
-           (units.size() == 1 ? " a unit" : " units that differ"),
-       !is_one_unit                ? "Convert them to one unit first. To take the units off:"
-       : knows_mark || needs_comma ? "Take it off:"
-                                   : "If a comma parts thousands, take it off:",
-       {setting(column, may_fail ? fmt::format("coalesce(try({}), {{0}})", amount) : amount),
-        is_one_unit && (knows_mark || (needs_comma && plain == 0))}});
+  const std::string sign = only_currency_sign(amounts);
+  const bool is_one_unit = amounts.units.size() == 1 || !sign.empty();
+  const Reading reading = reading_of(column, amounts.units.begin()->first, context.dialect);
+  const std::string pattern = sign.empty()
+                                  ? "^(" + join(amounts.patterns, "|") + ")$"
+                                  : (is_letter(sign.front()) ? "(?i)" : "") + expr::regex_for(sign);
+  const std::string value =
+      fmt::format("coalesce(try({}), {})", reading.amount, reference_to(column));
+  const bool is_live = !sign.empty() && reading.is_sure;
+
+  std::string advice = is_live ? "Take it off:" : "To take it off:";
+  if (!reading.is_sure) advice = "Check the decimal mark. To take it off:";
+  if (!is_one_unit) advice = "Convert them to one unit first. To take the units off:";
+  found.push_back({"units",
+                   &column,
+                   known,
+                   counted(known.count, "number has", "numbers have") +
+                       (is_one_unit ? " a unit" : " units that differ"),
+                   advice,
+                   {setting_where(column, matching(column, pattern), value), is_live}});
+  find_strays(column, amounts, found);
 }
 
 }  // namespace mrclean

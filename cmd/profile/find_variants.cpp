@@ -1,227 +1,212 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <tuple>
+#include <array>
+#include <functional>
 #include <unordered_map>
 
 #include "cmd/profile/findings.h"
+#include "cmd/profile/mends.h"
 #include "cmd/profile/page.h"
+#include "cmd/profile/typos.h"
 #include "core/base/characters.h"
+#include "core/base/folding.h"
 #include "core/base/respelling.h"
-#include "core/expr/quoting.h"
-#include "core/profile/spelling.h"
+
+// One value in several spellings. They are merged in rounds, from the surest to the least sure, and
+// each round is a finding. Only the first is live.
 
 namespace mrclean {
-
-// One value in several spellings.
-
 namespace {
 
-// A value without the white space around it. Its cases keep their own text.
-struct Spelling {
-  std::u32string letters;
-  std::string text;
-  Cases cases;
-};
-using Spellings = std::vector<Spelling>;  // the commonest first
+// The spellings that share a key, the commonest first.
+using Group = std::span<const Spelling* const>;
+using KeyOf = std::function<std::u32string(const Spelling&)>;
 
-// The spellings that are to give way, and the one for each.
-struct Merging {
-  Cases cases;
-  std::vector<std::string> pairs;
-  std::string example;
-
-  void add(const Spelling& odd, const Spelling& usual) {
-    constexpr size_t most_pairs = 2000;
-    if (odd.cases.first.position < cases.first.position) example = usual.text;
-    cases += odd.cases;
-    if (pairs.size() < 2 * most_pairs)
-      pairs.insert(pairs.end(), {expr::quoted_text(odd.text), expr::quoted_text(usual.text)});
+// Leaves one spelling of each group that `should_merge`, with the count of all.
+Merging merge_by(const KeyOf& key_of, const std::function<bool(Group)>& should_merge,
+                 Spellings& spellings) {
+  std::unordered_map<std::u32string, size_t> places;
+  std::vector<std::vector<const Spelling*>> groups;
+  for (const Spelling& spelling : spellings) {
+    const auto [place, is_new] = places.emplace(key_of(spelling), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(&spelling);
   }
-};
+  if (groups.size() == spellings.size()) return {};
 
-bool is_digit_code(char32_t code) { return code >= '0' && code <= '9'; }
-
-std::u32string characters_of(std::string_view text) {
-  std::u32string characters;
-  while (!text.empty()) characters += take_character(text);
-  return characters;
-}
-
-// Those that `is_unwanted` holds for stay where they part two digits.
-std::u32string without(const std::u32string& text, bool (*is_unwanted)(char32_t)) {
-  std::u32string kept;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (!is_unwanted(text[i]) ||
-        (is_digit_code(text[i + 1]) && (i == 0 || is_digit_code(text[i - 1]))))
-      kept += text[i];
-  }
-  return kept;
-}
-
-std::u32string without_case_and_spaces(const Spelling& spelling) {
-  return without(spelling.letters, is_white_space);
-}
-
-// A and A- are grades, and C and C# languages.
-std::u32string without_marks(const Spelling& spelling) {
-  Arena arena;
-  const auto is_mark = [](char32_t code) {
-    return is_white_space(code) || std::u32string_view(U".,'’‘\"“”-–_/()!;:·。，、").find(code) !=
-                                       std::u32string_view::npos;
-  };
-  const std::u32string bare =
-      without(characters_of(without_accents(
-                  arena.copy(in_case(LetterCase::lower, arena.copy(spelling.text), arena)), arena)),
-              is_mark);
-  return bare.size() < 2 || (bare.size() < 3 && spelling.text.ends_with('-')) ? spelling.letters
-                                                                              : bare;
-}
-
-// Such as aB3x, in which case is a part of the code.
-bool has_odd_case(const Spelling& spelling) {
-  const auto turns_upper = [](char a, char b) {
-    return (is_digit(a) || (a >= 'a' && a <= 'z')) && b >= 'A' && b <= 'Z';
-  };
-  return std::ranges::adjacent_find(spelling.text, turns_upper) != spelling.text.end() &&
-         std::ranges::any_of(spelling.text, [](char c) { return c >= 'a' && c <= 'z'; });
-}
-
-Spellings spellings_of(const ColumnProfile& column) {
-  Spellings spellings;
-  std::map<std::string_view, size_t> places;
-  for (const Cases& value : column.vocabulary) {
-    Arena arena;
-    const std::string_view text = trim_white_space(value.sample);
-    const std::string_view padded = arena.copy(text);
-    if (text.empty() || is_placeholder(padded) || text.starts_with('{') || text.starts_with('['))
-      continue;
-    const auto [place, is_new] = places.emplace(text, spellings.size());
-    if (is_new)
-      spellings.push_back(
-          {characters_of(in_case(LetterCase::lower, padded, arena)), std::string(text), {}});
-    spellings[place->second].cases += value;
-  }
-  // Among equals, one that a person would have typed.
-  std::ranges::stable_sort(spellings, {}, [](const Spelling& each) {
-    return std::tuple(~each.cases.count, has_invisible(Bytes(each.text).view()),
-                      each.text.find("  ") != each.text.npos);
-  });
-  return spellings;
-}
-
-// Leaves one spelling of each key, with the cases of all.
-Merging merge_by(std::u32string (*key_of)(const Spelling&), Spellings& spellings) {
   Merging merging;
-  std::map<std::u32string, size_t> places;
   Spellings kept;
-  for (Spelling& spelling : spellings) {
-    const auto [place, is_new] = places.emplace(key_of(spelling), kept.size());
-    if (is_new) {
-      kept.push_back(std::move(spelling));
-    } else {
-      merging.add(spelling, kept[place->second]);
-      kept[place->second].cases.count += spelling.cases.count;
+  for (const Group group : groups) {
+    const bool merges = group.size() > 1 && should_merge(group);
+    kept.push_back(*group.front());
+    for (const Spelling* odd : group.subspan(1)) {
+      if (merges) {
+        merging.add(*odd, *group.front());
+        kept.back().cases.count += odd->cases.count;
+      } else {
+        kept.push_back(*odd);
+      }
     }
   }
+  std::ranges::stable_sort(kept, std::greater(),
+                           [](const Spelling& each) { return each.cases.count; });
   spellings = std::move(kept);
   return merging;
 }
 
-// One letter is added, lost, changed or swapped with the next, in a word of some length.
-bool is_typo(std::u32string_view rare, std::u32string_view common) {
-  constexpr size_t shortest_word = 4;
-  const auto at = static_cast<size_t>(std::ranges::mismatch(rare, common).in1 - rare.begin());
-  const size_t word_start = common.rfind(U' ', at) + 1;
-  if (std::min(common.find(U' ', at), common.size()) < word_start + shortest_word &&
-      !(at < common.size() && common[at] == ' '))
-    return false;
-  const std::u32string_view a = rare.substr(at);
-  const std::u32string_view b = common.substr(at);
-  const auto is_letter_or_none = [](std::u32string_view rest) {
-    return rest.empty() || (!is_digit_code(rest[0]) && rest[0] < 0x2E80);
-  };
-  if (!is_letter_or_none(a) || !is_letter_or_none(b)) return false;
-  if (a.size() != b.size()) return a.size() > b.size() ? a.substr(1) == b : b.substr(1) == a;
-  return !a.empty() && (a.substr(1) == b.substr(1) || (a.size() > 1 && a[0] == b[1] &&
-                                                       a[1] == b[0] && a.substr(2) == b.substr(2)));
+bool always(Group /*group*/) { return true; }
+
+bool is_small(char c) { return c >= 'a' && c <= 'z'; }
+bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+
+// Such as aB3x and MBps, in which case may be a part of the meaning.
+bool has_odd_case(const Spelling& spelling) {
+  const std::string& text = spelling.text;
+  for (size_t i = 1; i < text.size(); ++i) {
+    if (!is_capital(text[i])) continue;
+    if (is_small(text[i - 1]) || (is_capital(text[i - 1]) && is_small(text[i + 1]))) return true;
+    if (is_digit(text[i - 1]) && std::ranges::any_of(text, is_small)) return true;
+  }
+  return false;
 }
 
-// Calls `visit` with the text, and with each text that lacks one of its characters.
-void for_each_neighbour(const std::u32string& text,
-                        const std::function<void(const std::u32string&)>& visit) {
-  visit(text);
-  for (size_t i = 0; i < text.size(); ++i) visit(std::u32string(text).erase(i, 1));
+// A number and a short unit, as 10 mW and 10 MW.
+bool is_measure(const Spelling& spelling) {
+  constexpr size_t longest_unit = 3;
+  const size_t unit = spelling.text.find_first_not_of("0123456789., ");
+  return unit > 0 && unit != std::string::npos && spelling.text.size() - unit <= longest_unit;
 }
 
-// Names have many rare values that lie near common ones. So a typo must stand out among the rare
-// values, or else be long and very rare.
-void add_typos(const Spellings& spellings, Merging& merging) {
-  constexpr uint64_t least_common = 10;
-  constexpr size_t shortest = 5;
-  std::unordered_multimap<size_t, const Spelling*> commons;
-  for (const Spelling& each : spellings) {
-    if (each.cases.count >= least_common && each.letters.size() >= shortest - 1)
-      for_each_neighbour(each.letters, [&](const std::u32string& text) {
-        commons.emplace(std::hash<std::u32string>()(text), &each);
-      });
+// Whether the spellings, which differ only in case and in the amount of white space, are surely
+// one.
+bool is_plainly_one(Group group) {
+  constexpr size_t shortest = 4;
+  constexpr uint64_t least_ratio = 3;
+  const Spelling& usual = *group.front();
+  uint64_t others = 0;
+  for (const Spelling* odd : group.subspan(1)) {
+    const bool has_one_case =
+        std::ranges::none_of(odd->text, is_small) || std::ranges::none_of(odd->text, is_capital);
+    if (!has_one_case && has_odd_case(*odd) != has_odd_case(usual)) return false;
+    others += odd->cases.count;
   }
-  std::vector<std::pair<const Spelling*, const Spelling*>> typos;
-  size_t other_rare = 0;
-  for (const Spelling& rare : spellings) {
-    const Spelling* best = nullptr;
-    for_each_neighbour(rare.letters, [&](const std::u32string& text) {
-      for (auto [near, end] = commons.equal_range(std::hash<std::u32string>()(text)); near != end;
-           ++near) {
-        const Spelling& common = *near->second;
-        const uint64_t count = common.cases.count;
-        const bool is_rare =
-            rare.cases.count <= std::max(std::min<uint64_t>(count / least_common, 3), count / 100);
-        const bool is_long = std::max(rare.letters.size(), common.letters.size()) >= shortest ||
-                             (rare.cases.count == 1 && count >= 50 && spellings.size() < 30);
-        if (is_rare && is_long && (best == nullptr || &common < best) &&
-            is_typo(rare.letters, common.letters))
-          best = &common;
-      }
-    });
-    if (best != nullptr) typos.emplace_back(&rare, best);
-    other_rare += best == nullptr && rare.cases.count <= 3;
+  return usual.letters.size() >= shortest && usual.cases.count >= least_ratio * others &&
+         !is_measure(usual);
+}
+
+// Those that `is_unwanted` holds for stay where they part two digits, or begin a number.
+std::u32string without(const std::u32string& text, bool (*is_unwanted)(char32_t)) {
+  std::u32string kept;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool is_in_number = is_digit_code(text[i + 1]) && (i == 0 || is_digit_code(text[i - 1]));
+    if (is_in_number || !is_unwanted(text[i])) kept += text[i];
   }
-  for (const auto& [rare, common] : typos) {
-    const bool is_plain =
-        rare->letters.size() >= 8 && rare->cases.count * 100 <= common->cases.count;
-    if (other_rare <= typos.size() + 2 || is_plain) merging.add(*rare, *common);
-  }
+  return kept;
+}
+
+std::u32string without_spaces(const Spelling& spelling) {
+  return without(spelling.letters, is_white_space);
+}
+
+bool is_mark(char32_t code) {
+  constexpr std::u32string_view marks = U".,'’‘\"“”-–_/()!;:·。，、";
+  return is_white_space(code) || marks.find(code) != std::u32string_view::npos;
+}
+
+// A and A- are grades, and I/II is not III.
+std::u32string without_marks(const Spelling& spelling, Arena& arena) {
+  arena.clear();
+  const std::string_view plain = unaccented(normal_form(arena.copy(spelling.text), arena), arena);
+  const std::u32string bare =
+      without(characters_of(in_case(LetterCase::lower, plain, arena)), is_mark);
+  const bool is_grade = bare.size() < 2 || (bare.size() < 3 && spelling.text.ends_with('-'));
+  const bool is_roman = bare.find_first_not_of(U"ivx") == std::u32string::npos;
+  return is_grade || is_roman ? spelling.letters : bare;
+}
+
+// Two to four words, none of which gives them an order, as "to" does in a route.
+bool is_like_name(const Spelling& spelling) {
+  constexpr size_t most_words = 4;
+  constexpr auto links = std::to_array<std::u32string_view>(
+      {U" to ", U" vs", U" v ", U" v. ", U" at ", U" of ", U" in ", U" on ", U" over ", U" then ",
+       U" from ", U" not ", U" than ", U" - "});
+  const std::u32string& text = spelling.letters;
+  const auto spaces = static_cast<size_t>(std::ranges::count(text, ' '));
+  const auto is_within = [&](std::u32string_view link) { return text.find(link) != text.npos; };
+  return spaces > 0 && spaces < most_words && std::ranges::count(text, ',') < 2 &&
+         text.find_first_of(U"0123456789/;@&>|+→") == text.npos &&
+         std::ranges::none_of(links, is_within);
+}
+
+// A fingerprint lacks repeated words, so the key also has the number of spaces.
+std::u32string in_any_order(const Spelling& spelling, Arena& arena) {
+  if (!is_like_name(spelling)) return U'=' + spelling.letters;
+  arena.clear();
+  const auto spaces = static_cast<char32_t>(std::ranges::count(spelling.letters, ' '));
+  return spaces + characters_of(fingerprint_of(arena.copy(spelling.text), arena));
+}
+
+bool has_comma(const Spelling* spelling) { return spelling->text.find(',') != std::string::npos; }
+
+// "Lee, Ann" is "Ann Lee". Two orders that both have a comma are lists, and two without one are
+// the same name only if one is the rarer by far.
+bool is_one_name(Group group, Arena& arena) {
+  constexpr uint64_t least_ratio = 2;
+  const bool has_one_order = without_marks(*group[0], arena) == without_marks(*group[1], arena);
+  if (has_one_order && group.size() == 2) return false;
+  if (std::ranges::any_of(group, has_comma)) return !std::ranges::all_of(group, has_comma);
+  return !has_one_order && group[0]->cases.count >= least_ratio * group[1]->cases.count;
+}
+
+void report(const Merging& merging, std::string_view how, bool is_live, const ColumnProfile& column,
+            Findings& found) {
+  if (merging.cases.count == 0) return;
+  found.push_back({"variants",
+                   &column,
+                   merging.cases,
+                   fmt::format("{} from a commoner one, such as {{}}, {}",
+                               counted(merging.cases.count, "value differs", "values differ"), how),
+                   is_live ? "Merge them:" : "If they mean the same, merge them:",
+                   {recoding(column, merging.constants), is_live, Mend::Phase::spellings},
+                   merging.example});
+}
+
+// Among numbers, only a value with a letter in it can be a typo.
+void find_mistyped_numbers(const ColumnProfile& column, Findings& found) {
+  if (count_of("misfits", found) == 0 || column.has_fractions) return;
+  report(find_typos(spellings_of(column)), "by a letter or three", false, column, found);
 }
 
 }  // namespace
 
 void find_variants(const ColumnProfile& column, Findings& found) {
+  constexpr size_t many_spellings = 20;
+  if (column.type == ColumnType::number) find_mistyped_numbers(column, found);
   if (column.type != ColumnType::text) return;
   Spellings spellings = spellings_of(column);
+  const bool are_many = spellings.size() > many_spellings;
   const auto odd_cases = static_cast<size_t>(std::ranges::count_if(spellings, has_odd_case));
-  const bool are_codes = spellings.size() > 20 && odd_cases * 3 > spellings.size() &&
-                         column.values < 4 * spellings.size();
+  const bool are_codes =
+      are_many && odd_cases * 3 > spellings.size() && column.values < 4 * spellings.size();
   if (spellings.size() < 2 || are_codes) return;
-  const auto report = [&](const Merging& merging, std::string_view how, bool is_safe) {
-    if (merging.cases.count == 0) return;
-    found.push_back({"variants",
-                     &column,
-                     merging.cases,
-                     fmt::format("{} from a commoner one, such as {}, {}",
-                                 counted(merging.cases.count, "value differs", "values differ"),
-                                 sample_text(merging.example), how),
-                     is_safe ? "Merge them:" : "If they mean the same, merge them:",
-                     {setting_by(column, "recode", merging.pairs), is_safe,
-                      is_safe ? Finding::Phase::values : Finding::Phase::rows}});
-  };
-  report(merge_by(without_case_and_spaces, spellings), "only in case or spaces", true);
-  // In free text and in names, punctuation and accents are the writer's own.
-  if (spellings.size() > 20 && column.values < 2 * spellings.size()) return;
-  Merging others = merge_by(without_marks, spellings);
-  add_typos(spellings, others);
-  report(others, "by punctuation, accents or one letter", false);
+  // In free text, in names and in keys, each spelling may be the writer's own.
+  const bool mostly_differ = are_many && column.values < 2 * spellings.size();
+
+  Arena arena;
+  if (!mostly_differ) {
+    report(merge_by(&Spelling::letters, is_plainly_one, spellings), "only in case or spaces", true,
+           column, found);
+  }
+  report(merge_by(without_spaces, always, spellings), "in case or spaces", false, column, found);
+  if (!mostly_differ) {
+    const auto key = [&](const Spelling& each) { return without_marks(each, arena); };
+    report(merge_by(key, always, spellings), "in punctuation or accents", false, column, found);
+  }
+  const auto key = [&](const Spelling& each) { return in_any_order(each, arena); };
+  const auto is_one = [&](Group group) { return is_one_name(group, arena); };
+  report(merge_by(key, is_one, spellings), "in the order of words", false, column, found);
+  report(find_typos(spellings), "by a letter or three", false, column, found);
 }
 
 }  // namespace mrclean

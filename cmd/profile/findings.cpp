@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <iterator>
 #include <map>
 
+#include "cmd/profile/mends.h"
 #include "cmd/profile/page.h"
 #include "core/data/names.h"
-#include "core/expr/quoting.h"
 
 namespace mrclean {
 namespace {
@@ -39,37 +42,75 @@ void find_rejections(const Tally& total, Findings& found) {
   }
 }
 
-// Where no column tells the rows apart, equal ones may be separate events.
-void find_duplicates(const Profile& profile, Findings& found) {
-  if (profile.duplicates.count == 0) return;
-  const auto rows = static_cast<double>(profile.rows);
-  double combinations = 1;
-  for (const ColumnProfile& column : profile.columns)
-    combinations *= static_cast<double>(column.distinct + (column[Trait::null].count > 0));
-  const double by_chance = rows * rows / 2 / combinations;
-  const bool are_chance =
-      profile.rows >= 50 && 3 * by_chance > static_cast<double>(profile.duplicates.count);
-  found.push_back(
-      {"duplicates",
-       nullptr,
-       profile.duplicates,
-       counted(profile.duplicates.count, "row repeats", "rows repeat") + " an earlier one",
-       are_chance ? "With so few different values, that may be chance. If it is not, drop them:"
-                  : "Drop them:",
-       {"dedupe *", !are_chance, Finding::Phase::duplicates}});
+bool is_empty(const ColumnProfile& column) {
+  return column.values == column[Trait::spaced_null].count;
+}
+
+Finding emptiness_of(const ColumnProfile& column, const Profile& profile) {
+  Finding finding{"empty", &column, column.looks.any_of({Trait::null, Trait::spaced_null}),
+                  "no row has a value"};
+  if (std::ranges::all_of(profile.columns, is_empty)) return finding;
+  finding.advice = "To leave the column out:";
+  finding.mend = {"drop " + reference_to(column), false, Mend::Phase::columns};
+  return finding;
+}
+
+// A cause comes before what it would explain.
+Findings findings_of(const ColumnProfile& column, const FindingContext& context) {
+  Findings found;
+  if (is_empty(column) && context.profile.rows > 1)
+    found.push_back(emptiness_of(column, context.profile));
+  find_mojibake(column, found);
+  find_units(column, context, found);
+  find_affix(column, found);
+  find_serial_dates(column, found);
+  find_synonyms(column, found);
+  find_shapes(column, found);
+  find_misfits(column, found);
+  find_marks(column, context, found);
+  find_times(column, context, found);
+  find_spaces(column, context, found);
+  find_placeholder_words(column, found);
+  find_far_values(column, found);
+  find_variants(column, found);
+  find_repeated_key(column, context.profile, found);
+  return found;
+}
+
+// For a column that no recipe could tell from its namesake.
+void withdraw_mends(Findings& found) {
+  for (Finding& finding : found) {
+    if (finding.mend.phase == Mend::Phase::reading || finding.mend.line.empty()) continue;
+    finding.mend = {};
+    finding.advice = "To mend it, first give the column a name of its own with --header --columns.";
+  }
+}
+
+// The reasons for rejection are not listed, and come first.
+size_t rank_of(const Finding* finding) {
+  constexpr auto kinds = std::to_array<std::string_view>(
+      {"duplicates",     "repeated-key", "mojibake",     "decimal-comma", "decimal-point",
+       "grouped-digits", "either-first", "serial-dates", "placeholder",   "misfits",
+       "outliers",       "variants",     "synonyms",     "mixed-times",   "day-first",
+       "units",          "affix",        "shapes",       "late-keys",     "invisible",
+       "spaces",         "empty"});
+  const auto* const known = std::ranges::find(kinds, finding->kind);
+  return known == kinds.end() ? 0 : static_cast<size_t>(known - kinds.begin()) + 1;
 }
 
 }  // namespace
 
-std::string setting(const ColumnProfile& column, std::string_view expression) {
-  const std::string name = expr::quoted_name(column.name);
-  return fmt::format("set {}={}", name, fmt::format(fmt::runtime(expression), name));
+uint64_t count_of(std::string_view kind, const Findings& found) {
+  uint64_t count = 0;
+  for (const Finding& finding : found) count += finding.kind == kind ? finding.where.count : 0;
+  return count;
 }
 
-std::string setting_by(const ColumnProfile& column, std::string_view function,
-                       std::span<const std::string> arguments) {
-  return fmt::format("set {0}={1}({0}, {2})", expr::quoted_name(column.name), function,
-                     join(arguments, ", "));
+std::vector<const Finding*> by_gravity(std::span<const Finding> findings) {
+  std::vector<const Finding*> sorted;
+  for (const Finding& finding : findings) sorted.push_back(&finding);
+  std::ranges::stable_sort(sorted, {}, rank_of);
+  return sorted;
 }
 
 Findings find_faults(const FindingContext& context, const Tally& total) {
@@ -82,25 +123,13 @@ Findings find_faults(const FindingContext& context, const Tally& total) {
                      "To see those too, list the keys in --columns."});
   }
   find_duplicates(profile, found);
+
   std::map<std::string, size_t> uses;
   for (const ColumnProfile& column : profile.columns) ++uses[loose_name(column.name)];
   for (const ColumnProfile& column : profile.columns) {
-    const size_t first = found.size();
-    find_units(column, context, found);
-    find_shapes(column, found);
-    find_spellings(column, context, found);
-    find_far_values(column, found);
-    find_variants(column, found);
-    find_repeated_key(column, profile, found);
-    // No recipe could tell the column from its namesake.
-    const bool has_name = !is_blank(column.name) && uses[loose_name(column.name)] == 1;
-    for (Finding& finding : std::span(found).subspan(first)) {
-      if (has_name || finding.mend.phase == Finding::Phase::reading || finding.mend.line.empty())
-        continue;
-      finding.mend = {};
-      finding.advice =
-          "To mend it, first give the column a name of its own with --header --columns.";
-    }
+    Findings own = findings_of(column, context);
+    if (is_blank(column.name) || uses[loose_name(column.name)] > 1) withdraw_mends(own);
+    std::ranges::move(own, std::back_inserter(found));
   }
   return found;
 }

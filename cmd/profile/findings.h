@@ -11,23 +11,36 @@
 
 namespace mrclean {
 
-// Something that is wrong with the input, or may be.
-struct Finding {
+// A line of a recipe. It changes only the values that its finding counts.
+struct Mend {
   // In the order in which a recipe takes them.
-  enum class Phase : uint8_t { reading, spaces, placeholders, values, rows, duplicates, keys };
-
-  struct Mend {
-    std::string line{};    // of a recipe; empty if there is none
-    bool is_safe = false;  // it loses nothing, and needs no judgement
-    Phase phase = Phase::values;
+  enum class Phase : uint8_t {
+    reading,
+    encoding,
+    spaces,
+    placeholders,
+    spellings,
+    values,
+    rows,
+    duplicates,
+    keys,
+    columns
   };
 
+  std::string line{};    // empty if there is none
+  bool is_live = false;  // it never makes two things one, and removes no fact
+  Phase phase = Phase::values;
+};
+
+// Something that is wrong with the input, or may be.
+struct Finding {
   std::string kind;
   const ColumnProfile* column;  // null if it is about whole rows
   Cases where;                  // its count is 0 if no one line is to blame
-  std::string what;             // such as "3 values are not numbers"
-  std::string advice{};         // perhaps empty
+  std::string what;      // such as "3 times are not written like {}", without the user's text
+  std::string advice{};  // perhaps empty; if it ends in a colon, the mend follows it
   Mend mend{};
+  std::string example{};  // the value that {} stands for, which each report shows in its own way
 };
 
 using Findings = std::vector<Finding>;
@@ -42,20 +55,34 @@ struct FindingContext {
 // Those about whole rows, and then each column's. They point into the profile.
 Findings find_faults(const FindingContext& context, const Tally& total);
 
-// Each adds those of some kinds for one column.
-void find_spellings(const ColumnProfile& column, const FindingContext& context, Findings& found);
+// The findings, with those that lose or miscount rows first and what is only untidy last.
+std::vector<const Finding*> by_gravity(std::span<const Finding> findings);
+
+void find_duplicates(const Profile& profile, Findings& found);
+
+// Each adds the findings of some kinds for one column. `found` holds that column's earlier ones,
+// which may explain what a finder sees.
+void find_mojibake(const ColumnProfile& column, Findings& found);
+void find_units(const ColumnProfile& column, const FindingContext& context, Findings& found);
+void find_affix(const ColumnProfile& column, Findings& found);
+void find_serial_dates(const ColumnProfile& column, Findings& found);
+void find_synonyms(const ColumnProfile& column, Findings& found);
+void find_shapes(const ColumnProfile& column, Findings& found);
+void find_misfits(const ColumnProfile& column, Findings& found);
+void find_marks(const ColumnProfile& column, const FindingContext& context, Findings& found);
+void find_times(const ColumnProfile& column, const FindingContext& context, Findings& found);
+void find_spaces(const ColumnProfile& column, const FindingContext& context, Findings& found);
+void find_placeholder_words(const ColumnProfile& column, Findings& found);
 void find_far_values(const ColumnProfile& column, Findings& found);
 void find_variants(const ColumnProfile& column, Findings& found);
-void find_units(const ColumnProfile& column, const FindingContext& context, Findings& found);
-void find_shapes(const ColumnProfile& column, Findings& found);
 void find_repeated_key(const ColumnProfile& column, const Profile& profile, Findings& found);
 
-bool is_named_as_key(const std::string& name);
+// How many values the findings of a kind count.
+uint64_t count_of(std::string_view kind, const Findings& found);
 
-// The recipe's line that sets a column. In `expression`, {0} stands for the column.
-std::string setting(const ColumnProfile& column, std::string_view expression);
-// The same with more arguments, whose braces are text.
-std::string setting_by(const ColumnProfile& column, std::string_view function,
-                       std::span<const std::string> arguments);
+// Whether `part` is at least that many hundredths of `whole`.
+inline bool reaches_percent(uint64_t part, uint64_t whole, uint64_t percent) {
+  return part * 100 >= whole * percent;
+}
 
 }  // namespace mrclean

@@ -52,14 +52,14 @@ std::string object_of(const ColumnProfile& column, std::span<const Input> inputs
 
 std::string object_of(const Finding& finding, std::span<const Input> inputs) {
   return fmt::format(
-      R"({{"kind":"{}","column":{},"count":{},"first":{},"advice":{},"step":{}}})", finding.kind,
-      finding.column != nullptr ? string_of(finding.column->name) : "null", finding.where.count,
-      first_of(finding.where, inputs),
+      R"({{"kind":"{}","column":{},"count":{},"first":{},"advice":{},"step":{},"live":{}}})",
+      finding.kind, finding.column != nullptr ? string_of(finding.column->name) : "null",
+      finding.where.count, first_of(finding.where, inputs),
       finding.advice.empty()
           ? "null"
           : string_of(finding.advice +
                       (finding.advice.ends_with(':') ? ' ' + finding.mend.line : "")),
-      finding.mend.line.empty() ? "null" : string_of(finding.mend.line));
+      finding.mend.line.empty() ? "null" : string_of(finding.mend.line), finding.mend.is_live);
 }
 
 // One element a line.

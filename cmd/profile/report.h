@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "cmd/profile/column_names.h"
 #include "cmd/profile/findings.h"
 #include "cmd/profile/page.h"
 #include "core/input/inputs.h"

@@ -16,7 +16,7 @@ std::string evidence_for(const Finding& finding, std::span<const Input> inputs) 
 
 std::string as_recipe(const Report& report, std::span<const std::string> given,
                       bool follows_recipe) {
-  using Phase = Finding::Phase;
+  using Phase = Mend::Phase;
   std::string text =
       fmt::format("# Suggested from {}. A line that is commented out needs your judgement.\n",
                   counted(report.profile.rows, "row", "rows"));
@@ -24,7 +24,7 @@ std::string as_recipe(const Report& report, std::span<const std::string> given,
   if (follows_recipe) text += "then\n";
 
   // Several findings may share one mend.
-  std::vector<std::pair<const Finding::Mend*, std::string>> mends;
+  std::vector<std::pair<const Mend*, std::string>> mends;
   std::map<std::string_view, size_t> places;
   std::string others;
   for (const Finding& finding : report.findings) {
@@ -41,7 +41,7 @@ std::string as_recipe(const Report& report, std::span<const std::string> given,
   for (const auto& [mend, evidence] : mends) {
     const bool is_dedupe = mend->phase >= Phase::duplicates;
     text += fmt::format("\n{}{}{}{}\n", is_dedupe && has_dedupe ? "then\n" : "", evidence,
-                        mend->is_safe ? "" : "# ", mend->line);
+                        mend->is_live ? "" : "# ", mend->line);
     has_dedupe |= is_dedupe;
   }
   if (report.findings.empty()) text += "# Nothing was found to mend.\n";

@@ -171,22 +171,10 @@ void add_tables(const Profile& profile, size_t width, Page& page) {
   page.add_table(second);
 }
 
-// What loses or miscounts rows comes first, and what is only untidy last.
-size_t rank_of(const Finding& finding) {
-  constexpr auto kinds = std::to_array<std::string_view>(
-      {"duplicates", "repeated-key", "decimal-comma", "decimal-point", "grouped-digits",
-       "day-first", "either-first", "placeholder", "misfits", "outliers", "variants", "mixed-times",
-       "units", "shapes", "late-keys", "invisible", "spaces"});
-  const auto* const known = std::ranges::find(kinds, finding.kind);
-  return known == kinds.end() ? 0 : static_cast<size_t>(known - kinds.begin()) + 1;
-}
-
 void add_findings(const Report& report, size_t width, Page& page) {
   constexpr size_t most_shown = 30;
   constexpr size_t indent = 4;
-  std::vector<const Finding*> sorted;
-  for (const Finding& finding : report.findings) sorted.push_back(&finding);
-  std::ranges::stable_sort(sorted, {}, [](const Finding* each) { return rank_of(*each); });
+  const std::vector<const Finding*> sorted = by_gravity(report.findings);
   page.add_blank_line();
   page.add_paragraph("To look at", 0, Style::bold);
   for (const Finding* finding : std::span(sorted).first(std::min(sorted.size(), most_shown))) {
@@ -207,8 +195,10 @@ void add_findings(const Report& report, size_t width, Page& page) {
 }  // namespace
 
 std::string description_of(const Finding& finding, std::span<const Input> inputs) {
-  const std::string text =
-      (finding.column != nullptr ? name_text(*finding.column) + ": " : "") + finding.what;
+  std::string text = finding.what;
+  if (const size_t at = text.find("{}"); at != std::string::npos)
+    text.replace(at, 2, sample_text(finding.example));
+  if (finding.column != nullptr) text = name_text(*finding.column) + ": " + text;
   const auto& [count, first, sample] = finding.where;
   if (first.origin.input == Origin::none) return fmt::format("{}: {}", text, sample_text(sample));
   return fmt::format("{}, {}at {}{}: {}", text, count > 1 ? "first " : "",

@@ -16,6 +16,15 @@ Term make_mend(Operands operands) {
   return term_of(per_row(change, as_text(operands[0])));
 }
 
+// A sound field is handed on whole, so that JSON's numbers and missing keys stay what they are.
+Term make_repair(Operands operands) {
+  const auto repair = [](RowContext context, const Field& field) {
+    const std::string_view text = repaired(field.text(), context.arena());
+    return text.size() == field.size ? field : text_from(field, text);
+  };
+  return {ValueType::field, per_row(repair, as_text(operands[0]))};
+}
+
 // Spreadsheets count 1900-01-01 as day 1, and take 1900 for a leap year.
 bool set_serial_day(const Decimal& serial, CivilTime& time) {
   constexpr int64_t milliseconds_a_day = 86'400'000;
@@ -58,7 +67,7 @@ Term make_excel_time(Operands operands) {
 const std::vector<Function> mending_functions{
     {"excel_time", "number", 1, 1, make_excel_time},
     {"fingerprint", "text", 1, 1, make_mend<fingerprint_of>},
-    {"repair", "text", 1, 1, make_mend<repaired>},
+    {"repair", "text", 1, 1, make_repair},
     {"unaccent", "text", 1, 1, make_mend<unaccented>},
 };
 

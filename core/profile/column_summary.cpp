@@ -21,12 +21,11 @@ void choose_type(ColumnProfile& profile, bool has_one_number) {
   const Looks& looks = profile.looks;
   const uint64_t numbers = has_one_number && looks[text].count > 0 ? 0 : looks.numbers().count;
   const uint64_t most = std::max(numbers, looks.times().count);
-  if (most == 0 || most * 2 < profile.values - looks.any_of({spaced_null, placeholder}).count)
-    return;
+  if (most == 0 || most * 2 < looks.count_meant(profile.values)) return;
   profile.type = numbers == most ? ColumnType::number : ColumnType::time;
   profile.strays =
       looks.any_of({container, text}) + (numbers == most ? looks.times() : looks.numbers());
-  profile.misfits = profile.strays + looks.any_of({spaced_null, placeholder});
+  profile.misfits = profile.strays + looks.any_of({spaced_null, placeholder, mojibake});
   if (numbers == most) profile.misfits += looks[other_mark];
 }
 

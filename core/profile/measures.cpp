@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/base/characters.h"
+#include "core/base/mojibake.h"
 #include "core/profile/spelling.h"
 #include "core/sort/radix_sort.h"
 #include "core/value/amount.h"
@@ -128,6 +129,12 @@ class Measures::Pass {
     measures_.texts_.histogram.add(
         static_cast<double>(is_plain ? text.size() : count_characters(text)), seen.count);
     fields_[row] = Field(trim_white_space(text), seen.field.kind);
+    if (!is_plain && !is_json_container(seen.field) && is_mojibake(text)) {
+      // Its no-break spaces and controls are parts of other characters.
+      note(Trait::mojibake, row);
+      if (trim(text).size() != text.size()) note(Trait::spaced, row);
+      return;
+    }
     if (!is_plain && has_invisible(text)) note(Trait::invisible, row);
     if (fields_[row].size != text.size()) {
       note(trim(text).size() != text.size() ? Trait::spaced : Trait::oddly_spaced, row);
@@ -154,7 +161,9 @@ class Measures::Pass {
     const bool tells_mark =
         fit == Fit::only_this || (is_plain && number.scale > 0 && number.scale != 3);
     note(is_in_doubt ? Trait::either_mark : tells_mark ? Trait::own_mark : Trait::number, row);
-    numbers_filler_.add(number, to_double(number), values_[row]);
+    const double near = to_double(number);
+    numbers_filler_.add(number, near, values_[row]);
+    if (near >= least_serial_day && near < serial_day_limit) note(Trait::serial_day, row);
     measures_.has_fractions_ |= number.scale > 0;
     if (field.size >= looks_.digits.size())
       looks_.digits.resize(std::min<size_t>(field.size, longest_shape) + 1);
@@ -204,6 +213,7 @@ class Measures::Pass {
     }
     looks_.time_styles.resize(TimeStyle::count);
     looks_.time_styles[style.index()].note(values_[row]);
+    if (style.date > TimeStyle::Date::year_first) looks_.has_short_years |= has_short_year(text);
     looks_.has_seconds |= time.second != 0 || time.nanosecond != 0 || time.zone != Zone::none ||
                           (text[text.size() - 3] == ':' && text[text.size() - 6] == ':');
     return true;
@@ -226,6 +236,8 @@ class Measures::Pass {
         looks_.placeholders.note(field.text(), seen);
         continue;
       }
+      looks_.note_prefix(field.text());
+      if (!looks_.texts.are_too_many()) looks_.texts.note(field.text().substr(0, kept_size), seen);
       const std::optional<Lanes> form = form_of_code(field.text());
       const auto is_alike = [&](const Alike& each) {
         return lane_bits(each.form == *form) == 0xFFFF && each.field.kind == field.kind;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,6 +10,7 @@
 
 #include "core/profile/extremes.h"
 #include "core/profile/histogram.h"
+#include "core/profile/spelling.h"
 #include "core/value/number_text.h"
 
 namespace mrclean {
@@ -16,8 +18,9 @@ namespace mrclean {
 // What one pass finds out about a table.
 
 inline constexpr size_t commonest_count = 10;
-// The bytes that are kept of a value. One that fills them is shown as cut.
-inline constexpr size_t kept_size = 101;
+// The bytes that are kept of a value. One that fills them is taken to be cut.
+inline constexpr size_t kept_size = 201;
+// The start of a value, with an ellipsis if there is more.
 std::string shown_text(std::string_view kept);
 
 // Unix seconds, and the offset of the clock that showed them.
@@ -43,12 +46,18 @@ enum class Trait : uint8_t {
   spaced_null,
   placeholder,
   container,  // of JSON
+  mojibake,
   text,
   spaced,
   oddly_spaced,  // has other white space around it
+  serial_day,    // a number that a spreadsheet may have made of a date
   invisible,
 };
 inline constexpr size_t trait_count = static_cast<size_t>(Trait::invisible) + 1;
+
+// The numbers that count as Trait::serial_day: those of 1927 to 2091.
+inline constexpr double least_serial_day = 10'000;
+inline constexpr double serial_day_limit = 70'000;
 
 // How a column's values are written.
 struct Looks {
@@ -60,13 +69,26 @@ struct Looks {
   Cases times() const {
     return any_of({Trait::time, Trait::month_first, Trait::either_first, Trait::day_first});
   }
+  Cases times_with(TimeStyle::Date date) const;
+  Cases times_with(TimeStyle::Clock clock) const;
+  Cases times_with(TimeStyle::Date date, TimeStyle::Clock clock) const;
+  // The values that are neither null nor a word for that.
+  uint64_t count_meant(uint64_t values) const {
+    return values - any_of({Trait::placeholder, Trait::spaced_null}).count;
+  }
+  // The texts, or their shapes where the texts were too many to keep. Each kind has a sample.
+  const Kinds& sampled_texts() const { return texts.are_too_many() ? shapes : texts; }
+  void note_prefix(std::string_view text);
   void merge(const Looks& other);
 
   std::array<Cases, trait_count> traits;
   std::vector<Cases> digits;       // the numbers that are only digits, by how many
   std::vector<Cases> time_styles;  // by TimeStyle::index
   bool has_seconds = false;        // or anything else after the minutes
+  bool has_short_years = false;
+  std::optional<std::string> prefix;  // that all text shares
   Kinds placeholders{64};
+  Kinds texts{32};
   Kinds shapes{200};  // of text
   Kinds units{40};    // of text with one number: what is before it, a NUL, and what is after
   std::array<uint64_t, 4> amount_fits{};  // of those numbers, by Fit

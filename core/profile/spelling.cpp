@@ -86,6 +86,11 @@ bool parse_dashed_time(std::string_view text, TimeSpelling spelling, CivilTime& 
   return parse_time(slashed, spelling, out, fit);
 }
 
+bool has_short_year(std::string_view text) {
+  const std::string_view date = text.substr(0, text.find(':'));
+  return std::ranges::search_n(date, 4, true, {}, is_digit).empty();
+}
+
 TimeStyle style_of_time(std::string_view text) {
   using Date = TimeStyle::Date;
   using Clock = TimeStyle::Clock;

@@ -58,5 +58,7 @@ struct TimeStyle {
   }
 };
 TimeStyle style_of_time(std::string_view text);
+// Whether a time's year has only two digits.
+bool has_short_year(std::string_view text);
 
 }  // namespace mrclean

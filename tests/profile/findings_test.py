@@ -82,12 +82,95 @@ class Findings(unittest.TestCase):
             left = self.kinds(self.mended(text))
             self.assertEqual(left, self.kinds(text, "-f", self.recipe))
             self.assertLessEqual(
-                left, {(kind, column) for kind, column, *_, safe in planted if not safe}, seed
+                {column for _, column in left},
+                {column for _, column, *_, live in planted if not live},
+                seed,
             )
             self.recipe.write_text(re.sub(r"(?m)^# (?=[a-z])", "", self.recipe.read_text()))
             self.assertEqual(
                 self.kinds(text, "-f", self.recipe) - {("misfits", "phone")}, set(), seed
             )
+
+    def test_a_mend_changes_only_the_values_that_its_finding_counts(self):
+        for seed, (kind, column, spoil, count, live) in enumerate(DIRT):
+            if kind in ("repeated-key", "empty"):
+                continue
+            dice = random.Random(seed)
+            rows = clean_rows(dice, 600, [column])
+            places = plant(dice, rows, column, spoil, count)
+            rows += [{"id": "601", column: "NA"}, {"id": "602", column: ""}]
+            (finding,) = (each for each in self.findings(as_csv(rows)) if each["kind"] == kind)
+            self.assertEqual(finding["live"], live, finding)
+            self.recipe.write_text(finding["step"])
+            after = csv.DictReader(io.StringIO(self.mrclean(as_csv(rows), "run", "-f", self.recipe)))
+            kept = {(row["id"], row[column]) for row in after}
+            changed = [i for i, row in enumerate(rows) if (row["id"], row[column]) not in kept]
+            self.assertEqual(changed, places, finding)
+
+    def test_what_may_be_meant_is_left_as_it_is(self):
+        for values in [
+            ["West Field"] * 5 + ["Westfield"],
+            ["Ismet"] * 5 + ["İsmet"],
+            ["Lima"] * 5 + ["LIMA"] * 2,
+            ["Mb"] * 5 + ["MB"],
+            ["10 mW"] * 5 + ["10 MW"],
+            ["Mbps"] * 5 + ["MBps"],
+            ["Up", "Unknown", "Heat", "?"],
+            ["3", "4", "5", "6", "7", "-1"],
+            ["$5", "€6", "$7"],
+            ["5%", "6%", "7%"],
+            ["250K", "260K", "275K"],
+            ["2021-05-06", "2021-05-07T08:00", "2021-05-08 09:00:30"],
+            ["5/16/2021", "5/17/2021 8:00"],
+            ["16/5/2021", "1/6/2021"],
+            ["2021-05-06", "2021-05-07", "5/6/2021"],
+            ["2021-05-06", "5/16/2021", "16/5/2021"],
+            ["1,5", "2,25", "3,5"],
+        ]:
+            text = as_csv([{"n": i, "x": value} for i, value in enumerate(values)])
+            self.assertEqual(self.mended(text), text)
+
+    def test_live_lines_give_the_right_values(self):
+        for values, expected in [
+            (
+                ["2021-05-06T07:08", "16 May 2021", "5/17/2021 8:00 PM", "2021-05-09"],
+                ["2021-05-06T07:08", "2021-05-16", "2021-05-17T20:00", "2021-05-09"],
+            ),
+            (["2021-05-06", "16-5-2021", "1-6-2021"], ["2021-05-06", "2021-05-16", "2021-06-01"]),
+            (["$1,234", "$2,500", "007", "-"], ["1234", "2500", "007", ""]),
+            (["1.234,50 €", "7,25 €", "2.500 €"], ["1234.5", "7.25", "2500"]),
+            (["voilÃ\u00a0", " ici"], ["voilÃ\u00a0", "ici"]),
+        ]:
+            text = as_csv([{"n": i, "x": value} for i, value in enumerate(values)])
+            self.assertEqual(
+                [row["x"] for row in csv.DictReader(io.StringIO(self.mended(text)))], expected
+            )
+
+    def test_equal_rows_are_dropped_only_beside_a_key(self):
+        dice = random.Random(1)
+        people = [{"deck": dice.choice("ABC"), "age": dice.randint(1, 70)} for _ in range(200)]
+        texts = [{"spam": i % 2, "text": f"message {i}"} for i in range(200)]
+        numbered = [{"id": i} | row for i, row in enumerate(people)]
+        for rows, is_dropped in [(people, False), (texts, False), (numbered, True)]:
+            text = as_csv(rows + rows[:2])
+            self.assertIn(("duplicates", None), self.kinds(text))
+            self.assertEqual(self.mended(text), as_csv(rows) if is_dropped else text)
+
+    def test_mojibake_stands_in_for_what_it_causes(self):
+        towns = ["Malmö"] * 30 + ["Città"] * 30
+        towns += [town.encode().decode("latin-1") for town in ("Malmö", "Città", "Åre")]
+        text = as_csv([{"n": i, "town": town} for i, town in enumerate(towns)])
+        self.assertEqual(self.kinds(text), {("mojibake", "town")})
+
+    def test_what_a_mend_leaves_is_found_before_and_after_it(self):
+        for unit in ("{}cm", "${}"):
+            heights = [unit.format(150 + i % 50) if i % 30 else "6'2\"" for i in range(1, 300)]
+            text = as_csv([{"n": i, "x": height} for i, height in enumerate(heights)])
+            units, misfits = self.findings(text)
+            self.assertEqual((misfits["count"], misfits["first"]["value"]), (9, "6'2\""))
+            self.recipe.write_text(units["step"])
+            (left,) = self.findings(self.mrclean(text, "run", "-f", self.recipe))
+            self.assertEqual((left["kind"], left["count"]), ("misfits", 9))
 
     def test_repeats_are_counted_exactly_past_memory(self):
         lines = [f"{i},x{i % 7}\n" for i in range(400_000)]

@@ -11,6 +11,9 @@ Meghan Simon Simone Oliver Olivia Victor Viktor Robert Roberto Teresa Theresa"""
 LAST = "Smith Lee Müller O'Neil Garcia Chen Patel Novak Silva Jones Brown Kim Rossi Haddad".split()
 CITIES = ["Santiago", "Nairobi", "São Paulo", "New York", "Hanoi", "Oslo", "Melbourne", "Toronto"]
 WORDS = "the a of red box was late very good bad and not fits well broke after two days".split()
+HOSPITALS = ["Northern General Hospital", "Saint Brigid Medical Centre", "Riverside Infirmary"]
+ADDRESSES = ["12 Harbour Road", "1720 University Avenue", "48 East Station Street"]
+MEASURES = ["CARD-INF-1", "CARD-INF-2", "SURG-VTE-1"]
 CHINESE = "北京 上海 广州 深圳 杭州 成都 南京 南宁 西安 西宁".split()
 
 
@@ -71,6 +74,18 @@ CLEAN = {
     "at": lambda d, i: f"{moment(d):%Y-%m-%dT%H:%M:%S}{d.choice(['Z', '+02:00'])}",
     "us_day": lambda d, i: f"{d.randint(1, 12)}/{13 if i == 0 else d.randint(1, 28)}/2024",
     "clock": lambda d, i: f"{d.randint(0, 23)}:{d.randint(0, 59):02}",
+    "member": lambda d, i: d.choice(["Yes", "No"]),
+    "hospital": lambda d, i: d.choice(HOSPITALS),
+    "address": lambda d, i: d.choice(ADDRESSES) if i % 9 else f"{100 + i} Harbour Road",
+    "measure": lambda d, i: d.choice(MEASURES) if i % 9 else f"CARD-INF-{i + 3}",
+    "route": lambda d, i: " to ".join(d.sample(CITIES, 2)),
+    "term": lambda d, i: f"GO:{digits(d, 7)}",
+    "link": lambda d, i: f"https://example.org/?page={i}",
+    "gene": lambda d, i: f"rs{d.randint(1000, 10**8)}",
+    "subject": lambda d, i: f"{100 + i // 4}{'a' if i % 25 == 3 else ''}",
+    "ticket": lambda d, i: d.choice([i + 100] * 60 + [3100000 + i] + [f"PC {i}"] * 20),
+    "rank": lambda d, i: i + (i % 25 != 3),
+    "seen": lambda d, i: f"{moment(d):{'%F' if i % 2 else '%FT%R'}}",
     "sparse": lambda d, i: d.choice(["", "NA", "yes"]),
 }
 
@@ -86,22 +101,35 @@ def day_as(pattern):
     return lambda text: date.fromisoformat(text).strftime(pattern)
 
 
-# The finding's kind and column, what becomes of a value, in how many rows, and whether it is mended.
+# The finding's kind and column, what becomes of a value, in how many rows, and whether its mend is live.
 DIRT = [
     ("repeated-key", "id", lambda _: "1", 2, False),
     ("repeated-key", "order_no", lambda _: "A1000", 1, False),
     ("repeated-key", "uuid", lambda _: str(uuid.UUID(int=7)), 3, False),
     ("variants", "city", str.upper, 9, True),
-    ("variants", "city", lambda _: "NewYork", 2, True),
+    ("variants", "city", lambda _: "New  York", 2, True),
+    ("variants", "city", lambda _: "NewYork", 2, False),
+    ("variants", "city", lambda _: "York, New", 2, False),
+    ("variants", "hospital", lambda _: "Nothern Genral Hospitel", 1, False),
+    ("variants", "address", lambda _: "1720 Univercity Avenu", 1, False),
+    ("variants", "address", lambda _: "17x0 University Avenue", 1, False),
+    ("variants", "measure", lambda _: "SURG-VXE-1", 1, False),
+    ("mojibake", "city", lambda _: "São Paulo".encode().decode("cp1252"), 5, False),
+    ("synonyms", "member", lambda text: text[0], 20, False),
+    ("serial-dates", "day", lambda _: "44321", 4, False),
+    ("affix", "city", lambda text: f"Lives in: {text}", 600, False),
+    ("empty", "city", lambda _: "", 600, False),
+    ("misfits", "height", lambda _: "6'2\"", 3, False),
+    ("misfits", "zip", lambda text: f"{text[:2]}x{text[3:]}", 3, False),
     ("variants", "city", lambda text: text + ".", 3, False),
     ("variants", "city", lambda _: "Sao Paulo", 4, False),
     ("variants", "city", lambda _: "Melborune", 1, False),
-    ("placeholder", "age", lambda _: "-1", 40, True),
-    ("placeholder", "age", lambda _: "999", 5, True),
+    ("placeholder", "age", lambda _: "-1", 40, False),
+    ("placeholder", "age", lambda _: "999", 5, False),
     ("placeholder", "height", lambda _: "?", 5, True),
-    ("placeholder", "city", lambda _: "-1", 400, True),
-    ("placeholder", "city", lambda _: "Unknown", 7, True),
-    ("placeholder", "day", lambda _: "1900-01-01", 6, True),
+    ("placeholder", "city", lambda _: "-1", 400, False),
+    ("placeholder", "city", lambda _: "Unknown", 7, False),
+    ("placeholder", "day", lambda _: "1900-01-01", 6, False),
     ("outliers", "age", lambda _: "150", 2, False),
     ("outliers", "height", lambda _: "1.72", 1, False),
     ("outliers", "day", lambda _: "2202-03-04", 1, False),
@@ -109,8 +137,8 @@ DIRT = [
     ("shapes", "sku", lambda text: text.replace("-", ""), 3, False),
     ("shapes", "email", lambda text: text.replace("@", " at "), 2, False),
     ("units", "amount", lambda text: f"${float(text):,.2f}", 600, True),
-    ("units", "height", lambda text: f"{text} cm", 50, True),
-    ("units", "score", lambda text: f"{text}%", 600, True),
+    ("units", "height", lambda text: f"{text} cm", 50, False),
+    ("units", "score", lambda text: f"{text}%", 600, False),
     ("mixed-times", "day", day_as("%d %b %Y"), 30, True),
     ("mixed-times", "day", day_as("%d/%m/%Y"), 100, True),
     ("invisible", "city", lambda text: text + "\u00a0", 3, True),

@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cmd/profile/findings.h"
+#include "cmd/profile/mends.h"
+#include "cmd/profile/page.h"
+#include "core/base/characters.h"
+#include "core/expr/quoting.h"
+
+// Characters that do not belong to a value: mojibake, a label in front, and white space.
+
+namespace mrclean {
+namespace {
+
+bool has_mojibake(const ColumnProfile& column) { return column[Trait::mojibake].count > 0; }
+
+// Mojibake may end in a no-break space that is half of a letter, so only ASCII is trimmed off it.
+Mend trimming(const ColumnProfile& column, const FindingContext& context) {
+  if (!column.is_nested && !context.follows_recipe &&
+      std::ranges::none_of(context.profile.columns, has_mojibake))
+    return {"trim", true, Mend::Phase::reading};
+  const std::string name = reference_to(column);
+  const std::string trimmed =
+      fmt::format("trim({}{})", name, has_mojibake(column) ? R"(, " \t\r\n")" : "");
+  return {setting_where(column, fmt::format("{} != {}", trimmed, name), trimmed), true,
+          Mend::Phase::spaces};
+}
+
+std::string advice_for(const Mend& trim) {
+  return trim.phase == Mend::Phase::reading ? "Give --trim." : "Trim them:";
+}
+
+Mend removal_of_invisible(const ColumnProfile& column) {
+  const std::string odd_spaces = R"(\x{A0}\x{1680}\x{2000}-\x{200A}\x{202F}\x{205F}\x{3000})";
+  const std::string unseen = R"(\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x9F\xAD\x{200B}\x{2028}-\x{202E})"
+                             R"(\x{2060}\x{2066}-\x{2069}\x{FEFF})";
+  const std::string spaced = regex_replacing(reference_to(column), '[' + odd_spaces + ']', " ");
+  const std::string bare = regex_replacing(spaced, '[' + unseen + ']', "");
+  return {setting_where(column, matching(column, '[' + odd_spaces + unseen + ']'),
+                        fmt::format("trim({})", bare)),
+          false, Mend::Phase::spaces};
+}
+
+// The start of `prefix`, if that is words and a colon or an equals sign. Capitals alone, as in
+// GO:0008150, and what begins an address are parts of an identifier.
+std::string_view label_in(std::string_view prefix) {
+  constexpr size_t shortest = 3;
+  size_t end = prefix.find_first_of(":=");
+  const size_t wide_end = prefix.find("：");
+  const std::string_view words = prefix.substr(0, std::min(end, wide_end));
+  if (words.size() == prefix.size() || words.size() < shortest) return {};
+  end = wide_end < end ? wide_end + std::string_view("：").size() : end + 1;
+
+  const std::string_view rest = prefix.substr(end);
+  const auto is_of_words = [](char c) {
+    return is_letter(c) || (c & 0x80) != 0 || c == ' ' || c == '_' || c == '.' || c == '-';
+  };
+  const bool is_acronym =
+      std::ranges::none_of(words, [](char c) { return static_cast<unsigned char>(c) >= 'a'; });
+  const bool is_address = rest.starts_with('/') || rest.starts_with(':') || words == "urn" ||
+                          words == "arn" || words == "doi" || words == "data";
+  if (!std::ranges::all_of(words, is_of_words) || is_address ||
+      (is_acronym && !rest.starts_with(' ')))
+    return {};
+  return prefix.substr(0, end);
+}
+
+}  // namespace
+
+void find_mojibake(const ColumnProfile& column, Findings& found) {
+  const Cases& damaged = column[Trait::mojibake];
+  if (damaged.count == 0) return;
+  found.push_back(
+      {"mojibake",
+       &column,
+       damaged,
+       counted(damaged.count, "value was", "values were") + " once read in the wrong encoding",
+       "To put them right:",
+       {setting(column, fmt::format("repair({})", reference_to(column))), false,
+        Mend::Phase::encoding}});
+}
+
+void find_affix(const ColumnProfile& column, Findings& found) {
+  constexpr uint64_t least_distinct = 2;
+  constexpr uint64_t least_percent = 90;
+  const Cases& texts = column[Trait::text];
+  const uint64_t values = column.looks.count_meant(column.values) - column[Trait::mojibake].count;
+  if (!column.looks.prefix || column.distinct < least_distinct ||
+      !reaches_percent(texts.count, values, least_percent))
+    return;
+  const std::string_view label = label_in(*column.looks.prefix);
+  if (label.empty()) return;
+  const std::string pattern = '^' + expr::regex_for(label) + R"(\s*)";
+  found.push_back({"affix",
+                   &column,
+                   texts,
+                   counted(texts.count, "value begins", "values begin") + " with {}",
+                   "To take it off:",
+                   {setting_where(column, matching(column, pattern),
+                                  regex_replacing(reference_to(column), pattern, ""))},
+                   std::string(label)});
+}
+
+void find_spaces(const ColumnProfile& column, const FindingContext& context, Findings& found) {
+  const Cases& spaced = column[Trait::spaced];
+  const Cases& invisible = column[Trait::invisible];
+  const Cases& around = column[Trait::oddly_spaced];
+  if (spaced.count + invisible.count + around.count == 0) return;
+  const Mend trim = trimming(column, context);
+  if (spaced.count > 0) {
+    found.push_back(
+        {"spaces", &column, spaced,
+         counted(spaced.count, "value has spaces around it", "values have spaces around them"),
+         advice_for(trim), trim});
+  }
+  if (invisible.count == 0) {
+    if (around.count == 0) return;
+    found.push_back({"spaces", &column, around,
+                     counted(around.count, "value begins or ends", "values begin or end") +
+                         " with a line break",
+                     advice_for(trim), trim});
+    return;
+  }
+
+  Finding finding{"invisible", &column, invisible,
+                  counted(invisible.count, "value has", "values have") + " invisible characters"};
+  if (around.count >= invisible.count && !has_mojibake(column)) {
+    finding.advice = advice_for(trim);
+    finding.mend = trim;
+  } else {
+    const bool is_damaged = invisible.sample.find("\uFFFD") != std::string::npos;
+    finding.advice =
+        is_damaged ? "U+FFFD stands where an earlier program lost a character. The others go with:"
+                   : "To take them out, and make odd spaces plain:";
+    finding.mend = removal_of_invisible(column);
+  }
+  found.push_back(std::move(finding));
+}
+
+}  // namespace mrclean

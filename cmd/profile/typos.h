@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cmd/profile/spellings.h"
+
+namespace mrclean {
+
+// The rare spellings that lie a few slips of the hand from a common one. `spellings` must have the
+// commonest first.
+Merging find_typos(const Spellings& spellings);
+
+}  // namespace mrclean
