@@ -38,6 +38,7 @@ function(add_script folder argument)
 endfunction()
 
 add_script(docs $<TARGET_FILE:mrclean>)
+add_script(inputs $<TARGET_FILE:mrclean>)
 add_script(profile $<TARGET_FILE:mrclean>)
 add_script(times $<TARGET_FILE:mrclean>)
 add_script(schema $<TARGET_FILE:mrclean>)
