@@ -35,6 +35,8 @@ file(REAL_PATH ${LIBZIP_LINK_LIBRARIES} libzip_file)
 string(REGEX MATCH "libzip\\.so\\.([0-9]+)" LIBZIP_SONAME ${libzip_file})
 set(LIBZIP_ABI ${CMAKE_MATCH_1})
 
+# Only SHA-256 is taken from it. The shared library would slow the start of every job.
+find_library(LIBCRYPTO NAMES libcrypto.a crypto REQUIRED)
 find_library(CCTZ cctz REQUIRED)
 pkg_check_modules(RAPIDJSON REQUIRED IMPORTED_TARGET RapidJSON)
 

@@ -47,5 +47,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION text)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see libzip, which is loaded on first use. Ubuntu adds t64 to its name.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "tzdata, libzip${LIBZIP_ABI} | libzip${LIBZIP_ABI}t64")
+# Debian 12's tzdata still has the old names of zones, and is known by the second name.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "tzdata, tzdata-legacy | tzdata-bookworm, libzip${LIBZIP_ABI} | libzip${LIBZIP_ABI}t64")
 include(CPack)

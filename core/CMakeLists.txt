@@ -2,7 +2,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(mrclean_core STATIC ${sources})
 target_include_directories(mrclean_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(mrclean_core PUBLIC fmt::fmt simdjson::simdjson Threads::Threads
-                                          PkgConfig::CORE_LIBRARIES ${CCTZ} BZip2::BZip2 ${CMAKE_DL_LIBS})
+                                          PkgConfig::CORE_LIBRARIES ${CCTZ} BZip2::BZip2 ${CMAKE_DL_LIBS}
+                                          ${LIBCRYPTO} PkgConfig::RAPIDJSON)
 target_include_directories(mrclean_core SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIRS})
 set_source_files_properties(input/zip/library.cpp PROPERTIES COMPILE_DEFINITIONS
                             MRCLEAN_LIBZIP="${LIBZIP_SONAME}")
