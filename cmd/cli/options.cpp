@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/base/error.h"
-
 namespace mrclean {
 
 std::string Option::synopsis() const {
@@ -62,14 +60,18 @@ void Options::apply(std::string_view name, const Argument& argument) const {
   if (listen_) listen_(find(name), argument);
 }
 
+Error blamed_on(std::string_view option, const Argument& argument, const Error& error) {
+  return usage_error("{}{}: {}", argument.origin.empty() ? "--" : argument.origin + ": ", option,
+                     error.lines());
+}
+
 void blaming(std::string_view option, const Argument& argument,
              const std::function<void()>& action) {
   try {
     action();
   } catch (const Error& error) {
     if (error.status() != ExitStatus::usage) throw;
-    throw usage_error("{}{}: {}", argument.origin.empty() ? "--" : argument.origin + ": ", option,
-                      error.lines());
+    throw blamed_on(option, argument, error);
   }
 }
 

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/error.h"
+
 namespace mrclean {
 
 struct Argument {
@@ -60,7 +62,9 @@ class Options {
   std::vector<Option> options_;
 };
 
-// Runs `action`, and says in any usage error which option's argument it was about.
+// A usage error that says which option's argument it is about.
+Error blamed_on(std::string_view option, const Argument& argument, const Error& error);
+// Runs `action`, and blames any usage error of it so.
 void blaming(std::string_view option, const Argument& argument,
              const std::function<void()>& action);
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "cmd/session/command.h"
+#include "core/collect/aggregate.h"
 #include "core/expr/functions.h"
-#include "core/steps/aggregate_list.h"
 
 // The manual page and the shells' completions, made from the options that the program parses.
 namespace mrclean {
@@ -33,7 +33,9 @@ inline std::vector<std::string> choices_for(const Option& option) {
   if (!option.takes_expression()) return option.choices();
   std::vector<std::string> names;
   if (option.value.find("f(") != std::string::npos)
-    std::ranges::copy(aggregate_names(option.name == "window"), std::back_inserter(names));
+    for (const AggregateFunction& function : aggregate_functions()) {
+      if (option.name == "window" || !function.is_running()) names.emplace_back(function.name);
+    }
   for (const expr::Function* function : expr::named_functions()) names.emplace_back(function->name);
   return names;
 }

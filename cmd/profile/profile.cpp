@@ -4,8 +4,10 @@
 #include <map>
 
 #include "cmd/profile/report.h"
-#include "cmd/run/operations.h"
+#include "cmd/run/planner.h"
 #include "cmd/run/recipe.h"
+#include "cmd/run/writing.h"
+#include "cmd/run/written_job.h"
 #include "core/profile/profiler.h"
 
 namespace mrclean {
@@ -46,29 +48,28 @@ class ProfileJob final : public Command {
 
   std::vector<std::string> side_inputs() const override {
     std::vector<std::string> paths = recipes_;
-    std::ranges::move(operations_.side_inputs(), std::back_inserter(paths));
+    std::ranges::move(steps_.side_inputs(), std::back_inserter(paths));
     return paths;
   }
 
   Plan plan(InputSet& inputs, const Settings& settings) override {
     if (json_ && suggests_) throw usage_error("--json and --suggest do not go together");
-    return plan_job(reading_, inputs, settings, [&](JobBuilder& job) {
-      operations_.plan(job);
-      keep_layout(job.input_shape());
-      auto profiler = make_profiler(job);
-      Plan plan = job.outline();
-      plan.report = [this, &inputs, &settings, &sink = *profiler,
-                     dialect = job.schema().type(ValueType::field).dialect()](const Tally& total) {
-        const Profile profile = sink.finish();
+    const auto bind_end = [this, &inputs, &settings](Binder& binder, Plan& plan) {
+      keep_layout(binder.input_shape());
+      bind_profiler(binder);
+      plan.job.numbers_lines = true;
+      plan.report = [this, &inputs, &settings,
+                     dialect =
+                         binder.schema().type(ValueType::field).dialect()](const Tally& total) {
+        const Profile profile = profiler_->finish();
         const Findings findings = find_faults({profile, dialect, !recipes_.empty()}, total);
         const Report report{profile, findings, inputs.list()};
         return suggests_ ? as_recipe(report, given_, !recipes_.empty())
                : json_   ? as_json(report)
                          : as_tables(report, Screen::of(settings.output));
       };
-      plan.job = std::move(job).end_in_profile(std::move(profiler));
-      return plan;
-    });
+    };
+    return plan_job({steps_.operations(), bind_end}, reading_, inputs, settings);
   }
 
  private:
@@ -77,7 +78,7 @@ class ProfileJob final : public Command {
     constexpr auto shared = std::to_array<std::string_view>(
         {"encoding", "max-rejects", "memory", "threads", "tmp-dir"});
     Options all;
-    operations_.add_options(all);
+    steps_.add_options(all);
     WritingOptions writing;
     writing.add_options(all);
     all.add("split-by COLUMN", "", [](const Argument&) {});
@@ -89,6 +90,7 @@ class ProfileJob final : public Command {
     all.on_each(
         [this](const Option& option, const Argument& argument) { remember(option, argument); });
     apply_recipe(recipe, all);
+    steps_.end_step();
   }
 
   void remember(const Option& option, const Argument& argument) {
@@ -116,9 +118,8 @@ class ProfileJob final : public Command {
       given_.push_back("out-delimiter " + (input.separator == "\x01" ? "\\x01" : input.separator));
   }
 
-  std::unique_ptr<Profiler> make_profiler(JobBuilder& job) const {
-    Schema& schema = job.schema();
-    job.steps();  // has the rows come in order, with their origins
+  void bind_profiler(Binder& binder) {
+    Schema& schema = binder.schema();
     std::vector<Column> columns;
     Slots whole_row;
     const size_t names_to_watch = schema.watch().nested_names.size();
@@ -132,11 +133,18 @@ class ProfileJob final : public Command {
     std::vector<ProfiledColumn> profiled;
     for (const auto& [name, slot] : columns)
       profiled.push_back({name, slot, profiled.empty() || is_named_as_key(name)});
-    return std::make_unique<Profiler>(std::move(profiled), std::move(whole_row), late_keys);
+    const auto make = [=, this](const std::vector<SortKey>& /*order*/, const Carried& /*none*/) {
+      auto profiler = std::make_unique<Profiler>(profiled, whole_row, late_keys);
+      profiler_ = profiler.get();
+      return profiler;
+    };
+    binder.gather({plan::Gathering::Input::in_order, plan::Gathering::Output::renumbered, make},
+                  /*needs_origins=*/true);
   }
 
   ReadingOptions reading_;
-  Operations operations_;
+  WrittenJob steps_;
+  Profiler* profiler_ = nullptr;  // which the job owns
   std::vector<std::string> recipes_;
   std::vector<std::string> given_;  // the options, as the lines of a recipe
   std::string unspellable_;

@@ -74,7 +74,7 @@ std::unique_ptr<Step> make_lookup(const LookupArgument& argument, const Settings
   schema.watch().add_reading({}, ValueType::number);
   input->want(schema, OtherColumns::would_be_lost);
 
-  Job job{std::move(input), schema.finish()};
+  Job job{std::move(input), schema.slots()};
   job.end_in(std::move(sink));
   resources.fit_to(job, inputs, settings);
   pool.shrink_to(std::min(resources.threads, pool.size()));

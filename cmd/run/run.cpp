@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <iterator>
 
-#include "cmd/run/operations.h"
+#include "cmd/run/planner.h"
 #include "cmd/run/recipe.h"
+#include "cmd/run/writing.h"
+#include "cmd/run/written_job.h"
 
 namespace mrclean {
 namespace {
@@ -10,7 +12,7 @@ namespace {
 class UserJob final : public Command {
  public:
   void add_options(Options& options) override {
-    operations_.add_options(options);
+    steps_.add_options(options);
     options.add("split-by COLUMN", "at the end, write a file for each value, in -o DIR",
                 [this](const Argument& column) { split_by_ = column; });
     reading_.add_options(options);
@@ -19,12 +21,15 @@ class UserJob final : public Command {
     options.add("f,recipe FILE", "take options from a file, or an installed recipe",
                 [this, &options](const Argument& name) {
                   apply_recipe(recipes_.emplace_back(find_recipe(name.text)), options);
+                  steps_.end_step();
                 });
+    options.add("explain", "show how the input is read and each step's columns; run nothing",
+                explains_);
   }
 
   std::vector<std::string> side_inputs() const override {
     std::vector<std::string> paths = recipes_;
-    std::ranges::move(operations_.side_inputs(), std::back_inserter(paths));
+    std::ranges::move(steps_.side_inputs(), std::back_inserter(paths));
     return paths;
   }
 
@@ -32,16 +37,24 @@ class UserJob final : public Command {
     if (split_by_ && (settings.output.empty() || settings.output == "-")) {
       throw usage_error("--split-by writes a folder; name it with -o DIR");
     }
-    return plan_job(reading_, inputs, settings, [this](JobBuilder& job) {
-      operations_.plan(job);
-      const Slot part = find_part(job.schema());
-      Plan plan = job.outline();
-      plan.job = std::move(job).write(writing_, part);
-      return plan;
-    });
+    const auto bind_end = [this](Binder& binder, Plan& plan) { bind_output(binder, plan.job); };
+    return plan_job({steps_.operations(), bind_end, explains_}, reading_, inputs, settings);
   }
 
  private:
+  void bind_output(Binder& binder, Job& job) const {
+    Schema& schema = binder.schema();
+    const Slot part = find_part(schema);
+    const OutputFormat& format = writing_.format_for(binder.settings().output, binder.input_shape(),
+                                                     schema.columns().size());
+    std::shared_ptr<const Encoder> encoder =
+        writing_.make_encoder(format, binder.input_shape(), schema);
+    job.header = encoder->header();
+    if (part != no_slot) job.part_extension = format.extension;
+    binder.writes_late_keys = !format.style && schema.is_json();
+    binder.write({std::move(encoder), part});
+  }
+
   Slot find_part(Schema& schema) const {
     if (!split_by_) return no_slot;
     Slots slots;
@@ -53,9 +66,10 @@ class UserJob final : public Command {
 
   std::vector<std::string> recipes_;
   ReadingOptions reading_;
-  Operations operations_;
+  WrittenJob steps_;
   std::optional<Argument> split_by_;
   WritingOptions writing_;
+  bool explains_ = false;
 };
 
 }  // namespace

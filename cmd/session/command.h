@@ -32,7 +32,8 @@ struct Plan {
   std::function<void(const Tally&)> check{};
   // Given the final counts, makes text that is written in place of rows.
   std::function<std::string(const Tally&)> report{};
-  OutputLayout layout{};  // its extension is not set, as the job has that
+  std::string explanation{};  // if it is set, it is printed and nothing is run
+  OutputLayout layout{};      // its extension is not set, as the job has that
 
   // As the layout asks, or else as the output's name does.
   std::string compression(const Settings& settings) const {

@@ -5,7 +5,6 @@
 
 #include "core/base/characters.h"
 #include "core/profile/profile.h"
-#include "core/value/json_text.h"
 #include "formats/json/account.h"
 
 namespace mrclean {
@@ -35,26 +34,6 @@ bool is_word_for_total(std::string_view text) {
 }
 
 }  // namespace
-
-void Ledger::on_discards(std::span<const Discard> all) {
-  constexpr size_t write_size = size_t{256} << 10;
-  uint32_t input = Origin::none;
-  std::string file;
-  for (const Discard& discard : all) {
-    if (std::exchange(input, discard.origin.input) != discard.origin.input &&
-        input != Origin::none) {
-      file = is_utf8(inputs_[input].name) ? inputs_[input].name : printable(inputs_[input].name);
-    }
-    const Slot blamed = discard.verdict.blamed;
-    append_discard_json(lines_, file, discard,
-                        blamed == no_slot ? nullptr : &plan_.job.slots[blamed].name,
-                        plan_.job.watch.rules);
-    if (lines_.size() < write_size && &discard != &all.back()) continue;
-    escape_controls_in_json(lines_);
-    rejects_->write(lines_.view());
-    lines_.clear();
-  }
-}
 
 void Ledger::add_note(const std::string& text, size_t input) {
   constexpr size_t most_notes = 10;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cmd/session/misreadings.h"
+#include "cmd/session/reject_list.h"
 #include "core/engine/engine.h"
 
 namespace mrclean {
@@ -20,12 +21,20 @@ class Ledger final : public Observer {
       : settings_(settings),
         plan_(plan),
         inputs_(inputs),
-        rejects_(rejects),
-        misreadings_(plan, settings, [this](const Occurrence& each) { return first_of(each); }) {}
+        misreadings_(plan, settings, [this](const Occurrence& each) { return first_of(each); }) {
+    if (rejects != nullptr) rejects_.emplace(settings, plan.job, inputs, *rejects);
+  }
 
-  bool wants_discards() const override { return rejects_ != nullptr; }
-  void on_discards(std::span<const Discard> all) override;
+  bool wants_discards() const override { return rejects_.has_value(); }
+  void on_discards(std::span<const Discard> all) override {
+    if (rejects_) rejects_->add(all);
+  }
   void on_input(size_t input, const Tally& tally, std::span<const std::string> notes) override;
+
+  // After the last stage.
+  void finish_rejects() {
+    if (rejects_) rejects_->finish();
+  }
 
   // After any stage. Throws a usage error for a name that no record has.
   void check_names(const Tally& total) const;
@@ -66,9 +75,8 @@ class Ledger final : public Observer {
   const Settings& settings_;
   const Plan& plan_;
   std::span<const Input> inputs_;
-  Output* rejects_;
+  std::optional<RejectList> rejects_;
   Misreadings misreadings_;
-  Bytes lines_;
   std::vector<Note> notes_;
   std::vector<InputCounts> counts_;
   std::optional<Error> wrong_input_;

@@ -59,6 +59,7 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
                                   sorter.merge_passes(), sorter.bytes_spilled() / 1'000'000));
   }
   target().finish();
+  ledger.finish_rejects();
   bar.reset();
   if (plan.report && &target() == &writer) output.write(plan.report(engine.tally()));
   for (const std::string& timing : timings) spdlog::debug("{}", timing);
@@ -74,6 +75,14 @@ void check_targets(const Command& command, const Settings& settings, std::vector
     std::ranges::copy(list_inputs({&path, 1}), std::back_inserter(inputs));
   }
   check_paths(arguments, inputs, settings.output, settings.rejects, settings.report);
+}
+
+bool explain_only(const Plan& plan) {
+  if (plan.explanation.empty()) return false;
+  const auto output = open_output("", false);
+  output->write(plan.explanation);
+  output->finish();
+  return true;
 }
 
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
@@ -112,6 +121,7 @@ void run_session(Command& command, const Settings& settings) {
   ThreadPool pool(resources.threads);
   InputSet inputs(std::move(listed), resources.reading, pool);
   Plan plan = command.plan(inputs, settings);
+  if (explain_only(plan)) return;
 
   const auto output =
       plan.job.part_extension

@@ -18,6 +18,8 @@ void run_session(Command& command, const Settings& settings);
 
 // Throws a usage error if a target would harm an input or another target.
 void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs);
+// Returns whether the plan is only to be explained, which it then has been.
+bool explain_only(const Plan& plan);
 // Null for an empty path.
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync);
 

@@ -71,6 +71,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     InputSet inputs(cluster.storage().as_inputs(paths.inputs), Resources(settings, {}).reading,
                     pool);
     const Plan plan = command.plan(inputs, settings);
+    if (explain_only(plan)) return;
 
     const auto output = assemble_folder(cluster, paths.output, plan.output_layout(), settings.sync);
     const bool rejects_here = paths.rejects.is_local;
@@ -89,6 +90,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     Draft* rejects = local_rejects.get();
     if (rejects_here) {
       replay_discards(cluster.storage(), stages.discards(), ledger);
+      ledger.finish_rejects();
     } else {
       remote_rejects->adopt(stages.list_rejects(remote_rejects->scratch()));
       rejects = remote_rejects.get();

@@ -125,6 +125,7 @@ class Worker final : private Observer {
     rejects->write({});
     Ledger ledger(settings_, plan_, inputs_.list(), rejects.get());
     replay_discards(storage_, saved, ledger);
+    ledger.finish_rejects();
     rejects->finish();
   }
 

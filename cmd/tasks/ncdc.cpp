@@ -12,7 +12,6 @@ namespace {
 enum : Slot { year, month, day, station, temperature, quality };
 const std::vector<std::string> key_names{"year", "month", "day", "station"};
 const std::vector<std::string> stat_names{"max", "min", "mean", "count"};
-constexpr std::array stats{Aggregate::max, Aggregate::min, Aggregate::mean, Aggregate::count_rows};
 
 // Where the temperature begins in the short layout or in NOAA's ISD; 0 in any other line.
 size_t temperature_offset(std::string_view line) {
@@ -86,8 +85,9 @@ class Ncdc final : public Command {
     Slots written = keys_;
     for (const Slot stat : stats_) {
       written.push_back(job.add_slot(stat_names[stat], ValueType::number));
-      grouping.aggregations.push_back(
-          {stat_names[stat], stats[stat], temperature, ValueType::number, written.back()});
+      const Slot input = stat_names[stat] == "count" ? no_slot : Slot{temperature};
+      grouping.aggregations.push_back({stat_names[stat], &aggregate_function(stat_names[stat]),
+                                       input, ValueType::number, written.back()});
     }
     job.format = std::make_unique<RawLinesFormat>(job.add_slot());
     job.add(std::make_unique<ReadObservation>(keys_, good_codes_));

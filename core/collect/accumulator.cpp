@@ -18,12 +18,15 @@ struct Count {
   Integer count = 0;
 
   void save(Bytes& out) const { out.end_at(write_varint(out.room(longest_varint), count)); }
-  void merge(const char*& saved, const Aggregation& /*spec*/) { count += read_varint(saved); }
+  void merge(const char*& saved) { count += read_varint(saved); }
   Field result(const Aggregation& /*spec*/, Arena& arena) const {
     return to_field(Number{Decimal(static_cast<int64_t>(count)), false}, arena);
   }
 };
 
+enum class SumResult : uint8_t { total, mean };
+
+template <SumResult wanted = SumResult::total>
 struct MergedSum {
   DecimalSum sum;
   uint64_t count = 0;
@@ -31,14 +34,14 @@ struct MergedSum {
   void save(Bytes& out) const {
     out.end_at(sum.save(write_varint(out.room(longest_varint + DecimalSum::longest_saved), count)));
   }
-  void merge(const char*& saved, const Aggregation& /*spec*/) {
+  void merge(const char*& saved) {
     const bool was_empty = std::exchange(count, count + read_varint(saved)) == 0;
     was_empty ? void(sum = DecimalSum::restore(saved)) : sum.merge(DecimalSum::restore(saved));
   }
   Field result(const Aggregation& spec, Arena& arena) const {
     Number total{{}, count == 0};
-    if (total.null || (spec.function == Aggregate::mean ? sum.mean(count, total.value)
-                                                        : sum.total(total.value))) {
+    if (total.null ||
+        (wanted == SumResult::mean ? sum.mean(count, total.value) : sum.total(total.value))) {
       return to_field(total, arena);
     }
     throw failure("the aggregate {} needs more than {} digits; round() its values first",
@@ -54,7 +57,7 @@ struct Sum {
     sum.add(number, arena);
     ++count;
   }
-  void save(Bytes& out) const { MergedSum{sum.whole(), count}.save(out); }
+  void save(Bytes& out) const { MergedSum<>{sum.whole(), count}.save(out); }
 };
 
 // A Decimal would have to be aligned to 16.
@@ -81,7 +84,7 @@ struct BestNumber {
                               (scale + Decimal::most_scale) * 4 + (sign & 2) + any);
     out.end_at(write_varint(write_varint(next, low ^ sign), high ^ sign));
   }
-  void merge(const char*& saved, const Aggregation& /*spec*/) {
+  void merge(const char*& saved) {
     const uint64_t head = read_varint(saved);
     const uint64_t sign = -(head / 2 % 2);
     const BestNumber other{read_varint(saved) ^ sign,
@@ -110,7 +113,7 @@ struct BestTime {
     out.push_back(static_cast<char>(best.null));
     out.append_value(best.value);
   }
-  void merge(const char*& saved, const Aggregation& /*spec*/) {
+  void merge(const char*& saved) {
     if (*saved == 0) add(load<CivilTime>(saved + 1));
     saved += 1 + sizeof(CivilTime);
   }
@@ -121,13 +124,14 @@ struct Kind {
   FieldKind least = FieldKind::null;
 
   void save(Bytes& out) const { out.push_back(static_cast<char>(least)); }
-  void merge(const char*& saved, const Aggregation& /*spec*/) {
-    least = std::min(least, static_cast<FieldKind>(*saved++));
-  }
+  void merge(const char*& saved) { least = std::min(least, static_cast<FieldKind>(*saved++)); }
   Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const { return Field(least); }
 };
 
-// One field of the group: that of the least rank or, for `last`, of the greatest.
+// The field of the group whose rank is the best.
+enum class BestRank : uint8_t { least, greatest };
+
+template <BestRank best>
 struct Pick {
   char* bytes = nullptr;  // the rank, then the text
   uint32_t capacity = 0;
@@ -137,9 +141,9 @@ struct Pick {
 
   std::string_view rank() const { return {bytes, rank_size}; }
   Field field() const { return size == 0 ? Field(kind) : Field({bytes + rank_size, size}, kind); }
-  bool yields_to(std::string_view other, const Aggregation& spec) const {
-    return size == 0 || (spec.function == Aggregate::last ? less_padded(rank(), other)
-                                                          : less_padded(other, rank()));
+  bool yields_to(std::string_view other) const {
+    if (size == 0) return true;
+    return best == BestRank::greatest ? less_padded(rank(), other) : less_padded(other, rank());
   }
   void take(std::string_view new_rank, const Field& field, Arena& texts) {
     if (const size_t needed = new_rank.size() + field.size; needed > capacity) {
@@ -154,13 +158,13 @@ struct Pick {
     out.end_at(write_varint(next, uint64_t{size} * 8 + static_cast<uint32_t>(kind)));
     out.append({bytes, rank_size + size});
   }
-  void merge(const char*& saved, const Aggregation& spec) {
+  void merge(const char*& saved) {
     const auto other_rank = static_cast<uint32_t>(read_varint(saved));
     const auto head = static_cast<uint32_t>(read_varint(saved));
     const Pick other{const_cast<char*>(saved), 0, other_rank, head / 8,
                      static_cast<FieldKind>(head % 8)};
     saved += other.rank_size + other.size;
-    if (other.size > 0 && yields_to(other.rank(), spec)) *this = other;
+    if (other.size > 0 && yields_to(other.rank())) *this = other;
   }
   Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const { return field(); }
 };
@@ -187,14 +191,14 @@ class StateAccumulator final : public Accumulator {
   }
   void merge(std::span<const char*> saved, Bytes& out) const override {
     Merged all;
-    for (const char*& each : saved) all.merge(each, spec_);
+    for (const char*& each : saved) all.merge(each);
     all.save(out);
   }
   [[gnu::flatten]] void results(std::span<const char*> saved, Field* out,
                                 Arena& arena) const override {
     for (const char*& each : saved) {
       Merged one;
-      one.merge(each, spec_);
+      one.merge(each);
       *out++ = one.result(spec_, arena);
     }
   }
@@ -228,54 +232,70 @@ std::unique_ptr<Accumulator> accumulate_values(const Aggregation& spec) {
       });
 }
 
-// The rank is the position, after the sort key for `min` and `max`.
-std::unique_ptr<Accumulator> accumulate_picks(const Aggregation& spec) {
-  std::vector<SortKey> order;
-  if (spec.function == Aggregate::min || spec.function == Aggregate::max) {
-    order.push_back({spec.input, KeyOrder::natural, spec.function == Aggregate::max, true});
-  }
-  return accumulate<Pick>(
-      spec, [spec, order](Batch& batch, Rows rows, auto state_of, Arena& texts) {
-        const Field* fields = batch.text(spec.input);
-        const std::span<const std::string_view> ranks = make_row_keys(batch, order, rows);
-        for (const Row row : rows) {
-          if (!batch.type(spec.input).is_null(fields[row]) &&
-              state_of(row).yields_to(ranks[row], spec)) {
-            state_of(row).take(ranks[row], fields[row], texts);
-          }
-        }
-      });
+// A row's rank is its keys of `order`, and then its position.
+template <BestRank best>
+std::unique_ptr<Accumulator> accumulate_picks(const Aggregation& spec, std::vector<SortKey> order) {
+  return accumulate<Pick<best>>(spec, [slot = spec.input, order = std::move(order)](
+                                          Batch& batch, Rows rows, auto state_of, Arena& texts) {
+    const Field* fields = batch.text(slot);
+    const std::span<const std::string_view> ranks = make_row_keys(batch, order, rows);
+    for (const Row row : rows) {
+      if (!batch.type(slot).is_null(fields[row]) && state_of(row).yields_to(ranks[row]))
+        state_of(row).take(ranks[row], fields[row], texts);
+    }
+  });
 }
 
 template <typename Better>
 std::unique_ptr<Accumulator> accumulate_best(const Aggregation& spec) {
   if (spec.kind == ValueType::number) return accumulate_values<Number, BestNumber<Better>>(spec);
-  return spec.kind == ValueType::time ? accumulate_values<Time, BestTime<Better>>(spec)
-                                      : accumulate_picks(spec);
+  if (spec.kind == ValueType::time) return accumulate_values<Time, BestTime<Better>>(spec);
+  std::vector<SortKey> order{{.slot = spec.input,
+                              .order = KeyOrder::natural,
+                              .descending = std::is_same_v<Better, std::greater<>>,
+                              .reverses_classes = true}};
+  order.insert(order.end(), spec.order.begin(), spec.order.end());
+  return accumulate_picks<BestRank::least>(spec, std::move(order));
 }
 
 }  // namespace
 
-std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec) {
-  switch (spec.function) {
-    case Aggregate::count_rows:
-      return accumulate<Count<uint32_t>, Count<uint64_t>>(
-          spec, [](Batch&, Rows rows, auto state_of, Arena&) {
-            for (const Row row : rows) ++state_of(row).count;
-          });
-    case Aggregate::count:
-      return accumulate<Count<uint32_t>, Count<uint64_t>>(
-          spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
-            const Field* fields = batch.text(slot);
-            for (const Row row : rows)
-              state_of(row).count += !batch.type(slot).is_null(fields[row]);
-          });
-    case Aggregate::sum:
-    case Aggregate::mean: return accumulate_values<Number, Sum, MergedSum>(spec);
-    case Aggregate::min: return accumulate_best<std::less<>>(spec);
-    case Aggregate::max: return accumulate_best<std::greater<>>(spec);
-    default: return accumulate_picks(spec);
+std::unique_ptr<Accumulator> make_count(const Aggregation& spec) {
+  if (spec.input == no_slot) {
+    return accumulate<Count<uint32_t>, Count<uint64_t>>(
+        spec, [](Batch&, Rows rows, auto state_of, Arena&) {
+          for (const Row row : rows) ++state_of(row).count;
+        });
   }
+  return accumulate<Count<uint32_t>, Count<uint64_t>>(
+      spec, [slot = spec.input](Batch& batch, Rows rows, auto state_of, Arena&) {
+        const Field* fields = batch.text(slot);
+        for (const Row row : rows) state_of(row).count += !batch.type(slot).is_null(fields[row]);
+      });
+}
+
+std::unique_ptr<Accumulator> make_sum(const Aggregation& spec) {
+  return accumulate_values<Number, Sum, MergedSum<SumResult::total>>(spec);
+}
+
+std::unique_ptr<Accumulator> make_mean(const Aggregation& spec) {
+  return accumulate_values<Number, Sum, MergedSum<SumResult::mean>>(spec);
+}
+
+std::unique_ptr<Accumulator> make_min(const Aggregation& spec) {
+  return accumulate_best<std::less<>>(spec);
+}
+
+std::unique_ptr<Accumulator> make_max(const Aggregation& spec) {
+  return accumulate_best<std::greater<>>(spec);
+}
+
+std::unique_ptr<Accumulator> make_first(const Aggregation& spec) {
+  return accumulate_picks<BestRank::least>(spec, spec.order);
+}
+
+std::unique_ptr<Accumulator> make_last(const Aggregation& spec) {
+  return accumulate_picks<BestRank::greatest>(spec, spec.order);
 }
 
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key) {

@@ -7,37 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "core/data/batch.h"
+#include "core/collect/aggregate.h"
 #include "core/sort/record.h"
 
 namespace mrclean {
-
-// From row_number on, a function runs along the rows of a window, and has no accumulator.
-enum class Aggregate : uint8_t {
-  count_rows,
-  count,
-  sum,
-  min,
-  max,
-  mean,
-  first,
-  last,
-  row_number,
-  previous,
-  fill_down,
-  running_sum
-};
-
-// One output column of --agg. An earlier step has rejected the rows whose input is not of `kind`.
-struct Aggregation {
-  std::string name;
-  Aggregate function = Aggregate::count_rows;
-  Slot input = no_slot;                // none for count_rows
-  ValueType kind = ValueType::number;  // of the result. Text is ordered as a sort does.
-  Slot result = no_slot;
-
-  bool is_running() const { return function >= Aggregate::row_number; }
-};
 
 // Works on one part of each group's state. A result does not depend on the order in which rows are
 // added or states merged. All workers call one accumulator at once.
@@ -62,7 +35,13 @@ class Accumulator {
   virtual void results(std::span<const char*> saved, Field* out, Arena& arena) const = 0;
 };
 
-std::unique_ptr<Accumulator> make_accumulator(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_count(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_sum(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_mean(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_min(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_max(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_first(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_last(const Aggregation& spec);
 
 // For a key column, whose rows agree in text: its result has the kind that is true of them all.
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key);

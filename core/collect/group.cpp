@@ -18,7 +18,7 @@ class Group final : public Collector, private Reducer {
   explicit Group(Grouping grouping) : grouping_(std::move(grouping)) {
     for (const Slot key : grouping_.keys) accumulators_.push_back(make_kind_accumulator(key));
     for (const Aggregation& each : grouping_.aggregations)
-      accumulators_.push_back(make_accumulator(each));
+      accumulators_.push_back(each.function->make_accumulator(each));
   }
 
   void start(Workspace space) override {

@@ -8,13 +8,15 @@
 
 namespace mrclean {
 
+using Method = AggregateFunction::Method;
+
 // A number is packed as its scale, doubled and plus one unless it is null, and then the two words
 // of its mantissa, with the sign in the lowest bit. A field has a byte before it: 1 if it is null.
 
 RunningFunctions::Writer::Writer(const RunningFunctions& functions, Batch& batch) {
   for (const Aggregation& each : functions.functions_) {
-    if (each.function == Aggregate::row_number) continue;
-    const bool is_sum = each.function == Aggregate::running_sum;
+    if (each.function->method == Method::row_number) continue;
+    const bool is_sum = each.function->method == Method::running_sum;
     inputs_.push_back({is_sum ? batch.read<Number>(each.input) : nullptr,
                        is_sum ? nullptr : batch.text(each.input), &batch.type(each.input)});
   }
@@ -49,18 +51,18 @@ const char* RunningFunctions::advance(const char* packed, std::span<State> state
   for (size_t i = 0; i < functions_.size(); ++i) {
     const Aggregation& each = functions_[i];
     auto& [number, field] = states[i];
-    if (each.function == Aggregate::previous || each.function == Aggregate::fill_down) {
+    if (each.function->method == Method::previous || each.function->method == Method::fill_down) {
       const bool is_null = *packed++ != 0;
       Field own = unpack_field(packed);
       own.kind = std::min(own.kind, FieldKind::null);
-      const bool fills = each.function == Aggregate::fill_down;
+      const bool fills = each.function->method == Method::fill_down;
       if (batch != nullptr)
         batch->column(each.result)[batch->size()] =
             !fills || (is_null && field.size > 0) ? field : own;
       if (!fills || !is_null) field = own;
       continue;
     }
-    if (each.function == Aggregate::row_number) {
+    if (each.function->method == Method::row_number) {
       number = {{number.value.mantissa + 1, 0}, false};
     } else if (const uint64_t head = read_varint(packed); head != 0) {
       const uint64_t low = read_varint(packed);
@@ -80,7 +82,7 @@ const char* RunningFunctions::advance(const char* packed, std::span<State> state
 void RunningFunctions::set_numbers(Batch& batch, std::span<Number* const> numbers) const {
   for (size_t i = 0; i < functions_.size(); ++i) {
     const Aggregation& each = functions_[i];
-    if (each.function == Aggregate::row_number || each.function == Aggregate::running_sum)
+    if (each.function->method == Method::row_number || each.function->method == Method::running_sum)
       batch.set_values(each.result, numbers[i]);
   }
 }

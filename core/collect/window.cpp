@@ -18,10 +18,10 @@ class WindowCollector final : public Collector, private Reducer {
   WindowCollector(Window window, Carried carried)
       : window_(std::move(window)), carried_(std::move(carried)) {
     for (const Aggregation& each : window_.functions) {
-      if (each.is_running()) {
+      if (each.function->is_running()) {
         running_.push_back(each);
       } else {
-        accumulators_.push_back(make_accumulator(each));
+        accumulators_.push_back(each.function->make_accumulator(each));
         results_.push_back(each.result);
       }
     }

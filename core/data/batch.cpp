@@ -58,6 +58,7 @@ void Batch::clear() {
   size_ = live_count_ = loss_count_ = buffers_in_use_ = 0;
   limit_ = capacity_;
   failed_.clear();
+  section_ = 0;
   has_positions_ = false;
   for (const Slot slot : slots_with_values_) columns_[slot] = {columns_[slot].fields};
   slots_with_values_.clear();
@@ -121,13 +122,27 @@ Origin Batch::origin(Row row) {
   return {static_cast<uint32_t>(read_varint(saved)), read_varint(saved)};
 }
 
+Field Batch::packed_origin(Origin origin) {
+  char* out = write_varint(arena_.room(2 * longest_varint), origin.input);
+  return Field(arena_.keep(write_varint(out, origin.line)));
+}
+
 void Batch::store_origins(OriginSlots slots) {
   for (const Row row : rows()) {
-    char* out = write_varint(arena_.room(2 * longest_varint), result_->input);
-    column(slots.origin)[row] =
-        Field(arena_.keep(write_varint(out, result_->first_line + records_[row].line)));
+    column(slots.origin)[row] = packed_origin(origin_in_input(row));
     if (slots.raw != no_slot) column(slots.raw)[row] = Field(records_[row].raw());
   }
+}
+
+void Batch::store_row_numbers(Slot origin) {
+  for (const Row row : rows())
+    column(origin)[row] = packed_origin({Origin::none, position(row).row});
+}
+
+void Batch::enter_section(uint32_t section) {
+  if (section == section_) return;
+  pending_discards();
+  section_ = section;
 }
 
 void Batch::set_failed(Row row, std::string_view rules) {
@@ -142,22 +157,26 @@ void Batch::keep_discard(PendingDiscard pending) {
   if (pending_.size() >= most_pending) limit_ = size_;
 }
 
+// Only the first of a reason needs its place, unless all are listed. Past the first stage, rows may
+// come in any order, and rejections are counted for each input.
+bool Batch::is_only_counted(Row row, Reason reason) {
+  const std::optional<Origin>& first = tally()[reason].first;
+  if (!first || result_->lists_discards) return false;
+  return origins_.origin == no_slot || (!is_rejection(reason) && *first <= origin(row));
+}
+
 std::span<const Batch::PendingDiscard> Batch::pending_discards() {
   for (const auto& [row, verdict] : std::span(losses_).first(std::exchange(loss_count_, 0))) {
-    Occurrence& same = tally()[verdict.reason];
-    const bool needs_origin = origins_.origin != no_slot && is_rejection(verdict.reason);
-    if (same.first && !result_->lists_discards && !needs_origin) {
-      ++same.count;
+    if (is_only_counted(row, verdict.reason)) {
+      ++tally()[verdict.reason].count;
       continue;
     }
     const std::string_view raw =
         origins_.raw == no_slot ? records_[row].raw() : column(origins_.raw)[row].text();
     const std::string_view sample =
         verdict.blamed == no_slot ? raw : field_of(verdict.blamed, row).text();
-    pending_.push_back(
-        {row,
-         {origin(row), verdict, raw, failed_.empty() ? std::string_view() : failed_[row]},
-         sample});
+    const std::string_view failed = failed_.empty() ? std::string_view() : failed_[row];
+    pending_.push_back({row, {origin(row), verdict, raw, failed, section_, position(row)}, sample});
   }
   if (pending_.size() > 1) std::ranges::stable_sort(pending_, {}, &PendingDiscard::row);
   return pending_;

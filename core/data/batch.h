@@ -108,6 +108,8 @@ class Batch {
   }
   // In the first stage: puts each row's origin and record where later stages look for them.
   void store_origins(OriginSlots slots);
+  // The same for a group's rows, which have only numbers.
+  void store_row_numbers(Slot origin);
   Position position(Row row) const {
     return has_positions_ ? positions_[row] : Position{first_position_ + row};
   }
@@ -133,6 +135,8 @@ class Batch {
     loss_count_ = static_cast<size_t>(lost - losses_.data());
   }
 
+  // Until clear(), discards belong to this section of --rejects.
+  void enter_section(uint32_t section);
   // For a row that is being discarded: see Discard::failed. It must live until clear().
   void set_failed(Row row, std::string_view rules);
 
@@ -155,8 +159,11 @@ class Batch {
   void add_discard(const PendingDiscard& pending) {
     // Only the first of a reason needs its place, unless all are listed or carry their origins.
     Occurrence& same = tally()[pending.discard.verdict.reason];
-    same.first && !result_->lists_discards && origins_.origin == no_slot ? void(++same.count)
-                                                                         : keep_discard(pending);
+    if (same.first && !result_->lists_discards && origins_.origin == no_slot) {
+      ++same.count;
+    } else {
+      keep_discard(pending);
+    }
   }
 
  private:
@@ -171,6 +178,8 @@ class Batch {
     Verdict verdict;
   };
 
+  bool is_only_counted(Row row, Reason reason);
+  Field packed_origin(Origin origin);
   void keep_discard(PendingDiscard pending);
   const Field* write_text(Slot slot);
 
@@ -182,6 +191,7 @@ class Batch {
   size_t live_count_ = 0;
   size_t loss_count_ = 0;
   uint64_t first_position_ = 0;
+  uint32_t section_ = 0;
   bool has_positions_ = false;
   std::vector<Field> fields_;
   std::vector<Storage> columns_;

@@ -17,6 +17,9 @@ struct Discard {
   Verdict verdict;
   std::string_view raw;       // the record, or for a group's row its columns as JSON
   std::string_view failed{};  // the numbers of the rules that it broke, 32 bits each
+  // --rejects lists by section, then by origin, then by position. Section 0 comes in that order.
+  uint32_t section = 0;
+  Position position{};
 };
 
 // All that a worker made of one chunk or shard, to be committed in order.

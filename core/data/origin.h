@@ -9,7 +9,7 @@ namespace mrclean {
 
 // Where a row was read. Lines count from 0, and within a chunk until it is committed.
 struct Origin {
-  static constexpr uint32_t none = UINT32_MAX;  // of a group's row
+  static constexpr uint32_t none = UINT32_MAX;  // of a group's row, whose line is its number
 
   uint32_t input = none;
   uint64_t line = 0;
@@ -17,8 +17,7 @@ struct Origin {
   auto operator<=>(const Origin&) const = default;
 };
 
-// Past the first stage, a row's origin and its record as it was read travel in these. The origin of
-// a group's row is empty.
+// Past the first stage, a row's origin and its record as it was read travel in these.
 struct OriginSlots {
   Slot origin = no_slot;
   Slot raw = no_slot;

@@ -11,10 +11,8 @@ Schema::Schema(const InputColumns& input, const Dialect& dialect)
       other_names_(input.other_names),
       is_json_(input.is_json),
       takes_any_name_(input.names.empty()) {
-  for (const std::string& name : input.names) {
-    append({name, add_input(name)});
-    facts_.back().holds_times = input.holding_times.contains(name);
-  }
+  for (const std::string& name : input.names)
+    append({name, add_input(name, input.holding_times.contains(name))});
 }
 
 void Schema::append(Column column) {
@@ -22,14 +20,15 @@ void Schema::append(Column column) {
   columns_.push_back(std::move(column));
 }
 
-Slot Schema::add_input(const std::string& name) {
-  const Slot slot = add_slot(name);
-  facts_[slot] = {.is_input = true};
+Slot Schema::add_input(const std::string& name, bool holds_times) {
+  const Slot slot = add_implied_slot(name);
+  facts_[slot].is_input = true;
   // --columns may name a place within a column.
   const size_t dot = input_keys_->contains(name) ? name.npos : name.find('.');
+  const KeyTree* keys = nullptr;
   if (const auto outer = input_keys_->find(name.substr(0, dot)); outer != input_keys_->end())
-    facts_[slot].keys =
-        dot == name.npos ? &outer->second : outer->second.find(name.substr(dot + 1));
+    keys = dot == name.npos ? &outer->second : outer->second.find(name.substr(dot + 1));
+  slots_[slot].type.learn(holds_times, {input_keys_, keys});
   return slot;
 }
 
@@ -48,7 +47,6 @@ std::optional<Column> Schema::loosely_named(std::string_view name) const {
 }
 
 Column Schema::find_column(std::string_view name) {
-  check_allowed(name);
   Column column{std::string(name), visible_slot(name)};
   if (column.slot != no_slot) {
     facts_[column.slot].is_named_exactly = true;
@@ -57,7 +55,8 @@ Column Schema::find_column(std::string_view name) {
   } else if (const auto within = parent_of(name)) {
     column.slot = nested_slot(within->first, within->second);
   } else if (takes_any_name_) {
-    append({column.name, column.slot = add_input(column.name)});
+    column.slot = add_input(column.name, false);
+    append(column);
   } else {
     has_missed_other_name_ = std::ranges::count(other_names_, loose_name(name), loose_name) > 0;
     fail_unknown(name);
@@ -74,6 +73,14 @@ std::vector<Column> Schema::used_inputs() const {
   return inputs;
 }
 
+Slots Schema::input_slots() const {
+  Slots inputs;
+  for (Slot slot = 0; slot < slots_.size(); ++slot) {
+    if (facts_[slot].is_input || slot == unknown_members_) inputs.push_back(slot);
+  }
+  return inputs;
+}
+
 std::vector<InputPlace> Schema::used_places() const {
   std::vector<InputPlace> places;
   for (const NestedSlot& each : nested_) {
@@ -84,33 +91,58 @@ std::vector<InputPlace> Schema::used_places() const {
 }
 
 Slot Schema::add_slot(std::string name, ValueType kind) {
-  slots_.push_back({std::move(name), type(kind)});
-  facts_.push_back({.born = carried_.size()});
+  const Slot slot = add_implied_slot(std::move(name));
+  slots_[slot].type = type(kind);
+  new_slots_.push_back(slot);
+  return slot;
+}
+
+Slot Schema::add_implied_slot(std::string name) {
+  slots_.push_back({.name = std::move(name), .type = type(ValueType::field), .used = false});
+  facts_.emplace_back();
   return static_cast<Slot>(slots_.size() - 1);
 }
 
-// A job that has spelled a column rightly means a new one by another spelling.
+void Schema::inherit(Slot slot, const Type& source) {
+  slots_[slot].type.inherit(source);
+  if (source.keys() != nullptr) allow_nesting();
+}
+
+void Schema::inherit_place(Slot slot, Slot parent, std::string_view path) {
+  slots_[slot].type.inherit_place(type_of(parent), path);
+}
+
+// `ID` replaces a column `id`, unless the job has written `id` before and so tells the two apart.
 Slot Schema::set(const std::string& name, ValueType kind) {
-  check_allowed(name);
   const std::optional<Column> loose = has(name) ? std::nullopt : loosely_named(name);
   return loose && !facts_[loose->slot].is_named_exactly ? replace(*loose, kind) : add(name, kind);
 }
 
 Slot Schema::replace(const Column& column, ValueType kind) {
-  const Slot slot = add_slot(column.name, kind);
-  use(slot);
+  return replace_with(column, add_slot(column.name, kind));
+}
+
+Slot Schema::replace_with(const Column& column, Slot slot) {
+  slots_[slot].used = true;
   if (const size_t place = place_of(column); place < columns_.size()) {
     columns_[place].slot = slot;
   } else if (const auto within = parent_of(column.name)) {
     const auto& [parent, path] = *within;
-    use(parent.slot);
-    const Slot patched = replace(parent, ValueType::field);
-    facts_[patched].keys = keys_of(parent.slot);
+    const Slot patched = add_patched(parent);
     nested_.push_back({NestedSlot::Action::set, patched, slot, parent.slot, path, slot});
+    replace_with(parent, patched);
   } else {
     append({column.name, slot});
   }
   return slot;
+}
+
+// A slot for the parent with one of its places changed.
+Slot Schema::add_patched(const Column& parent) {
+  slots_[parent.slot].used = true;
+  const Slot patched = add_implied_slot(parent.name);
+  inherit(patched, type_of(parent.slot));
+  return patched;
 }
 
 void Schema::choose(std::vector<Column> columns) {
@@ -120,33 +152,19 @@ void Schema::choose(std::vector<Column> columns) {
 }
 
 void Schema::set_columns(std::vector<Column> columns) {
-  columns_.clear();
+  const std::vector<Column> before = std::exchange(columns_, {});
   places_.clear();
   for (Column& column : columns) append(std::move(column));
+  for (const Column& column : before) {
+    if (!has(column.name)) removed_by_[column.name] = step_label_;
+  }
 }
 
 Slot Schema::unknown_members() {
   if (!keeps_unknown_ || !is_json_) return no_slot;
-  if (unknown_members_ == no_slot) facts_[unknown_members_ = add_slot()] = {};
+  if (unknown_members_ == no_slot) unknown_members_ = add_implied_slot({});
   use(unknown_members_);
   return unknown_members_;
-}
-
-Carried Schema::carry() { return carried_.emplace_back(std::make_shared<Slots>()); }
-
-std::vector<SlotInfo> Schema::finish() {
-  for (Slot slot = 0; slot < slots_.size(); ++slot) {
-    slots_[slot].used = is_used(slot);
-    for (size_t point = facts_[slot].born; point + 1 < facts_[slot].last_use; ++point) {
-      carried_[point]->push_back(slot);
-    }
-  }
-  return slots_;
-}
-
-void Schema::check_allowed(std::string_view name) const {
-  if (const auto refusal = refused_.find(name); refusal != refused_.end())
-    throw usage_error("{}", Lines{refusal->second});
 }
 
 Slot Schema::visible_slot(std::string_view name) const {
@@ -156,11 +174,6 @@ Slot Schema::visible_slot(std::string_view name) const {
   }
   const auto place = places_.find(name);
   return place == places_.end() ? no_slot : columns_[place->second].slot;
-}
-
-void Schema::allow_nesting(Slot slot, const KeyTree* keys) {
-  may_nest_ = true;
-  facts_[slot].keys = keys;
 }
 
 std::optional<std::pair<Column, std::string>> Schema::parent_of(std::string_view name) const {
@@ -182,15 +195,15 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
     if (each.action <= NestedSlot::Action::get && each.parent == parent.slot && each.path == path)
       return each.slot;
   }
-  const Slot slot = add_slot(parent.name + '.' + path);
-  const Facts& within = facts_[parent.slot];
-  const bool is_decoded = is_json_ && within.is_input && !takes_any_name_ &&
+  const Slot slot = add_implied_slot(parent.name + '.' + path);
+  inherit_place(slot, parent.slot, path);
+  slots_[slot].used = true;
+  const bool is_decoded = is_json_ && facts_[parent.slot].is_input && !takes_any_name_ &&
                           name_of(parent.slot).find('.') == std::string::npos;
-  if (!is_decoded) use_where_written(parent.slot);
-  facts_[slot] = {false, within.born, within.born + 1,
-                  within.keys != nullptr ? within.keys->find(path) : nullptr};
+  if (!is_decoded) slots_[parent.slot].used = true;
 
-  const std::string nearest = within.keys != nullptr ? within.keys->nearest(path) : "";
+  const KeyTree* keys = keys_of(parent.slot);
+  const std::string nearest = keys != nullptr ? keys->nearest(path) : "";
   const Counter seen = watch_.add_counters(2);
   watch_.nested_names.push_back(
       {seen, fmt::format(
@@ -206,10 +219,8 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
 
 // It too is made where its parent is.
 void Schema::drop_nested(const Column& parent, const std::string& path) {
-  use_where_written(parent.slot);
-  const Slot patched = replace(parent, ValueType::field);
-  facts_[patched] = {false, facts_[parent.slot].born, facts_[parent.slot].born + 1,
-                     keys_of(parent.slot)};
+  const Slot patched = add_patched(parent);
+  replace_with(parent, patched);
   nested_.push_back({NestedSlot::Action::drop, patched, parent.slot, parent.slot, path});
 }
 
@@ -226,11 +237,9 @@ const Reading& Schema::read_as(ValueType kind, Slot slot) {
   return reading;
 }
 
-void Schema::order_by(Slot slot, bool keeps_values) {
+void Schema::order_by(Slot slot) {
   if (type_of(slot) != ValueType::field) return;
   for (const ValueType kind : {ValueType::number, ValueType::time}) census_of(slot, kind);
-  // Values do not outlive their batch.
-  censuses_[slot].keeps_values |= keeps_values && facts_[slot].born == carried_.size();
 }
 
 void Schema::match_by(Slot slot) {
@@ -248,6 +257,13 @@ void Schema::fail_unknown(std::string_view name) const {
   }
   if (names.size() > most_shown)
     shown.push_back(fmt::format("and {} more", names.size() - most_shown));
+  // A nested name went with the column that held it.
+  for (const std::string_view whole : {name, name.substr(0, name.find('.'))}) {
+    const auto removed = removed_by_.find(whole);
+    if (removed == removed_by_.end() || has(whole)) continue;
+    throw usage_error("there is no column {} after {}. The columns that are left are {}",
+                      in_quotes(whole), removed->second, join(shown, ", "));
+  }
   const std::string nearest = nearest_name(name, names);
   throw usage_error(
       "unknown column {}{} The columns are {}{}", in_quotes(name),

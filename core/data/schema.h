@@ -36,7 +36,7 @@ struct NestedSlot {
 struct Census {
   Reading* numbers = nullptr;
   Reading* times = nullptr;
-  bool keeps_values = false;       // since a step or a sort will want them
+  bool keeps_values = false;       // since a step will want them
   std::optional<Counter> spacing;  // see SpacedKey
 };
 
@@ -67,17 +67,20 @@ class Schema {
   Slot find(std::string_view name) { return find_column(name).slot; }
   // Whether a name was not found, and is one of the input's other_names.
   bool has_missed_other_name() const { return has_missed_other_name_; }
-  // By the first rows.
-  bool holds_times(Slot slot) const { return facts_[slot].holds_times; }
   // The same for a list such as "a,`b c`", in which * is all columns and a.* each key
   // within a. Repeats are left out.
   std::vector<Column> find_columns(std::string_view list);
   Slots find_all(std::string_view list);
-  void use(Slot slot) { facts_[slot].last_use = carried_.size() + 1; }
-  // Until the next call, to name one of these is a usage error with that message.
-  void refuse_names(std::map<std::string, std::string, std::less<>> messages) {
-    refused_ = std::move(messages);
+  // Says that the step which is being bound reads a slot.
+  void use(Slot slot) {
+    slots_[slot].used = true;
+    uses_.push_back(slot);
   }
+  // What has been used, and what slots have been made for steps to write, since the last call.
+  Slots take_uses() { return std::exchange(uses_, {}); }
+  Slots take_new_slots() { return std::exchange(new_slots_, {}); }
+  // Names the step that is bound next, for the message on a column that it removes.
+  void begin_step(std::string label) { step_label_ = std::move(label); }
 
   // A slot that is no visible column. The name is only for blame.
   Slot add_slot(std::string name = {}, ValueType kind = ValueType::field);
@@ -103,14 +106,17 @@ class Schema {
   // If so, and the input is JSON: a slot with those members as text, each followed by a comma.
   Slot unknown_members();
 
-  // Says that a slot may hold JSON, like `keys` if that is not null. It must outlive the schema.
-  void allow_nesting(Slot slot, const KeyTree* keys);
-  const KeyTree* keys_of(Slot slot) const { return facts_[slot].keys; }
+  // See Type.
+  void inherit(Slot slot, const Type& source);
+  void inherit_place(Slot slot, Slot parent, std::string_view path);
+  // Says that columns may hold JSON, though the input is none.
+  void allow_nesting() { may_nest_ = true; }
+  const KeyTree* keys_of(Slot slot) const { return type_of(slot).keys(); }
   bool is_json() const { return is_json_; }
 
   // Says that a column's text is read as numbers or times, or is ordered as those where it is.
   const Reading& read_as(ValueType kind, Slot slot);
-  void order_by(Slot slot, bool keeps_values);
+  void order_by(Slot slot);
   // Says that rows are matched by a column's text.
   void match_by(Slot slot);
 
@@ -120,16 +126,15 @@ class Schema {
   Watch& watch() { return watch_; }
   size_t slot_count() const { return slots_.size(); }
 
-  // Marks a point where rows leave their batch.
-  Carried carry();
-  // Once all is planned. Fills in what carry() has returned.
-  std::vector<SlotInfo> finish();
+  const std::vector<SlotInfo>& slots() const { return slots_; }
 
   // What a decoder must fill, under the names that the input has for them.
   std::vector<Column> used_inputs() const;
   std::vector<InputPlace> used_places() const;
+  // All that a decoder fills, but for the places.
+  Slots input_slots() const;
   Slot used_unknown_members() const { return unknown_members_; }
-  bool is_used(Slot slot) const { return facts_[slot].last_use > 0; }
+  bool is_used(Slot slot) const { return slots_[slot].used; }
   const std::string& name_of(Slot slot) const { return slots_[slot].name; }
   size_t& added_bytes(Slot slot) { return slots_[slot].added_bytes; }
   const Type& type_of(Slot slot) const { return slots_[slot].type; }
@@ -140,29 +145,24 @@ class Schema {
   Type type(ValueType kind) const { return Type(kind, dialect_); }
 
  private:
-  // Time is counted in calls of carry().
   struct Facts {
     bool is_input = false;
-    size_t born = 0;
-    size_t last_use = 0;  // from 1
-    const KeyTree* keys = nullptr;
-    bool holds_times = false;
     bool is_named_exactly = false;
   };
 
-  void use_where_written(Slot slot) {
-    facts_[slot].last_use = std::max(facts_[slot].last_use, facts_[slot].born + 1);
-  }
+  // For a slot that the decoder or an implied step writes.
+  Slot add_implied_slot(std::string name);
+  Slot replace_with(const Column& column, Slot slot);
+  Slot add_patched(const Column& parent);
   void append(Column column);
   size_t place_of(const Column& column) const;
   void set_columns(std::vector<Column> columns);
   void drop_nested(const Column& parent, const std::string& path);
   std::vector<Column> find_unused(std::string_view list, std::string_view part);
-  void check_allowed(std::string_view name) const;
   Slot visible_slot(std::string_view name) const;
   std::optional<Column> loosely_named(std::string_view name) const;
   std::vector<Column> find_part(std::string_view list, std::string_view part);
-  Slot add_input(const std::string& name);
+  Slot add_input(const std::string& name, bool holds_times);
   // The visible column that a nested name lies within, and the path from there.
   std::optional<std::pair<Column, std::string>> parent_of(std::string_view name) const;
   Slot nested_slot(const Column& parent, const std::string& path);
@@ -174,8 +174,10 @@ class Schema {
   std::vector<Facts> facts_;
   std::vector<Column> columns_;
   std::multimap<std::string, size_t, std::less<>> places_;  // in columns_, by name
-  std::map<std::string, std::string, std::less<>> refused_;
-  std::vector<std::shared_ptr<Slots>> carried_;
+  std::string step_label_;
+  std::map<std::string, std::string, std::less<>> removed_by_;  // labels, by column
+  Slots uses_;
+  Slots new_slots_;
   std::shared_ptr<const decltype(InputColumns::keys)> input_keys_;
   std::vector<NestedSlot> nested_;
   std::map<Slot, Census> censuses_;

@@ -36,8 +36,7 @@ std::vector<Column> Schema::find_part(std::string_view list, std::string_view pa
 // The same for a column whose values are not wanted, so that they need not be read.
 std::vector<Column> Schema::find_unused(std::string_view list, std::string_view part) {
   const auto place = places_.find(plain_name(part));
-  const bool is_plain = place != places_.end() && places_.count(place->first) == 1 &&
-                        !refused_.contains(place->first);
+  const bool is_plain = place != places_.end() && places_.count(place->first) == 1;
   return is_plain ? std::vector{columns_[place->second]} : find_part(list, part);
 }
 

@@ -34,7 +34,7 @@ struct InputPlace {
 };
 
 // The slots whose values must outlive a collector, or a step that adds rows. They are known once
-// the whole job is planned.
+// the plan is lowered.
 using Carried = std::shared_ptr<const Slots>;
 
 }  // namespace mrclean

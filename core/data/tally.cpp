@@ -22,8 +22,9 @@ void Occurrence::set_first(Origin origin, std::string_view text, Slot slot) {
 
 void Occurrence::append(const Occurrence& later, uint64_t first_line) {
   count += later.count;
-  if (first || !later.first) return;
-  set_first({later.first->input, first_line + later.first->line}, later.sample, later.blamed);
+  if (!later.first) return;
+  const Origin origin{later.first->input, first_line + later.first->line};
+  if (!first || origin < *first) set_first(origin, later.sample, later.blamed);
 }
 
 const Occurrence& Tally::event(Event event) const {

@@ -14,7 +14,7 @@
 
 namespace mrclean {
 
-// How often something happened, and the first time that it did.
+// How often something happened, and the first line at which it did. Rows need not come in order.
 struct Occurrence {
   uint64_t count = 0;
   std::optional<Origin> first;  // none if it was only counted
@@ -23,7 +23,7 @@ struct Occurrence {
 
   void note(Origin origin, std::string_view text = {}, Slot slot = no_slot) {
     ++count;
-    if (!first) set_first(origin, text, slot);
+    if (!first || origin < *first) set_first(origin, text, slot);
   }
   void set_first(Origin origin, std::string_view text, Slot slot);
   void append(const Occurrence& later, uint64_t first_line = 0);

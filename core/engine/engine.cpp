@@ -66,7 +66,7 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
   result.input_consumed = reader.bytes_consumed();
   result.first_line = piece.first_line;
   queue.release(ticket, piece.chunk.last ? std::optional(ticket.step + 1) : std::nullopt);
-  if (piece.chunk.text.empty() && !piece.chunk.last) return;
+  if (piece.chunk.text.empty() && piece.footer.empty() && !piece.chunk.last) return;
 
   text_read_ += piece.chunk.text.size();
   uint64_t position = inputs.first_position(ticket.input) + piece.offset;
@@ -126,7 +126,7 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   progress_.done = 0;
   progress_.bytes = 0;
   progress_.phase = stage;
-  Collector& source = job_.collector(stage - 1);
+  Collector& source = *job_.stages[stage].source;
   std::deque<Pipeline> pipelines;
   for (size_t worker = 0; worker < pool_.size(); ++worker)
     pipelines.emplace_back(job_, stage, worker, largest_result_);

@@ -16,13 +16,13 @@
 namespace mrclean {
 
 struct Stage {
-  std::vector<std::unique_ptr<Step>> steps;
-  std::unique_ptr<Sink> sink;
-  OriginSlots origins;
+  Collector* source = nullptr;  // an earlier stage's sink; null if the rows come from the inputs
+  std::vector<std::unique_ptr<Step>> steps{};
+  std::unique_ptr<Sink> sink = std::make_unique<Sink>();
+  OriginSlots origins{};
 };
 
-// What to do, as every task and every recipe describes it. The first stage's rows come from the
-// inputs, and each later one's from the collector before it.
+// What to do, as every task and every recipe describes it.
 struct Job {
   std::unique_ptr<Format> format;
   std::vector<SlotInfo> slots;
@@ -36,13 +36,14 @@ struct Job {
   // These add to the last stage.
   void add(std::unique_ptr<Step> step) { stages.back().steps.push_back(std::move(step)); }
   void collect(std::unique_ptr<Collector> collector) {
-    stages.back().sink = std::move(collector);
-    stages.emplace_back();
+    Collector* source = collector.get();
+    end_in(std::move(collector));
+    stages.push_back({source});
   }
   void end_in(std::unique_ptr<Sink> sink) { stages.back().sink = std::move(sink); }
 
-  // Of any stage but the last.
-  Collector& collector(size_t stage) const { return static_cast<Collector&>(*stages[stage].sink); }
+  // The sink of any stage but the last.
+  Collector& collector(size_t stage) const { return *stages.at(stage + 1).source; }
 
   // For a job that numbers its own slots.
   void name_slots(std::span<const std::string> names, const Dialect& dialect = {}) {

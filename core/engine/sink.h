@@ -24,7 +24,8 @@ struct Workspace {
   }
 };
 
-// Where the rows of a stage end. Workers call it at once, each with its own number.
+// Where the rows of a stage end. Workers call it at once, each with its own number. This one
+// takes nothing, which suits a stage that gives no rows.
 class Sink {
  public:
   virtual ~Sink() = default;
@@ -33,7 +34,7 @@ class Sink {
   virtual size_t fixed_memory(uint64_t /*rows*/) const { return 0; }
   // NOLINTNEXTLINE(performance-unnecessary-value-param): a sink takes memory out of its copy
   virtual void start(Workspace /*space*/) {}
-  virtual void add(size_t worker, Batch& batch) = 0;
+  virtual void add(size_t /*worker*/, Batch& /*batch*/) {}
   // After the worker's last add().
   virtual void end_rows(size_t /*worker*/) {}
 };

@@ -14,6 +14,19 @@ void check_nesting(size_t depth, size_t at) {
                 nesting_limit);
 }
 
+// A choice among values, such as coalesce(), gives a field. Trimming changes no value's meaning.
+std::optional<Type> source_type_of(const Function& function, const Term& result,
+                                   std::span<const Term> operands) {
+  const bool trims = function.name == "trim" || function.name == "squeeze";
+  if (result.type != ValueType::field && !trims) return std::nullopt;
+  const auto source = std::ranges::find_if(operands, [](const Term& operand) {
+    return operand.source_type &&
+           (operand.source_type->holds_times() || operand.source_type->keys() != nullptr ||
+            operand.type == ValueType::time);
+  });
+  return source == operands.end() ? std::nullopt : source->source_type;
+}
+
 // `at` is where the result begins.
 Term apply(const Function& function, Operands operands, size_t at) {
   size_t depth = 0;
@@ -31,6 +44,7 @@ Term apply(const Function& function, Operands operands, size_t at) {
   term.schema = operands.front().schema;
   term.is_tried = operands.front().is_tried;
   term.sources = std::move(sources);
+  term.source_type = source_type_of(function, term, operands);
   return term;
 }
 

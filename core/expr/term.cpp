@@ -93,7 +93,8 @@ Term column_term(Slot slot, Schema& schema) {
           .node = std::make_unique<const ColumnNode>(slot),
           .slot = slot,
           .added_bytes = schema.added_bytes(slot),
-          .sources = {slot}};
+          .sources = {slot},
+          .source_type = schema.type_of(slot)};
 }
 
 Term literal_term(ValueType type, const std::string& text) {

@@ -26,9 +26,12 @@ struct Term {
   Schema* schema = nullptr;
   bool is_tried = false;  // within try(), so how it fits the two readings does not count
   Slots sources{};        // the columns that it reads, for blame
+  std::optional<Type> source_type{};  // of the column whose values it passes on, if it does
 
-  // Whether it is a column of text that the first rows show to be times.
-  bool holds_times() const { return slot != no_slot && schema->holds_times(slot); }
+  // Whether it is text that the first rows show to be times.
+  bool holds_times() const {
+    return type <= ValueType::text && source_type && source_type->holds_times();
+  }
   // What its text means.
   Type text_type() const { return schema->type(type); }
 };

@@ -94,10 +94,8 @@ void Checks::apply(Batch& batch) const {
       out = store(out, next->check->rule);
       Occurrence& broken = batch.tally().events[next->check->broken];
       const Slot blamed = next->verdict.blamed;
-      broken.first
-          ? void(++broken.count)
-          : broken.note(batch.origin(row),
-                        blamed == no_slot ? "" : batch.field_of(blamed, row).text(), blamed);
+      broken.note(batch.origin(row), blamed == no_slot ? "" : batch.field_of(blamed, row).text(),
+                  blamed);
     }
     batch.set_failed(row, {start, out});
     return first->verdict;

@@ -197,8 +197,8 @@ bool is_list_function(const expr::TokenReader& tokens, std::string_view name) {
 
 }  // namespace
 
-std::unique_ptr<Step> make_explode(std::string_view argument, Schema& schema, FieldStyle style,
-                                   ParseJson parse_json) try {
+std::unique_ptr<Step> make_explode(std::string_view argument, Schema& schema, Carried carried,
+                                   FieldStyle style, ParseJson parse_json) try {
   const size_t equals = find_outside_backquotes(argument, '=');
   const std::string name = plain_name(argument.substr(0, equals));
   if (name.empty() || (equals == argument.npos && argument.find('(') != argument.npos))
@@ -235,7 +235,6 @@ std::unique_ptr<Step> make_explode(std::string_view argument, Schema& schema, Fi
     steps.push_back(keep_arrays(lists[0],
                                 operands[0].sources.empty() ? no_slot : operands[0].sources[0],
                                 std::move(parse_json)));
-  Carried carried = schema.carry();
   const Slot item = schema.set(name);
   const auto explode = [&]<typename Items>(Items items) -> std::unique_ptr<Step> {
     return std::make_unique<Explode<Items>>(std::move(steps), lists, carried, item,
@@ -243,9 +242,8 @@ std::unique_ptr<Step> make_explode(std::string_view argument, Schema& schema, Fi
   };
   if (splits) return explode(add_parts);
   if (matches) return explode(adding_matches(*regex));
-  schema.allow_nesting(item, source != no_slot && schema.keys_of(source) != nullptr
-                                 ? schema.keys_of(source)->find("0")
-                                 : nullptr);
+  schema.allow_nesting();
+  if (source != no_slot) schema.inherit_place(item, source, "0");
   return explode(adding_elements(style));
 } catch (const Mistake& mistake) {
   throw mistake.shown_in(argument);

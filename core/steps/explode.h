@@ -14,7 +14,7 @@ namespace mrclean {
 using ParseJson = std::function<Field(std::string_view text, Arena& arena)>;
 
 // The step of "a=LIST". It makes a row of each item. JSON strings get the `style`.
-std::unique_ptr<Step> make_explode(std::string_view argument, Schema& schema, FieldStyle style,
-                                   ParseJson parse_json);
+std::unique_ptr<Step> make_explode(std::string_view argument, Schema& schema, Carried carried,
+                                   FieldStyle style, ParseJson parse_json);
 
 }  // namespace mrclean

@@ -74,8 +74,7 @@ std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema) try {
   expr::Term term = parse_to_end(argument, equals + 1, schema);
   const Slot slot = schema.set(name, column_type(term.type));
   schema.added_bytes(slot) = term.added_bytes;
-  if (term.slot != no_slot && schema.keys_of(term.slot) != nullptr)
-    schema.allow_nesting(slot, schema.keys_of(term.slot));
+  if (term.source_type) schema.inherit(slot, *term.source_type);
   return store_term(term, slot);
 } catch (const expr::Mistake& mistake) {
   throw mistake.shown_in(argument);

@@ -151,7 +151,7 @@ std::unique_ptr<Step> LookupTable::join(Schema& schema, std::span<const std::str
                         file_, in_quotes(name), name);
     }
     added.push_back(schema.add(name));
-    if (is_json_) schema.allow_nesting(added.back(), nullptr);
+    if (is_json_) schema.allow_nesting();
   }
   if (!added.empty())
     schema.added_bytes(added.front()) =

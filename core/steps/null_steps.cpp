@@ -68,6 +68,7 @@ std::unique_ptr<Step> make_fill(std::string_view argument, Schema& schema) {
     const ValueType filled = is_written_as(type, value) ? type : ValueType::field;
     targets.push_back(
         {column.slot, schema.replace(column, filled), kind_of_filling(value, filled, schema)});
+    schema.inherit(targets.back().to, schema.type_of(column.slot));
     schema.added_bytes(targets.back().to) = value.size();
   }
   return make_step([targets = std::move(targets), text = Bytes(value)](Batch& batch) {

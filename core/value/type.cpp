@@ -20,6 +20,21 @@ Type::Type(ValueType kind, std::shared_ptr<const Dialect> dialect)
     : kind_(kind),
       dialect_(dialect && kind <= ValueType::text ? std::move(dialect) : computed_dialect()) {}
 
+void Type::learn(bool holds_times, std::shared_ptr<const KeyTree> keys) {
+  holds_times_ = holds_times;
+  keys_ = std::move(keys);
+}
+
+void Type::inherit(const Type& source) {
+  if (kind_ != ValueType::field) return;
+  learn(source.holds_times_ || source == ValueType::time, source.keys_);
+}
+
+void Type::inherit_place(const Type& parent, std::string_view path) {
+  const KeyTree* place = parent.keys_ ? parent.keys_->find(path) : nullptr;
+  if (place != nullptr) learn(false, {parent.keys_, place});
+}
+
 NumberStatus Type::read(const Field& field, Decimal& number) const {
   return (dialect_->groups_digits ? parse_number : parse_decimal)(field.text(),
                                                                   field.decimal_mark(), number);

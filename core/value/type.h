@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/value/json_path.h"
 #include "core/value/nulls.h"
 #include "core/value/time.h"
 
@@ -40,6 +41,17 @@ class Type {
   bool operator==(ValueType kind) const { return kind_ == kind; }
   const Dialect& dialect() const { return *dialect_; }
 
+  // What the first rows have shown of a column: that its text is of times, and the keys of its
+  // JSON, which are null if it has none.
+  bool holds_times() const { return holds_times_; }
+  const KeyTree* keys() const { return keys_.get(); }
+  void learn(bool holds_times, std::shared_ptr<const KeyTree> keys);
+  // The one rule for a column that passes on the values of another, as a copy, a filled column, a
+  // group's key or first() does: it keeps what is known of them.
+  void inherit(const Type& source);
+  // The same for a column that holds what stands at a path within the other's JSON.
+  void inherit_place(const Type& parent, std::string_view path);
+
   bool is_null(const Field& field) const { return dialect_->nulls.contains(field); }
 
   // These read the `rows` of a column. What cannot be read is null too.
@@ -51,7 +63,9 @@ class Type {
 
  private:
   ValueType kind_;
+  bool holds_times_ = false;
   std::shared_ptr<const Dialect> dialect_;
+  std::shared_ptr<const KeyTree> keys_;
 };
 
 // A computed value as it is written. The text lives in `arena`.

@@ -113,7 +113,7 @@ EVERYDAY = dict(
         _job(
             "sales",
             "latest",
-            "--sort at:desc,id --then --dedupe customer",
+            "--sort at:desc,id --dedupe customer",
             f"""SELECT unnest(arg_min(sale, (-epoch("at"::TIMESTAMPTZ), id))) FROM {_sales(id="BIGINT")} sale GROUP BY customer""",
         ),
         _job(

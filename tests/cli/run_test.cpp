@@ -39,23 +39,6 @@ TEST_CASE("a later stage works on the rows of the one before, in one account") {
   )");
 }
 
-TEST_CASE("an order of writing that would mislead is refused, with both ways to write it") {
-  check_transcript(R"(
-    $ rows k,n a,1 a,9 >in.csv; mrclean run in.csv --sort n:desc --dedupe k
-    ! --sort n:desc --then --dedupe k
-    ! --dedupe k --sort n:desc
-    ? 2
-    $ mrclean run in.csv --group k --agg 'n=sum(n)' --where 'n > 5'
-    ! --agg ... --then --where
-    ? 2
-    $ mrclean run in.csv --where 'total > 5' --agg 'total=sum(n)'
-    ! --agg ... --then --where
-    ? 2
-    $ rows 'sort n:desc' >job; mrclean run in.csv -f job --dedupe k --no-out-header
-    a,1
-  )");
-}
-
 TEST_CASE("a lookup table is checked") {
   check_transcript(R"(
     $ rows name,id,price tea,1,2 米,2, >t.csv; rows id 2 1 01 >in.csv

@@ -58,12 +58,6 @@ TEST_CASE("a window keeps every row, in its order") {
     $ mrclean run in.csv --group k --agg 'n=count()' --window 'all=sum(n)' --then --set 'share=n / all' --no-out-header
     a,3,4,0.75
     b,1,4,0.25
-    $ mrclean run in.csv --sort t --window 'i=row_number()'
-    ! --sort t --then --window
-    ? 2
-    $ mrclean run in.csv --window 'v=fill_down(v)' --where 'v > 1'
-    ! --window ... --then --where
-    ? 2
     $ mrclean run in.csv --agg 'previous(v)'
     ! write --window
     ? 2

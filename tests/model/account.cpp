@@ -33,28 +33,36 @@ std::string base64(const std::string& bytes) {
 
 }  // namespace
 
-Source source_of(const std::string& file, const Record& record) {
+Source Account::source_of(const std::string& file, const Record& record) const {
   return {fmt::format(R"("file":{},"line":{},)", json_string(file), record.line),
           is_utf8(record.raw) ? R"("raw":)" + json_string(record.raw)
-                              : R"("raw_base64":)" + json_string(base64(record.raw))};
+                              : R"("raw_base64":)" + json_string(base64(record.raw)),
+          read_};
 }
 
 bool Account::admits(const std::string& file, const Record& record, const Fate& fate) {
+  const bool goes_on = fate.reason.empty() || keeps(source_of(file, record), fate);
   ++read_;
-  return fate.reason.empty() || keeps(source_of(file, record), fate);
+  return goes_on;
 }
 
 bool Account::keeps(const Source& source, const Fate& fate) {
   if (fate.reason.empty()) return true;
   ++reasons_[fate.reason];
-  rejects_ += fmt::format(R"({{{}"kind":"{}","reason":"{}",)", source.place,
-                          is_drop(fate.reason) ? "dropped" : "rejected", fate.reason);
-  if (!fate.column.empty()) rejects_ += R"("column":)" + json_string(fate.column) + ',';
+  std::string line = fmt::format(R"({{{}"kind":"{}","reason":"{}",)", source.place,
+                                 is_drop(fate.reason) ? "dropped" : "rejected", fate.reason);
+  if (!fate.column.empty()) line += R"("column":)" + json_string(fate.column) + ',';
   Texts rules;
   std::ranges::transform(fate.failed, std::back_inserter(rules), json_string);
-  if (!rules.empty()) rejects_ += R"("failed":[)" + join(rules, ",") + "],";
-  rejects_ += source.content + "}\n";
+  if (!rules.empty()) line += R"("failed":[)" + join(rules, ",") + "],";
+  rejects_.emplace(std::pair(section_, source.rank), line + source.content + "}\n");
   return false;
+}
+
+std::string Account::rejects() const {
+  std::string lines;
+  for (const auto& [place, line] : rejects_) lines += line;
+  return lines;
 }
 
 std::string Account::counts() const {

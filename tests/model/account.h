@@ -18,13 +18,14 @@ struct Fate {
 struct Source {
   std::string place;  // empty for a group's row
   std::string content;
+  size_t rank = 0;  // among the records, or among the rows of its group step
 };
 
-Source source_of(const std::string& file, const Record& record);
-
-// Keeps the counts and the lines of --rejects. Give it the rows in their order.
+// Keeps the counts and the lines of --rejects.
 class Account {
  public:
+  // Of the record that is admitted next.
+  Source source_of(const std::string& file, const Record& record) const;
   // Counts the record, and returns whether it goes on.
   bool admits(const std::string& file, const Record& record, const Fate& fate);
   // The same for a row that was read earlier.
@@ -33,8 +34,10 @@ class Account {
   void add(size_t count) { added_ += count; }
   void merge(size_t count) { merged_ += count; }
   void cut_by_top() { ++reasons_["filter"]; }
+  // What is discarded from now on is listed after the rest.
+  void gather() { ++section_; }
 
-  const std::string& rejects() const { return rejects_; }
+  std::string rejects() const;
   std::string counts() const;
 
  private:
@@ -43,7 +46,8 @@ class Account {
   size_t merged_ = 0;
   size_t empty_totals_ = 0;
   std::map<std::string, size_t> reasons_;
-  std::string rejects_;
+  size_t section_ = 0;
+  std::multimap<std::pair<size_t, size_t>, std::string> rejects_;  // by section and rank
 };
 
 // The faults that any line of JSON can have. Without one, `object` is set.

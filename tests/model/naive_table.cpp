@@ -12,6 +12,7 @@ void Table::set(const std::string& name, bool is_numeric) {
 }
 
 bool Table::is_null(const Value& value) const {
+  if (null_words.empty()) return naive::is_null(value.text);
   std::string lower = value.text;
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
   return lower.empty() ||

@@ -28,7 +28,7 @@ struct Table {
   Texts columns;
   std::map<std::string, std::string> blamed_as;  // the name under which a column was made
   Texts numeric;                                 // the columns that hold mostly numbers
-  Texts null_words{"na", "n/a", "null"};
+  Texts null_words;                              // those of --null, if it is given
   bool decimal_comma = false;
   std::vector<Row> rows;
 

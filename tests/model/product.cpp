@@ -38,7 +38,7 @@ std::string counts_of(const Tally& tally) {
 }  // namespace
 
 Outcome run_product(std::vector<std::string> words, const Conditions& conditions) {
-  words.insert(words.end(), {"--rejects", "unused"});
+  if (conditions.lists_discards) words.insert(words.end(), {"--rejects", "unused"});
   CommandLine line(find_command(words.front()));
   line.parse(std::span(words).subspan(1));
   ThreadPool pool(conditions.threads);
@@ -48,7 +48,8 @@ Outcome run_product(std::vector<std::string> words, const Conditions& conditions
 
   MemoryOutput output;
   MemoryOutput rejects;
-  Ledger ledger(line.settings(), plan, inputs.list(), &rejects);
+  Ledger ledger(line.settings(), plan, inputs.list(),
+                conditions.lists_discards ? &rejects : nullptr);
   Progress progress;
   Engine engine(plan.job, {pool, conditions.memory, conditions.spill_folder}, ledger, progress);
   ResultWriter writer(output, plan.job.header, plan.job.part_extension.has_value());
@@ -59,6 +60,7 @@ Outcome run_product(std::vector<std::string> words, const Conditions& conditions
     passes = std::max(passes, plan.job.collector(stage - 1).sorter().merge_passes());
   }
   writer.finish();
+  ledger.finish_rejects();
   return {output.parts, counts_of(engine.tally()), rejects.parts[""], passes};
 }
 

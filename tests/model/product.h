@@ -12,6 +12,7 @@ struct Conditions {
   size_t threads;
   size_t memory;
   std::string spill_folder;
+  bool lists_discards;
 };
 
 // The bytes of each file by its key. Output that is not split has the empty key.

@@ -47,9 +47,30 @@ Row fold(const Table& table, std::vector<Row>& rows, const Texts& keys, const st
   return result;
 }
 
+class Gatherings {
+ public:
+  Gatherings(Trial& trial, Table& table) : trial_(trial), table_(table) {}
+
+  void add_one();
+
+ private:
+  void begin(const std::string& kind);
+  void add_either_way(const Texts& lead, const Texts& companion);
+  void dedupe();
+  void group();
+  void window();
+  void sort();
+  void top();
+
+  Trial& trial_;
+  Table& table_;
+  std::string last_kind_;
+  size_t last_end_ = 0;  // in the words
+};
+
 }  // namespace
 
-RandomStage::RandomStage(Trial& trial, Table& table) : trial_(trial), table_(table) {
+RandomRowSteps::RandomRowSteps(Trial& trial, Table& table) : trial_(trial), table_(table) {
   std::vector<Row> rows = std::exchange(table.rows, {});  // steps keep a copy of the table
   steps_.resize(trial.dice.below(4));
   for (size_t i = 0; i < steps_.size(); ++i) {
@@ -59,15 +80,10 @@ RandomStage::RandomStage(Trial& trial, Table& table) : trial_(trial), table_(tab
     if (trial.dice.percent(50))
       trial.words.back().insert(0, (rules_[i] = trial.dice.pick({"one", "two"})) + ": ");
   }
-  if (!table.numeric.empty() && trial.dice.percent(40)) {
-    summed_ = any_of(trial, table.numeric);
-    steps_.emplace_back(
-        [table, name = summed_](Row& row) { return table.needs_number(row, name); });
-  }
   for (Row& row : rows) apply(std::move(row));
 }
 
-void RandomStage::apply(Row row, size_t step) const {
+void RandomRowSteps::apply(Row row, size_t step) const {
   if (step == steps_.size()) return table_.rows.push_back(std::move(row));
   Fate fate = rules_.contains(step) ? Fate{} : steps_[step](row);
   for (size_t check = step; rules_.contains(check); step = check++) {
@@ -82,20 +98,52 @@ void RandomStage::apply(Row row, size_t step) const {
   for (const Object& part : row.parts) apply({part, row.source}, step + 1);
 }
 
-void RandomStage::finish() {
-  if (trial_.dice.percent(40)) dedupe();
-  if (!summed_.empty()) group();
-  if (trial_.dice.percent(30)) window();
-  if (trial_.dice.percent(50)) sort();
-  if (trial_.dice.percent(30)) top();
+void add_random_steps(Trial& trial, Table& table) {
+  Gatherings gatherings(trial, table);
+  for (size_t count = trial.dice.size({0, 1, 2, 2, 3, 4, 6}); count > 0; --count) {
+    gatherings.add_one();
+    if (trial.dice.percent(50)) RandomRowSteps(trial, table);
+  }
 }
 
-void RandomStage::dedupe() {
+void Gatherings::add_one() {
+  const size_t choice = trial_.dice.below(7);
+  if (choice == 0) {
+    dedupe();
+  } else if (choice == 1 && !table_.numeric.empty()) {
+    group();
+  } else if (choice == 2) {
+    window();
+  } else if (choice == 3) {
+    top();
+  } else {
+    sort();
+  }
+  last_end_ = trial_.words.size();
+  trial_.account.gather();
+}
+
+// --then is needed between neighbours that would be read as one, and is harmless elsewhere.
+void Gatherings::begin(const std::string& kind) {
+  const std::string before = trial_.words.size() == last_end_ ? last_kind_ : "";
+  if (before == kind || (before == "top" && kind == "sort") || trial_.dice.percent(10))
+    trial_.add_words({"--then"});
+  last_kind_ = kind;
+}
+
+void Gatherings::add_either_way(const Texts& lead, const Texts& companion) {
+  const bool leads = trial_.dice.percent(70);
+  trial_.add_words(leads ? lead : companion);
+  trial_.add_words(leads ? companion : lead);
+}
+
+void Gatherings::dedupe() {
+  begin("dedupe");
   const bool whole = trial_.dice.percent(40);
   const Texts keys = whole ? table_.columns : some_columns(trial_, table_.columns);
-  trial_.add_words({"--dedupe", whole ? "*" : join(keys, ",")});
   const bool keeps_last = trial_.dice.percent(30);
-  if (keeps_last) trial_.add_words({"--keep", "last"});
+  add_either_way({"--dedupe", whole ? "*" : join(keys, ",")},
+                 keeps_last ? Texts{"--keep", "last"} : Texts{});
   if (keeps_last) std::ranges::reverse(table_.rows);
   std::set<Texts> seen;
   trial_.account.merge(std::erase_if(table_.rows, [&](Row& row) {
@@ -108,15 +156,20 @@ void RandomStage::dedupe() {
   if (keeps_last) std::ranges::reverse(table_.rows);
 }
 
-void RandomStage::group() {
+void Gatherings::group() {
+  begin("group");
   const Texts keys = trial_.dice.percent(10) ? Texts{} : some_columns(trial_, table_.columns);
   const std::string picked = any_of(trial_, table_.columns);
   const std::string tag = std::to_string(trial_.words.size());
-  if (!keys.empty()) trial_.add_words({"--group", join(keys, ",")});
-  trial_.add_words(
+  const std::string summed = any_of(trial_, table_.numeric);
+  std::erase_if(table_.rows, [&](Row& row) {
+    return !trial_.account.keeps(row.source, table_.needs_number(row, summed));
+  });
+  add_either_way(
+      keys.empty() ? Texts{} : Texts{"--group", join(keys, ",")},
       {"--agg", fmt::format("rows{0}=count(),count{0}=count({1}),sum{0}=sum({1}),mean{0}=mean({1}),"
                             "min{0}=min({1}),max{0}=max({1}),first{0}=first({2}),last{0}=last({2})",
-                            tag, summed_, picked)});
+                            tag, summed, picked)});
 
   // Keys of equal rank, such as 7 and 007, stay apart: the shorter comes first.
   using Key = std::vector<std::pair<size_t, std::string>>;
@@ -138,7 +191,7 @@ void RandomStage::group() {
   for (const char* name : {"first", "last"}) table_.set(name + tag, false);
   table_.rows.clear();
   for (auto& [key, rows] : groups) {
-    Row& row = table_.rows.emplace_back(fold(table_, rows, keys, summed_, picked, tag));
+    Row& row = table_.rows.emplace_back(fold(table_, rows, keys, summed, picked, tag));
     row.source = {"", R"("row":)" + json_of(row, table_.columns)};
   }
   std::ranges::stable_sort(table_.rows, {}, [&](const Row& row) {
@@ -146,9 +199,11 @@ void RandomStage::group() {
     for (const std::string& name : keys) ranks.push_back(table_.rank_of(row.values.at(name)));
     return ranks;
   });
+  for (size_t i = 0; i < table_.rows.size(); ++i) table_.rows[i].source.rank = i;
 }
 
-void RandomStage::window() {
+void Gatherings::window() {
+  begin("window");
   const Texts keys = trial_.dice.percent(30) ? Texts{} : some_columns(trial_, table_.columns);
   const std::string picked = any_of(trial_, table_.columns);
   const std::string tag = std::to_string(trial_.words.size());
@@ -193,7 +248,8 @@ void RandomStage::window() {
   }
 }
 
-void RandomStage::sort() {
+void Gatherings::sort() {
+  begin("sort");
   Texts items;
   // A stable sort by each key, from the last to the first.
   for (const std::string& column : some_columns(trial_, table_.columns)) {
@@ -216,11 +272,12 @@ void RandomStage::sort() {
   trial_.add_words({"--sort", join(items, ",")});
 }
 
-void RandomStage::top() {
+void Gatherings::top() {
+  begin("top");
   const size_t limit = trial_.dice.size({1, 3, 40, 700});
   const Texts keys = trial_.dice.percent(40) ? Texts{} : some_columns(trial_, table_.columns);
-  trial_.add_words({"--top", std::to_string(limit)});
-  if (!keys.empty()) trial_.add_words({"--per", join(keys, ",")});
+  add_either_way({"--top", std::to_string(limit)},
+                 keys.empty() ? Texts{} : Texts{"--per", join(keys, ",")});
   std::map<Texts, size_t> counts;
   std::erase_if(table_.rows, [&](Row& row) {
     const bool is_cut = ++counts[texts_of(row, keys)] > limit;

@@ -14,29 +14,23 @@ namespace naive {
 // It may leave rows in `parts`, which then go on in the row's place.
 using RowStep = std::function<Fate(Row& row)>;
 
-// Chooses a stage. The table has its columns from then on, and gets its rows from finish().
-class RandomStage {
+// Some row steps. The table has their columns from then on, and its rows have been through them.
+class RandomRowSteps {
  public:
-  RandomStage(mrclean::Trial& trial, Table& table);
+  RandomRowSteps(mrclean::Trial& trial, Table& table);
 
-  // Takes a row through the row steps, from one on, and into the table.
+  // Takes a row through the steps, from one on, and into the table.
   void apply(Row row, size_t step = 0) const;
-  // Does the rest, with the rows that have passed them.
-  void finish();
 
  private:
-  void dedupe();
-  void group();
-  void window();
-  void sort();
-  void top();
-
   mrclean::Trial& trial_;
   Table& table_;
   std::vector<RowStep> steps_;
   std::map<size_t, std::string> rules_;  // of the steps that are checks
-  std::string summed_;                   // empty unless it groups
 };
+
+// Steps of every kind in any order, each run on the whole table before the next is chosen.
+void add_random_steps(mrclean::Trial& trial, Table& table);
 
 RowStep set_by_function(mrclean::Trial& trial, Table& table);
 RowStep choose_row_step(mrclean::Trial& trial, Table& table);

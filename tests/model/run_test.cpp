@@ -92,7 +92,7 @@ Fate read_row(const Record& record, const Spelling& reading, const Texts& header
 }
 
 // Makes an input, and adds the rows that pass the steps to the table.
-void read_input(Trial& trial, Spelling reading, const Texts& header, const RandomStage& stage,
+void read_input(Trial& trial, Spelling reading, const Texts& header, const RandomRowSteps& stage,
                 Table& table) {
   const bool is_json = reading.format == "jsonl";
   const char separator = is_json ? 0 : separator_of(reading.format);
@@ -111,7 +111,7 @@ void read_input(Trial& trial, Spelling reading, const Texts& header, const Rando
        count += !records[footer].is_comment && !trim(records[footer].raw).empty())
     --footer;
   for (const Record& record : records) {
-    Row row{{}, source_of(file, record)};
+    Row row{{}, trial.account.source_of(file, record)};
     Fate fate = record.is_comment ? Fate{"comment"}
                 : &record >= records.data() + footer
                     ? Fate{trim(record.raw).empty() ? "blank" : "footer"}
@@ -160,17 +160,13 @@ void make_run(Trial& trial) {
 
   Spelling reading{format};
   reading.choose_options(trial);
-  RandomStage first(trial, table);
+  RandomRowSteps first(trial, table);
   Texts header = input_columns;
   for (size_t input = 0; input < trial.input_count; ++input) {
     read_input(trial, reading, header, first, table);
     std::swap(header[0], header[dice.below(header.size())]);
   }
-  first.finish();
-  for (size_t more = dice.size({0, 0, 1, 1, 2, 3}); more > 0; --more) {
-    trial.add_words({"--then"});
-    RandomStage(trial, table).finish();
-  }
+  add_random_steps(trial, table);
   write_output(trial, table, format);
 }
 

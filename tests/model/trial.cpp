@@ -21,6 +21,22 @@ std::string listing(const Parts& parts) {
   return text;
 }
 
+// The rows that a step made of one record share its place in --rejects, in no promised order.
+std::string with_ties_sorted(const std::string& rejects) {
+  const auto record_of = [](const std::string& line) {
+    const size_t content = std::min(line.find(R"("raw)"), line.find(R"("row":)"));
+    return line.substr(0, line.find(R"("kind":)")) + line.substr(std::min(content, line.size()));
+  };
+  naive::Texts lines = split(rejects, '\n');
+  for (auto start = lines.begin(), end = start; start != lines.end(); start = end) {
+    end = std::find_if(start, lines.end(), [&](const std::string& line) {
+      return record_of(line) != record_of(*start);
+    });
+    std::sort(start, end);
+  }
+  return naive::join(lines, "\n");
+}
+
 // Empty if they are the same, and otherwise short enough to read.
 std::string difference(const std::string& actual, const std::string& expected) {
   if (actual == expected) return "";
@@ -135,12 +151,15 @@ size_t Trial::check() {
   const size_t least_budget = threads * std::max<size_t>(512, input_bytes_ / 12);
   const Conditions conditions{
       std::max(dice.size({1, 2, 7, 64, 1000, 5000, 256 << 10}), least_chunk), threads,
-      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_budget), folder.path()};
+      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_budget), folder.path(),
+      dice.percent(70)};
   const std::string command = naive::join(words, " ");
   INFO(command, "\n  chunks of ", conditions.chunk_size, ", threads ", conditions.threads,
        ", memory ", conditions.memory);
   const Outcome outcome = run_product(words, conditions);
-  REQUIRE(difference(outcome.rejects, account.rejects()) == "");
+  if (conditions.lists_discards)
+    REQUIRE(difference(with_ties_sorted(outcome.rejects), with_ties_sorted(account.rejects())) ==
+            "");
   REQUIRE(difference(listing(outcome.parts), listing(parts)) == "");
   REQUIRE(outcome.counts == account.counts());
   return outcome.merge_passes;

@@ -19,9 +19,11 @@ std::unique_ptr<Step> make_check(std::string_view argument, Schema& schema) {
 std::vector<Aggregation> plan(StepTable& table, std::string_view argument) {
   std::vector<Aggregation> planned;
   ComputedInputs computed;
-  for (const AggregateCall& call : parse_aggregate_list(argument, false))
-    planned.push_back(plan_aggregation(
-        call, table.schema, computed, [&]() -> auto& { return table.steps; }));
+  for (const AggregateCall& call : parse_aggregate_list(argument, false)) {
+    BoundAggregate bound = bind_aggregate(call, table.schema, computed);
+    planned.push_back(bound.aggregation);
+    if (bound.step) table.steps.push_back(std::move(bound.step));
+  }
   return planned;
 }
 
@@ -73,7 +75,7 @@ TEST_CASE("aggregations get names, and their inputs get slots") {
   std::string summary;
   for (const Aggregation& each : planned) {
     summary += fmt::format("{}{};", each.name, each.kind == ValueType::number ? "#" : "");
-    if (each.function != Aggregate::count_rows) inputs.push_back({each.name, each.input});
+    if (each.input != no_slot) inputs.push_back({each.name, each.input});
   }
   CHECK(summary == "count#;max_a#;a sum#;t;last_b;");
   CHECK(planned[1].input == 0);
@@ -87,7 +89,7 @@ TEST_CASE("a wrong aggregation is explained") {
   CHECK_THROWS_WITH(
       plan(table, "m=maen(a)"),
       "unknown function 'maen'; did you mean 'mean'? The functions here are count, sum, "
-      "min, max, mean, first, last\n  m=maen(a)\n    ^");
+      "mean, min, max, first, last\n  m=maen(a)\n    ^");
   CHECK_THROWS_WITH(plan(table, "a"),
                     "expected a function such as count() or sum(x), not 'a'\n  a\n  ^");
   CHECK_THROWS_WITH(plan(table, "sum(a)/2"),

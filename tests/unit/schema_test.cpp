@@ -32,7 +32,7 @@ TEST_CASE("setting a column gives it a new slot, and selecting moves only names"
   CHECK(listed(schema.columns()) == "c@3 x=y@2 a@1 ");
   CHECK(schema.type_of(schema.find("x=y")) == ValueType::number);
   CHECK(listed(schema.used_inputs()) == "b@1 ");
-  CHECK(schema.finish().size() == 4);
+  CHECK(schema.slots().size() == 4);
 }
 
 TEST_CASE("a nested JSON key becomes a hidden column") {

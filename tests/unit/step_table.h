@@ -30,7 +30,7 @@ struct StepTable {
   // The visible columns of each row, or "reason:blamed column" if it was discarded. A field that is
   // no string is shown as #text, or as ~ if it is null.
   std::string run(std::string_view rows) {
-    const std::vector<SlotInfo> slots = schema.finish();
+    const std::vector<SlotInfo> slots = schema.slots();
     Batch batch(slots);
     result.clear();
     result.lists_discards = true;

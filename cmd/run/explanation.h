@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "cmd/reading/user_input.h"
+#include "cmd/run/operation.h"
+
+// The parts of what --explain prints. Each is whole lines, safe for a terminal.
+namespace mrclean {
+
+// How the first input is read. The job must have told `input` what it wants.
+std::string explain_input(const UserInput& input, InputSet& inputs);
+std::string explain_step(size_t number, const Operation& operation,
+                         std::span<const Column> columns_left);
+
+}  // namespace mrclean

@@ -1,0 +1,26 @@
+#include "core/steps/explode.h"
+
+#include "cmd/run/binder.h"
+#include "cmd/run/steps/kinds.h"
+#include "formats/json/object_parser.h"
+
+namespace mrclean {
+namespace {
+
+void bind_explode(const Operation& operation, Binder& binder) {
+  operation.lead().blame([&](const std::string& text) {
+    binder.add_expansion([&](Carried carried) {
+      return make_explode(text, binder.schema(), std::move(carried), binder.field_style(),
+                          parse_json_value);
+    });
+  });
+}
+
+}  // namespace
+
+const OperationKind explode_operation{
+    .leads = {{"explode", "a=LIST",
+               "make a row of each item of a JSON array, split() or extract_all()"}},
+    .bind = bind_explode};
+
+}  // namespace mrclean

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cmd/run/operation.h"
+
+namespace mrclean {
+
+// The options that make a job's steps, as the user wrote them.
+class WrittenJob {
+ public:
+  // The options must not outlive it.
+  void add_options(Options& options);
+  // As --then does, and the end of a recipe.
+  void end_step() { passages_.emplace_back(); }
+
+  // Gives each companion to its step. Throws a usage error for what could be read in two ways.
+  std::vector<Operation> operations() const;
+  // The files that they read.
+  std::vector<std::string> side_inputs() const;
+
+ private:
+  std::vector<std::vector<WrittenOption>> passages_{1};  // each ends at a --then
+};
+
+}  // namespace mrclean

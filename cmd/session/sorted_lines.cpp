@@ -1,0 +1,40 @@
+#include "cmd/session/sorted_lines.h"
+
+#include <algorithm>
+#include <array>
+
+#include "cmd/session/resources.h"
+#include "core/collect/sort_key.h"
+
+namespace mrclean {
+
+void SortedLines::add(const Place& place, std::string_view line) {
+  if (!sorter_) {
+    constexpr size_t least = size_t{2} << 20;
+    constexpr size_t most = size_t{32} << 20;
+    const Resources resources(settings_, {});
+    sorter_.emplace(pool_, std::clamp(resources.memory / 16, least, most), resources.spill_folder,
+                    nullptr);
+  }
+  // A position is written as two numbers that compare as bytes, which suits the rest too.
+  std::array<char, 4 * longest_position + padding> key{};
+  char* end = write_position(key.data(), {place.section, place.origin.input});
+  end = write_position(end, {place.origin.line});
+  end = write_position(end, place.position);
+  end = write_position(end, {count_});
+  ++count_;
+  sorter_->lane(0).add({key.data(), end}, line);
+}
+
+void SortedLines::write_to(Output& output) {
+  if (!sorter_) return;
+  Bytes lines;
+  sorter_->merge([&](size_t /*worker*/, const Shard& shard) {
+    lines.clear();
+    for (const SortEntry& entry : shard.entries) lines.append(entry.record.value());
+    output.write(lines.view());
+  });
+  sorter_.reset();
+}
+
+}  // namespace mrclean

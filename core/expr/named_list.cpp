@@ -1,0 +1,51 @@
+#include "core/expr/named_list.h"
+
+#include "core/base/text.h"
+#include "core/data/names.h"
+
+namespace mrclean::expr {
+namespace {
+
+// The first of `wanted` that neither brackets nor quotes hold, or else the text's size. In a name,
+// an apostrophe or an inch mark opens nothing.
+size_t find_at_top(std::string_view text, size_t from, std::string_view wanted, bool is_name) {
+  size_t depth = 0;
+  char quote = 0;
+  for (size_t at = from; at < text.size(); ++at) {
+    const char c = text[at];
+    if (quote != 0) {
+      if (c == '\\' && quote != '`') ++at;
+      if (c == quote) quote = 0;
+    } else if (c == '`' || ((c == '"' || c == '\'') && (depth > 0 || !is_name))) {
+      quote = c;
+    } else if (c == '(') {
+      ++depth;
+    } else if (c == ')' && depth > 0) {
+      --depth;
+    } else if (depth == 0 && wanted.find(c) != wanted.npos) {
+      return at;
+    }
+  }
+  return text.size();
+}
+
+}  // namespace
+
+std::vector<NamedItem> split_named_list(std::string_view list) {
+  std::vector<NamedItem> items;
+  size_t begin = 0;
+  do {
+    while (begin < list.size() && is_space(list[begin])) ++begin;
+    NamedItem item{{}, begin, begin, find_at_top(list, begin, "=,", true)};
+    if (list.substr(item.end).starts_with('=')) {
+      item.name = plain_name(list.substr(begin, item.end - begin));
+      item.expression = item.end + 1;
+      item.end = find_at_top(list, item.expression, ",", false);
+    }
+    begin = item.end + 1;
+    items.push_back(std::move(item));
+  } while (begin <= list.size());
+  return items;
+}
+
+}  // namespace mrclean::expr

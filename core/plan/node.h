@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "core/collect/sort_key.h"
+#include "core/data/encoder.h"
+#include "core/data/step.h"
+#include "core/engine/collector.h"
+
+// A bound plan is a list of nodes, in the order in which the job was written. Names and types are
+// settled, but not where rows are sorted or which columns they carry. The passes decide that.
+namespace mrclean::plan {
+
+// Works on each row by itself, so the rows may come in any order.
+struct RowStep {
+  std::unique_ptr<Step> step;
+};
+
+// Makes several rows of one. It numbers them as they come, so the rows must come in order.
+struct Expansion {
+  std::unique_ptr<Step> step;
+  std::shared_ptr<Slots> carried;  // shared with the step, and filled by find_carried_slots()
+};
+
+// Says that the rows stand in this order from here on, without moving any.
+struct Ordering {
+  std::vector<SortKey> keys;
+};
+
+// Holds all rows before it gives one, and so ends a stage.
+struct Gathering {
+  // How it learns the order of its rows.
+  enum class Input : uint8_t {
+    any_order,  // it does not care
+    by_keys,    // it compares the keys of `order`, and then the positions
+    in_order,   // the rows must come so
+  };
+  enum class Output : uint8_t {
+    scattered,   // the rows keep their order, but do not come in it
+    renumbered,  // they come in their new order, and have new positions
+  };
+  using Make =
+      std::function<std::unique_ptr<Collector>(const std::vector<SortKey>& order, Carried)>;
+
+  Input input;
+  Output output;
+  Make make;
+  std::vector<SortKey> order{};                                // filled by settle_order()
+  std::shared_ptr<Slots> carried = std::make_shared<Slots>();  // and by find_carried_slots()
+  // Set if its rows stand for no record, as those of a group: how --rejects shows one.
+  std::shared_ptr<const Encoder> new_rows{};
+};
+
+// Ends the job. With `part`, each value of that column gets a file.
+struct Writing {
+  std::shared_ptr<const Encoder> encoder;
+  Slot part = no_slot;
+};
+
+struct Node {
+  std::variant<RowStep, Expansion, Ordering, Gathering, Writing> action;
+  Slots reads{};
+  Slots writes{};
+  // --rejects lists discards section by section. Each step that gathers rows begins one.
+  uint32_t section = 0;
+  bool needs_origins = false;  // since it may discard a row, or name one in a message
+  OriginSlots origins{};       // where it finds them past the first stage; see add_origins()
+
+  template <typename Action>
+  bool is() const {
+    return std::holds_alternative<Action>(action);
+  }
+};
+
+using Nodes = std::vector<Node>;
+
+}  // namespace mrclean::plan

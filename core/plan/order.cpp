@@ -1,0 +1,91 @@
+#include <utility>
+
+#include "core/collect/collectors.h"
+#include "core/engine/row_writer.h"
+#include "core/plan/passes.h"
+
+// Sorting is the costliest thing that a job does, so a sort stays pending for as long as it can.
+// Row steps do not care how their rows come. The best row of each key, a window and first() can
+// compare the pending keys themselves. So `--sort t --dedupe id --where ...` picks the best rows,
+// filters those, and sorts only what is left.
+namespace mrclean::plan {
+namespace {
+
+class OrderPass {
+ public:
+  explicit OrderPass(Schema& schema) : schema_(schema) {}
+
+  void take(Node node) {
+    if (const auto* ordering = std::get_if<Ordering>(&node.action)) {
+      // Sorts are stable, so the earlier keys break the ties of the later ones.
+      pending_.insert(pending_.begin(), ordering->keys.begin(), ordering->keys.end());
+      return;
+    }
+    if (node.is<Expansion>()) sort_now(node.section);
+    if (node.is<Gathering>()) prepare_gathering(node);
+    if (node.is<Writing>()) prepare_writing(node);
+    done_.push_back(std::move(node));
+  }
+
+  Nodes finish() && { return std::move(done_); }
+
+ private:
+  bool is_sort_due() const { return !pending_.empty() || is_scattered_; }
+
+  void read_pending_keys(Node& node) const {
+    for (const SortKey& key : pending_) node.reads.push_back(key.slot);
+  }
+
+  void sort_now(uint32_t section) {
+    if (!is_sort_due()) return;
+    Node sort{
+        .action = Gathering{Gathering::Input::by_keys, Gathering::Output::renumbered, make_sort},
+        .section = section};
+    prepare_gathering(sort);
+    done_.push_back(std::move(sort));
+  }
+
+  void prepare_gathering(Node& node) {
+    auto& gathering = std::get<Gathering>(node.action);
+    if (gathering.input == Gathering::Input::in_order) sort_now(node.section);
+    if (gathering.input == Gathering::Input::by_keys) {
+      gathering.order = pending_;
+      read_pending_keys(node);
+    }
+    is_scattered_ = gathering.output == Gathering::Output::scattered;
+    if (!is_scattered_) pending_.clear();
+  }
+
+  // Rows are rendered before their last sort, which leaves the merge only copying.
+  void prepare_writing(Node& node) {
+    auto& writing = std::get<Writing>(node.action);
+    // The sort gives this column back from its key, so the rows need not carry it.
+    if (writing.part != no_slot) pending_.insert(pending_.begin(), {writing.part, KeyOrder::text});
+    if (!is_sort_due()) return;
+    const Slot line = schema_.add_slot();
+    schema_.use(line);
+    done_.push_back({.action = RowStep{make_render_step(writing.encoder, line)},
+                     .reads = std::move(node.reads),
+                     .writes = {line},
+                     .section = node.section});
+    sort_now(node.section);
+    writing.encoder = make_line_encoder(line);
+    node.reads = {line};
+  }
+
+  Schema& schema_;
+  Nodes done_;
+  // The rows' order is by these keys and then by position, though they may not come so.
+  std::vector<SortKey> pending_;
+  bool is_scattered_ = false;  // they do not even come by position
+};
+
+}  // namespace
+
+void settle_order(Nodes& nodes, Schema& schema) {
+  OrderPass pass(schema);
+  for (Node& node : nodes) pass.take(std::move(node));
+  nodes = std::move(pass).finish();
+}
+
+}  // namespace mrclean::plan

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/data/schema.h"
+#include "core/engine/job.h"
+#include "core/plan/node.h"
+#include "core/value/field_style.h"
+
+// The passes that turn a bound plan into stages, in the order in which they run.
+namespace mrclean::plan {
+
+// Where a plan's first rows come from: the inputs, or the group that ended the plan before it.
+struct Source {
+  Slots slots;
+  uint32_t section = 0;
+  std::shared_ptr<const Encoder> new_rows{};  // as of a Gathering
+};
+
+// Adds the steps that the schema has asked for: nested values, and the census of a column. Each
+// comes as soon as what it reads is written, and so sees rows that later steps discard.
+void add_implied_steps(Nodes& nodes, const Source& source, const Schema& schema, FieldStyle style);
+
+// Removes each Ordering. Its keys go to the gatherings that can compare them, and rows are sorted
+// only where something must see them in order.
+void settle_order(Nodes& nodes, Schema& schema);
+
+// Has rows carry their origins to the later stages that need them, and with `lists_discards` their
+// records too. Returns whether the input's lines must be numbered.
+bool add_origins(Nodes& nodes, const Source& source, Schema& schema, bool lists_discards);
+
+// Tells each gathering and expansion which slots are written before it and read after it.
+void find_carried_slots(Nodes& nodes, const Source& source, size_t slot_count);
+
+// Continues the job's last stage.
+void add_stages(Nodes nodes, bool lists_discards, Job& job);
+
+}  // namespace mrclean::plan
