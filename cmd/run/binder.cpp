@@ -32,8 +32,8 @@ void Binder::add(plan::Node node) {
   nodes_.push_back(std::move(node));
 }
 
-void Binder::add_step(std::unique_ptr<Step> step) {
-  add({.action = plan::RowStep{std::move(step)}, .needs_origins = true});
+void Binder::add_step(std::unique_ptr<Step> step, bool needs_origins) {
+  add({.action = plan::RowStep{std::move(step)}, .needs_origins = needs_origins});
 }
 
 void Binder::add_expansion(const std::function<std::unique_ptr<Step>(Carried)>& make) {

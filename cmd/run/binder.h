@@ -29,7 +29,7 @@ class Binder {
 
   void bind(const Operation& operation);
 
-  void add_step(std::unique_ptr<Step> step);
+  void add_step(std::unique_ptr<Step> step, bool needs_origins = true);
   void add_expansion(const std::function<std::unique_ptr<Step>(Carried)>& make);
   void order_by(std::vector<SortKey> keys);
   void gather(plan::Gathering gathering, bool needs_origins = false);

@@ -13,7 +13,7 @@ using expr::quoted_text;
 using expr::regex_for;
 
 constexpr const char* day = R"(\d{4}-\d\d-\d\d)";
-constexpr const char* clock = R"(\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)";
+constexpr const char* clock = R"(\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d(?::?\d\d)?)?)";
 
 const std::map<std::string, std::string> string_formats{
     {"email",
@@ -31,6 +31,18 @@ std::string replaced(std::string text, const std::string& old, const std::string
   return text;
 }
 
+// Takes away what stands around a number, but for its minus. A decimal mark before the first digit
+// belongs to the number, as in $.50, unless it ends a word, as in Rs.50.
+std::string without_surroundings(const std::string& text, const std::string& mark) {
+  const std::string up_to_minus = R"((?:[^-\d]*(-))?)";
+  const std::string up_to_mark = fmt::format(R"((?:[^-\d]*[^-\d\pL])?({}\d))", regex_for(mark));
+  const std::string up_to_digit = R"([^-\d]*(\d))";
+  const std::string pattern =
+      fmt::format(R"(^{}(?:{}|{})|\D+$)", up_to_minus, up_to_mark, up_to_digit);
+  return fmt::format(R"(regex_replace(replace({}, "−", "-"), {}, "\1\2\3"))", text,
+                     quoted_text(pattern));
+}
+
 }  // namespace
 
 std::string is_one_of(const std::string& text, std::span<const std::string> choices) {
@@ -45,27 +57,35 @@ std::string is_one_of(const std::string& text, std::span<const std::string> choi
                              : fmt::format("{} in ({})", text, join(spelled, ", "));
 }
 
-FieldType::FieldType(const SchemaNode& field, const std::string& column)
-    : name(field["type"].string("any")), value(column), format_(field["format"].string("default")) {
+void FieldType::check_name(const SchemaNode& field) {
+  const std::vector<std::string> known{"string", "integer",  "number", "boolean",   "date",
+                                       "time",   "datetime", "year",   "yearmonth", "any"};
+  const std::string name = field["type"].string("any");
+  if (std::ranges::count(known, name) > 0) return;
+  field["type"].fail(message("the type {} cannot be checked. Those that can are {}.",
+                             in_quotes(name), join(known, ", ")));
+}
+
+bool FieldType::is_time(const std::string& name) {
+  return name == "date" || name == "time" || name == "datetime" || name == "yearmonth";
+}
+
+FieldType::FieldType(const SchemaNode& field, const std::string& column, std::string format)
+    : name(field["type"].string("any")), value(column), format_(std::move(format)) {
   if (format_.starts_with("fmt:")) format_.erase(0, 4);
-  const bool has_formats =
-      name == "string" || name == "date" || name == "time" || name == "datetime";
+  const bool has_formats = name == "string" || (is_time(name) && name != "yearmonth");
+  if (!has_formats && format_ != "default") {
+    field["format"].fail(message("the type {} has no format {}", name, in_quotes(format_)));
+  }
   if (name == "string") {
     be_string(field);
   } else if (name == "integer" || name == "number" || name == "year") {
     be_number(field);
   } else if (name == "boolean") {
     be_boolean(field);
-  } else if (has_formats || name == "yearmonth") {
+  } else if (is_time(name)) {
     be_time(field);
-  } else if (name != "any") {
-    field["type"].fail(
-        message("the type {} cannot be checked. Those that can are string, integer, number, "
-                "boolean, date, time, datetime, year, yearmonth and any.",
-                in_quotes(name)));
   }
-  if (!has_formats && format_ != "default")
-    field["format"].fail(message("the type {} has no format {}", name, in_quotes(format_)));
 }
 
 void FieldType::be_string(const SchemaNode& field) {
@@ -83,8 +103,9 @@ void FieldType::be_number(const SchemaNode& field) {
   mark_ = field["decimalChar"].string(".");
   if (mark_.empty() || (mark_ == group_ && name == "number"))
     field["decimalChar"].fail("it may be neither empty nor the groupChar");
-  if (!field["bareNumber"].truth(true))
-    value = fmt::format(R"(regex_replace({}, "^[^-\d]+|\D+$", ""))", value);
+  if (!field["bareNumber"].truth(true)) {
+    value = without_surroundings(value, mark_ == group_ ? "," : mark_);
+  }
   if (!group_.empty()) value = fmt::format(R"(replace({}, {}, ""))", value, quoted_text(group_));
   if (name == "number") {
     special = value;

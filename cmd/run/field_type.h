@@ -11,13 +11,19 @@ namespace mrclean {
 
 // The type of a field of a Table Schema, as parts of expressions.
 struct FieldType {
-  // `column` is the field's name as an expression spells it.
-  FieldType(const SchemaNode& field, const std::string& column);
+  // `column` is the field's name as an expression spells it. `format` stands for the field's own.
+  FieldType(const SchemaNode& field, const std::string& column, std::string format);
+  // Of a field whose type is not checked. Its value is its text.
+  explicit FieldType(const std::string& column) : value(column) {}
+
+  // Throws a usage error unless the field's type is one that can be checked.
+  static void check_name(const SchemaNode& field);
+  static bool is_time(const std::string& name);
 
   // A constraint's value as a constant that `value` can be compared with.
   std::string constant(const SchemaNode& node) const;
 
-  std::string name;
+  std::string name;                  // empty if it is not checked
   ValueType kind = ValueType::text;  // of the value
   std::string fits;                  // a condition on the text; empty if any will do
   std::string value;                 // where that holds. A time may yet be null.

@@ -7,7 +7,6 @@
 #include "core/base/text.h"
 
 namespace mrclean {
-namespace {
 
 std::string as_shell_word(std::string_view text) {
   const auto is_plain = [](char c) {
@@ -17,8 +16,6 @@ std::string as_shell_word(std::string_view text) {
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   return '\'' + join(split(text, '\''), R"('\'')") + '\'';
 }
-
-}  // namespace
 
 std::span<const OperationKind* const> operation_kinds() {
   static constexpr std::array kinds{

@@ -67,6 +67,8 @@ struct Operation {
   void each(std::string_view name, const std::function<void(const std::string&)>& take) const;
 };
 
+// In quotes, if a shell would not take it as it is.
+std::string as_shell_word(std::string_view text);
 // As they could be typed into a shell.
 std::string spelled(std::span<const WrittenOption> options);
 

@@ -22,6 +22,7 @@ class Planner {
     plan.needs_header = input_->needs_header();
     plan.aggregates = binder_.aggregates;
     plan.notes = binder_.notes;
+    plan.found_files = binder_.side_files().found_files();
     add_reading_advice(binder_.reading(), plan);
     input_->want(binder_.schema(), other_columns());
     if (request_.explains) plan.explanation = explain_input(*input_, inputs_) + steps_explained_;
@@ -73,7 +74,7 @@ class Planner {
 
 Plan plan_job(JobRequest request, ReadingOptions& reading, InputSet& inputs,
               const Settings& settings) {
-  SideFiles side_files(request.operations, settings);
+  SideFiles side_files(request.operations, request.schemas, inputs.list(), settings);
   Planner planner(request, reading, inputs, settings, side_files);
   try {
     return planner.plan();

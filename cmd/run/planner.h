@@ -13,6 +13,7 @@ struct JobRequest {
   // Binds what becomes of the rows after the last operation.
   std::function<void(Binder&, Plan&)> bind_end;
   bool explains = false;
+  SchemaOptions schemas{};
 };
 
 // Binds the operations to the inputs' columns, and lowers them to stages. If the job names a cell

@@ -3,6 +3,7 @@
 
 #include "cmd/run/planner.h"
 #include "cmd/run/recipe.h"
+#include "cmd/run/splitting.h"
 #include "cmd/run/writing.h"
 #include "cmd/run/written_job.h"
 
@@ -13,8 +14,8 @@ class UserJob final : public Command {
  public:
   void add_options(Options& options) override {
     steps_.add_options(options);
-    options.add("split-by COLUMN", "at the end, write a file for each value, in -o DIR",
-                [this](const Argument& column) { split_by_ = column; });
+    schemas_.add_options(options);
+    splitting_.add_options(options);
     reading_.add_options(options);
     writing_.add_options(options);
     options.begin_group("Files");
@@ -34,40 +35,34 @@ class UserJob final : public Command {
   }
 
   Plan plan(InputSet& inputs, const Settings& settings) override {
-    if (split_by_ && (settings.output.empty() || settings.output == "-")) {
-      throw usage_error("--split-by writes a folder; name it with -o DIR");
-    }
-    const auto bind_end = [this](Binder& binder, Plan& plan) { bind_output(binder, plan.job); };
-    return plan_job({steps_.operations(), bind_end, explains_}, reading_, inputs, settings);
+    splitting_.check(settings);
+    const bool is_folder = splitting_.splits() || !settings.spark_master.empty();
+    if (!is_folder && !explains_) writing_.check_compression(settings.output);
+    const auto bind_end = [this](Binder& binder, Plan& plan) { bind_output(binder, plan); };
+    return plan_job({steps_.operations(), bind_end, explains_, schemas_}, reading_, inputs,
+                    settings);
   }
 
  private:
-  void bind_output(Binder& binder, Job& job) const {
+  void bind_output(Binder& binder, Plan& plan) const {
     Schema& schema = binder.schema();
-    const Slot part = find_part(schema);
+    const Slot part = splitting_.bind(binder, plan.layout);
     const OutputFormat& format = writing_.format_for(binder.settings().output, binder.input_shape(),
                                                      schema.columns().size());
     std::shared_ptr<const Encoder> encoder =
         writing_.make_encoder(format, binder.input_shape(), schema);
-    job.header = encoder->header();
-    if (part != no_slot) job.part_extension = format.extension;
+    plan.job.header = encoder->header();
+    plan.layout.compression = writing_.compression;
+    if (part != no_slot) plan.job.part_extension = format.extension;
     binder.writes_late_keys = !format.style && schema.is_json();
     binder.write({std::move(encoder), part});
-  }
-
-  Slot find_part(Schema& schema) const {
-    if (!split_by_) return no_slot;
-    Slots slots;
-    blaming("split-by", *split_by_, [&] { slots = schema.find_all(split_by_->text); });
-    if (slots.size() == 1) return slots.front();
-    throw usage_error(
-        "--split-by takes one column; join several with --set 'key=concat(a, \"-\", b)'");
   }
 
   std::vector<std::string> recipes_;
   ReadingOptions reading_;
   WrittenJob steps_;
-  std::optional<Argument> split_by_;
+  SchemaOptions schemas_;
+  SplitOptions splitting_;
   WritingOptions writing_;
   bool explains_ = false;
 };

@@ -10,7 +10,7 @@
 
 namespace mrclean {
 
-SchemaNode::SchemaNode(const std::string& path) : file_(path) {
+SchemaNode::SchemaNode(const std::string& name, const std::string& path) : file_(name) {
   const std::string text = read_small_file(path, "schema");
   if (!is_utf8(text)) fail("it is not UTF-8");
   ObjectParser parser(false);
@@ -19,7 +19,7 @@ SchemaNode::SchemaNode(const std::string& path) : file_(path) {
   if (result == ObjectParser::Result::refused) fail("it is not a JSON object");
   if (result == ObjectParser::Result::broken) {
     const std::string_view before = std::string_view(text).substr(0, parser.fault_offset());
-    throw usage_error("{}:{}:{}: this is not JSON. {}", path, std::ranges::count(before, '\n') + 1,
+    throw usage_error("{}:{}:{}: this is not JSON. {}", name, std::ranges::count(before, '\n') + 1,
                       count_characters(before.substr(before.rfind('\n') + 1)) + 1, parser.fault());
   }
   value_ = parse_json_value(text, *arena_);
@@ -68,9 +68,15 @@ std::string SchemaNode::string(std::string_view otherwise) const {
 std::vector<std::string> SchemaNode::strings(std::vector<std::string> otherwise) const {
   if (!exists()) return otherwise;
   std::vector<std::string> all;
-  for (const SchemaNode& each : elements())
-    all.push_back((each.is_object() ? each["value"] : each).string());
+  for (const SchemaNode& each : elements()) {
+    const SchemaNode value = each.without_label();
+    all.push_back(value.exists() ? value.text() : "");
+  }
   return all;
+}
+
+std::vector<std::string> SchemaNode::names() const {
+  return is_string() ? std::vector{string()} : strings({});
 }
 
 bool SchemaNode::truth(bool otherwise) const {

@@ -13,8 +13,11 @@ namespace mrclean {
 // A place in a Table Schema, and the JSON there. It throws usage errors that name the place.
 class SchemaNode {
  public:
-  // The root of a file. Views of it live as long as any node does.
-  explicit SchemaNode(const std::string& path);
+  // The root of the file at `path`, which errors call `name`. Views of it live as long as any node.
+  SchemaNode(const std::string& name, const std::string& path);
+
+  // Such as "fields[2].type"; empty for the root.
+  const std::string& place() const { return place_; }
 
   bool exists() const { return value_.kind < FieldKind::null; }
   bool is_string() const { return value_.is_string(); }
@@ -26,10 +29,16 @@ class SchemaNode {
   std::vector<std::string> keys() const;
   std::vector<SchemaNode> elements() const;
 
+  // What a labelled value such as {"value": 1, "label": "yes"} stands for, or else this node.
+  SchemaNode without_label() const { return is_object() ? (*this)["value"] : *this; }
+
   // These give `otherwise` if it does not exist.
   std::string string(std::string_view otherwise = {}) const;
+  // Of an array of values, which may be labelled.
   std::vector<std::string> strings(std::vector<std::string> otherwise) const;
   bool truth(bool otherwise) const;
+  // Of one name, or an array of them. Empty if it does not exist.
+  std::vector<std::string> names() const;
   // Of a string, a number or a truth.
   std::string text() const;
 

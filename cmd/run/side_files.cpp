@@ -2,18 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace mrclean {
 
-SideFiles::SideFiles(std::span<const Operation> operations, const Settings& settings) {
+SideFiles::SideFiles(std::span<const Operation> operations, const SchemaOptions& options,
+                     std::span<const Input> inputs, const Settings& settings) {
   for (const Operation& operation : operations) {
     for (const WrittenOption& option : operation.options) {
       if (option.name() != "schema") continue;
       option.blame([&](const std::string& file) {
-        schemas_.try_emplace(&option, settings.side_path(file),
-                             fmt::format("(schema {}) ", schemas_.size()));
+        schemas_.try_emplace(&option, file, fmt::format("(schema {}) ", schemas_.size()), options,
+                             inputs, settings);
       });
     }
   }
+  if (schemas_.empty() && !(options.unchecked.empty() && options.resource.empty())) {
+    throw usage_error("--unchecked and --resource are about a --schema, and the job has none");
+  }
+}
+
+std::vector<std::string> SideFiles::found_files() const {
+  std::set<std::string> files;
+  for (const auto& [option, schema] : schemas_) {
+    files.insert(schema.other_files.begin(), schema.other_files.end());
+  }
+  return {files.begin(), files.end()};
 }
 
 }  // namespace mrclean

@@ -1,45 +1,58 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "cmd/run/schema_node.h"
+#include "cmd/run/data_package.h"
+#include "cmd/run/schema_field.h"
+#include "cmd/session/settings.h"
+#include "core/input/inputs.h"
 
 namespace mrclean {
 
-// A Frictionless Table Schema, as the steps that a user could write for it. The columns that they
-// make are for its rules alone.
-struct TableSchema {
-  struct Definition {
-    std::string name;
-    std::string expression;
-    std::string column{};  // of a rule: the one to blame
-  };
-  // The column `name` numbers the rows that have the same `keys`.
-  struct Numbering {
-    std::string name;
-    std::vector<std::string> keys;
+// The options that bear on every --schema of a job.
+struct SchemaOptions {
+  std::vector<std::string> unchecked;
+  std::string resource;
+
+  void add_options(Options& options);
+};
+
+// Which columns a table must have.
+enum class FieldsMatch : uint8_t {
+  exact,     // the schema's, in their order
+  equal,     // the schema's
+  subset,    // at least the schema's
+  superset,  // at most the schema's
+  partial,   // one of the schema's or more
+};
+
+// A Frictionless Table Schema, as expressions and keys.
+class TableSchema {
+ public:
+  // No two rows may agree in all of these fields.
+  struct UniqueKey {
+    std::string rule;
+    std::vector<size_t> fields;
   };
 
-  // The names of its own columns begin with `prefix`. Throws a usage error with the place of
-  // whatever is not valid, or cannot be checked.
-  TableSchema(const std::string& path, std::string prefix);
+  // `file` is a schema, or a package with a resource for the `inputs`. The names of helper columns
+  // begin with `prefix`. Throws a usage error with the place of all that cannot be checked.
+  TableSchema(const std::string& file, std::string prefix, const SchemaOptions& options,
+              std::span<const Input> inputs, const Settings& settings);
 
-  std::vector<std::string> columns;
-  bool keeps_order = false;  // of those
-  std::vector<Definition> values;
-  std::vector<Numbering> numberings;
-  std::vector<Definition> rules;
+  std::vector<SchemaField> fields;
+  FieldsMatch match = FieldsMatch::equal;
+  std::vector<size_t> primary_key;
+  std::vector<UniqueKey> unique_keys;    // with the primary key, and each field that is unique
+  std::vector<std::string> other_files;  // that a package led to
 
  private:
-  struct FieldKey {
-    std::string column;   // that holds its value
-    std::string is_void;  // a condition: it is missing, or not of its type
-    std::string is_missing;
-  };
-
-  FieldKey add_field(const SchemaNode& field, const std::vector<std::string>& missing_values);
-  std::string first_of(std::vector<std::string> keys);
+  void read(const SchemaNode& root, SchemaFaults& faults);
+  void read_fields(const SchemaNode& root, SchemaFaults& faults);
+  std::vector<size_t> find_fields(const SchemaNode& names) const;
 
   std::string prefix_;
 };

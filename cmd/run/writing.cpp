@@ -1,9 +1,13 @@
 #include "cmd/run/writing.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
 #include "cmd/cli/syntax_options.h"
+#include "core/output/extensions.h"
+#include "core/system/location.h"
 #include "formats/delimited/backslash_encoder.h"
 #include "formats/json/encoder.h"
 
@@ -24,9 +28,14 @@ void WritingOptions::add_options(Options& options) {
   std::vector<std::string> names;
   for (const OutputFormat& format : formats) names.emplace_back(format.name);
   options.begin_group("Writing");
-  options.add(
-      "to " + join(names, "|"), "the format (default: by -o's extension, else as read)",
-      [this, names](const Argument& name) { to = &formats[parse_choice(name.text, names)]; });
+  options.add("to " + join(names, "|"),
+              "the format (default: by -o's name, else as read); csv.gz and so on compress",
+              [this, names](const Argument& name) {
+                compression = compression_of(name.text);
+                const std::string format =
+                    name.text.substr(0, name.text.size() - compression.size());
+                to = &formats[parse_choice(format, names)];
+              });
   options.add("out-delimiter TEXT", "what separates the output's fields",
               [this](const Argument& text) {
                 separator = parse_separator(text.text);
@@ -37,6 +46,20 @@ void WritingOptions::add_options(Options& options) {
   options.add("out-header", "write a header (default: if the input had names)",
               [this](const Argument& /*flag*/) { header = true; });
   options.add("no-out-header", "write none", [this](const Argument& /*flag*/) { header = false; });
+}
+
+void WritingOptions::check_compression(const std::string& output) const {
+  if (compression.empty() || compression == compression_of(output)) return;
+  const Location target = locate(output);
+  if (target.descriptor && isatty(*target.descriptor) != 0) {
+    throw usage_error("compressed output is not for a terminal; redirect it, or give -o FILE");
+  }
+  const bool says_otherwise =
+      !compression_of(output).empty() || format_by_extension(output) != nullptr;
+  if (says_otherwise && target.kind != Location::Kind::stream) {
+    throw usage_error("--to {}{} compresses, so the name {} would mislead; end it in {}", to->name,
+                      compression, in_quotes(output), compression);
+  }
 }
 
 const OutputFormat& WritingOptions::format_for(const std::string& output, const InputShape& input,

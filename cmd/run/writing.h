@@ -20,12 +20,17 @@ struct OutputFormat {
 // How the user asked for the rows to be written.
 struct WritingOptions {
   const OutputFormat* to = nullptr;
+  std::string compression;  // as --to asks for it
   std::optional<bool> header;
   std::string separator;
   bool has_own_separator = false;  // and not a recipe's, which yields to any format but CSV
   bool has_backslashes = false;
 
   void add_options(Options& options);
+
+  // For output that is one file or stream. Throws a usage error if --to would compress it, and its
+  // name says otherwise or it is a terminal.
+  void check_compression(const std::string& output) const;
 
   // By --to, else by the output's name, else as the input.
   const OutputFormat& format_for(const std::string& output, const InputShape& input,

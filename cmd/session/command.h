@@ -33,7 +33,9 @@ struct Plan {
   // Given the final counts, makes text that is written in place of rows.
   std::function<std::string(const Tally&)> report{};
   std::string explanation{};  // if it is set, it is printed and nothing is run
-  OutputLayout layout{};      // its extension is not set, as the job has that
+  // Files that it reads besides Command::side_inputs(), which only planning has led to.
+  std::vector<std::string> found_files{};
+  OutputLayout layout{};  // its extension is not set, as the job has that
 
   // As the layout asks, or else as the output's name does.
   std::string compression(const Settings& settings) const {

@@ -85,6 +85,12 @@ bool explain_only(const Plan& plan) {
   return true;
 }
 
+void check_found_files(const Plan& plan, const Settings& settings) {
+  if (plan.found_files.empty()) return;
+  check_paths(plan.found_files, list_inputs(plan.found_files), settings.output, settings.rejects,
+              settings.report);
+}
+
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
   return path.empty() ? nullptr : open_output(path, sync);
 }
@@ -123,6 +129,7 @@ void run_session(Command& command, const Settings& settings) {
   Plan plan = command.plan(inputs, settings);
   if (explain_only(plan)) return;
 
+  check_found_files(plan, settings);
   const auto output =
       plan.job.part_extension
           ? open_folder_output(settings.output, plan.output_layout(), settings.sync, pool.size())

@@ -20,6 +20,8 @@ void run_session(Command& command, const Settings& settings);
 void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs);
 // Returns whether the plan is only to be explained, which it then has been.
 bool explain_only(const Plan& plan);
+// The same for the files that planning has led to.
+void check_found_files(const Plan& plan, const Settings& settings);
 // Null for an empty path.
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync);
 

@@ -50,7 +50,12 @@ std::vector<SideCopy> program_files(const std::string& encoding) {
 
 Bundle gather_bundle(const Command& command, const Settings& settings) {
   Bundle bundle{program_files(settings.encoding), {}};
-  for (const std::string& path : command.side_inputs()) {
+  add_side_inputs(bundle, command.side_inputs());
+  return bundle;
+}
+
+void add_side_inputs(Bundle& bundle, std::span<const std::string> paths) {
+  for (const std::string& path : paths) {
     if (path == "-" || !std::ranges::all_of(list_inputs({&path, 1}), &Input::regular)) {
       throw usage_error("--spark cannot ship {} to the executors; save it as a file first",
                         path == "-" ? "standard input" : path);
@@ -60,7 +65,6 @@ Bundle gather_bundle(const Command& command, const Settings& settings) {
     bundle.side_inputs.push_back(
         {path, fmt::format("side/{}/{}", bundle.side_inputs.size(), name.string())});
   }
-  return bundle;
 }
 
 // driver/executor.py knows the name zoneinfo.

@@ -15,6 +15,7 @@ struct Bundle {
 
 // Throws a usage error for a side input that cannot be read twice.
 Bundle gather_bundle(const Command& command, const Settings& settings);
+void add_side_inputs(Bundle& bundle, std::span<const std::string> paths);
 
 // Once the job is planned: the time zones that it uses.
 void add_time_zones(Bundle& bundle);

@@ -73,6 +73,9 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     const Plan plan = command.plan(inputs, settings);
     if (explain_only(plan)) return;
 
+    check_found_files(plan, settings);
+    add_side_inputs(bundle, plan.found_files);
+
     const auto output = assemble_folder(cluster, paths.output, plan.output_layout(), settings.sync);
     const bool rejects_here = paths.rejects.is_local;
     const auto local_rejects = open_if_named(rejects_here ? paths.rejects.path : "", settings.sync);

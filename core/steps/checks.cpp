@@ -59,45 +59,72 @@ void Checks::add(const std::string& name, std::string_view text, size_t from, Sc
 }
 
 void Checks::apply(Batch& batch) const {
-  struct Fault {
-    Row row;
-    const Check* check;
-    Verdict verdict;
-  };
+  const std::vector<Fault> faults = find_faults(batch);
+  if (deferral_) {
+    save(faults, *deferral_, batch);
+  } else if (!faults.empty()) {
+    reject(faults, batch);
+  }
+}
+
+std::vector<Checks::Fault> Checks::find_faults(Batch& batch) const {
   std::vector<Fault> faults;
+  if (earlier_faults_ != no_slot) {
+    const Field* saved = batch.text(earlier_faults_);
+    for (const Row row : batch.rows()) {
+      for (size_t at = 0; at < saved[row].size; at += sizeof(Fault)) {
+        faults.push_back(load<Fault>(saved[row].data + at));
+        faults.back().row = row;
+      }
+    }
+  }
   for (const Check& check : checks_) {
     expr::Evaluation pass(batch);
     const expr::Values<bool> holds = check.holds->evaluate(pass, batch.rows());
     const Verdict* unread = pass.verdicts();
     for (const Row row : batch.rows()) {
       if (unread != nullptr && unread[row].reason != Reason::none) [[unlikely]] {
-        faults.push_back({row, &check, unread[row]});
+        faults.push_back({row, check.rule, check.broken, unread[row]});
       } else if (!holds[row]) [[unlikely]] {
-        faults.push_back({row, &check, {Reason::check, check.blamed}});
+        faults.push_back({row, check.rule, check.broken, {Reason::check, check.blamed}});
       }
     }
   }
-  if (faults.empty()) return;
-
   std::ranges::stable_sort(faults, {}, &Fault::row);
+  return faults;
+}
+
+void Checks::save(std::span<const Fault> faults, Deferral deferral, Batch& batch) {
+  const Field yes(batch.arena().copy("1"), FieldKind::computed);
+  const Field no(batch.arena().copy("0"), FieldKind::computed);
+  Field* saved = batch.column(deferral.faults);
+  Field* passes = batch.column(deferral.passes);
+  char* out = batch.arena().room(faults.size_bytes());
+  auto next = faults.begin();
+  for (const Row row : batch.rows()) {
+    const char* start = out;
+    for (; next != faults.end() && next->row == row; ++next) out = store(out, *next);
+    saved[row] = Field({start, out});
+    passes[row] = out == start ? yes : no;
+  }
+  batch.arena().keep(out);
+}
+
+void Checks::reject(std::span<const Fault> faults, Batch& batch) {
+  char* rules = batch.arena().array<char>(faults.size() * sizeof(uint32_t)).data();
   auto next = faults.begin();
   batch.sift([&](Row row) {
     if (next == faults.end() || next->row != row) return Verdict{};
     const auto first = next;
-    char* out = batch.arena().array<char>(checks_.size() * sizeof(uint32_t)).data();
-    const char* start = out;
+    const char* start = rules;
     for (; next != faults.end() && next->row == row; ++next) {
-      const auto is_same_rule = [&](const Fault& earlier) {
-        return earlier.check->rule == next->check->rule;
-      };
-      if (std::any_of(first, next, is_same_rule)) continue;
-      out = store(out, next->check->rule);
-      Occurrence& broken = batch.tally().events[next->check->broken];
+      if (std::ranges::find(first, next, next->rule, &Fault::rule) != next) continue;
+      rules = store(rules, next->rule);
       const Slot blamed = next->verdict.blamed;
-      broken.note(batch.origin(row), blamed == no_slot ? "" : batch.field_of(blamed, row).text(),
-                  blamed);
+      const std::string_view sample = blamed == no_slot ? "" : batch.field_of(blamed, row).text();
+      batch.tally().events[next->broken].note(batch.origin(row), sample, blamed);
     }
-    batch.set_failed(row, {start, out});
+    batch.set_failed(row, {start, rules});
     return first->verdict;
   });
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <vector>
 
 #include "tests/support/dice.h"
 #include "tests/support/temp_folder.h"
@@ -15,13 +16,15 @@ using namespace mrclean;
 namespace {
 
 // Returns how often it stopped, which it does on entering and on leaving each system call.
-size_t split_until(size_t last_stop, const std::string& input, const std::string& output) {
+size_t split_until(size_t last_stop, const std::string& input, const std::string& output,
+                   std::vector<const char*> words) {
+  words.insert(words.begin(), {"mrclean", "run", "-q", "-j1", input.c_str(), "-o", output.c_str()});
+  words.push_back(nullptr);
   const pid_t child = fork();
   if (child == 0) {
     setenv("ASAN_OPTIONS", "detect_leaks=0", 1);  // that check cannot work in a traced process
     ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
-    execl(MRCLEAN_PROGRAM, "mrclean", "run", "-q", "-j1", "--split-by", "key", input.c_str(), "-o",
-          output.c_str(), nullptr);
+    execv(MRCLEAN_PROGRAM, const_cast<char* const*>(words.data()));
     _exit(127);
   }
   size_t stops = 0;
@@ -49,8 +52,17 @@ std::string table(const std::string& age, int first_key) {
 TEST_CASE("a killed run leaves the whole old folder or the whole new one") {
   const TempFolder inputs;
   const TempFolder folder;
-  const auto run = [&](const char* input, size_t last_stop = 0) {
-    return split_until(last_stop, inputs.path(input), folder.path("out"));
+  std::vector<const char*> layout;
+  bool updates = false;
+  SUBCASE("split") { layout = {"--split-by", "key"}; }
+  SUBCASE("updated partitions") {
+    layout = {"--partition-by", "key"};
+    updates = true;
+  }
+  const auto run = [&](std::string_view input, size_t last_stop = 0) {
+    std::vector<const char*> words = layout;
+    if (updates && input == "new.csv") words.push_back("--update");
+    return split_until(last_stop, inputs.path(input), folder.path("out"), words);
   };
   inputs.write("old.csv", table("old", 0));
   inputs.write("new.csv", table("new", 3));

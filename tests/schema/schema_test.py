@@ -2,6 +2,8 @@
 
 import csv
 import json
+import random
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -19,6 +21,28 @@ FIELDS = [
         [".5", "1e3", "2."],
         {"type": ["1,5", "."], "exclusiveMinimum": ["0.0", "-INF"], "maximum": ["1000.01", "inf"]},
     ),
+    (
+        {"type": "number", "bareNumber": False, "constraints": {"enum": [0.5, -0.5, -5, 50]}},
+        ["$.50", "EUR .5", ".50%", "-$.50", "$-.5", "-$5", "−5 kr", "Rs.50", "Rs. 50."],
+        {"enum": ["$5", "$.05"], "type": ["$", "1-2"]},
+    ),
+    (
+        {"type": "number", "bareNumber": False, "decimalChar": ",", "constraints": {"maximum": 1}},
+        ["€,50"],
+        {"maximum": ["€50"]},
+    ),
+    (
+        {"type": "integer", "categories": [{"value": 1, "label": "yes"}, {"value": 2}]},
+        ["01", "2", ""],
+        {"categories": ["3"], "type": ["yes"]},
+    ),
+    ({"categories": ["S", "L"], "categoriesOrdered": True}, ["S", ""], {"categories": ["s"]}),
+    (
+        {"type": "datetime", "constraints": {"unique": True}},
+        ["2024-03-01T10:00:00+0000", "2024-03-01T10:00:00+01", "2024-03-01T10:00:00.5Z"],
+        {"unique": ["2024-03-01T18:00:00+08:00", "2024-03-01T09:00:00.000Z"]},
+    ),
+    ({"type": "time"}, ["10:00:00+0530"], {"type": ["10:00:00+053"]}),
     ({"type": "number"}, ["NaN", "-inf"], {"type": ["infinity"]}),
     (
         {
@@ -123,7 +147,7 @@ class Schema(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def run_on(self, rows, schema, *options):
+    def run_on(self, rows, schema, *options, before=()):
         with (self.folder / "in.csv").open("w") as file:
             csv.writer(file, lineterminator="\n").writerows(rows)
         (self.folder / "s.json").write_text(
@@ -133,6 +157,7 @@ class Schema(unittest.TestCase):
             MRCLEAN,
             "run",
             "in.csv",
+            *before,
             "--schema",
             "s.json",
             "--max-rejects",
@@ -173,18 +198,98 @@ class Schema(unittest.TestCase):
             "fields": [{"name": "a", "type": "integer"}, {"name": "b"}],
             "primaryKey": ["a", "b"],
         }
-        rows = [["b", "a"], ["x", 1], ["y", 1], ["x", "01"], ["", 2], ["z", "q"]]
+        rows = [["b", "a"], ["x", 1], ["y", 1], ["x", "01"], ["", 2], ["z", "q"], ["x", 2], ["x", "02"]]
         done = self.run_on(rows, schema, "--check", "owner's rule: a > 1", "--report", "report")
         own = "owner's rule"
         self.assertEqual(
             self.failed(),
-            {2: [own], 3: [own], 4: ["primaryKey", own], 5: ["primaryKey"], 6: ["a:type", own]},
+            {2: [own], 3: [own], 4: [own], 5: ["primaryKey"], 6: ["a:type", own], 8: ["primaryKey"]},
         )
         self.assertEqual(
             json.loads((self.folder / "report").read_text())["rules"],
             {"a:type": 1, "primaryKey": 2, own: 4},
         )
-        self.assertRegex(done.stderr, r"broke +2 primaryKey +first at in.csv:4")
+        self.assertRegex(done.stderr, r"broke +2 primaryKey +first at in.csv:5")
+
+    def test_only_a_row_that_is_kept_takes_its_keys(self):
+        dice = random.Random(1)
+        for keys, count, options in [
+            (["a"], 300, []),
+            (["a", "b"], 300, ["--sort", "n:desc"]),
+            (["a", "b", "bc"], 300, []),
+            (["a", "b"], 150_000, ["--memory", "8M", "-j3"]),
+        ]:
+            values = ["", *map(str, range(count // 3))]
+            rows = [
+                {"a": dice.choice(values), "b": dice.choice(values), "c": dice.choice("xy!"), "n": n}
+                for n in range(count)
+            ]
+            expected, taken = {}, set()
+            for row in reversed(rows) if "--sort" in options else rows:
+                own = {(key, *map(row.get, key)) for key in keys if all(map(row.get, key))}
+                failed = ["c:enum"] * (row["c"] == "!") + ["uniqueKeys"] * bool(own & taken)
+                if failed:
+                    expected[row["n"] + 2] = failed
+                else:
+                    taken |= own
+            fields = [
+                {"name": "a", "type": "integer"},
+                {"name": "b"},
+                {"name": "c", "constraints": {"enum": ["x", "y"]}},
+                {"name": "n"},
+            ]
+            done = self.run_on(
+                [list("abcn"), *(row.values() for row in rows)],
+                {"fields": fields, "uniqueKeys": [list(key) for key in keys]},
+                before=options,
+            )
+            self.assertTrue(self.failed() == expected, keys)
+            kept = [int(line.rpartition(",")[2]) for line in done.stdout.splitlines()[1:]]
+            self.assertEqual(len(kept), count - len(expected))
+            self.assertTrue(kept == sorted(kept, reverse="--sort" in options))
+
+    def test_each_fields_match(self):
+        headers = ["ab", "ba", "abc", "a", "ac", "c"]
+        for match, passing in [
+            ("exact", ["ab"]),
+            (["equal"], ["ab", "ba"]),
+            ("subset", ["ab", "ba", "abc"]),
+            ("superset", ["ab", "ba", "a"]),
+            ("partial", ["ab", "ba", "abc", "a", "ac"]),
+        ]:
+            fields = [{"name": name, "type": "integer"} for name in "ab"]
+            schema = {"fields": fields, "fieldsMatch": match, "uniqueKeys": [["a", "b"]]}
+            for header in headers:
+                done = self.run_on([header, "1" * len(header), "x" * len(header)], schema, "--header")
+                self.assertEqual(done.returncode, 0 if header in passing else 3, (match, header))
+                if header in passing:
+                    rules = [f"{name}:type" for name in "ab" if name in header]
+                    self.assertEqual(self.failed(), {3: rules})
+        fields = [{"name": "a"}, {"name": "b", "constraints": {"required": True}}]
+        done = self.run_on([["a"]], {"fields": fields, "fieldsMatch": "superset"})
+        self.assertEqual(done.returncode, 3)
+
+    def test_all_faults_are_named_at_once_with_the_options_that_pass_over_them(self):
+        schema = {
+            "fields": [
+                {"name": "it's here", "type": "array", "constraints": {"minLength": 1}},
+                {"name": "b", "format": "binary", "type": "string", "required": True},
+                {"name": "c", "type": "integer", "constraints": {"pattern": "x", "maximum": 5}},
+            ],
+            "foreignKeys": [{"fields": "b", "reference": {"resource": "other", "fields": "b"}}],
+        }
+        rows = [["it's here", "b", "c"], ["[]", "", 5], ["[]", "", 6], ["[]", "", "x"]]
+        done = self.run_on(rows, schema)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("6 things", done.stderr)
+        advised = shlex.split(done.stderr.partition("give:")[2])
+        kinds = ["type", "minLength", "binary", "required", "pattern", "foreignKeys"]
+        for options in (advised, [f"--unchecked={kind}" for kind in kinds]):
+            self.assertEqual(self.run_on(rows, schema, *options).returncode, 0)
+            self.assertEqual(self.failed(), {3: ["c:maximum"], 4: ["c:type"]})
+        self.assertEqual(self.run_on(rows, schema, *advised[2:]).returncode, 2)
+        self.run_on(rows, schema, *advised, "--unchecked", "c:type")
+        self.assertEqual(self.failed(), {3: ["c:maximum"]})
 
     def test_columns_must_match_in_every_input(self):
         (self.folder / "more.csv").write_text("a\n1\n")

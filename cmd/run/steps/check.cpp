@@ -1,99 +1,152 @@
-#include <algorithm>
-#include <iterator>
-#include <set>
+// Neighbouring checks and schemas are one step, so that a row is rejected with all the rules that
+// it breaks. Unique keys come last: a row takes its keys only if it meets every other rule.
 
-#include "cmd/run/steps/aggregates.h"
+#include <algorithm>
+#include <map>
+
 #include "cmd/run/steps/kinds.h"
-#include "core/expr/quoting.h"
+#include "cmd/run/steps/schema_columns.h"
+#include "cmd/run/steps/unique_keys.h"
 #include "core/steps/checks.h"
-#include "core/steps/row_steps.h"
 
 namespace mrclean {
 namespace {
 
-void match_columns(const TableSchema& table, const std::string& file, Schema& schema) {
-  std::set<Slot> named;
-  for (const std::string& name : table.columns) {
-    try {
-      const Slot slot = schema.find(name);
-      if (table.keeps_order &&
-          schema.columns().at(std::min(named.size(), schema.columns().size() - 1)).slot != slot)
-        throw wrong_input("the column {} is not in the place that {} gives it", in_quotes(name),
-                          file);
-      named.insert(slot);
-    } catch (const Error& error) {
-      if (error.status() != ExitStatus::usage) throw;
-      throw wrong_input("the column {} of {} is missing: {}", in_quotes(name), file, error.lines());
+class CheckBinder {
+ public:
+  CheckBinder(const Operation& operation, Binder& binder)
+      : operation_(operation), binder_(binder), schema_(binder.schema()), helpers_(binder) {}
+
+  void bind() {
+    for (const WrittenOption& written : operation_.options) {
+      if (written.name() == "schema") match(written);
     }
-  }
-  for (const Column& column : schema.columns()) {
-    if (!named.contains(column.slot))
-      throw wrong_input("the column {} is not in {}; add it there, or --drop it first",
-                        in_quotes(column.name), file);
-  }
-}
+    for (const auto& [written, table] : tables_) prepare(table);
 
-// A schema has its own words for a missing value, and its own decimal marks.
-void with_plain_dialect(Schema& schema, const std::function<void()>& action) {
-  auto usual = schema.change_dialect(
-      std::make_shared<Dialect>(Dialect{Nulls(std::vector<std::string>()), '.', true}));
-  action();
-  schema.change_dialect(std::move(usual));
-}
-
-// Makes the columns that a schema's rules read, and returns their names.
-std::vector<std::string> add_helper_columns(const TableSchema& table, Binder& binder) {
-  Schema& schema = binder.schema();
-  std::vector<std::string> made;
-  with_plain_dialect(schema, [&] {
-    for (const TableSchema::Definition& value : table.values) {
-      made.push_back(expr::quoted_name(value.name));
-      binder.add_step(make_set(made.back() + '=' + value.expression, schema));
+    auto checks = std::make_unique<Checks>();
+    for (const WrittenOption& written : operation_.options) {
+      if (written.name() == "schema") {
+        add_rules(tables_.at(&written), *checks);
+      } else {
+        written.blame([&](const std::string& rule) { checks->add(rule, schema_); });
+      }
     }
-  });
-  for (const auto& [name, keys] : table.numberings) {
-    Slots slots;
-    for (const std::string& key : keys) slots.push_back(schema.find(key));
-    std::vector<BoundAggregate> numbering;
-    numbering.push_back({{name, &aggregate_function("row_number")}});
-    add_window(std::move(slots), std::move(numbering), binder);
-    made.push_back(expr::quoted_name(name));
+    if (!keys_.empty()) checks = add_unique_keys(std::move(checks));
+    binder_.add_step(std::move(checks));
+    helpers_.drop_all();
   }
-  return made;
-}
 
-void add_rules(const TableSchema& table, Schema& schema, Checks& checks) {
-  with_plain_dialect(schema, [&] {
-    for (const auto& [rule, expression, column] : table.rules)
-      checks.add(rule, expression, 0, schema, schema.find(column));
-  });
-}
+ private:
+  struct Table {
+    const TableSchema& schema;
+    std::vector<bool> has_field;
 
-// Neighbouring checks are one step, so that a row is rejected with all the rules that it breaks.
-void bind_checks(const Operation& operation, Binder& binder) {
-  Schema& schema = binder.schema();
-  std::vector<const TableSchema*> tables;
-  for (const WrittenOption& written : operation.options) {
-    if (written.name() != "schema") continue;
-    tables.push_back(&binder.side_files().schema_of(written));
-    written.blame([&](const std::string& file) { match_columns(*tables.back(), file, schema); });
+    bool has_all(std::span<const size_t> fields) const {
+      return std::ranges::all_of(fields, [&](size_t field) { return has_field[field]; });
+    }
+    // One condition of the fields, which holds if it does for any.
+    std::string for_any(std::span<const size_t> fields, std::string SchemaField::*condition) const {
+      std::vector<std::string> each;
+      for (const size_t field : fields) each.push_back(schema.fields[field].*condition);
+      return join(each, " or ");
+    }
+  };
+
+  // Several rules may be about one key, as `unique` and `primaryKey` often are.
+  struct KeyRule {
+    std::string name;
+    std::string blamed;
+    size_t key;
+  };
+
+  void match(const WrittenOption& written) {
+    const TableSchema& table = binder_.side_files().schema_of(written);
+    written.blame([&](const std::string& file) {
+      tables_.emplace(&written, Table{table, match_columns(table, file, schema_)});
+    });
     // While the rows have the first input's columns, no input may have others.
-    if (schema.keeps_unknown()) binder.requires_same_columns = true;
+    if (schema_.keeps_unknown()) binder_.requires_same_columns = true;
   }
-  std::vector<std::string> made;
-  for (const TableSchema* table : tables)
-    std::ranges::move(add_helper_columns(*table, binder), std::back_inserter(made));
 
-  auto checks = std::make_unique<Checks>();
-  for (const WrittenOption& written : operation.options) {
-    if (written.name() == "schema") {
-      add_rules(binder.side_files().schema_of(written), schema, *checks);
-    } else {
-      written.blame([&](const std::string& rule) { checks->add(rule, schema); });
+  void prepare(const Table& table) {
+    for (size_t field = 0; field < table.has_field.size(); ++field) {
+      if (table.has_field[field]) helpers_.compute(table.schema.fields[field].helpers);
+    }
+    for (const TableSchema::UniqueKey& key : table.schema.unique_keys) {
+      if (table.has_all(key.fields)) prepare_key(table, key);
     }
   }
-  binder.add_step(std::move(checks));
-  if (!made.empty()) schema.drop(join(made, ","));
+
+  void prepare_key(const Table& table, const TableSchema::UniqueKey& key) {
+    std::vector<size_t> fields = key.fields;
+    std::ranges::sort(fields);
+    UniqueColumns columns{{}, table.for_any(fields, &SchemaField::is_void)};
+    for (const size_t field : fields) {
+      helpers_.compute(table.schema.fields[field].key_helpers);
+      columns.names.push_back(table.schema.fields[field].key);
+    }
+    const auto index = static_cast<size_t>(std::ranges::find(keys_, columns) - keys_.begin());
+    if (index == keys_.size()) keys_.push_back(std::move(columns));
+    key_rules_.push_back({key.rule, table.schema.fields[key.fields.front()].name, index});
+  }
+
+  void add_rule(const std::string& name, const std::string& condition, const std::string& blamed,
+                Checks& checks) {
+    const PlainDialect plain(schema_);
+    checks.add(name, condition, 0, schema_, schema_.find(blamed));
+  }
+
+  void add_rules(const Table& table, Checks& checks) {
+    const std::vector<SchemaField>& fields = table.schema.fields;
+    for (size_t field = 0; field < fields.size(); ++field) {
+      if (!table.has_field[field]) continue;
+      for (const SchemaRule& rule : fields[field].rules) {
+        add_rule(rule.name.text(), rule.condition, fields[field].name, checks);
+      }
+    }
+    if (const std::vector<size_t>& primary = table.schema.primary_key; !primary.empty()) {
+      add_rule("primaryKey",
+               fmt::format("not ({})", table.for_any(primary, &SchemaField::is_missing)),
+               fields[primary.front()].name, checks);
+    }
+  }
+
+  // Has the `early` checks tried before the rows are gathered. Returns those that follow.
+  std::unique_ptr<Checks> add_unique_keys(std::unique_ptr<Checks> early) {
+    // A fault is shown with the value that it is blamed on, which is not that of a helper.
+    Slots blamable = schema_.take_uses();
+    for (const Slot slot : blamable) schema_.use(slot);
+    std::erase_if(blamable, [&](Slot slot) { return helpers_.has(schema_.name_of(slot)); });
+
+    const std::string passes = helpers_.new_name();
+    const Checks::Deferral deferral{schema_.add_slot(), schema_.add(passes, ValueType::number)};
+    schema_.use(deferral.faults);
+    schema_.use(deferral.passes);
+    early->defer(deferral);
+    binder_.add_step(std::move(early));
+
+    const std::vector<std::string> conditions = bind_unique_keys(keys_, passes, helpers_, binder_);
+    auto late = std::make_unique<Checks>();
+    late->resume(deferral.faults);
+    schema_.use(deferral.faults);
+    for (const Slot slot : blamable) schema_.use(slot);
+    for (const KeyRule& rule : key_rules_) {
+      add_rule(rule.name, conditions[rule.key], rule.blamed, *late);
+    }
+    return late;
+  }
+
+  const Operation& operation_;
+  Binder& binder_;
+  Schema& schema_;
+  HelperColumns helpers_;
+  std::map<const WrittenOption*, Table> tables_;  // in the order written
+  std::vector<UniqueColumns> keys_;
+  std::vector<KeyRule> key_rules_;
+};
+
+void bind_checks(const Operation& operation, Binder& binder) {
+  CheckBinder(operation, binder).bind();
 }
 
 std::vector<std::string> schema_files(const Operation& operation) {
@@ -108,7 +161,7 @@ const OperationKind check_operation{
     .leads = {{"check", "[NAME:]EXPR", "the same, but reject the others, and count them by rule"},
               {.name = "schema",
                .value = "FILE",
-               .help = "check the rows against a Frictionless Table Schema",
+               .help = "check the rows against a Table Schema or a datapackage.json",
                .names_file = true}},
     .bind = bind_checks,
     .joins_neighbours = true,

@@ -1,0 +1,138 @@
+#include "cmd/run/data_package.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/output/extensions.h"
+#include "core/system/location.h"
+
+namespace mrclean {
+namespace {
+
+namespace fs = std::filesystem;
+
+// `url` is the older name.
+std::vector<SchemaNode> paths_of(const SchemaNode& resource) {
+  const SchemaNode path = resource["path"].exists() ? resource["path"] : resource["url"];
+  if (path.is_array()) return path.elements();
+  return path.exists() ? std::vector{path} : std::vector<SchemaNode>();
+}
+
+// Such as "sales" of data/Sales.csv.gz.
+std::string table_name_of(const std::string& path) {
+  fs::path name = fs::path(path).filename();
+  const std::string last = extension_of(path);
+  if (last == ".gz" || last == ".zst" || last == ".bz2" || last == ".xz") name = name.stem();
+  std::string stem = name.stem();
+  std::ranges::transform(stem, stem.begin(), to_lower);
+  return stem;
+}
+
+// How surely an input is a resource's table, from not at all to most surely.
+enum class Likeness : uint8_t { none, stem, file_name, bare_path, path_with_folder };
+
+Likeness likeness_of(const std::string& input, const SchemaNode& resource) {
+  const std::string whole = real_path(input);
+  std::string name = resource["name"].string();
+  std::ranges::transform(name, name.begin(), to_lower);
+  Likeness best = name == table_name_of(input) ? Likeness::stem : Likeness::none;
+  for (const SchemaNode& each : paths_of(resource)) {
+    const fs::path path = fs::path(each.string()).lexically_normal();
+    if (path.has_parent_path() && whole.ends_with('/' + path.string()))
+      return Likeness::path_with_folder;
+    if (path.filename() == fs::path(input).filename()) {
+      best = std::max(best, path.has_parent_path() ? Likeness::file_name : Likeness::bare_path);
+    } else if (table_name_of(path) == table_name_of(input)) {
+      best = std::max(best, Likeness::stem);
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+bool DataPackage::is_one(const SchemaNode& root) {
+  return !root["fields"].exists() && (root["resources"].exists() || root["schema"].exists());
+}
+
+DataPackage::DataPackage(SchemaNode root, const std::string& path, ReadJson read_json)
+    : root_(std::move(root)),
+      folder_(path.substr(0, path.rfind('/') + 1)),
+      read_json_(std::move(read_json)),
+      resources_(root_["resources"].exists() ? root_["resources"].elements() : std::vector{root_}) {
+}
+
+std::optional<SchemaNode> DataPackage::resource_named(const std::string& name) const {
+  for (const SchemaNode& resource : resources_) {
+    if (resource["name"].string() == name) return resource;
+  }
+  return std::nullopt;
+}
+
+SchemaNode DataPackage::resource_for(const std::string& chosen,
+                                     std::span<const Input> inputs) const {
+  if (!chosen.empty()) {
+    if (const std::optional<SchemaNode> resource = resource_named(chosen)) return *resource;
+    ask_for_resource(message("no resource is named {}", in_quotes(chosen)));
+  }
+  if (inputs.empty()) return resource_for_input("-");
+  const SchemaNode first = resource_for_input(inputs.front().name);
+  for (const Input& input : inputs.subspan(1)) {
+    if (resource_for_input(input.name).place() == first.place()) continue;
+    root_.fail(message("{} and {} are different resources of it; check each in a run of its own",
+                       inputs.front().name, input.name));
+  }
+  return first;
+}
+
+SchemaNode DataPackage::resource_for_input(const std::string& input) const {
+  // A pipe has no name that could speak against the only resource.
+  const bool has_name = input != "-" && !input.starts_with("/dev/");
+  if (!has_name && resources_.size() == 1) return resources_.front();
+
+  std::vector<Likeness> likeness;
+  likeness.reserve(resources_.size());
+  for (const SchemaNode& resource : resources_) likeness.push_back(likeness_of(input, resource));
+  const auto best = std::ranges::max_element(likeness);
+  const std::string shown = input == "-" ? "standard input" : input;
+  if (best == likeness.end() || *best == Likeness::none) {
+    ask_for_resource(message("no resource has the name of {}", shown));
+  }
+  if (std::ranges::count(likeness, *best) > 1) {
+    ask_for_resource(message("several resources have the name of {}", shown));
+  }
+  return resources_[static_cast<size_t>(best - likeness.begin())];
+}
+
+void DataPackage::ask_for_resource(const std::string& problem) const {
+  std::vector<std::string> names;
+  for (const SchemaNode& resource : resources_) {
+    if (resource["schema"].exists()) names.push_back(resource["name"].string());
+  }
+  std::erase(names, "");
+  if (names.empty()) root_.fail(problem + ", and none has both a name and a schema");
+  root_.fail(message("{}; give --resource with one of: {}", Lines{problem}, join(names, ", ")));
+}
+
+SchemaNode DataPackage::schema_of(const SchemaNode& resource) const {
+  return inline_or_file(resource["schema"]);
+}
+
+SchemaNode DataPackage::inline_or_file(const SchemaNode& node) const {
+  return node.is_string() ? read_json_(local_path(node)) : node;
+}
+
+// The standard forbids a path that leads out of the folder, since a package may be a stranger's.
+std::string DataPackage::local_path(const SchemaNode& path) const {
+  const std::string text = path.string();
+  if (text.find("://") != text.npos) {
+    path.fail(
+        message("{} is not on this machine; save it beside the package, and name it there", text));
+  }
+  if (text.starts_with('/') || std::ranges::count(split(text, '/'), "..") > 0) {
+    path.fail(message("{} lies outside the package's folder", text));
+  }
+  return (folder_.empty() ? "./" : folder_) + text;
+}
+
+}  // namespace mrclean
