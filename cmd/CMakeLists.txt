@@ -4,6 +4,15 @@ list(REMOVE_ITEM sources ${programs})
 add_library(mrclean_cmd STATIC ${sources})
 target_link_libraries(mrclean_cmd PUBLIC mrclean_formats CLI11::CLI11 cereal::cereal spdlog::spdlog)
 
+# The template of `profile --html` is compiled in, as a raw string.
+find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
+file(READ profile/report.html.mustache page)
+file(CONFIGURE OUTPUT embedded/report.html.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS profile/report.html.mustache)
+set_source_files_properties(profile/html.cpp PROPERTIES INCLUDE_DIRECTORIES
+                            ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+target_include_directories(mrclean_cmd SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
+
 add_executable(mrclean main.cpp)
 set_target_properties(mrclean PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(mrclean PRIVATE mrclean_cmd)

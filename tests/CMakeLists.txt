@@ -43,6 +43,7 @@ add_script(profile $<TARGET_FILE:mrclean>)
 add_script(times $<TARGET_FILE:mrclean>)
 add_script(schema $<TARGET_FILE:mrclean>)
 if(NOT MRCLEAN_SANITIZE)
+  add_script(page $<TARGET_FILE:mrclean>)
   add_script(install ${PROJECT_BINARY_DIR})
 endif()
 

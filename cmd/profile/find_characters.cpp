@@ -27,19 +27,13 @@ Mend trimming(const ColumnProfile& column, const FindingContext& context) {
           Mend::Phase::spaces};
 }
 
-std::string advice_for(const Mend& trim) {
-  return trim.phase == Mend::Phase::reading ? "Give --trim." : "Trim them:";
-}
-
 Mend removal_of_invisible(const ColumnProfile& column) {
-  const std::string odd_spaces = R"(\x{A0}\x{1680}\x{2000}-\x{200A}\x{202F}\x{205F}\x{3000})";
-  const std::string unseen = R"(\x00-\x08\x0B\x0C\x0E-\x1F\x7F-\x9F\xAD\x{200B}\x{2028}-\x{202E})"
-                             R"(\x{2060}\x{2066}-\x{2069}\x{FEFF})";
-  const std::string spaced = regex_replacing(reference_to(column), '[' + odd_spaces + ']', " ");
-  const std::string bare = regex_replacing(spaced, '[' + unseen + ']', "");
-  return {setting_where(column, matching(column, '[' + odd_spaces + unseen + ']'),
-                        fmt::format("trim({})", bare)),
-          false, Mend::Phase::spaces};
+  // Joiners stay, since some scripts and emoji need them.
+  constexpr std::string_view unseen = R"([^\P{Cc}\t\n\r]|[\xAD\x{200B}\x{2028}-\x{202E})"
+                                      R"(\x{2060}\x{2066}-\x{2069}\x{FEFF}])";
+  const std::string spaced = regex_replacing(reference_to(column), R"(\p{Zs})", " ");
+  const std::string bare = fmt::format("trim({})", regex_replacing(spaced, unseen, ""));
+  return {setting_where(column, matching(column, "[^ -~]"), bare), false, Mend::Phase::spaces};
 }
 
 // The start of `prefix`, if that is words and a colon or an equals sign. Capitals alone, as in
@@ -103,39 +97,34 @@ void find_affix(const ColumnProfile& column, Findings& found) {
 }
 
 void find_spaces(const ColumnProfile& column, const FindingContext& context, Findings& found) {
-  const Cases& spaced = column[Trait::spaced];
-  const Cases& invisible = column[Trait::invisible];
-  const Cases& around = column[Trait::oddly_spaced];
-  if (spaced.count + invisible.count + around.count == 0) return;
-  const Mend trim = trimming(column, context);
-  if (spaced.count > 0) {
-    found.push_back(
-        {"spaces", &column, spaced,
-         counted(spaced.count, "value has spaces around it", "values have spaces around them"),
-         advice_for(trim), trim});
-  }
-  if (invisible.count == 0) {
-    if (around.count == 0) return;
-    found.push_back({"spaces", &column, around,
-                     counted(around.count, "value begins or ends", "values begin or end") +
-                         " with a line break",
-                     advice_for(trim), trim});
-    return;
-  }
+  const auto add_trimmed = [&](std::string kind, const Cases& cases, std::string_view one,
+                               std::string_view many) {
+    if (cases.count == 0) return;
+    const Mend trim = trimming(column, context);
+    found.push_back({std::move(kind), &column, cases, counted(cases.count, one, many),
+                     trim.phase == Mend::Phase::reading ? "Give --trim." : "Trim them:", trim});
+  };
+  add_trimmed("spaces", column[Trait::spaced], "value has spaces around it",
+              "values have spaces around them");
+  add_trimmed("spaces", column[Trait::oddly_spaced], "value begins or ends with a line break",
+              "values begin or end with a line break");
 
-  Finding finding{"invisible", &column, invisible,
-                  counted(invisible.count, "value has", "values have") + " invisible characters"};
-  if (around.count >= invisible.count && !has_mojibake(column)) {
-    finding.advice = advice_for(trim);
-    finding.mend = trim;
+  Cases invisible = column[Trait::invisible];
+  if (has_mojibake(column)) {
+    invisible += column[Trait::invisible_around];
   } else {
-    const bool is_damaged = invisible.sample.find("\uFFFD") != std::string::npos;
-    finding.advice =
-        is_damaged ? "U+FFFD stands where an earlier program lost a character. The others go with:"
-                   : "To take them out, and make odd spaces plain:";
-    finding.mend = removal_of_invisible(column);
+    add_trimmed("invisible", column[Trait::invisible_around],
+                "value has invisible characters around it",
+                "values have invisible characters around them");
   }
-  found.push_back(std::move(finding));
+  if (invisible.count == 0) return;
+  const bool is_damaged = invisible.sample.find("\uFFFD") != std::string::npos;
+  found.push_back(
+      {"invisible", &column, invisible,
+       counted(invisible.count, "value has", "values have") + " invisible characters",
+       is_damaged ? "U+FFFD stands where an earlier program lost a character. The others go with:"
+                  : "To take them out, and make odd spaces plain:",
+       removal_of_invisible(column)});
 }
 
 }  // namespace mrclean

@@ -22,6 +22,8 @@ constexpr std::string_view currency_words =
     " 万元 亿元 美元 kr kr. rs rs. zł usd eur gbp jpy cny rmb inr chf cad aud brl sek nok dkk ";
 // Where these are used, a comma parts thousands.
 constexpr std::string_view currencies_with_point = " $ £ ¥ ￥ us$ usd ";
+constexpr std::string_view multiplying_letters = " k m b ";
+constexpr std::string_view multiplying_words = " thousand million billion bn ";
 constexpr std::string_view measures =
     " % ‰ ° °c °f ℃ ℉ kg g mg lb lbs oz t km m cm mm mi ft in l ml m² ㎡ mph km/h m/s"
     " ms s sec min mins h hr hrs days weeks months years yrs kb mb gb tb k kw kwh w hz mhz ghz px"
@@ -48,16 +50,19 @@ Unit as_written(const std::string& kind) {
   return {kind.substr(0, parting), kind.substr(parting + 1)};
 }
 
-// Without signs and spaces, and without a multiplier that stands beside a currency.
+std::string without_marks(std::string_view text, std::u32string_view marks) {
+  return loose_name(trim_characters(text, [&](char32_t code) {
+    return is_white_space(code) || marks.find(code) != std::u32string_view::npos;
+  }));
+}
+
+// Without signs and spaces, and without a multiplier that stands beside a currency. A sign after
+// the number stays, since $5+ says more than $5.
 Unit bare_unit(const Unit& written) {
-  const auto bare = [](std::string_view text) {
-    return loose_name(trim_characters(text, [](char32_t code) {
-      return is_white_space(code) ||
-             std::u32string_view(U"()+-−").find(code) != std::u32string_view::npos;
-    }));
-  };
-  Unit unit{bare(written.before), bare(written.after)};
-  const bool is_multiplier = written.after == "k" || written.after == "K" || written.after == "M";
+  Unit unit{without_marks(written.before, U"(+-−"), without_marks(written.after, U")")};
+  const bool is_attached = !written.after.starts_with(' ');
+  const bool is_multiplier = is_among(multiplying_words, unit.after) ||
+                             (is_attached && is_among(multiplying_letters, unit.after));
   if (!unit.before.empty() && is_multiplier) unit.after.clear();
   return unit;
 }

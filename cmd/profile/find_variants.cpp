@@ -174,7 +174,11 @@ void report(const Merging& merging, std::string_view how, bool is_live, const Co
 
 // Among numbers, only a value with a letter in it can be a typo.
 void find_mistyped_numbers(const ColumnProfile& column, Findings& found) {
-  if (count_of("misfits", found) == 0 || column.has_fractions) return;
+  constexpr uint64_t too_many_percent = 10;
+  const uint64_t misfits = count_of("misfits", found);
+  if (misfits == 0 || reaches_percent(misfits, column.values, too_many_percent) ||
+      column.has_fractions)
+    return;
   report(find_typos(spellings_of(column)), "by a letter or three", false, column, found);
 }
 

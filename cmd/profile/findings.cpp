@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <map>
 
@@ -49,6 +48,7 @@ bool is_empty(const ColumnProfile& column) {
 Finding emptiness_of(const ColumnProfile& column, const Profile& profile) {
   Finding finding{"empty", &column, column.looks.any_of({Trait::null, Trait::spaced_null}),
                   "no row has a value"};
+  finding.has_case = false;
   if (std::ranges::all_of(profile.columns, is_empty)) return finding;
   finding.advice = "To leave the column out:";
   finding.mend = {"drop " + reference_to(column), false, Mend::Phase::columns};
@@ -86,31 +86,12 @@ void withdraw_mends(Findings& found) {
   }
 }
 
-// The reasons for rejection are not listed, and come first.
-size_t rank_of(const Finding* finding) {
-  constexpr auto kinds = std::to_array<std::string_view>(
-      {"duplicates",     "repeated-key", "mojibake",     "decimal-comma", "decimal-point",
-       "grouped-digits", "either-first", "serial-dates", "placeholder",   "misfits",
-       "outliers",       "variants",     "synonyms",     "mixed-times",   "day-first",
-       "units",          "affix",        "shapes",       "late-keys",     "invisible",
-       "spaces",         "empty"});
-  const auto* const known = std::ranges::find(kinds, finding->kind);
-  return known == kinds.end() ? 0 : static_cast<size_t>(known - kinds.begin()) + 1;
-}
-
 }  // namespace
 
 uint64_t count_of(std::string_view kind, const Findings& found) {
   uint64_t count = 0;
   for (const Finding& finding : found) count += finding.kind == kind ? finding.where.count : 0;
   return count;
-}
-
-std::vector<const Finding*> by_gravity(std::span<const Finding> findings) {
-  std::vector<const Finding*> sorted;
-  for (const Finding& finding : findings) sorted.push_back(&finding);
-  std::ranges::stable_sort(sorted, {}, rank_of);
-  return sorted;
 }
 
 Findings find_faults(const FindingContext& context, const Tally& total) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +40,7 @@ struct Finding {
   std::string advice{};  // perhaps empty; if it ends in a colon, the mend follows it
   Mend mend{};
   std::string example{};  // the value that {} stands for, which each report shows in its own way
+  bool has_case = true;   // whether the first of `where` is worth showing
 };
 
 using Findings = std::vector<Finding>;
@@ -54,9 +54,6 @@ struct FindingContext {
 
 // Those about whole rows, and then each column's. They point into the profile.
 Findings find_faults(const FindingContext& context, const Tally& total);
-
-// The findings, with those that lose or miscount rows first and what is only untidy last.
-std::vector<const Finding*> by_gravity(std::span<const Finding> findings);
 
 void find_duplicates(const Profile& profile, Findings& found);
 

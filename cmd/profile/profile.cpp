@@ -3,6 +3,7 @@
 #include <iterator>
 #include <map>
 
+#include "cmd/profile/column_names.h"
 #include "cmd/profile/report.h"
 #include "cmd/run/planner.h"
 #include "cmd/run/recipe.h"
@@ -33,8 +34,10 @@ class ProfileJob final : public Command {
  public:
   void add_options(Options& options) override {
     options.begin_group("Writing");
-    options.add("json", "write JSON in place of tables", json_);
-    options.add("suggest", "write a recipe that mends what was found", suggests_);
+    add_form("json", "write JSON in place of tables", Form::json, options);
+    add_form("suggest", "write a recipe that mends what was found", Form::recipe, options);
+    add_form("html", "write one web page, which needs no network", Form::html, options);
+    add_form("table-schema", "write a Table Schema that the input passes", Form::schema, options);
     reading_.add_options(options);
     options.begin_group("Files");
     options.add("f,recipe FILE", "profile the rows that a recipe would write",
@@ -42,7 +45,8 @@ class ProfileJob final : public Command {
                   apply(recipes_.emplace_back(find_recipe(name.text)), options);
                 });
     options.on_each([this](const Option& option, const Argument& argument) {
-      if (option.group == "Reading" || option.name == "encoding") remember(option, argument);
+      if (option.group == "Reading" || option.name == "encoding" || option.name == "max-rejects")
+        remember(option, argument);
     });
   }
 
@@ -53,9 +57,14 @@ class ProfileJob final : public Command {
   }
 
   Plan plan(InputSet& inputs, const Settings& settings) override {
-    if (json_ && suggests_) throw usage_error("--json and --suggest do not go together");
+    if (form_options_.size() > 1)
+      throw usage_error("--{} and --{} do not go together", form_options_[0], form_options_[1]);
+    if (form_ == Form::recipe && !unspellable_.empty())
+      throw usage_error(
+          "a recipe cannot hold this --{}, as it has a line break or spaces around it",
+          unspellable_);
     const auto bind_end = [this, &inputs, &settings](Binder& binder, Plan& plan) {
-      keep_layout(binder.input_shape());
+      keep_separator(binder.input_shape());
       bind_profiler(binder);
       plan.job.numbers_lines = true;
       plan.report = [this, &inputs, &settings,
@@ -63,16 +72,34 @@ class ProfileJob final : public Command {
                          binder.schema().type(ValueType::field).dialect()](const Tally& total) {
         const Profile profile = profiler_->finish();
         const Findings findings = find_faults({profile, dialect, !recipes_.empty()}, total);
-        const Report report{profile, findings, inputs.list()};
-        return suggests_ ? as_recipe(report, given_, !recipes_.empty())
-               : json_   ? as_json(report)
-                         : as_tables(report, Screen::of(settings.output));
+        return written({profile, findings, inputs.list()}, settings);
       };
     };
     return plan_job({steps_.operations(), bind_end}, reading_, inputs, settings);
   }
 
  private:
+  enum class Form : uint8_t { tables, json, recipe, html, schema };
+
+  void add_form(const std::string& name, std::string help, Form form, Options& options) {
+    options.add(name, std::move(help), [this, name, form](const Argument& /*none*/) {
+      if (form != form_) form_options_.push_back(name);
+      form_ = form;
+    });
+  }
+
+  std::string written(const Report& report, const Settings& settings) const {
+    const bool has_recipe = !report.findings.empty() && unspellable_.empty();
+    switch (form_) {
+      case Form::json: return as_json(report);
+      case Form::recipe: return as_recipe(report, given_);
+      case Form::html: return as_html(report, has_recipe ? as_recipe(report, given_) : "");
+      case Form::schema: return as_table_schema(report.profile);
+      case Form::tables: break;
+    }
+    return as_tables(report, Screen::of(settings.output));
+  }
+
   // A recipe may have any option of `run`. Those that say where its rows go mean nothing here.
   void apply(const std::string& recipe, const Options& own) {
     constexpr auto shared = std::to_array<std::string_view>(
@@ -105,13 +132,8 @@ class ProfileJob final : public Command {
     given_.push_back(text.empty() ? option.name : option.name + ' ' + text);
   }
 
-  // So that the recipe reads as the profile did, and writes clean rows as they were.
-  void keep_layout(const InputShape& input) {
-    if (suggests_ && !unspellable_.empty())
-      throw usage_error(
-          "a recipe cannot hold this --{}, as it has a line break or spaces around it",
-          unspellable_);
-    if (input.lacks_header) given_.emplace_back("no-header");
+  // So that the recipe writes clean rows as they were.
+  void keep_separator(const InputShape& input) {
     const bool is_usual =
         input.separator.empty() || input.separator == "," || is_space(input.separator[0]);
     if (!is_usual && recipes_.empty())
@@ -131,8 +153,10 @@ class ProfileJob final : public Command {
     schema.watch().nested_names.resize(names_to_watch);
     const Slot late_keys = reading_.columns.empty() ? schema.unknown_members() : no_slot;
     std::vector<ProfiledColumn> profiled;
-    for (const auto& [name, slot] : columns)
-      profiled.push_back({name, slot, profiled.empty() || is_named_as_key(name)});
+    for (const auto& [name, slot] : columns) {
+      const bool may_be_code = profiled.empty() || is_named_as_key(name);
+      profiled.push_back({name, slot, may_be_code, form_ == Form::schema});
+    }
     const auto make = [=, this](const std::vector<SortKey>& /*order*/, const Carried& /*none*/) {
       auto profiler = std::make_unique<Profiler>(profiled, whole_row, late_keys);
       profiler_ = profiler.get();
@@ -148,15 +172,16 @@ class ProfileJob final : public Command {
   std::vector<std::string> recipes_;
   std::vector<std::string> given_;  // the options, as the lines of a recipe
   std::string unspellable_;
-  bool json_ = false;
-  bool suggests_ = false;
+  Form form_ = Form::tables;
+  std::vector<std::string> form_options_;  // of which there may be only one
 };
 
 }  // namespace
 
 const CommandEntry profile_command{
     "profile", "show what is in a file, and what is wrong with it",
-    "mrclean profile orders.csv\nmrclean profile orders.csv --suggest >clean.recipe",
+    "mrclean profile orders.csv\nmrclean profile orders.csv --suggest >clean.recipe\n"
+    "mrclean profile orders.csv --html -o orders.html",
     "What looks wrong, with its first line and the step that mends it. Then for each column: its\n"
     "likeliest type, its nulls, the values that do not fit the type, its distinct and commonest\n"
     "values, its least and greatest, and a histogram. A figure marked ~ is an estimate.",

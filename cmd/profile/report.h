@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 
-#include "cmd/profile/column_names.h"
 #include "cmd/profile/findings.h"
 #include "cmd/profile/page.h"
 #include "core/input/inputs.h"
@@ -18,10 +17,12 @@ struct Report {
 
 std::string as_tables(const Report& report, Screen screen);
 std::string as_json(const Report& report);
+std::string as_table_schema(const Profile& profile);
+// `recipe` may be empty.
+std::string as_html(const Report& report, const std::string& recipe);
 
 // `given` are the lines for the options that the profile was made with.
-std::string as_recipe(const Report& report, std::span<const std::string> given,
-                      bool follows_recipe);
+std::string as_recipe(const Report& report, std::span<const std::string> given);
 
 // On one line: the column, what was found, and its first case.
 std::string description_of(const Finding& finding, std::span<const Input> inputs);

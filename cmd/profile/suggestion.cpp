@@ -14,14 +14,11 @@ std::string evidence_for(const Finding& finding, std::span<const Input> inputs) 
 
 }  // namespace
 
-std::string as_recipe(const Report& report, std::span<const std::string> given,
-                      bool follows_recipe) {
-  using Phase = Mend::Phase;
+std::string as_recipe(const Report& report, std::span<const std::string> given) {
   std::string text =
       fmt::format("# Suggested from {}. A line that is commented out needs your judgement.\n",
                   counted(report.profile.rows, "row", "rows"));
   for (const std::string& line : given) text += line + '\n';
-  if (follows_recipe) text += "then\n";
 
   // Several findings may share one mend.
   std::vector<std::pair<const Mend*, std::string>> mends;
@@ -37,13 +34,8 @@ std::string as_recipe(const Report& report, std::span<const std::string> given,
     mends[place->second].second += evidence_for(finding, report.inputs);
   }
   std::ranges::stable_sort(mends, {}, [](const auto& each) { return each.first->phase; });
-  bool has_dedupe = false;
-  for (const auto& [mend, evidence] : mends) {
-    const bool is_dedupe = mend->phase >= Phase::duplicates;
-    text += fmt::format("\n{}{}{}{}\n", is_dedupe && has_dedupe ? "then\n" : "", evidence,
-                        mend->is_live ? "" : "# ", mend->line);
-    has_dedupe |= is_dedupe;
-  }
+  for (const auto& [mend, evidence] : mends)
+    text += fmt::format("\n{}{}{}\n", evidence, mend->is_live ? "" : "# ", mend->line);
   if (report.findings.empty()) text += "# Nothing was found to mend.\n";
   return others.empty() ? text : text + '\n' + others;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "cmd/profile/figures.h"
+#include "cmd/profile/kinds.h"
 #include "cmd/profile/report.h"
 #include "core/base/characters.h"
 #include "formats/delimited/sample.h"
@@ -33,17 +35,6 @@ Cell fault_count(uint64_t count, Style style) {
   return {with_commas(count), count > 0 ? style : Style::faint};
 }
 
-// Leaves out the seconds, or the whole clock, where both ends have only zeros there.
-std::string end_of_range(const ColumnProfile& column, std::string_view end) {
-  for (const std::string_view zeros : {" 00:00:00", ":00"}) {
-    if (column.type == ColumnType::time && column.least.ends_with(zeros) &&
-        column.greatest.ends_with(zeros)) {
-      return std::string(end.substr(0, end.size() - zeros.size()));
-    }
-  }
-  return value_text(end);
-}
-
 // Only an empty bin is a dot, so that one stray value shows.
 Cell histogram_of(const ColumnProfile& column, size_t bins_per_bar) {
   constexpr std::array bars{"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇"};
@@ -64,17 +55,10 @@ Cell length_of(const ColumnProfile& column) {
   return {least == most ? std::to_string(most) : fmt::format("{}-{}", least, most), Style::faint};
 }
 
-std::string share_of(uint64_t count, uint64_t rows) {
-  if (count * 100 < rows) return with_commas(count) + "×";
-  const uint64_t percent = (count * 100 + rows / 2) / rows;
-  return fmt::format("{}%", count < rows ? std::min<uint64_t>(percent, 99) : 100);
-}
-
 // As many as fit in `width`.
 Cell commonest_of(const ColumnProfile& column, uint64_t rows, size_t width) {
-  if (column.values == 0) return {};
-  if (column.commonest.empty()) return {"none stands out", Style::faint};
-  if (column.values > 1 && column.commonest.front().count == 1) return {"all differ", Style::faint};
+  if (const std::string_view instead = instead_of_commonest(column); !instead.empty())
+    return {std::string(instead), Style::faint};
   std::string text;
   for (const auto& [value, count] : column.commonest) {
     const std::string share =
@@ -113,9 +97,8 @@ std::vector<TableColumn> counts_of(Columns columns) {
                [](auto& column) { return fault_count(column[Trait::null].count, Style::yellow); }),
       tabulate("misfits", Sizing::figure, columns,
                [](auto& column) { return fault_count(column.misfits.count, Style::red); }),
-      tabulate("distinct", Sizing::figure, columns, [](auto& column) {
-        return Cell{(column.estimated ? "~" : "") + with_commas(column.distinct)};
-      })};
+      tabulate("distinct", Sizing::figure, columns,
+               [](auto& column) { return Cell{distinct_of(column)}; })};
 }
 
 std::vector<TableColumn> ranges_of(Columns columns, size_t screen_width) {
@@ -124,7 +107,7 @@ std::vector<TableColumn> ranges_of(Columns columns, size_t screen_width) {
   const auto ends = [&](std::string heading, std::string ColumnProfile::*end) {
     TableColumn made{Sizing::may_be_cut, {{std::move(heading), Style::bold}}};
     for (const ColumnProfile& column : columns) {
-      const std::string text = cut_to(widest_end, end_of_range(column, column.*end));
+      const std::string text = cut_to(widest_end, value_text(shortened_end(column, column.*end)));
       if (column.type != ColumnType::text) made.needs = std::max(made.needs, text.size());
       made.cells.push_back({text});
     }
@@ -199,6 +182,7 @@ std::string description_of(const Finding& finding, std::span<const Input> inputs
   if (const size_t at = text.find("{}"); at != std::string::npos)
     text.replace(at, 2, sample_text(finding.example));
   if (finding.column != nullptr) text = name_text(*finding.column) + ": " + text;
+  if (!finding.has_case) return text;
   const auto& [count, first, sample] = finding.where;
   if (first.origin.input == Origin::none) return fmt::format("{}: {}", text, sample_text(sample));
   return fmt::format("{}, {}at {}{}: {}", text, count > 1 ? "first " : "",

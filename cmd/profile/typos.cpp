@@ -21,7 +21,8 @@ constexpr size_t shortest_sure_value = 5;
 
 // What rules out most pairs of spellings at a glance.
 struct Digest {
-  uint64_t pairs = 0;  // a bit for each two neighbouring characters
+  uint64_t characters = 0;  // a bit for each
+  uint64_t pairs = 0;       // a bit for each two neighbouring characters
   uint64_t digit_hash = 0;
   size_t digit_count = 0;
   size_t length;
@@ -31,6 +32,7 @@ struct Digest {
     constexpr unsigned top_six_bits = 58;
     char32_t previous = 0;
     for (const char32_t code : text) {
+      characters |= uint64_t{1} << code % 64;
       pairs |= uint64_t{1} << ((previous * odd + code) * odd >> top_six_bits);
       if (is_digit_code(code)) digit_hash = digit_hash * odd + code;
       digit_count += is_digit_code(code);
@@ -42,6 +44,7 @@ struct Digest {
     constexpr size_t pairs_for_each_slip = 6;  // a swap takes three away, and brings three
     return std::max(length, other.length) - std::min(length, other.length) <= slips &&
            (digit_count != other.digit_count || digit_hash == other.digit_hash) &&
+           static_cast<size_t>(std::popcount(characters ^ other.characters)) <= 2 * slips &&
            static_cast<size_t>(std::popcount(pairs ^ other.pairs)) <= pairs_for_each_slip * slips;
   }
 };

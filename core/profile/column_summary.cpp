@@ -43,7 +43,7 @@ void ColumnSummary::add(Batch& batch, const uint64_t* hashes, std::span<const Ro
   for (const Row row : batch.rows()) {
     is_unmeasured[row] = !type_->is_null(fields[row]);
     if (!is_unmeasured[row]) {
-      nulls_.note(1, places[row], fields[row].text());
+      measures_.add_null(fields[row], places[row]);
       continue;
     }
     const bool is_likely = values_.may_have_entry(hashes[row]);
@@ -102,7 +102,6 @@ void ColumnSummary::measure_entries() {
 void ColumnSummary::merge(ColumnSummary other) {
   other.measure_entries();
   if (other.type_ != nullptr) type_ = other.type_;
-  nulls_ += other.nulls_;
   key_values_ += other.key_values_;
   values_.merge(other.values_);
   measures_.merge(other.measures_);
@@ -119,7 +118,7 @@ ColumnProfile ColumnSummary::finish(const Repeats& repeats, int64_t table_lead) 
   for (const Cases& each :
        std::span(profile.looks.traits).first(static_cast<size_t>(Trait::spaced)))
     profile.values += each.count;
-  profile.looks.traits[static_cast<size_t>(Trait::null)] = nulls_;
+  profile.values -= profile[Trait::null].count;
   profile.key_values = key_values_;
   profile.repeats = repeats.of(index_);
 

@@ -15,6 +15,7 @@ struct ProfiledColumn {
   std::string name;
   Slot slot;
   bool may_be_code;  // or else only whole numbers could make it a key
+  bool is_for_schema = false;
 };
 
 // What some rows hold in one column. However the rows are shared out among summaries, merging
@@ -22,7 +23,11 @@ struct ProfiledColumn {
 class ColumnSummary {
  public:
   ColumnSummary(uint32_t index, const ProfiledColumn& column, size_t value_limit)
-      : index_(index), slot_(column.slot), may_be_code_(column.may_be_code), values_(value_limit) {}
+      : index_(index),
+        slot_(column.slot),
+        may_be_code_(column.may_be_code),
+        values_(value_limit),
+        measures_(column.is_for_schema) {}
 
   // Batches must come in order. `hashes` and `places` are indexed by Row.
   void add(Batch& batch, const uint64_t* hashes, std::span<const RowPlace> places);
@@ -44,7 +49,6 @@ class ColumnSummary {
   Slot slot_;
   bool may_be_code_;
   const Type* type_ = nullptr;  // known from the first batch on
-  Cases nulls_;
   uint64_t key_values_ = 0;
   ValueCounts values_;
   Measures measures_;

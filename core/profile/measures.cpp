@@ -135,9 +135,15 @@ class Measures::Pass {
       if (trim(text).size() != text.size()) note(Trait::spaced, row);
       return;
     }
-    if (!is_plain && has_invisible(text)) note(Trait::invisible, row);
+    const bool has_unseen = !is_plain && has_invisible(text);
+    if (has_unseen)
+      note(has_invisible(fields_[row].text()) ? Trait::invisible : Trait::invisible_around, row);
     if (fields_[row].size != text.size()) {
-      note(trim(text).size() != text.size() ? Trait::spaced : Trait::oddly_spaced, row);
+      if (trim(text).size() != text.size()) {
+        note(Trait::spaced, row);
+      } else if (!has_unseen) {
+        note(Trait::oddly_spaced, row);
+      }
       if (type_.is_null(fields_[row])) return note(Trait::spaced_null, row);
     }
     if (is_json_container(seen.field)) return note(Trait::container, row);
@@ -262,20 +268,27 @@ class Measures::Pass {
     looks_.traits[static_cast<size_t>(Trait::text)].note(seen);
     std::array<char, longest_shape> room;
     if (!looks_.shapes.are_too_many()) looks_.shapes.note(shape_of(text, room), seen);
-    if (looks_.units.are_too_many() ||
-        !holds_any(text, [](Lanes bytes) { return bytes - '0' <= 9; }))
+    if (!looks_.units.are_too_many()) take_amount(field, seen);
+  }
+
+  // How an amount's number fits the two marks, or nothing if it is no number.
+  static std::optional<Fit> fit_of_amount(std::string_view digits, char mark) {
+    if (is_digits(digits)) return Fit::plain;
+    Decimal number;
+    const Fit fit = fit_of(parse_number(digits, mark, number) == NumberStatus::ok,
+                           parse_number(digits, other_mark(mark), number) == NumberStatus::ok);
+    return fit == Fit::plain ? std::nullopt : std::optional(fit);
+  }
+
+  void take_amount(const Field& field, const Sighting& seen) {
+    const std::string_view text = field.text();
+    if (!holds_any(text, [](Lanes bytes) { return bytes - '0' <= 9; }) || is_like_email(text))
       return;
     const Amount amount = find_amount(text);
     if (amount.number.size() == text.size()) return;
-    Decimal number;
-    const char mark = field.decimal_mark();
-    const Fit fit =
-        fit_of(parse_number(amount.number, mark, number) == NumberStatus::ok,
-               parse_number(amount.number, other_mark(mark), number) == NumberStatus::ok);
-    if (fit == Fit::plain) return;
-    const bool has_comma = amount.number.find(',') != text.npos;
-    looks_.amount_fits[static_cast<size_t>(fit == Fit::both && !has_comma ? Fit::plain : fit)] +=
-        seen.count;
+    const std::optional<Fit> fit = fit_of_amount(amount.number, field.decimal_mark());
+    if (!fit) return;
+    looks_.amount_fits[static_cast<size_t>(*fit)] += seen.count;
     unit_.assign(amount.before.substr(0, longest_shape))
         .append(1, '\0')
         .append(amount.after.substr(0, longest_shape));
@@ -302,7 +315,13 @@ class Measures::Pass {
 };
 
 void Measures::add(std::span<const Sighting> values, const Type& type) {
-  if (!values.empty()) Pass(*this, values, type).run();
+  if (values.empty()) return;
+  Pass(*this, values, type).run();
+  if (!is_for_schema_) return;
+  for (const Sighting& seen : values) {
+    looks_.schema_types.note(seen.field);
+    looks_.has_comma_as_mark |= seen.field.decimal_mark() == ',';
+  }
 }
 
 void Measures::merge(const Measures& other) {

@@ -35,6 +35,12 @@ struct Range {
 // come does not matter.
 class Measures {
  public:
+  explicit Measures(bool is_for_schema) : is_for_schema_(is_for_schema) {}
+
+  void add_null(const Field& field, const RowPlace& place) {
+    looks_.traits[static_cast<size_t>(Trait::null)].note(1, place, field.text());
+    if (is_for_schema_) looks_.null_words.note(field.text(), {field, 1, &place});
+  }
   // At most a batch's worth, of which none is null.
   void add(std::span<const Sighting> values, const Type& type);
   void merge(const Measures& other);
@@ -50,6 +56,7 @@ class Measures {
  private:
   class Pass;
 
+  bool is_for_schema_;
   Looks looks_;
   Range<std::string> texts_;
   Range<Decimal> numbers_;

@@ -62,6 +62,9 @@ void Looks::merge(const Looks& other) {
   has_seconds |= other.has_seconds;
   has_short_years |= other.has_short_years;
   if (other.prefix) note_prefix(*other.prefix);
+  schema_types.merge(other.schema_types);
+  null_words.merge(other.null_words);
+  has_comma_as_mark |= other.has_comma_as_mark;
   texts.merge(other.texts);
   placeholders.merge(other.placeholders);
   shapes.merge(other.shapes);

@@ -10,6 +10,7 @@
 
 #include "core/profile/extremes.h"
 #include "core/profile/histogram.h"
+#include "core/profile/schema_types.h"
 #include "core/profile/spelling.h"
 #include "core/value/number_text.h"
 
@@ -49,8 +50,9 @@ enum class Trait : uint8_t {
   mojibake,
   text,
   spaced,
-  oddly_spaced,  // has other white space around it
-  serial_day,    // a number that a spreadsheet may have made of a date
+  oddly_spaced,      // has a line break around it
+  serial_day,        // a number that a spreadsheet may have made of a date
+  invisible_around,  // has invisible characters, which trimming would all remove
   invisible,
 };
 inline constexpr size_t trait_count = static_cast<size_t>(Trait::invisible) + 1;
@@ -92,6 +94,11 @@ struct Looks {
   Kinds shapes{200};  // of text
   Kinds units{40};    // of text with one number: what is before it, a NUL, and what is after
   std::array<uint64_t, 4> amount_fits{};  // of those numbers, by Fit
+
+  // These are noted only for a Table Schema.
+  SchemaTypes schema_types;
+  Kinds null_words{64};
+  bool has_comma_as_mark = false;
 };
 
 struct ColumnProfile {

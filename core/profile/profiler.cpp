@@ -86,10 +86,10 @@ void Profiler::add(size_t worker, Batch& batch) {
     const auto text = [fields = batch.text(columns_[i].slot)](Row row) {
       return fields[row].text();
     };
-    repeats_->add(i, key_rows, hashes[i], places, text, overflow);
+    repeats_->add(worker, i, key_rows, hashes[i], places, text, overflow);
   }
   repeats_->add(
-      count, batch.rows(), row_hashes.data(), places,
+      worker, count, batch.rows(), row_hashes.data(), places,
       [&](Row row) { return sample_of(batch, row); }, overflow);
   for (const Row row : late_keys_ == no_slot ? Rows() : batch.rows()) {
     const std::string_view members = batch.column(late_keys_)[row].text();

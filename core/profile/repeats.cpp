@@ -14,6 +14,15 @@ constexpr size_t value_size = sizeof(uint64_t) + sizeof(uint32_t);
 constexpr unsigned line_bits = 40;
 constexpr uint64_t lacks_origin = uint64_t{1} << 63;
 
+constexpr size_t most_parts = 16;
+
+// Two workers seldom meet, and nor do those of a wide table, which are spread over its columns.
+size_t parts_for(size_t columns, size_t workers) {
+  constexpr size_t ample_columns = 256;
+  return columns > ample_columns ? 1
+                                 : std::clamp<size_t>(std::bit_ceil(workers) / 2, 1, most_parts);
+}
+
 size_t home_of(uint64_t hash, size_t cell_count) {
   return static_cast<size_t>(Uint128{hash} * cell_count >> 64);
 }
@@ -36,7 +45,8 @@ RowPlace place_of(uint64_t order, uint64_t hash) {
 
 Repeats::Repeats(size_t columns, size_t workers, size_t table_memory,
                  const std::atomic<double>& share_done)
-    : tables_(columns),
+    : parts_(parts_for(columns, workers)),
+      tables_(columns * parts_),
       free_memory_(static_cast<int64_t>(table_memory)),
       share_done_(share_done),
       firsts_(workers) {}
@@ -58,7 +68,10 @@ void Repeats::make_room(Table& table, size_t count) {
                                          (is_steady ? std::max(1.05 / done, 1.3) : 2));
   const auto bytes = static_cast<int64_t>(cells * sizeof(Cell));
   table.is_closed = (free_memory_ -= bytes) < 0;
-  if (table.is_closed) return void(free_memory_ += bytes);
+  if (table.is_closed) {
+    free_memory_ += bytes;
+    return;
+  }
   const std::span<const Cell> old = table.cells();
   const Bytes old_bytes = std::exchange(table.bytes, Bytes::zeros(static_cast<size_t>(bytes)));
   for (const Cell& cell : old) {
@@ -70,22 +83,19 @@ void Repeats::make_room(Table& table, size_t count) {
 }
 
 void Repeats::prefetch(uint32_t column, Rows rows, const uint64_t* hashes) const {
-  const uintptr_t address = tables_[column].address;
-  const size_t cell_count = tables_[column].cell_count;
+  const Table* tables = &tables_[column * parts_];
   for (const Row row : rows) {
-    const uintptr_t home = address + home_of(hashes[row], cell_count) * sizeof(Cell);
+    const Table& table = tables[part_of(hashes[row])];
+    const uintptr_t home = table.address + home_of(hashes[row], table.cell_count) * sizeof(Cell);
     prefetch_far(std::bit_cast<const char*>(home));
     prefetch_far(std::bit_cast<const char*>(home + 2 * sizeof(Cell)));
   }
 }
 
-void Repeats::add(uint32_t column, Rows rows, const uint64_t* hashes,
-                  std::span<const RowPlace> places, const Sample& sample, Sorter::Lane& lane) {
-  if (rows.empty()) return;
-  Table& table = tables_[column];
-  std::array<Row, most_rows> others;
-  size_t other_count = 0;
-  std::unique_lock lock(table.mutex);
+Row* Repeats::add_to(Table& table, Rows rows, const uint64_t* hashes,
+                     std::span<const RowPlace> places, const Sample& sample, Row* left_over) {
+  if (rows.empty()) return left_over;
+  const std::lock_guard lock(table.mutex);
   make_room(table, rows.size());
   const bool has_cells = !table.bytes.empty();
   for (const Row row : rows) {
@@ -97,15 +107,38 @@ void Repeats::add(uint32_t column, Rows rows, const uint64_t* hashes,
       if (later <= table.repeats.first.position.row)
         table.repeats.note(0, place_of(later, hashes[row]), sample(row));
     } else if (table.is_closed) {
-      others[other_count++] = row;
+      *left_over++ = row;
     } else {
       *cell = {hashes[row], order};
       ++table.size;
     }
   }
-  lock.unlock();
+  return left_over;
+}
 
-  for (const Row row : std::span(others).first(other_count)) {
+void Repeats::add(size_t worker, uint32_t column, Rows rows, const uint64_t* hashes,
+                  std::span<const RowPlace> places, const Sample& sample, Sorter::Lane& lane) {
+  Table* tables = &tables_[column * parts_];
+  std::array<Row, most_rows> left_over;
+  Row* end = left_over.data();
+  if (parts_ == 1) {
+    end = add_to(*tables, rows, hashes, places, sample, end);
+  } else {
+    std::array<std::array<Row, most_rows>, most_parts> rows_by_part;
+    std::array<size_t, most_parts> counts{};
+    for (const Row row : rows) {
+      const size_t part = part_of(hashes[row]);
+      rows_by_part[part][counts[part]++] = row;
+    }
+    // Each worker begins at a table of its own, so they do not queue up behind each other.
+    for (size_t turn = 0; turn < parts_; ++turn) {
+      const size_t part = (worker + turn) % parts_;
+      end = add_to(tables[part], {rows_by_part[part].data(), counts[part]}, hashes, places, sample,
+                   end);
+    }
+  }
+
+  for (const Row row : Rows(left_over.data(), end)) {
     char* start = lane.room(value_size + sizeof(uint64_t) + longest_position + longest_sample);
     char* out =
         store(store(store(start, hashes[row]), column), __builtin_bswap64(order_of(places[row])));
@@ -130,9 +163,17 @@ void Repeats::count(size_t worker, const Shard& shard) {
         record.value());
   });
   for (const auto& [column, cases] : found) {
-    const std::lock_guard lock(tables_[column].mutex);
-    tables_[column].repeats += cases;
+    Table& table = tables_[column * parts_];
+    const std::lock_guard lock(table.mutex);
+    table.repeats += cases;
   }
+}
+
+Cases Repeats::of(uint32_t column) const {
+  Cases repeats;
+  for (const Table& table : std::span(tables_).subspan(column * parts_, parts_))
+    repeats += table.repeats;
+  return repeats;
 }
 
 }  // namespace mrclean

@@ -12,16 +12,6 @@ bool is_among(std::string_view text, std::initializer_list<std::string_view> wor
       words, [&](std::string_view word) { return std::ranges::equal(text, word, {}, to_lower); });
 }
 
-bool is_like_email(std::string_view text) {
-  const size_t at = find_first(text, [](Lanes bytes) { return (bytes == '@') | (bytes == ' '); });
-  if (at == 0 || at >= text.size() || text[at] != '@') return false;
-  const std::string_view domain = text.substr(at + 1);
-  return find_first(domain, [](Lanes bytes) { return bytes == '.'; }) + 1 < domain.size() &&
-         !holds_any(domain, [](Lanes bytes) {
-           return (bytes == ' ') | (bytes == '@') | (bytes == ',') | (bytes == ';');
-         });
-}
-
 constexpr auto shapes_of_bytes = [] {
   std::array<char, 256> shapes{};
   for (int c = 0; c < 256; ++c) {
@@ -36,6 +26,16 @@ constexpr auto shapes_of_bytes = [] {
 }();
 
 }  // namespace
+
+bool is_like_email(std::string_view text) {
+  const size_t at = find_first(text, [](Lanes bytes) { return (bytes == '@') | (bytes == ' '); });
+  if (at == 0 || at >= text.size() || text[at] != '@') return false;
+  const std::string_view domain = text.substr(at + 1);
+  return find_first(domain, [](Lanes bytes) { return bytes == '.'; }) + 1 < domain.size() &&
+         !holds_any(domain, [](Lanes bytes) {
+           return (bytes == ' ') | (bytes == '@') | (bytes == ',') | (bytes == ';');
+         });
+}
 
 bool has_invisible(std::string_view text) {
   const auto may_begin = [](Lanes bytes) {
@@ -53,7 +53,8 @@ bool has_invisible(std::string_view text) {
 }
 
 bool is_placeholder_only_among_values(std::string_view text) {
-  return is_among(text, {"none", "nil", "missing", "tbd", "n/d", "无", "暂无"}) || text == "Nan";
+  return is_among(text, {"na", "null", "none", "nil", "missing", "tbd", "n/d", "无", "暂无"}) ||
+         text == "Nan";
 }
 
 bool is_placeholder(std::string_view text) {
@@ -64,8 +65,8 @@ bool is_placeholder(std::string_view text) {
   if (text.size() > longest) return false;
   if (holds_any(text, [](Lanes bytes) { return bytes - '0' <= 9; })) return text == "0000-00-00";
   return is_mark('?') || is_mark('-') || is_placeholder_only_among_values(text) ||
-         is_among(text, {".", "\\n", "nan", "nat", "unknown", "undefined", "n.a.", "#n/a", "(null)",
-                         "<null>", "<na>", "—", "–", "未知", "不详"});
+         is_among(text, {".", "\\n", "nan", "nat", "unknown", "undefined", "n.a.", "n/a", "#n/a",
+                         "(null)", "<null>", "<na>", "—", "–", "未知", "不详"});
 }
 
 std::string_view shape_of(std::string_view text, std::array<char, longest_shape>& room) {

@@ -15,6 +15,8 @@ namespace mrclean {
 // U+FFFD.
 bool has_invisible(std::string_view text);
 
+bool is_like_email(std::string_view text);
+
 // Words such as ? and unknown, in any case.
 bool is_placeholder(std::string_view text);
 // Those of them that may well be a value of a column of text, such as none.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "core/data/names.h"
@@ -23,6 +24,31 @@ std::unique_ptr<Step> store_values(expr::Term& term, Slot slot) {
     pass.batch.set_values(slot, values.each(pass));
     pass.discard_rejected();
   });
+}
+
+// A key that the record lacks stays missing where the expression hands that on.
+std::unique_ptr<Step> store_in_place(expr::Term& term, Slot slot, Slot replaced) {
+  const auto store = [slot, replaced](expr::Evaluation& pass, expr::Values<Field> values) {
+    Field* column = pass.batch.column(slot);
+    for (const Row row : pass.batch.rows()) {
+      column[row] = values[row];
+      if (column[row].kind == FieldKind::absent &&
+          pass.batch.text(replaced)[row].kind != FieldKind::absent)
+        column[row].kind = FieldKind::null;
+    }
+    pass.discard_rejected();
+  };
+  return step_of(as_text(term), store);
+}
+
+// The slot of the column `name`, if the term reads it and may give its field as it is.
+Slot handed_on_by(const expr::Term& term, std::string_view name, const Schema& schema) {
+  if (term.type != ValueType::field) return no_slot;
+  const auto is_named = [&](Slot slot) {
+    return loose_name(schema.name_of(slot)) == loose_name(name);
+  };
+  const auto own = std::ranges::find_if(term.sources, is_named);
+  return own == term.sources.end() ? no_slot : *own;
 }
 
 expr::Term parse_to_end(std::string_view argument, size_t from, Schema& schema) {
@@ -72,10 +98,11 @@ std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema) try {
     throw expr::Mistake(0, "the column to set is missing; write name=EXPRESSION");
   }
   expr::Term term = parse_to_end(argument, equals + 1, schema);
+  const Slot replaced = handed_on_by(term, name, schema);
   const Slot slot = schema.set(name, column_type(term.type));
   schema.added_bytes(slot) = term.added_bytes;
   if (term.source_type) schema.inherit(slot, *term.source_type);
-  return store_term(term, slot);
+  return replaced == no_slot ? store_term(term, slot) : store_in_place(term, slot, replaced);
 } catch (const expr::Mistake& mistake) {
   throw mistake.shown_in(argument);
 }

@@ -31,6 +31,9 @@ void put_nested(Batch& batch, const NestedSlot& nested, const JsonPath& path) {
   batch.sift([&](Row row) -> Verdict {
     patched[row] = parents[row];
     if (drops && !is_json_container(parents[row])) return {};
+    const bool stays_missing = !drops && values[row].kind == FieldKind::absent &&
+                               path.get(parents[row], batch.arena()).kind == FieldKind::absent;
+    if (stays_missing) return {};
     json.clear();
     const Field value = drops                                   ? Field(FieldKind::absent)
                         : values[row].kind == FieldKind::absent ? Field(FieldKind::null)

@@ -11,24 +11,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tables import DIRT, clean_rows
+from tables import DIRT, as_csv, clean_rows, plant
 
 MRCLEAN = Path(sys.argv.pop(1)).resolve()
-
-
-def as_csv(rows, separator=","):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, rows[0], delimiter=separator, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
-
-
-def plant(dice, rows, column, spoil, count):
-    places = sorted(dice.sample(range(1, len(rows)), count) if count < len(rows) else range(count))
-    for place in places:
-        rows[place][column] = spoil(rows[place][column])
-    return places
 
 
 class Findings(unittest.TestCase):
@@ -118,6 +103,8 @@ class Findings(unittest.TestCase):
             ["Up", "Unknown", "Heat", "?"],
             ["3", "4", "5", "6", "7", "-1"],
             ["$5", "€6", "$7"],
+            ["$5", "$6+", "$7"],
+            ["€1.250", "€2.500", "€3"],
             ["5%", "6%", "7%"],
             ["250K", "260K", "275K"],
             ["2021-05-06", "2021-05-07T08:00", "2021-05-08 09:00:30"],
@@ -175,7 +162,7 @@ class Findings(unittest.TestCase):
     def test_repeats_are_counted_exactly_past_memory(self):
         lines = [f"{i},x{i % 7}\n" for i in range(400_000)]
         text = "id,v\n" + "".join([*lines, lines[5], lines[5], "9,new\n", lines[399_999]])
-        for options in (["-j1"], ["-j3", "--memory", "8M"]):
+        for options in (["-j1"], ["-j3", "--memory", "8M"], ["-j16"]):
             found = [
                 (each["kind"], each["count"], each["first"]["line"])
                 for each in self.findings(text, *options)
@@ -197,6 +184,30 @@ class Findings(unittest.TestCase):
         earlier.write_text(f"where n > 1\nsort n:desc\noutput {earlier}.out\n")
         self.assertEqual(self.mended("n,s\n1,a\n2, b\n3,c\n", "-f", earlier), "")
         self.assertEqual(Path(f"{earlier}.out").read_text(), "n,s\n3,c\n2,b\n")
+
+    def test_the_recipe_reads_the_rows_that_were_profiled(self):
+        rows = "".join(f"{i},{i}.5,{i + 2}\n" for i in range(1, 9))
+        self.assertEqual(self.mended("Gauge 12\n" + rows), rows)
+        torn = "a,b\n1, 2\n3\n4\n5\n"
+        self.recipe.write_text(self.mrclean(torn, "profile", "--suggest", "--max-rejects", "100%"))
+        self.assertEqual(self.mrclean(torn, "run", "-f", self.recipe), "a,b\n1,2\n")
+
+    def test_no_line_changes_a_record_that_lacks_what_it_mends(self):
+        names = sorted({column for _, column, *_ in DIRT} - {"id"})
+        others = [{"id": 601}, {"id": 602, "u": "none"}, {"id": 603, "u": {}}, {"id": 604, "u": None}]
+        others_text = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in others)
+        for seed in range(4):
+            dice = random.Random(seed)
+            rows = clean_rows(dice, 600, names)
+            for column in names:
+                _, _, spoil, count, _ = dice.choice([each for each in DIRT if each[1] == column])
+                plant(dice, rows, column, spoil, count)
+            records = [row if seed % 2 else {"id": row.pop("id"), "u": row} for row in rows]
+            text = "".join(json.dumps(each) + "\n" for each in records) + others_text
+            recipe = self.mrclean(text, "profile", "--suggest")
+            self.recipe.write_text(re.sub(r"(?m)^# (?=set|where)", "", recipe))
+            mended = self.mrclean(text, "run", "-f", self.recipe, "--max-rejects", "0")
+            self.assertEqual(mended.splitlines()[-4:], others_text.splitlines())
 
     def test_nested_values_are_found_and_mended(self):
         rows = [

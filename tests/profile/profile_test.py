@@ -82,7 +82,7 @@ class Profile(unittest.TestCase):
         return shown.decode().replace("\r\n", "\n")
 
     def test_a_column_of_numbers(self):
-        column, _ = self.column(["10", "9", "", "abc", "1e1", "-0.50", "na", "10", "1/2"])
+        column, _ = self.column(["10", "9", "", "abc", "1e1", "-0.50", "NA", "10", "1/2"])
         self.assertEqual(
             [column[key] for key in ("type", "nulls", "misfits", "distinct", "min", "max")],
             ["number", 2, 2, 6, -0.5, 10],

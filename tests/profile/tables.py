@@ -1,5 +1,7 @@
 """Seeded clean columns of many kinds, and the dirt that can be planted in them."""
 
+import csv
+import io
 import string
 import uuid
 from datetime import date, datetime, timedelta
@@ -95,6 +97,21 @@ def clean_rows(dice, count, names=tuple(CLEAN)):
         {"id": str(i + 1)} | {name: str(CLEAN[name](dice, i)) for name in names}
         for i in range(count)
     ]
+
+
+def as_csv(rows, separator=","):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, rows[0], delimiter=separator, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def plant(dice, rows, column, spoil, count):
+    places = sorted(dice.sample(range(1, len(rows)), count) if count < len(rows) else range(count))
+    for place in places:
+        rows[place][column] = spoil(rows[place][column])
+    return places
 
 
 def day_as(pattern):
