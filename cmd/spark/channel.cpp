@@ -41,8 +41,8 @@ Channel::Fields Channel::ask(const Fields& request) {
   reply_.resize(std::reduce(sizes.begin(), sizes.end()));
   receive_all(reply_.data(), reply_.size());
 
-  // The first field is empty, or says what went wrong.
-  if (sizes.at(0) > 0) throw SystemError(failure("{}", reply_.view()));
+  // The first field is empty, or says what went wrong, perhaps in several lines.
+  if (sizes.at(0) > 0) throw SystemError(failure("{}", Lines{printable_lines(reply_.view())}));
   Fields reply;
   const char* next = reply_.data();
   for (const uint64_t size : std::span(sizes).subspan(1)) {

@@ -201,9 +201,16 @@ class Jobs(SparkCase):
 
 
 class Storage(SparkCase):
+    def mount(self):
+        """A setting by which Hadoop's client sees the test's folder as viewfs://test/data."""
+        return f"spark.hadoop.fs.viewfs.mounttable.test.link./data={self.folder.as_uri()}"
+
     def test_files_that_only_hadoop_reaches(self):
-        mount = f"spark.hadoop.fs.viewfs.mounttable.test.link./data={self.folder.as_uri()}"
-        settings = [mount, "spark.hadoop.fs.defaultFS=viewfs://test/", *self.fault("who am I")]
+        settings = [
+            self.mount(),
+            "spark.hadoop.fs.defaultFS=viewfs://test/",
+            *self.fault("who am I"),
+        ]
         options = spark(split="512k", settings=[*settings, "spark.executorEnv.SPARK_USER=ann"])
         self.write("in/1", samples.trips(15_000))
         self.write("in/2.gz", gzip.compress(samples.trips(100)))
@@ -222,6 +229,24 @@ class Storage(SparkCase):
 
         self.write("out/notes", b"mine")
         self.assertIn("holds 'notes'", self.mrclean(*job, status=2))
+
+    def test_hadoops_client_within_a_limit_on_pythons_memory(self):
+        def job(memory):
+            limit = f"spark.executor.pyspark.memory={memory}"
+            return [
+                "lines",
+                "viewfs://test/data/in",
+                "-o",
+                "out",
+                *spark(settings=[self.mount(), limit]),
+            ]
+
+        self.write("in", b"a\n")
+        said = self.mrclean(*job("200m"), status=1)
+        self.assertIn("did not start", said)
+        self.assertIn("\nspark.executor.pyspark.memory leaves", said)
+        self.mrclean(*job("1g"))
+        self.assertEqual(files_in(self.folder / "out"), {"part-00000": b"a\n"})
 
     def test_file_uris(self):
         self.write("in", b"a\n b\n")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from channel import Channel
+from channel import Channel, Failure
 from hadoop import Hadoop, start_jvm
 from pyspark import SparkFiles
 
@@ -55,7 +55,11 @@ class Stage:
             elif name == "assignment":
                 channel.reply(assignment)
             else:
-                hadoop = hadoop or Hadoop(*start_jvm(self.hadoop_xml))
+                try:
+                    hadoop = hadoop or Hadoop(*start_jvm(self.hadoop_xml))
+                except Failure as failure:
+                    channel.reply([], error=str(failure))
+                    continue
                 channel.answer(getattr(hadoop, name), fields)
         if hadoop:
             hadoop.stop_reading()

@@ -1,6 +1,7 @@
 """Files that only Hadoop's client can reach, through a JVM that has Spark's jars and settings."""
 
 import os
+import resource
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,7 @@ from pyspark import SparkFiles
 
 Java = Any
 _BUFFER = 1 << 18
+_HEAP_MB = 256
 
 
 class Hadoop:
@@ -41,7 +43,7 @@ class Hadoop:
             yield path.getFileSystem(self._configuration), path
         except Py4JJavaError as error:
             reason = error.java_exception.toString().partition("\n")[0]
-            raise Failure(f"cannot {action} {text}: {reason}") from None
+            raise Failure(f"cannot {action} {_on_one_line(text)}: {reason}") from None
 
     def qualify(self, location: bytes) -> Reply:
         with self._at("use", location) as (system, path):
@@ -73,7 +75,8 @@ class Hadoop:
         with self._at("write", new) as (system, path):
             # Hadoop would move it into a folder that is there, and some systems replace a file.
             if system.exists(path) or not system.rename(self._new_path(old.decode()), path):
-                raise Failure(f"cannot rename {old.decode()} to {new.decode()}; is the name taken?")
+                names = _on_one_line(f"{old.decode()} to {new.decode()}")
+                raise Failure(f"cannot rename {names}; is the name taken?")
         return []
 
     # Blocks cross to the JVM in a file, as Py4J would spell them out in base 64.
@@ -111,6 +114,11 @@ class Hadoop:
             reading[1].close()
 
 
+def _on_one_line(name: str) -> str:
+    """A Failure's line breaks are shown as they are, so a file's name must not bring any."""
+    return name.replace("\n", r"\x0A")
+
+
 def _describe(statuses: Iterable[Java]) -> Reply:
     fields = []
     for status in statuses:
@@ -129,6 +137,36 @@ def _executor_jvm() -> tuple[Path, str]:
     return (process / "exe").resolve(), class_path
 
 
+def _address_limit_mb() -> int | None:
+    """Spark sets one for each Python under spark.executor.pyspark.memory, and a child inherits it."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if limit == resource.RLIM_INFINITY else limit >> 20
+
+
+def _memory_options() -> list[str]:
+    limit = _address_limit_mb()
+    if limit is None:
+        return [f"-Xmx{_HEAP_MB}m"]
+    # Left alone, a JVM reserves over a gigabyte of addresses for classes and compiled code.
+    return [
+        f"-Xmx{min(_HEAP_MB, limit // 8)}m",
+        "-XX:CompressedClassSpaceSize=32m",
+        "-XX:ReservedCodeCacheSize=24m",
+        "-XX:TieredStopAtLevel=1",
+        "-Xshare:off",
+    ]
+
+
+def _cannot_start(words: str) -> Failure:
+    message = f"the JVM for Hadoop's client did not start: {words or 'it gave no reason'}"
+    if limit := _address_limit_mb():
+        message += (
+            f"\nspark.executor.pyspark.memory leaves each task {limit} MB. "
+            "Raise it to 1g for each of an executor's cores, or leave it out."
+        )
+    return Failure(message)
+
+
 @cache
 def start_jvm(configuration_xml: bytes) -> tuple[Java, Java]:
     """A JVM and its Hadoop configuration, for an executor's Python, which cannot call the executor.
@@ -137,7 +175,7 @@ def start_jvm(configuration_xml: bytes) -> tuple[Java, Java]:
     """
     java, class_path = _executor_jvm()
     added_jars = os.path.join(SparkFiles.getRootDirectory(), "*")
-    options = ["-Xmx256m", "-XX:+UseSerialGC", "-cp", f"{class_path}:{added_jars}"]
+    options = [*_memory_options(), "-XX:+UseSerialGC", "-cp", f"{class_path}:{added_jars}"]
     # The JVM's log would come before the port on its output. Java 8 has neither log nor option.
     options += ["-XX:+IgnoreUnrecognizedVMOptions", "-Xlog:disable"]
     # Spark's own tasks act as this user, whoever owns the container. Kerberos overrules it.
@@ -145,14 +183,20 @@ def start_jvm(configuration_xml: bytes) -> tuple[Java, Java]:
     server = ["py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"]
     process = subprocess.Popen(
         [java, *options, *server],
-        env=os.environ | user,
+        # glibc would reserve 64 MB of addresses for each thread's allocations.
+        env=os.environ | user | {"MALLOC_ARENA_MAX": "1"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
     )
     assert process.stdout
-    port, token = int(process.stdout.readline()), process.stdout.readline().strip()
-    parameters = GatewayParameters(port=port, auth_token=token)
+    port, token = process.stdout.readline().strip(), process.stdout.readline().strip()
+    if not port.isdigit():
+        # The JVM has written its complaint in their place.
+        process.kill()
+        process.wait()
+        raise _cannot_start(f"{port} {token}".strip())
+    parameters = GatewayParameters(port=int(port), auth_token=token)
     jvm = JavaGateway(gateway_parameters=parameters, java_process=process).jvm
     configuration = jvm.org.apache.hadoop.conf.Configuration()
     configuration.addResource(jvm.java.io.ByteArrayInputStream(configuration_xml))
