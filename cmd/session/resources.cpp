@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "core/input/stream.h"
+#include "core/input/decompress.h"
 #include "core/output/compress.h"
 #include "core/output/extensions.h"
 #include "core/system/file.h"
@@ -32,18 +32,29 @@ size_t threads_with_descriptors() {
          descriptors_per_thread;
 }
 
-// Of the first input, which may be a pipe, and of the other files that are named so. On a cluster,
-// each would cost every task a round trip.
-std::vector<uint64_t> zstd_windows(InputSet& inputs) {
+bool is_packed(const Input& input) {
+  const std::string extension = extension_of(input.name);
+  return input.archive || is_compression(extension) || is_workbook(extension);
+}
+
+uint64_t zstd_window_of_file(const std::string& path) {
+  std::array<char, zstd_header_size> header{};
+  return zstd_window({header.data(), File::open(path).read_at(header.data(), header.size(), 0)});
+}
+
+// The memory that inputs take while they are open: see Source::window(). The first, which may be a
+// pipe, is asked. A zstd file tells in its header, and other packed files are taken to be like the
+// first. On a cluster, each look would cost every task a round trip.
+std::vector<uint64_t> windows_of(InputSet& inputs) {
   std::vector<uint64_t> windows;
   for (const Input& input : inputs.list()) {
     if (input.open) continue;
-    if (&input == inputs.list().data()) {
+    if (windows.empty()) {
       windows.push_back(inputs.reader(0).window());
-    } else if (input.regular && compression_of(input.name) == ".zst") {
-      std::array<char, zstd_header_size> header{};
-      windows.push_back(zstd_window(
-          {header.data(), File::open(input.name).read_at(header.data(), header.size(), 0)}));
+    } else if (input.regular && !input.archive && compression_of(input.name) == ".zst") {
+      windows.push_back(zstd_window_of_file(input.name));
+    } else if (is_packed(input)) {
+      windows.push_back(windows.front());
     }
   }
   std::erase(windows, 0);
@@ -54,7 +65,7 @@ std::vector<uint64_t> zstd_windows(InputSet& inputs) {
 uint64_t most_fields(InputSet& inputs) {
   uint64_t size = 0;
   for (const Input& input : inputs.list()) {
-    if (!input.regular || !compression_of(input.name).empty()) return UINT64_MAX;
+    if (!input.regular || is_packed(input)) return UINT64_MAX;
     size += input.size;
   }
   return size / 2;
@@ -92,11 +103,12 @@ Resources::Resources(const Settings& settings, std::span<const Input> inputs)
   threads = std::min({settings.threads ? *settings.threads : usable_cores(), most_threads,
                       addresses / addresses_per_thread, threads_with_descriptors(),
                       threads_worth_starting(inputs)});
+  threads = std::max<size_t>(1, std::min(threads, memory / memory_per_thread));
   reading = {.encoding = settings.encoding,
              .memory = memory,
-             .spill_folder = settings.rejects.empty() ? "" : spill_folder};
-
-  threads = std::max<size_t>(1, std::min(threads, memory / memory_per_thread));
+             .spill_folder = settings.rejects.empty() ? "" : spill_folder,
+             .temporary_folder = spill_folder,
+             .threads = threads};
 }
 
 void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& settings,
@@ -110,7 +122,7 @@ void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& setting
         memory / 1'000'000, (least >> 20) + 1);
   }
   // Each thread may have an input open.
-  const std::vector<uint64_t> windows = zstd_windows(inputs);
+  const std::vector<uint64_t> windows = windows_of(inputs);
   const uint64_t window = windows.empty() ? 0 : std::ranges::max(windows);
   const size_t compressors = compressor_memory(
       compression.empty() ? compression_of(settings.output) : std::string(compression), threads);

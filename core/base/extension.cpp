@@ -14,4 +14,12 @@ std::string extension_of(std::string_view path) {
   return extension;
 }
 
+bool is_compression(std::string_view extension) {
+  return extension == ".gz" || extension == ".zst" || extension == ".bz2" || extension == ".xz";
+}
+
+bool is_workbook(std::string_view extension) {
+  return extension == ".xlsx" || extension == ".xlsm";
+}
+
 }  // namespace mrclean

@@ -1,74 +1,188 @@
+// bzip2 is slow to unpack, but its blocks do not depend on each other. Each is cut out of the file
+// and given to libbz2 as a stream of its own, so that several threads can work ahead of the reader.
+
 #include <bzlib.h>
 
 #include <algorithm>
+#include <bit>
+#include <deque>
+#include <future>
 #include <new>
 
+#include "core/input/bzip2_pieces.h"
 #include "core/input/decompress.h"
 
 namespace mrclean {
 namespace {
 
-// "BZh" and a digit, and then the mark of a block or that of the stream's end.
-constexpr size_t header_size = 4;
-constexpr std::string_view block_mark = "1AY&SY";
-constexpr std::string_view end_mark = "\x17\x72\x45\x38\x50\x90";
+// A block's text is about 900 KB, but with long runs of one byte it may be 46 MB.
+constexpr size_t most_unpacked_ahead = size_t{5} << 18;
+// With libbz2's tables, and the packed bytes.
+constexpr uint64_t block_memory = uint64_t{6} << 20;
+// The part of the memory in which blocks may be unpacked ahead.
+constexpr uint64_t ahead_share = 4;
+constexpr int most_false_marks = 3;
 
-class Bzip2Reader final : public Filter {
+// One block's text. The start of it is unpacked when the object is made.
+class Block {
  public:
-  Bzip2Reader(Lookahead input, std::string name)
-      : Filter(std::move(input)), name_(std::move(name)) {}
-  Bzip2Reader(const Bzip2Reader&) = delete;
-  Bzip2Reader& operator=(const Bzip2Reader&) = delete;
-  ~Bzip2Reader() override { end_stream(); }
+  explicit Block(const Bzip2Piece& piece) {
+    if (!piece.has_checksum()) {
+      state_ = State::broken;
+      return;
+    }
+    packed_ = piece.as_stream();
+    if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
+    stream_.next_in = packed_.data();
+    stream_.avail_in = static_cast<unsigned>(packed_.size());
+    unpack_more();
+  }
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+  ~Block() { BZ2_bzDecompressEnd(&stream_); }
+
+  bool is_broken() const { return state_ == State::broken; }
+
+  // Returns 0 at the end, or once it is broken.
+  size_t read(char* out, size_t size) {
+    if (taken_ == text_.size() && state_ == State::has_more) unpack_more();
+    if (is_broken()) return 0;
+    const size_t count = text_.view().copy(out, size, taken_);
+    taken_ += count;
+    return count;
+  }
 
  private:
-  size_t convert(std::span<char> room) override {
-    const std::string_view offered = input().buffered();
-    if (!inside_stream_) {
-      if (offered.empty()) return 0;
-      if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
-      inside_stream_ = true;
-    }
-    const auto capacity = static_cast<unsigned>(std::min<size_t>(room.size(), INT32_MAX));
-    stream_.next_in = const_cast<char*>(offered.data());
-    stream_.avail_in = static_cast<unsigned>(offered.size());
-    stream_.next_out = room.data();
-    stream_.avail_out = capacity;
+  enum class State : uint8_t { has_more, whole, broken };
+
+  void unpack_more() {
+    text_.clear();
+    taken_ = 0;
+    stream_.next_out = text_.room(most_unpacked_ahead);
+    stream_.avail_out = most_unpacked_ahead;
     const int result = BZ2_bzDecompress(&stream_);
+    text_.end_at(stream_.next_out);
+    if (result == BZ_OK && stream_.avail_out == 0) return;
+    state_ = result == BZ_STREAM_END && stream_.avail_in == 0 ? State::whole : State::broken;
+    BZ2_bzDecompressEnd(&stream_);
     if (result == BZ_MEM_ERROR) throw std::bad_alloc();
-    if (result == BZ_DATA_ERROR_MAGIC) throw damaged(name_, "bzip2", "other bytes follow its end");
-    if (result < 0) throw damaged(name_, "bzip2", "a block or its checksum is not valid");
-    input().take(offered.size() - stream_.avail_in);
-    const size_t written = capacity - stream_.avail_out;
-    if (result == BZ_STREAM_END) end_stream();
-    return written;
   }
 
-  void end_input() override {
-    if (inside_stream_) throw damaged(name_, "bzip2", "it is cut short");
-  }
-
-  void end_stream() {
-    if (std::exchange(inside_stream_, false)) BZ2_bzDecompressEnd(&stream_);
-  }
-
-  std::string name_;
+  std::string packed_;
   bz_stream stream_{};
-  bool inside_stream_ = false;
+  State state_ = State::has_more;
+  Bytes text_;
+  size_t taken_ = 0;
+};
+
+// Each of the job's threads may be reading a file like this.
+size_t blocks_to_unpack_ahead(UnpackLimits limits) {
+  if (limits.threads == 1) return 0;
+  const uint64_t fitting = limits.memory / ahead_share / limits.threads / block_memory;
+  return std::min<uint64_t>(fitting, limits.threads);
+}
+
+class Bzip2Reader final : public Stream {
+ public:
+  Bzip2Reader(Lookahead input, const std::string& name, UnpackLimits limits)
+      : cutter_(std::move(input), name), name_(name), most_ahead_(blocks_to_unpack_ahead(limits)) {}
+
+  size_t read(char* out, size_t size, bool wait) override {
+    size_t done = 0;
+    while (done < size && (block_ || begin_block(wait && done == 0))) {
+      const size_t count = block_->read(out + done, size - done);
+      if (block_->is_broken()) throw broken_block();
+      if (count == 0) block_.reset();
+      done += count;
+    }
+    return done;
+  }
+
+  uint64_t memory() const override { return (most_ahead_ + 1) * block_memory; }
+
+ private:
+  struct Waiting {
+    Bzip2Piece piece;
+    std::future<std::unique_ptr<Block>> block{};  // unless the piece is an end
+  };
+
+  bool add_waiting(bool wait) {
+    std::optional<Bzip2Piece> piece = cutter_.next(wait);
+    if (!piece) return false;
+    Waiting& waiting = waiting_.emplace_back(Waiting{std::move(*piece)});
+    if (!waiting.piece.is_block()) return true;
+    // Given both policies, std::async defers only if the system grants no thread.
+    const std::launch policy =
+        most_ahead_ > 0 ? std::launch::async | std::launch::deferred : std::launch::deferred;
+    waiting.block =
+        std::async(policy, [copy = waiting.piece] { return std::make_unique<Block>(copy); });
+    return true;
+  }
+
+  std::optional<Waiting> take_waiting(bool wait) {
+    if (waiting_.empty() && !add_waiting(wait)) return std::nullopt;
+    const auto is_block = [](const Waiting& waiting) { return waiting.block.valid(); };
+    // A file of very many empty streams has pieces but no blocks.
+    while (std::cmp_less_equal(std::ranges::count_if(waiting_, is_block), most_ahead_) &&
+           waiting_.size() <= 2 * most_ahead_ && add_waiting(false)) {
+    }
+    Waiting first = std::move(waiting_.front());
+    waiting_.pop_front();
+    return first;
+  }
+
+  // Returns false at the end, or without `wait` if no block has arrived.
+  bool begin_block(bool wait) {
+    std::optional<Waiting> next = take_waiting(wait);
+    for (; next && !next->block.valid(); next = take_waiting(wait)) end_stream(next->piece);
+    if (!next) {
+      if (wait && expects_mark_) throw cut_short();
+      return false;
+    }
+    if (!expects_mark_) throw other_bytes();
+    block_ = next->block.get();
+    for (int joined = 0; block_->is_broken(); ++joined) {
+      if (joined == most_false_marks) throw broken_block();
+      const std::optional<Waiting> rest = take_waiting(true);
+      if (!rest) throw joined == 0 ? cut_short() : broken_block();
+      next->piece.join(rest->piece);
+      block_ = std::make_unique<Block>(next->piece);
+    }
+    checksum_ = std::rotl(checksum_, 1) ^ next->piece.checksum();
+    return true;
+  }
+
+  // Another stream's header may follow, or the zeros that fill a tape's block.
+  void end_stream(const Bzip2Piece& end) {
+    if (!end.has_checksum()) throw cut_short();
+    if (end.checksum() != checksum_) throw damaged(name_, "bzip2", "its checksum is wrong");
+    checksum_ = 0;
+    const std::string_view rest = end.bytes_after_end();
+    expects_mark_ = rest.find_first_not_of('\0') != rest.npos;
+    if (!expects_mark_) return;
+    if (!rest.starts_with('B')) throw other_bytes();
+    if (rest.size() != bzip2_header_size || !rest.starts_with("BZh")) throw cut_short();
+  }
+
+  Error cut_short() const { return damaged(name_, "bzip2", "it is cut short"); }
+  Error other_bytes() const { return damaged(name_, "bzip2", "other bytes follow its end"); }
+  Error broken_block() const {
+    return damaged(name_, "bzip2", "a block or its checksum is not valid");
+  }
+
+  Bzip2Cutter cutter_;
+  std::string name_;
+  size_t most_ahead_;
+  std::deque<Waiting> waiting_;
+  std::unique_ptr<Block> block_;
+  uint32_t checksum_ = 0;     // of the stream's blocks so far
+  bool expects_mark_ = true;  // a stream has begun, and not ended
 };
 
 }  // namespace
 
-// The header is printable, so the mark after it must agree too.
-bool begins_bzip2(Lookahead& input) {
-  const std::string_view head = input.peek(header_size + block_mark.size());
-  if (head.size() < header_size || !head.starts_with("BZh")) return false;
-  return head.substr(header_size) == block_mark || head.substr(header_size) == end_mark;
-}
-
-std::unique_ptr<Stream> read_bzip2(Lookahead input, const std::string& name,
-                                   UnpackLimits /*limits*/) {
-  return std::make_unique<Bzip2Reader>(std::move(input), name);
+std::unique_ptr<Stream> read_bzip2(Lookahead input, const std::string& name, UnpackLimits limits) {
+  return std::make_unique<Bzip2Reader>(std::move(input), name, limits);
 }
 
 }  // namespace mrclean

@@ -8,6 +8,8 @@
 #include <bit>
 #include <new>
 
+#include "core/input/bzip2_pieces.h"
+
 namespace mrclean {
 namespace {
 

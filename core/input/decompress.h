@@ -24,11 +24,15 @@ std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, Un
 // Deflate with no header and no checksum, as in a zip archive.
 std::unique_ptr<Stream> read_deflate(Lookahead input, const std::string& name);
 
-bool begins_bzip2(Lookahead& input);
 std::unique_ptr<Stream> read_bzip2(Lookahead input, const std::string& name, UnpackLimits limits);
 
 bool begins_xz(Lookahead& input);
 std::unique_ptr<Stream> read_xz(Lookahead input, const std::string& name, UnpackLimits limits);
+
+inline constexpr size_t zstd_header_size = 18;
+// What the frame that begins so must hold in memory, or 0.
+uint64_t zstd_window(std::string_view header);
+uint64_t zstd_window(Lookahead& input);
 
 Error damaged(const std::string& name, std::string_view format, std::string_view how);
 

@@ -73,10 +73,6 @@ class Filter : public Stream {
 
 // Up to this size, what cannot be spilled need not fit the memory. It is zstd's own limit too.
 inline constexpr uint64_t always_allowed = uint64_t{128} << 20;
-inline constexpr size_t zstd_header_size = 18;
-// What the frame that begins so must hold in memory, or 0.
-uint64_t zstd_window(std::string_view header);
-uint64_t zstd_window(Lookahead& input);
 
 // These take nothing from `input`. The first throws if it is a well-known binary format that is not
 // read here, and the second if it begins with the byte-order mark of UTF-16 or UTF-32.

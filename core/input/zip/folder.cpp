@@ -12,9 +12,12 @@ namespace mrclean {
 namespace {
 
 // A job may have very many files, and these are not worth opening just to see their first bytes.
-constexpr auto other_extensions =
-    std::to_array<std::string_view>({".csv", ".tsv", ".txt", ".log", ".json", ".jsonl", ".gz",
-                                     ".zst", ".bz2", ".xz", ".xlsx", ".xlsm"});
+bool is_named_otherwise(std::string_view extension) {
+  constexpr auto text_extensions =
+      std::to_array<std::string_view>({".csv", ".tsv", ".txt", ".log", ".json", ".jsonl"});
+  return std::ranges::count(text_extensions, extension) > 0 || is_compression(extension) ||
+         is_workbook(extension);
+}
 
 bool is_hidden_path(const std::string& path) {
   const auto is_hidden = [](const std::string& part) {
@@ -33,7 +36,7 @@ Fetch open_local_file(const std::string& path) {
 bool is_archive(const Input& file) {
   if (!file.regular || file.name == "-" || file.size < zip_magic_size) return false;
   const std::string extension = extension_of(file.name);
-  if (std::ranges::count(other_extensions, extension) > 0) return false;
+  if (is_named_otherwise(extension)) return false;
   std::array<char, zip_magic_size> head{};
   if (!file.open) {
     File::open(file.name).read_at(head.data(), head.size(), 0);
