@@ -8,15 +8,15 @@
 #include <array>
 #include <atomic>
 #include <filesystem>
-#include <random>
 #include <thread>
 
-#include "core/input/source.h"
 #include "core/input/decompress.h"
+#include "core/input/source.h"
 #include "core/output/output.h"
 #include "core/system/file.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/thrown_by.h"
+#include "tests/support/trickle.h"
 
 using namespace mrclean;
 using namespace std::string_literals;
@@ -67,29 +67,6 @@ std::string with_full_header(const std::string& member) {
 std::string numbered_lines(int count) {
   std::string text;
   for (int i = 0; i < count; ++i) text += fmt::format("line {}\n", i * 7919 % 10007);
-  return text;
-}
-
-// Bytes that arrive a few at a time, and only when they are waited for.
-class Trickle final : public Stream {
- public:
-  Trickle(std::string_view bytes, size_t most) : bytes_(bytes), most_(most) {}
-  size_t read(char* out, size_t size, bool wait) override {
-    const size_t count = wait ? bytes_.copy(out, std::min(size, 1 + random_() % most_)) : 0;
-    bytes_.remove_prefix(count);
-    return count;
-  }
-
- private:
-  std::string_view bytes_;
-  size_t most_;
-  std::mt19937 random_{1};
-};
-
-std::string drain(Stream& stream, size_t size) {
-  std::string text;
-  std::string block(size, '\0');
-  while (const size_t count = stream.read(block.data(), size, true)) text.append(block, 0, count);
   return text;
 }
 
