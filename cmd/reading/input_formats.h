@@ -20,6 +20,7 @@ struct InputShape {
   std::optional<char> decimal_mark{};  // if the rows have settled it
   std::string separator{};             // of a table
   bool lacks_header = false;           // though the options did not say so
+  std::string input{};                 // its name
 };
 
 // What a planned job wants of each input.

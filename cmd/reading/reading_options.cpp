@@ -4,7 +4,9 @@
 
 #include "cmd/cli/syntax_options.h"
 #include "cmd/reading/input_formats.h"
+#include "core/data/advice.h"
 #include "core/data/names.h"
+#include "formats/delimited/layout.h"
 
 namespace mrclean {
 
@@ -25,9 +27,13 @@ void ReadingOptions::add_options(Options& options) {
               [this](const Argument& /*flag*/) { header = true; });
   options.add("no-header", "there is none; columns are c1, c2...",
               [this](const Argument& /*flag*/) { header = false; });
+  options.add("header-rows N", "join the header's N rows into one name for each column",
+              [this](const Argument& count) { header_rows = parse_count(count.text, 1); });
   options.add("pattern REGEX", "make a column of each (?P<name>...)", pattern);
   options.add("skip N", "drop each input's first N lines",
               [this](const Argument& count) { skip = parse_count(count.text, 0); });
+  options.add("skip-below N", "drop N rows under the header, such as units",
+              [this](const Argument& count) { skip_below = parse_count(count.text, 0); });
   options.add("skip-last N", "drop each input's last N records",
               [this](const Argument& count) { skip_last = parse_count(count.text, 0); });
   options.add("comment PREFIX", "drop the lines that begin so", syntax.comment);
@@ -40,8 +46,17 @@ void ReadingOptions::add_options(Options& options) {
       throw usage_error("give one punctuation mark, such as \"'\", or else --no-quotes");
     syntax.quote = quote.text[0];
   });
-  options.add("backslash", R"(read \", \t, \n and \N as MySQL and Hive write them)",
-              syntax.has_backslashes);
+  const auto take_escapes = [this](Escapes escapes) {
+    return [this, escapes](const Argument& /*flag*/) {
+      if (syntax.escapes != Escapes::none && syntax.escapes != escapes)
+        throw usage_error("give either --backslash or --escaped-quotes");
+      syntax.escapes = escapes;
+    };
+  };
+  options.add("backslash", R"(read \t, \n and \N as PostgreSQL and MySQL write them)",
+              take_escapes(Escapes::all));
+  options.add("escaped-quotes", R"(read \" and \\ within quotes, as Spark writes them)",
+              take_escapes(Escapes::quotes));
   add_dialect_options(options, dialect);
   options.add("decimal-point", "read 2,288 as a whole number", [this](const Argument& /*flag*/) {
     dialect.decimal_mark = '.';
@@ -71,16 +86,25 @@ void ReadingOptions::settle() {
   if (from == "lines" && columns.size() > 1) {
     throw usage_error("--from lines has one column, but --columns names {}", columns.size());
   }
+  if (header_rows || skip_below) {
+    if (header == false) throw usage_error("--header-rows and --skip-below need a header");
+    if (header_rows.value_or(1) > most_header_rows ||
+        skip_below.value_or(0) > most_header_rows - header_rows.value_or(1))
+      throw usage_error("--header-rows and --skip-below take at most {} rows together",
+                        most_header_rows);
+    header = true;
+  }
   const InputFormat& format = format_of(*this);
   if (!format.is_table && is_for_table())
     throw usage_error(
-        "--delimiter, --quote, --backslash and --pad go only with --from tsv, csv or ws");
+        "--delimiter, --quote, --backslash, --escaped-quotes, --header-rows, --skip-below and "
+        "--pad go only with --from tsv, csv or ws");
   if (syntax.quote &&
       (syntax.no_quotes || syntax.separator.find(*syntax.quote) != std::string::npos))
     throw usage_error("--quote cannot go with --no-quotes, or be a part of --delimiter");
-  if (syntax.has_backslashes &&
+  if (syntax.escapes != Escapes::none &&
       (syntax.quote == '\\' || syntax.separator.find('\\') != std::string::npos))
-    throw usage_error("with --backslash, a backslash can be neither the quote nor the separator");
+    throw usage_error("a backslash that escapes can be neither the quote nor the separator");
   if (syntax.separator.empty() && from != "csv") syntax.separator = format.separator;
 
   if (from == "regex") columns = regex.emplace(pattern).names();
@@ -97,23 +121,11 @@ void add_reading_advice(const ReadingOptions& reading, Plan& plan) {
   plan.dialect = reading.dialect;
   plan.says_assumptions = true;
   plan.skip_last = reading.skip_last;
-  plan.advice[Reason::bad_json] =
-      "JSON input must be objects, or one array of them. Name an array within an object with "
-      "--records, and pass over lines above it with --skip N.";
   plan.day_first_advice = "If the day comes first, give --day-first.";
-  plan.advice[Reason::bad_time] = R"(Give the pattern, as in time(x, "%d/%m/%y %H:%M").)";
-  plan.advice[Reason::bad_number] =
-      "It is needed as a number. Take off a unit with amount(x), compare text with a \"quoted\" "
-      "value, or declare a word for no value with --null.";
-  plan.advice[Reason::out_of_range] = "A number has too many digits, or is divided by zero.";
-  plan.advice[Reason::check] = "To drop such rows without failing, write --where for --check.";
-  plan.advice[Reason::field_count] =
-      "Rows do not have the table's columns. Give --skip N if the table begins lower down, "
-      "--delimiter if the separator is misread, --pad for short rows, or --columns (a last "
-      "`rest...` takes what is left).";
-  plan.advice[Reason::bad_layout] =
-      "A column cuts a character in two; --columns counts bytes of UTF-8.";
-  plan.advice[Reason::no_match] = "Mend --pattern, or give --skip N if the lines begin lower down.";
+  for (size_t i = 0; i < reason_count; ++i) {
+    const Advice advice = advice_for(static_cast<Reason>(i));
+    if (!advice.for_run.empty()) plan.advice[advice.reason] = advice.for_run;
+  }
 }
 
 }  // namespace mrclean

@@ -19,6 +19,8 @@ struct ReadingOptions {
   std::string pattern;
   std::optional<size_t> skip;
   std::optional<size_t> skip_last;
+  std::optional<size_t> header_rows;
+  std::optional<size_t> skip_below;
   std::string records;
   bool pads = false;
   bool trim = false;
@@ -36,7 +38,8 @@ struct ReadingOptions {
 
   bool has_header() const { return header.value_or(columns.empty()); }
   bool is_for_table() const {
-    return !syntax.separator.empty() || syntax.quote || syntax.has_backslashes || pads;
+    return !syntax.separator.empty() || syntax.quote || syntax.escapes != Escapes::none || pads ||
+           header_rows || skip_below;
   }
   FieldStyle field_style() const {
     return {trim ? Trim::white_space : Trim::nothing, dialect.text_kind()};

@@ -12,14 +12,16 @@ namespace mrclean {
 namespace {
 
 LayoutHints hints_from(const InputFormat& format, const ReadingOptions& options) {
-  return {options.syntax,
-          std::string(format.separator),
-          options.columns.empty() ? options.header : options.has_header(),
-          options.columns.size(),
-          options.has_remainder,
-          options.pads,
-          options.skip,
-          options.dialect};
+  return {.syntax = options.syntax,
+          .likely_separator = std::string(format.separator),
+          .has_header = options.columns.empty() ? options.header : options.has_header(),
+          .width = options.columns.size(),
+          .has_remainder = options.has_remainder,
+          .pads = options.pads,
+          .skipped_lines = options.skip,
+          .header_rows = options.header_rows,
+          .rows_below = options.skip_below,
+          .dialect = options.dialect};
 }
 
 std::vector<std::string> names_in(const FoundLayout& table, const ReadingOptions& options) {
@@ -33,6 +35,7 @@ std::vector<std::string> names_in(const FoundLayout& table, const ReadingOptions
 
 // Where an input's own rows tell too little, it is like the first.
 FoundLayout layout_like(const InputShape& first, LayoutHints hints, const Head& head) {
+  hints.is_later_input = head.name != first.input;
   hints.likely_decimal_mark = first.decimal_mark.value_or('.');
   FoundLayout table = find_layout(head, hints);
   const auto is_value = [&](const std::string& name) {
@@ -142,7 +145,13 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
   layout.pads = options.pads;
   layout.style = options.field_style();
   if (table.decimal_mark == ',') layout.style.kind = FieldKind::comma_text;
-  if (table.width > 1) layout.header = table.header;
+  if (table.width > 1 || table.is_header_directive) layout.header = table.header_rows;
+  layout.is_header_evident = table.is_header_evident;
+  layout.is_header_directive = table.is_header_directive;
+  layout.may_have_totals = options.skip_last != 0;
+  // In an export with escapes, bare separators are a row of empty values.
+  layout.may_end_in_empty_rows =
+      table.width > 1 && !table.syntax.is_spaces() && options.syntax.escapes == Escapes::none;
   if (wanted.reads_numbers && !table.note_on_numbers.empty())
     table.notes.push_back(table.note_on_numbers);
 

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace mrclean {
+namespace {
+
+// The source has taken off one. Saving a file again as UTF-8 may have added more.
+Head without_byte_order_marks(Head head) {
+  while (head.text.starts_with(utf8_mark)) head.text.remove_prefix(utf8_mark.size());
+  return head;
+}
+
+}  // namespace
 
 UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::move(options)) {
   options_.settle();
@@ -17,16 +26,26 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
   // Where the options give the columns, no input need be waited for.
   if (given.has_first_rows(options_, "")) return;
   for (size_t i = 0; i < inputs.list().size(); ++i) {
-    const Head head = inputs.reader(i).head([&](auto text) { return has_first_rows(text); });
+    const Head head = without_byte_order_marks(
+        inputs.reader(i).head([&](auto text) { return has_first_rows(text); }));
     if (head.text.find_first_not_of(" \t\r\n") != head.text.npos) {
       const InputFormat& format = format_of(options_, head);
       shape_ = format.shape(format, options_, head);
+      shape_.input = head.name;
       // JSON may show no keys, as an empty array does.
       if (!shape_.columns.names.empty() || has_first_rows(head.text)) break;
     }
     // A file can be opened again, and there may be very many.
     if (inputs.list()[i].regular && inputs.list()[i].name != "-") inputs.close(i);
   }
+}
+
+std::unique_ptr<Decoder> UserInput::open(const Head& head) const {
+  const Head bare = without_byte_order_marks(head);
+  const InputFormat& format = format_of(options_, bare);
+  std::unique_ptr<Decoder> decoder = format.open(format, options_, bare, wanted_);
+  decoder->preamble.marks = head.text.size() - bare.text.size();
+  return decoder;
 }
 
 void UserInput::want(Schema& schema, OtherColumns others) {

@@ -28,10 +28,7 @@ class UserInput final : public Format {
   bool has_first_rows(std::string_view text) const override {
     return format_of(options_).has_first_rows(options_, text);
   }
-  std::unique_ptr<Decoder> open(const Head& head) const override {
-    const InputFormat& format = format_of(options_, head);
-    return format.open(format, options_, head, wanted_);
-  }
+  std::unique_ptr<Decoder> open(const Head& head) const override;
 
  private:
   ReadingOptions options_;

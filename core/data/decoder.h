@@ -30,8 +30,16 @@ enum class OtherColumns : uint8_t { pass, would_be_lost, break_schema };
 
 // What stands above an input's records, as offsets into its head. The engine drops and counts it.
 struct Preamble {
-  size_t titles_end = 0;  // before this, each line is a title or blank
-  size_t end = 0;         // from titles_end to here is the header, if anything
+  struct Row {
+    size_t start;
+    size_t end;
+  };
+
+  size_t titles_end = 0;            // before this, each line is a title or blank
+  size_t end = 0;                   // from titles_end to here is the header, if anything
+  std::vector<Row> header_rows{};   // if it has several
+  bool rejects_bad_titles = false;  // those that are not UTF-8
+  size_t marks = 0;                 // the size of the byte-order marks that come before offset 0
 };
 
 // Bytes to rows, for one input. It does no I/O, and all workers call it at once.
@@ -50,6 +58,9 @@ class Decoder {
 
   // Of padded text that is whole records.
   virtual size_t start_of_last_record(std::string_view text) const;
+
+  // Of the same: its size without the rows at its end that are dropped if the input ends there.
+  virtual size_t size_without_empty_rows(std::string_view text) const { return text.size(); }
 
   // For text that is past the limit of a record and has no whole one: if only a quote that has not
   // closed is to blame, the size of its whole lines. Otherwise 0.

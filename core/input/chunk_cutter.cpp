@@ -1,18 +1,8 @@
 #include "core/input/chunk_cutter.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace mrclean {
-namespace {
-
-Reason reason_in_footer(std::string_view record, const Decoder& decoder) {
-  return is_blank(without_line_end(record)) ? Reason::blank
-         : decoder.is_comment(record)       ? Reason::comment
-                                            : Reason::footer;
-}
-
-}  // namespace
 
 Error record_too_long() {
   return failure(
@@ -57,17 +47,31 @@ size_t ChunkCutter::whole_records(std::string_view text, bool last) {
   return has_open_quote_ ? lines : size;
 }
 
-size_t ChunkCutter::start_of_footer(std::string_view records) const {
-  const size_t size = records.size();
-  for (size_t count = 0; count < next_.footer_records && !records.empty();) {
-    const size_t start = decoder_.start_of_last_record(records);
-    count += reason_in_footer(records.substr(start), decoder_) == Reason::footer;
-    records = records.substr(0, start);
+Error ChunkCutter::footer_too_long() const {
+  if (next_.footer_records > 0)
+    return failure("--skip-last would hold back more than {} MiB, which is its limit",
+                   record_limit >> 20);
+  return failure(
+      "more than {} MiB of rows that are only separators stand between two others, which is the "
+      "limit",
+      record_limit >> 20);
+}
+
+size_t ChunkCutter::start_of_footer(std::string_view records, bool last) {
+  constexpr size_t quick_to_search = size_t{64} << 10;
+  if (!next_.has_footer) return records.size();
+  if (is_in_footer_) {
+    if (find_footer(records, 1, decoder_).records_end > 0) throw LineError(0, footer_too_long());
+    return 0;
   }
-  if (size - records.size() > record_limit)
-    throw failure("--skip-last would hold back more than {} MiB, which is its limit",
-                  record_limit >> 20);
-  return records.size();
+  // To search a long footer anew for each block would take time by its square.
+  if (!last && searched_ > quick_to_search && records.size() < searched_ + searched_ / 4) return 0;
+  const auto [start, records_end] = find_footer(records, next_.footer_records, decoder_);
+  if (records_end - start > record_limit) throw footer_too_long();
+  searched_ = records.size() - start;
+  is_in_footer_ = records.size() - records_end > record_limit;
+  if (is_in_footer_ && !last) throw footer_too_long();
+  return start;
 }
 
 ChunkCutter::Piece ChunkCutter::cut(Bytes& buffer, bool last) {
@@ -86,32 +90,21 @@ ChunkCutter::Piece ChunkCutter::cut(Bytes& buffer, bool last) {
   } catch (const Error& error) {
     throw LineError(decoder_.count_lines(text.substr(0, held_)), error);
   }
-  const size_t size = start_of_footer(text.substr(0, whole));
-  held_ = whole - size;
+  const size_t size = start_of_footer(text.substr(0, whole), last);
+  const size_t done = last || is_in_footer_ ? whole : size;
+  held_ = whole - done;
   const Piece piece{{text.substr(0, size), next_.is_first, last},
                     next_.offset,
                     next_.line.value_or(0),
-                    text.substr(size, last ? held_ : 0)};
-  if (next_.line) *next_.line += decoder_.count_lines(piece.chunk.text);
-  next_.offset += size;
-  next_.is_first &= size == 0;
-  if (!in_place && size == 0 && !last) return piece;
+                    text.substr(size, done - size)};
+  if (next_.line) *next_.line += decoder_.count_lines(text.substr(0, done));
+  next_.offset += done;
+  next_.is_first &= done == 0;
+  if (!in_place && done == 0 && !last) return piece;
   if (!in_place) buffer.swap(carry_);
   carry_.clear();
-  if (!last) carry_.append(text.substr(size));
+  if (!last) carry_.append(text.substr(done));
   return piece;
-}
-
-void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch,
-                 const Flush& flush) {
-  std::vector<std::string_view> records;
-  for (; !footer.empty(); footer.remove_suffix(records.back().size()))
-    records.push_back(footer.substr(decoder.start_of_last_record(footer)));
-  for (const std::string_view record : records | std::views::reverse) {
-    batch.skip(without_line_end(record), batch.tally().lines, reason_in_footer(record, decoder));
-    batch.tally().lines += decoder.count_lines(without_line_end(record)) + 1;
-    if (batch.room() == 0) flush();
-  }
 }
 
 }  // namespace mrclean

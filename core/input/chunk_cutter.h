@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/base/error.h"
-#include "core/data/decoder.h"
+#include "core/input/footer.h"
 
 namespace mrclean {
 
@@ -20,12 +20,13 @@ class ChunkCutter {
     Chunk chunk;
     uint64_t offset = 0;  // of the chunk in the input's text
     uint64_t first_line = 0;
-    std::string_view footer{};  // follows the last chunk
+    std::string_view footer{};  // follows the chunk
   };
   struct Start {
     uint64_t offset;
     bool is_first;                 // of the input's records
     std::optional<uint64_t> line;  // if the pieces are to know theirs, at the cost of a pass
+    bool has_footer;               // these are the input's last records
     size_t footer_records;
   };
 
@@ -43,18 +44,20 @@ class ChunkCutter {
 
  private:
   size_t whole_records(std::string_view text, bool last);
-  size_t start_of_footer(std::string_view records) const;
+  size_t start_of_footer(std::string_view records, bool last);
+  Error footer_too_long() const;
 
   const Decoder& decoder_;
   Start next_;
   Bytes carry_;
-  size_t held_ = 0;   // the whole records that begin the carry, and may yet be the footer
-  size_t tried_ = 0;  // the text after those, if it had no whole record
+  size_t held_ = 0;      // the whole records that begin the carry, and may yet be the footer
+  size_t searched_ = 0;  // the size of those when their start was found
+  size_t tried_ = 0;     // the text after those, if it had no whole record
   bool has_open_quote_ = false;
+  // So many empty lines have come that the records are taken to have ended.
+  bool is_in_footer_ = false;
 };
 
 Error record_too_long();
-// Counts each record of `footer`, whose first line is batch.tally().lines.
-void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch, const Flush& flush);
 
 }  // namespace mrclean

@@ -13,13 +13,6 @@ namespace {
 constexpr size_t head_step = size_t{32} << 10;
 constexpr size_t head_limit = 2 * record_limit;
 
-void drop_header(std::string_view text, const Decoder& decoder, Batch& batch) {
-  if (text.empty()) return;
-  text = without_line_end(text);
-  batch.skip(text, batch.tally().lines, Reason::header);
-  batch.tally().lines += decoder.count_lines(text) + 1;
-}
-
 }  // namespace
 
 InputReader::InputReader(const Input& input, const ReadSettings& settings, ThreadPool& pool)
@@ -94,24 +87,41 @@ Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
 void InputReader::start(const Format& format, Batch& batch, const Flush& flush,
                         bool numbers_lines) {
   decoder_ = format.open(head([&](std::string_view text) { return format.has_first_rows(text); }));
-  const auto [titles_end, header_end] = decoder_->preamble;
-  const uint64_t records_start = begin_ = head_offset_ + (head_used_ = header_end);
+  head_used_ = decoder_->preamble.marks + decoder_->preamble.end;
+  begin_ = head_offset_ + head_used_;
+  const uint64_t records_start = begin_;
   if (input_.counts_preamble) {
     skipped_.enter(batch, flush);
-    drop_titles(head_.view().substr(0, titles_end), decoder_->comment, batch, flush);
-    drop_header(head_.view().substr(titles_end, header_end - titles_end), *decoder_, batch);
-    flush();
+    drop_preamble(head_.view(), *decoder_, batch, flush);
   }
   if (source_) end_ = source_->size();
   const auto all = end_ ? std::optional(ByteRange{begin_, *end_}) : std::nullopt;
   const auto range = input_.narrow ? input_.narrow(*decoder_, source_.get(), all) : std::nullopt;
-  const bool reads_to_end = !range || end_ == range->end;
+  const bool reads_to_end =
+      !range || !end_ || (range->begin < range->end && !has_records_after(range->end));
   if (range) std::tie(begin_, end_) = std::pair(range->begin, range->end);
   cutter_.emplace(*decoder_, ChunkCutter::Start{
                                  begin_, begin_ == records_start,
                                  numbers_lines ? std::optional(batch.tally().lines) : std::nullopt,
-                                 reads_to_end ? settings_.skip_last : 0});
+                                 reads_to_end, settings_.skip_last});
   if (end_) head_ = {};
+}
+
+// Anything but blank lines and the rows that are dropped at the end of an input.
+bool InputReader::has_records_after(uint64_t offset) const {
+  constexpr size_t window = size_t{16} << 10;
+  Bytes text;
+  while (offset < *end_) {
+    text.resize(window);
+    text.resize(source_->read_at(text.data(), window, offset));
+    const bool is_last = offset + window >= *end_;
+    const size_t size = is_last ? text.size() : size_of_ended_lines(text.view());
+    const std::string_view lines = text.view().substr(0, size);
+    const std::string_view rows = lines.substr(0, decoder_->size_without_empty_rows(lines));
+    if (size == 0 || rows.find_first_not_of(" \t\r\n") != rows.npos) return true;
+    offset += size;
+  }
+  return false;
 }
 
 std::optional<uint64_t> InputReader::block_count() const {

@@ -46,6 +46,7 @@ class InputReader {
   void skip(size_t size);
   [[noreturn]] void fail_too_long() const;
   bool fill(uint64_t block, Bytes& buffer);
+  bool has_records_after(uint64_t offset) const;
   void watch_quote_past_end();
   void close();
 

@@ -3,11 +3,28 @@
 #include "core/base/lines.h"
 
 namespace mrclean {
+namespace {
+
+// What the user has dropped with --skip is a title, whatever it holds.
+Reason reason_if_skipped(std::string_view line) {
+  return is_blank(line) ? Reason::blank : Reason::title;
+}
+
+template <typename Judge>
+void drop_lines(std::string_view lines, Judge judge, Batch& batch, const Flush& flush) {
+  for_each_line(lines, [&](std::string_view line, uint32_t /*number*/) {
+    batch.skip(line, batch.tally().lines++, judge(line));
+    if (batch.room() == 0) flush();
+  });
+  flush();
+}
+
+}  // namespace
 
 void SkippedLines::add(std::string_view lines) {
   constexpr size_t most_kept = size_t{256} << 10;
   for_each_line(lines, [&](std::string_view line, uint32_t /*number*/) {
-    tally_[is_blank(line) ? Reason::blank : Reason::title].note({0, tally_.lines++}, line);
+    tally_[reason_if_skipped(line)].note({0, tally_.lines++}, line);
   });
   if (spill_folder_.empty()) return;
   kept_.append(lines);
@@ -31,22 +48,32 @@ void SkippedLines::enter(Batch& batch, const Flush& flush) {
   for (const size_t size : spilled_sizes_) {
     lines.resize(size);
     offset += spilled_.read_at(lines.data(), size, offset);
-    drop_titles(lines.view(), "", batch, flush);
+    drop_lines(lines.view(), reason_if_skipped, batch, flush);
   }
-  drop_titles(kept_.view(), "", batch, flush);
+  drop_lines(kept_.view(), reason_if_skipped, batch, flush);
   spilled_ = {};
 }
 
-void drop_titles(std::string_view lines, std::string_view comment, Batch& batch,
-                 const Flush& flush) {
-  for_each_line(lines, [&](std::string_view line, uint32_t /*number*/) {
-    const bool is_comment = !comment.empty() && line.starts_with(comment);
-    batch.skip(line, batch.tally().lines++,
-               is_blank(line) ? Reason::blank
-               : is_comment   ? Reason::comment
-                              : Reason::title);
-    if (batch.room() == 0) flush();
-  });
+void drop_preamble(std::string_view head, const Decoder& decoder, Batch& batch,
+                   const Flush& flush) {
+  const Preamble& preamble = decoder.preamble;
+  const auto judge = [&](std::string_view line) {
+    if (is_blank(line)) return Reason::blank;
+    if (decoder.is_comment(line)) return Reason::comment;
+    return preamble.rejects_bad_titles && !is_utf8(line) ? Reason::bad_encoding : Reason::title;
+  };
+  head = head.substr(preamble.marks);
+  std::vector<Preamble::Row> rows = preamble.header_rows;
+  if (rows.empty()) rows.push_back({preamble.titles_end, preamble.end});
+  size_t done = 0;
+  for (const auto [start, end] : rows) {
+    drop_lines(head.substr(done, start - done), judge, batch, flush);
+    done = end;
+    if (start == end) continue;
+    const std::string_view row = without_line_end(head.substr(start, end - start));
+    batch.skip(row, batch.tally().lines, Reason::header);
+    batch.tally().lines += decoder.count_lines(row) + 1;
+  }
   flush();
 }
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/data/batch.h"
+#include "core/data/decoder.h"
 #include "core/system/file.h"
 
 namespace mrclean {
@@ -32,8 +32,7 @@ class SkippedLines {
   uint64_t spilled_size_ = 0;
 };
 
-// Counts each padded line as a title, as blank or as a comment, from line batch.tally().lines on.
-void drop_titles(std::string_view lines, std::string_view comment, Batch& batch,
-                 const Flush& flush);
+// Counts the lines of the decoder's preamble in `head`, from line batch.tally().lines on.
+void drop_preamble(std::string_view head, const Decoder& decoder, Batch& batch, const Flush& flush);
 
 }  // namespace mrclean

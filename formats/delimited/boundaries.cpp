@@ -1,5 +1,6 @@
 #include "formats/delimited/boundaries.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace mrclean {
@@ -13,17 +14,31 @@ size_t find_last(std::string_view text, char byte, size_t from = 0) {
                           : static_cast<size_t>(static_cast<const char*>(found) - text.data());
 }
 
-bool is_escaped(std::string_view text, size_t at, const Syntax& syntax) {
-  return syntax.has_backslashes && (at - (text.substr(0, at).find_last_not_of('\\') + 1)) % 2 == 1;
+bool follows_odd_backslashes(std::string_view text, size_t at) {
+  return (at - (text.substr(0, at).find_last_not_of('\\') + 1)) % 2 == 1;
+}
+
+// It looks no further back than it must, since the caller may go through the text line by line.
+size_t find_last_line_end(std::string_view text, const Syntax& syntax) {
+  constexpr size_t window = 256;
+  if (syntax.is_cr_data) return find_last(text, '\n');
+  while (!text.empty()) {
+    const size_t from = text.size() - std::min(text.size(), window);
+    const size_t feed = find_last(text, '\n', from);
+    const size_t lone_return = find_last(text, '\r', feed == npos ? from : feed + 1);
+    if (lone_return != npos) return lone_return;
+    if (feed != npos) return feed;
+    text = text.substr(0, from);
+  }
+  return npos;
 }
 
 // Just after the last line end, or 0. A CR at the very end counts as one.
 size_t start_of_last_line(std::string_view text, const Syntax& syntax) {
   for (;;) {
-    size_t end = find_last(text, '\n');
-    if (const size_t lone = syntax.is_cr_data ? npos : find_last(text, '\r', end + 1); lone != npos)
-      end = lone;
-    if (end == npos || !is_escaped(text, end, syntax)) return end + 1;
+    const size_t end = find_last_line_end(text, syntax);
+    if (end == npos || syntax.escapes != Escapes::all || !follows_odd_backslashes(text, end))
+      return end + 1;
     text = text.substr(0, end);
   }
 }
@@ -46,7 +61,8 @@ RecordStart last_record_start(std::string_view lines, const Syntax& syntax) {
   for (size_t end = start, last = 0;
        (last = find_last(lines.substr(0, end), syntax.quote)) != npos;) {
     end = lines.find_last_not_of(syntax.quote, last) + 1;
-    const bool begins_escaped = is_escaped(lines, end, syntax);
+    const bool begins_escaped =
+        syntax.escapes != Escapes::none && follows_odd_backslashes(lines, end);
     if ((last - end + begins_escaped) % 2 == 1) continue;
     if (!may_begin_field(lines.substr(0, end), syntax))
       return {start, lines.find_first_not_of('\\') < end};
@@ -83,6 +99,19 @@ size_t find_record_start(std::string_view text, const Syntax& syntax) {
   // A field that opened before the text has closed or failed within the limit of a record.
   const auto [start, is_sure] = last_record_start(lines, syntax);
   return is_sure || start > record_limit + 8 ? start : npos;
+}
+
+size_t size_without_empty_rows(std::string_view text, const Syntax& syntax) {
+  const auto is_filler = [&](char c) {
+    return is_space(c) || is_line_end(c) || syntax.separator.find(c) != npos;
+  };
+  size_t size = text.size();
+  while (size > 0 && is_filler(text[size - 1])) --size;
+  if (size > 0) {
+    while (size < text.size() && syntax.line_end_size(text.substr(size)) == 0) ++size;
+    size += syntax.line_end_size(text.substr(size));
+  }
+  return text.find(syntax.separator, size) == npos ? text.size() : size;
 }
 
 size_t start_of_last_record(std::string_view text, const Syntax& syntax) {

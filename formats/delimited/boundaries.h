@@ -17,6 +17,10 @@ size_t size_of_whole_lines(std::string_view text, const Syntax& syntax);
 // Of text that begins anywhere: a late offset at which a record surely begins, or npos.
 size_t find_record_start(std::string_view text, const Syntax& syntax);
 
+// Of whole records that escape no separator or line end: their size without the rows of bare
+// separators at their end, and the blank lines among those.
+size_t size_without_empty_rows(std::string_view text, const Syntax& syntax);
+
 // Of text that is whole records.
 size_t start_of_last_record(std::string_view text, const Syntax& syntax);
 

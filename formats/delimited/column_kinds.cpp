@@ -9,9 +9,15 @@
 namespace mrclean {
 namespace {
 
-bool is_year(std::string_view text) {
-  text = trim(text);
-  return text.size() == 4 && is_digits(text) && text >= "1800" && text <= "2100";
+bool is_stand_in(std::string_view text) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"nan", "-nan", "nat",     "inf",     "-inf",  "infinity", "-infinity", "na",
+       "n/a", "n.a.", "#n/a",    "null",    "none",  "nil",      "missing",   "unknown",
+       "tbd", "\\n",  "#div/0!", "#value!", "#ref!", "–",        "—",         "…"});
+  const auto is_word = [&](std::string_view word) {
+    return text.size() == word.size() && std::ranges::equal(text, word, {}, to_lower);
+  };
+  return text.find_first_not_of("?-.*/:_") == text.npos || std::ranges::any_of(words, is_word);
 }
 
 bool is_figure(std::string_view text) {
@@ -21,6 +27,11 @@ bool is_figure(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_year(std::string_view text) {
+  text = trim(text);
+  return text.size() == 4 && is_digits(text) && text >= "1800" && text <= "2100";
+}
 
 CellKind kind_of_cell(std::string_view text, const Nulls& nulls) {
   constexpr size_t longest_value = 64;
@@ -35,6 +46,7 @@ CellKind kind_of_cell(std::string_view text, const Nulls& nulls) {
   Fit fit{};
   if (may_be_time(text) && (parse_time(text, {}, time, fit) || fit == Fit::only_other))
     return CellKind::time;
+  if (is_stand_in(text)) return CellKind::null;
   return is_figure(text) ? CellKind::figure : CellKind::text;
 }
 
@@ -56,16 +68,20 @@ ColumnKinds::ColumnKinds(std::span<const Sample::Record> rows, size_t width, con
                             : is_usual(times)          ? CellKind::time
                             : is_usual(values - texts) ? CellKind::figure
                                                        : CellKind::text;
+    constexpr size_t fewest_usual_texts = 3;
+    constexpr size_t values_per_usual_text = 10;
+    columns_[column].often_has_text =
+        texts >= fewest_usual_texts && texts * values_per_usual_text >= values;
     typed_count_ += columns_[column].kind != CellKind::text;
   }
 }
 
 bool ColumnKinds::is_name(std::string_view cell, size_t column) const {
-  const auto [kind, has_only_years] = columns_[column];
+  const CellKind kind = columns_[column].kind;
   if (kind <= CellKind::text) return false;
   const CellKind own = kind_of_cell(cell, *nulls_);
   if (kind == CellKind::figure || own == CellKind::null) return own == CellKind::text;
-  return own != kind || (is_year(cell) && !has_only_years);
+  return own != kind || (is_year(cell) && !columns_[column].has_only_years);
 }
 
 size_t ColumnKinds::count_names(const Sample::Record& row, size_t first) const {
@@ -82,9 +98,9 @@ bool ColumnKinds::is_like_data(const Sample::Record& row) const {
     const bool is_value =
         columns_[i].kind >= CellKind::number && kind_of_cell(cell, *nulls_) == columns_[i].kind;
     // A year may be a name or a value, so the other columns decide. An index has no name.
-    if ((is_name(cell, i) && !is_value) ||
-        (i == 0 && columns_[i].kind == CellKind::number && is_blank(cell)))
-      return false;
+    const bool is_odd = is_name(cell, i) && !is_value && !(i > 0 && columns_[i].often_has_text);
+    const bool is_over_index = i == 0 && columns_[i].kind == CellKind::number && is_blank(cell);
+    if (is_odd || is_over_index) return false;
     has_value |= is_value && !is_name(cell, i);
   }
   return has_value;

@@ -12,7 +12,10 @@ namespace mrclean {
 // What a cell looks like. A `figure` is some other thing that no column is named: $5, 10:30, 4/Jan.
 enum class CellKind : uint8_t { null, text, figure, number, time };
 
+// A stand-in for a value, such as ? or NaN, is null here: it says nothing of its column.
 CellKind kind_of_cell(std::string_view text, const Nulls& nulls);
+
+bool is_year(std::string_view text);
 
 // What nearly all values of each column look like in some rows, and so how another row stands to
 // them.
@@ -25,6 +28,8 @@ class ColumnKinds {
   // The columns that are neither text nor empty.
   size_t typed_count() const { return typed_count_; }
 
+  // Whether the cell is unlike the values of its column, which is one of those.
+  bool is_name(std::string_view cell, size_t column) const;
   // How many of those `row` has a name over, if its first field stands over column `first`.
   size_t count_names(const Sample::Record& row, size_t first = 0) const;
   // A number over each column of numbers, and a time over each column of times.
@@ -34,9 +39,8 @@ class ColumnKinds {
   struct Column {
     CellKind kind = CellKind::null;
     bool has_only_years = true;
+    bool often_has_text = false;
   };
-
-  bool is_name(std::string_view cell, size_t column) const;
 
   const Nulls* nulls_;
   std::vector<Column> columns_;

@@ -1,13 +1,16 @@
+// Where a table's header is. Each row gives its evidence (row_evidence.h), from which comes the
+// plain reading: titles, and then names or data. Where a rival reading fits too (header_rivals.h),
+// and the options have not chosen, the run stops with the options for each.
+
 #include "formats/delimited/header.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <set>
 
 #include "core/base/error.h"
-#include "formats/delimited/column_kinds.h"
+#include "formats/delimited/header_rivals.h"
 #include "formats/delimited/separator.h"
 
 namespace mrclean {
@@ -15,228 +18,227 @@ namespace {
 
 using Record = Sample::Record;
 
-size_t filled_count(const Record& record) {
-  return record.fields.size() - static_cast<size_t>(std::ranges::count_if(record.fields, is_blank));
-}
+HeaderPlace no_header_above(size_t first) { return {.first = first, .rows = 0}; }
 
-class HeaderSearch {
+class HeaderDecision {
  public:
-  HeaderSearch(const Head& head, const Sample& sample, const LayoutHints& hints)
+  HeaderDecision(const Head& head, const Sample& sample, const LayoutHints& hints, size_t start)
       : head_(head),
-        syntax_(sample.syntax()),
-        records_(sample.records()),
         hints_(hints),
-        width_(hints.width > 0 && !hints.has_remainder ? hints.width : usual_width(records_)) {}
+        evidence_(sample, hints),
+        rows_(sample.records()),
+        start_(start) {}
 
-  HeaderPlace find() const {
-    const size_t start = hints_.skipped_lines || declared_separator(head_.text).empty() ? 0 : 1;
-    size_t first = start;
-    while (!hints_.skipped_lines && first < records_.size() && is_title(first)) ++first;
-    if (first == records_.size()) return {start};
-    if (!hints_.skipped_lines && width_ > 1) first = past_titles_of_full_width(first);
+  HeaderPlace decide() const {
+    size_t first = start_;
+    while (may_have_titles() && first < rows_.size() && evidence_.look(first) == Look::title)
+      ++first;
+    if (first == rows_.size()) return {start_};
+    first = past_titles_of_full_width(first);
 
-    const ColumnKinds kinds = kinds_below(first);
-    const bool is_data = kinds.is_like_data(records_[first]);
-    const bool has_names = !is_data && kinds.count_names(records_[first]) > 0;
-    if (first > start && (has_names || !has_rows_like(start))) refuse_table_among(start, first);
-    if (is_data) return header_above(start, first, kinds);
-    if (has_names) return {first, true, false, doubt_on_second_row(first)};
-    const auto is_plain_title = [&](const Record& row) {
-      return row.filled == 0 || row.is_hash_line();
-    };
-    if (first > start && (is_full_hash_line(first - 1) || has_rows_like(start)))
-      return {has_rows_like(start) ? start : first - 1};
-    if (!std::ranges::all_of(records_.subspan(start, first - start), is_plain_title))
-      fail(start, first, "could be titles, or begin with the header");
-    return {first};
+    const Look look = evidence_.look_in_table(first);
+    if (look == Look::names || !evidence_.has_width_of_later_rows(start_))
+      refuse_table_among_titles(first);
+    const HeaderPlace place = plain_reading(first, look);
+    if (place.rows > 0) return with_all_its_rows(place);
+    return hints_.is_later_input ? no_header_above(start_) : place;
   }
 
  private:
-  bool is_full_hash_line(size_t index) const {
-    return records_[index].is_hash_line() && has_table_width(index) &&
-           !records_[index].fields.front().starts_with("# ");
-  }
-  size_t line_of(size_t index) const {
-    return hints_.skipped_lines.value_or(0) + records_[index].line + 1;
-  }
-  ColumnKinds kinds_below(size_t index) const {
-    return {records_.subspan(index + 1), width_, hints_.dialect.nulls};
-  }
+  bool may_have_titles() const { return !hints_.skipped_lines; }
 
-  bool follows_gap(size_t index) const {
-    return records_[index - 1].filled == 0 || records_[index - 1].end != records_[index].start;
-  }
+  // The plain reading
 
-  // Either the header or the rows may end in fields that are empty.
-  bool has_table_width(size_t index) const {
-    const Record& record = records_[index];
-    const size_t count = record.fields.size();
-    if (count >= width_) return record.filled <= width_ || hints_.pads || hints_.has_remainder;
-    const auto below = records_.subspan(index + 1);
-    const auto is_within = [&](const Record& row) { return row.filled <= count; };
-    return !below.empty() && is_within(below.front()) && below.front().filled > 0 &&
-           std::ranges::count_if(below, is_within) * 2 > std::ssize(below);
-  }
-
-  bool is_title(size_t index) const {
-    const Record& record = records_[index];
-    if (width_ == 1) return record.fields.front().starts_with("# ");
-    if (record.is_hash_line() || !has_table_width(index)) return true;
-    size_t used = 0;
-    for (const Record& row : records_.subspan(index))
-      used = std::max(used, row.fields.size() == width_ ? row.filled : 0);
-    const size_t filled = filled_count(record);
-    const bool is_mostly_empty =
-        2 * filled < used || (filled == 1 && record.filled < used) || filled == 0;
-    return is_mostly_empty && !kinds_below(index).is_like_data(record);
-  }
-
-  // Whether the first row is the header of a table that has many rows of another width.
-  bool has_rows_like(size_t index) const {
-    const size_t count = records_[index].fields.size();
-    const auto table = std::ranges::find_if(
-        records_.subspan(index), [&](const Record& row) { return row.fields.size() == width_; });
-    return count > 1 && count != width_ &&
-           std::any_of(table, records_.end(),
-                       [&](const Record& row) { return row.fields.size() == count; });
-  }
-
-  // Whether the row is a header over three rows or more, before `end`. A spreadsheet fills a narrow
-  // table up to the width of the widest.
-  bool begins_table(size_t index, size_t end) const {
-    const Record& names = records_[index];
-    if (names.filled < 3 || filled_count(names) < names.filled || names.is_hash_line())
-      return false;
-    auto rows = records_.subspan(index + 1, end - index - 1);
-    rows = {rows.begin(), std::ranges::find(rows, 0U, &Record::filled)};
-    const ColumnKinds kinds(rows, names.fields.size(), hints_.dialect.nulls);
-    const bool has_types = kinds.typed_count() > 0;
-    const auto is_row = [&](const Record& row) {
-      return row.fields.size() == names.fields.size() &&
-             (has_types ? kinds.is_like_data(row) : row.filled == names.filled);
-    };
-    // Three columns of text could be settings, with their values and units.
-    return (has_types ? kinds.count_names(names) > 0 : names.filled > 3) &&
-           std::ranges::count_if(rows, is_row) >= 3;
-  }
-
-  void refuse_table_among(size_t start, size_t first) const {
-    for (size_t index = start; index < first; ++index) {
-      if (!begins_table(index, first)) continue;
-      throw wrong_input(
-          "{}: one table seems to begin at line {}, and another at line {}.\n"
-          "Give --skip {} to read from the first, or --skip {} to read from the second.",
-          head_.name, line_of(index), line_of(first), line_of(index) - 1, line_of(first) - 1);
+  HeaderPlace plain_reading(size_t first, Look look) const {
+    if (look == Look::names) {
+      const bool counts_up = evidence_.kinds_below(first).count_names(rows_[first]) == 0;
+      return {.first = first, .is_evident = true, .counts_up = counts_up};
     }
+    if (first == start_)
+      return look == Look::data && !hints_.has_header ? no_header_above(first) : HeaderPlace{first};
+    return look == Look::data ? header_above_data(first) : header_of_text(first);
   }
 
-  // Pairs such as "Account,DE1" may be as wide as the table. Then a later row has a name over each
-  // column that is not text, and stands after a gap or several short rows that are not data.
   size_t past_titles_of_full_width(size_t first) const {
-    constexpr size_t most_titles = 50;
-    if (kinds_below(first).is_like_data(records_[first])) return first;
-    size_t found = first;
-    for (size_t index = first + 1; index + 1 < records_.size() && index <= most_titles; ++index) {
-      const Record& row = records_[index];
-      const auto is_text = [&](std::string_view cell) {
-        return kind_of_cell(cell, hints_.dialect.nulls) == CellKind::text;
-      };
-      if (row.fields.size() != width_ || row.fields == records_[first].fields ||
-          !std::ranges::all_of(row.fields, is_text))
-        continue;
-      const ColumnKinds kinds = kinds_below(index);
-      if (kinds.typed_count() == 0 || !kinds.is_like_data(records_[index + 1])) continue;
-      const auto above = records_.subspan(first, index - first);
-      const auto data_above = std::ranges::count_if(
-          above, [&](const Record& each) { return kinds.is_like_data(each); });
-      const bool begins_like_title = width_ == 2 || filled_count(records_[first]) < width_;
-      if (data_above == 0 && (follows_gap(index) ||
-                              (begins_like_title && above.size() > 1 && kinds.typed_count() > 1)))
-        found = index;
-      if (data_above > 0 && width_ == 2 && follows_gap(index) && above.size() < 8)
-        fail(first, index, "could be titles, or the start of the table");
-      break;
-    }
-    return found;
+    if (!may_have_titles() || evidence_.width() == 1 || evidence_.look(first) == Look::data)
+      return first;
+    const std::optional<LaterHeader> later = find_later_header(evidence_, first);
+    if (!later) return first;
+    bool may_be_table = later->has_data_above;
+    for (size_t row = first; row < later->row; ++row) may_be_table |= evidence_.fills_table(row);
+    if (!may_be_table) return later->row;
+
+    // The rival of a header of several rows has a message of its own.
+    const size_t given_rows = hints_.header_rows.value_or(1) + hints_.rows_below.value_or(0);
+    if (later->row < first + std::max(given_rows, 1 + count_text_rows(evidence_, first)))
+      return first;
+    refuse_titles(first, later->row, "could be titles, or the start of the table");
   }
 
-  bool has_row_names(size_t first, const ColumnKinds& kinds) const {
-    const Record& names = records_[first - 1];
-    if (names.fields.size() + 1 != width_ || kinds.count_names(names, 1) == 0) return false;
+  // The row at `first` is like those below it, so the header is above it, or there is none.
+  HeaderPlace header_above_data(size_t first) const {
+    const size_t above = first - 1;
+    const bool is_near = !evidence_.follows_gap(first);
+    const bool has_several_cells = evidence_.count_filled(above) > 1;
+    const bool may_be_names = has_several_cells && evidence_.has_only_text(above);
+    const bool is_over_values = evidence_.kinds_below(first).count_names(rows_[above]) > 0;
+    if (evidence_.has_table_width(above) && is_over_values &&
+        (may_be_names || (is_near && has_several_cells)))
+      return {.first = above, .is_evident = true};
+    if (evidence_.has_width_of_later_rows(start_)) return start_of_uneven_table();
+
+    if (is_near && !rows_[above].is_hash_line) {
+      const bool is_one_column = may_be_one_column(first);
+      if (!is_one_column && has_row_names(first))
+        return {.first = above, .has_row_names = true, .is_evident = true};
+      if (may_be_names || is_one_column)
+        refuse_titles(start_, first,
+                      "could be titles, or end with a header that does not fit the rows");
+    }
+    return hints_.has_header ? HeaderPlace{above} : no_header_above(first);
+  }
+
+  // Nothing tells whether the row at `first` is names, so only the plainest titles are dropped.
+  HeaderPlace header_of_text(size_t first) const {
+    if (evidence_.has_width_of_later_rows(start_)) return start_of_uneven_table();
+    const size_t above = first - 1;
+    const bool is_full_hash_line = rows_[above].is_hash_line && evidence_.has_table_width(above);
+    if (is_full_hash_line && !rows_[above].fields.front().starts_with("# ")) return {above};
+
+    const auto is_plain = [](const Record& row) { return row.filled == 0 || row.is_hash_line; };
+    const bool may_be_names = is_full_hash_line && evidence_.width() > 1 &&
+                              evidence_.fills_table(above) && !evidence_.is_prose(above);
+    if (may_be_names) refuse_titles(above, first, "could be titles, or end with the header");
+    const bool has_upper_rows = hints_.header_rows.value_or(1) > 1 &&
+                                count_possible_upper_rows(evidence_, start_, first) > 0;
+    if (!has_upper_rows && !std::ranges::all_of(rows_.subspan(start_, first - start_), is_plain))
+      refuse_titles(start_, first, "could be titles, or begin with the header");
+    return {first};
+  }
+
+  // The first row is no title, though most rows have another width.
+  HeaderPlace start_of_uneven_table() const {
+    const Record& top = rows_[start_];
+    const ColumnKinds kinds(rows_.subspan(start_ + 1), top.fields.size(), evidence_.nulls());
+    return !hints_.has_header && kinds.is_like_data(top) ? no_header_above(start_)
+                                                         : HeaderPlace{start_};
+  }
+
+  // One name over numbers with a decimal comma.
+  bool may_be_one_column(size_t first) const {
+    const size_t start = rows_[first].start;
+    return rows_[first - 1].fields.size() == 1 && evidence_.width() == 2 &&
+           evidence_.syntax().separator == "," &&
+           are_commas_decimal(head_.text.substr(start, rows_.back().end - start));
+  }
+
+  bool has_row_names(size_t first) const {
+    const Record& names = rows_[first - 1];
+    const ColumnKinds& kinds = evidence_.kinds_below(first);
+    if (names.fields.size() + 1 != evidence_.width() || kinds.count_names(names, 1) == 0)
+      return false;
     // A header that has lost a separator is one short too. R would have quoted row names that are
     // times.
-    if (kinds[0] == CellKind::time && head_.text[records_[first].start] != syntax_.quote)
+    if (kinds[0] == CellKind::time && head_.text[rows_[first].start] != evidence_.syntax().quote)
       return false;
     std::set<std::string_view> seen;
-    return std::ranges::all_of(records_.subspan(first), [&](const Record& row) {
+    return std::ranges::all_of(rows_.subspan(first), [&](const Record& row) {
       return seen.insert(row.fields.front()).second;
     });
   }
 
-  // The row at `first` is like those below it, so the header is the row above, or there is none.
-  HeaderPlace header_above(size_t start, size_t first, const ColumnKinds& kinds) const {
-    if (first == start) return {first, hints_.has_header.has_value()};
-    const Record& above = records_[first - 1];
-    const bool is_near = !follows_gap(first);
-    const bool has_names =
-        filled_count(above) > 1 && std::ranges::all_of(above.fields, [&](std::string_view cell) {
-          return kind_of_cell(cell, hints_.dialect.nulls) <= CellKind::text;
-        });
-    if (has_table_width(first - 1) && kinds.count_names(above) > 0 &&
-        (has_names || (is_near && filled_count(above) > 1)))
-      return {first - 1};
-    if (has_rows_like(start)) return {start};
-    const size_t rows_start = records_[first].start;
-    const bool may_be_one_column =
-        above.fields.size() == 1 && width_ == 2 && syntax_.separator == "," &&
-        are_commas_decimal(head_.text.substr(rows_start, records_.back().end - rows_start));
-    if (is_near && !above.is_hash_line()) {
-      if (!may_be_one_column && has_row_names(first, kinds)) return {first - 1, true, true};
-      if (has_names || may_be_one_column)
-        fail(start, first, "could be titles, or end with a header that does not fit the rows");
+  // Headers of several rows
+
+  HeaderPlace with_all_its_rows(HeaderPlace place) const {
+    const size_t text_rows = place.has_row_names ? 0 : count_text_rows(evidence_, place.first);
+    if (!hints_.header_rows) {
+      const size_t upper_rows = count_naming_upper_rows(evidence_, start_, place.first);
+      if (upper_rows > 0) refuse_upper_rows(place.first, upper_rows, text_rows);
+      if (text_rows > 0 && !hints_.rows_below) refuse_text_rows(place.first, text_rows);
+      return place;
     }
-    return hints_.has_header ? HeaderPlace{first - 1} : HeaderPlace{first, false};
+    // Sparse upper rows look like titles. The header takes those that it needs to end at the data.
+    place.rows = *hints_.header_rows;
+    const size_t dropped = hints_.rows_below.value_or(0);
+    const size_t found = 1 + text_rows - std::min(text_rows, dropped);
+    const size_t lacking = place.rows - std::min(place.rows, found);
+    place.first -= std::min(lacking, count_possible_upper_rows(evidence_, start_, place.first));
+    return place;
   }
 
-  std::string doubt_on_second_row(size_t header) const {
-    if (header + 3 >= records_.size() || records_[header + 1].fields == records_[header].fields)
-      return {};
-    const ColumnKinds kinds = kinds_below(header + 1);
-    if (kinds.typed_count() < 2 || kinds.count_names(records_[header + 1]) < kinds.typed_count())
-      return {};
-    return fmt::format(
-        "line {} looks like a second row of names, but was read as data. To pass over both, give "
-        "--skip {} and --columns.",
-        line_of(header + 1), line_of(header + 1));
-  }
+  // Where two readings fit
 
-  [[noreturn]] void fail(size_t start, size_t first, std::string_view doubt) const {
-    const size_t count = records_[start].fields.size();
+  size_t lines_above(size_t row) const { return evidence_.line_of(row) - 1; }
+
+  void refuse_table_among_titles(size_t first) const {
+    const std::optional<size_t> other = find_table_among(evidence_, start_, first);
+    if (!other) return;
     throw wrong_input(
-        "{}:{}: the first row has {}, and most rows have {}, separated by {}. The lines above line "
-        "{} {}.\n"
-        "If the table begins at line {}, give --skip {}. If the first row is the header, give "
-        "--header --skip {}{}. {}",
-        head_.name, line_of(start), count == 1 ? "one field" : fmt::format("{} fields", count),
-        width_, syntax_.name(), line_of(first), doubt, line_of(first), line_of(first) - 1,
-        line_of(start) - 1, count > width_ ? ", and --pad for the short rows" : "",
-        count == 1 ? "If each line is one field, give --from lines."
-                   : "To name the columns, give --columns.");
+        "{}: one table seems to begin at line {}, and another at line {}.\n"
+        "Give --skip {} to read the second. To read the first, cut it out: sed -n {},{}p",
+        head_.name, evidence_.line_of(*other), evidence_.line_of(first), lines_above(first),
+        evidence_.line_of(*other), lines_above(first));
+  }
+
+  [[noreturn]] void refuse_upper_rows(size_t header, size_t upper_rows, size_t text_rows) const {
+    const size_t top = header - upper_rows;
+    const size_t kept_rows = text_rows - std::min(text_rows, hints_.rows_below.value_or(0));
+    throw wrong_input(
+        "{}:{}: this row names columns that the header at line {} leaves unnamed.\n"
+        "Give --header-rows {} to join the rows into one header, or --skip {} if this is a title.",
+        head_.name, evidence_.line_of(top), evidence_.line_of(header), upper_rows + 1 + kept_rows,
+        lines_above(header));
+  }
+
+  [[noreturn]] void refuse_text_rows(size_t header, size_t count) const {
+    const std::string_view them = count == 1 ? "it" : "them";
+    throw wrong_input(
+        "{}:{}: {} under the header {} text over columns of numbers or times.\n"
+        "Give --header-rows {} to join {} to the names, --skip-below {} to drop {}, or "
+        "--header-rows 1 to read {} as data. If the header is line {}, give --skip {}.",
+        head_.name, evidence_.line_of(header + 1),
+        count == 1 ? "the row" : fmt::format("the {} rows", count), count == 1 ? "has" : "have",
+        count + 1, them, count, them, them, evidence_.line_of(header + count),
+        lines_above(header + count));
+  }
+
+  [[noreturn]] void refuse_titles(size_t top, size_t first, std::string_view doubt) const {
+    const size_t count = rows_[top].fields.size();
+    const std::string widths =
+        count == evidence_.width()
+            ? ""
+            : fmt::format("the first row has {}, and most rows have {}, separated by {}. ",
+                          count == 1 ? "one field" : fmt::format("{} fields", count),
+                          evidence_.width(), evidence_.syntax().name());
+    std::string_view other_way;
+    if (count == 1) {
+      other_way = " If each line is one field, give --from lines.";
+    } else if (count < evidence_.width()) {
+      other_way = " To name all the columns, add --columns.";
+    }
+    throw wrong_input(
+        "{}:{}: {}{} lines above line {} {}.\n"
+        "If the table begins at line {}, give --skip {}. If line {} is the header, give "
+        "--header --skip {}{}.{}",
+        head_.name, evidence_.line_of(top), widths, widths.empty() ? "the" : "The",
+        evidence_.line_of(first), doubt, evidence_.line_of(first), lines_above(first),
+        evidence_.line_of(top), lines_above(top),
+        count > evidence_.width() ? ", and --pad for the short rows" : "", other_way);
   }
 
   const Head& head_;
-  const Syntax& syntax_;
-  std::span<const Record> records_;
   const LayoutHints& hints_;
-  size_t width_;
+  RowEvidence evidence_;
+  std::span<const Record> rows_;
+  size_t start_;  // past Excel's line sep=
 };
 
 }  // namespace
 
 HeaderPlace find_header(const Head& head, const Sample& sample, const LayoutHints& hints) {
-  if (hints.has_header == false)
-    return {hints.skipped_lines || declared_separator(head.text).empty() ? 0U : 1U, false};
-  return HeaderSearch(head, sample, hints).find();
+  const size_t start = hints.skipped_lines || declared_separator(head.text).empty() ? 0 : 1;
+  if (hints.has_header == false) return no_header_above(start);
+  return HeaderDecision(head, sample, hints, start).decide();
 }
 
 }  // namespace mrclean

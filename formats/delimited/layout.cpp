@@ -4,10 +4,13 @@
 #include <iterator>
 
 #include "core/base/error.h"
+#include "core/data/advice.h"
 #include "core/value/amount.h"
 #include "core/value/number_text.h"
 #include "formats/delimited/column_kinds.h"
+#include "formats/delimited/field_directive.h"
 #include "formats/delimited/header.h"
+#include "formats/delimited/header_names.h"
 #include "formats/delimited/separator.h"
 
 namespace mrclean {
@@ -20,24 +23,21 @@ size_t width_of(const Record& record) { return record.fields.size(); }
 
 void check_header_text(const Head& head, const Record& header, const LayoutHints& hints) {
   const std::string_view text = head.text.substr(header.start, header.end - header.start);
-  const std::string place =
-      fmt::format("{}:{}", head.name, hints.skipped_lines.value_or(0) + header.line + 1);
+  const size_t line = hints.skipped_lines.value_or(0) + header.line + 1;
+  const std::string place = fmt::format("{}:{}", head.name, line);
   if (text.find('\0') != text.npos) {
-    throw wrong_input(
-        "{}: the header has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.",
-        place);
+    throw wrong_input("{}: the header cannot be read. {}", place, utf16_advice);
   }
   if (!is_utf8(text)) {
-    throw wrong_input(
-        "{}: the header is not UTF-8. Name its encoding, such as --encoding gb18030 or "
-        "windows-1252.",
-        place);
+    throw wrong_input("{}: the header cannot be read. {}", place, encoding_advice);
   }
   if (header.bad_quote) {
     throw wrong_input(
-        "{}: a quote in the header does not close. Give --no-quotes if quotes are plain text here, "
-        "or --skip N if this is a title.",
-        place);
+        "{}: a quote in the header does not close. Give {}, or --skip {} if this is a title.",
+        place,
+        text.find("\\\"") != text.npos ? "--escaped-quotes if a backslash escapes it"
+                                       : "--no-quotes if quotes are plain text here",
+        line);
   }
 }
 
@@ -146,7 +146,18 @@ void note_what_options_would_mend(Records rows, const LayoutHints& hints, FoundL
   };
   if (!hints.dialect.nulls.contains(Field("\\N")) && std::ranges::any_of(rows, has_null_mark)) {
     layout.notes.emplace_back(
-        "\\N was read as text. If it is an export of MySQL or Hive, give --backslash.");
+        R"(\N was read as text. If it stands for no value, give --null '\N'.)");
+  }
+  // Between tabs, a field whose quotes do not pair up is no bad-quote, but keeps them.
+  const auto has_escaped_quote = [](const Record& row) {
+    return std::ranges::any_of(row.fields, [](std::string_view field) {
+      return field.starts_with('"') && field.ends_with('"') && field.find("\\\"") != field.npos;
+    });
+  };
+  if (layout.syntax.is_tab() && layout.syntax.escapes == Escapes::none &&
+      layout.syntax.quoting != Quoting::none && std::ranges::any_of(rows, has_escaped_quote)) {
+    layout.notes.emplace_back(
+        R"(\" was read as text. If it stands for a quote, give --escaped-quotes.)");
   }
   if (!hints.syntax.separator.empty() || hints.width > 0) return;
   if (layout.syntax.is_spaces())
@@ -163,18 +174,98 @@ void note_what_options_would_mend(Records rows, const LayoutHints& hints, FoundL
   }
 }
 
-}  // namespace
+Sample sample_of_table(const Head& head, const LayoutHints& hints,
+                       std::vector<std::string>& notes) {
+  Sample sample = find_syntax(head, hints, notes);
+  if (!is_one_column(head, sample, hints)) return sample;
+  const bool is_by_tabs = sample.syntax().separator == "," || hints.likely_separator.empty();
+  Syntax syntax = syntax_for(is_by_tabs ? "\t" : hints.likely_separator, hints.syntax);
+  syntax.quote = sample.syntax().quote;
+  syntax.is_cr_data = sample.syntax().is_cr_data;
+  return {head.text, syntax};
+}
 
-FoundLayout find_layout(const Head& head, const LayoutHints& hints) {
-  FoundLayout layout;
-  Sample sample = find_syntax(head, hints, layout.notes);
-  if (is_one_column(head, sample, hints)) {
-    Syntax syntax = sample.syntax();
-    syntax.separator =
-        syntax.separator == "," || hints.likely_separator.empty() ? "\t" : hints.likely_separator;
-    syntax.skips_space = false;
-    sample = Sample(head.text, syntax);
+void note_header(const Head& head, Records records, const HeaderPlace& place,
+                 const LayoutHints& hints, std::vector<std::string>& notes) {
+  const bool has_only_sep = place.first == 1 && !declared_separator(head.text).empty();
+  if (place.first > 0 && place.first < records.size() && !has_only_sep) {
+    notes.push_back(fmt::format(
+        "the table was taken to begin at line {}, below its titles. If not, give --skip N.",
+        records[place.first].line + 1));
   }
+  if (place.rows == 0 && !hints.has_header) {
+    notes.emplace_back(
+        "the first row is like the others, so it was read as data, in columns c1, c2... If it is a "
+        "header, give --header.");
+  }
+  if (place.counts_up && !hints.has_header) {
+    notes.emplace_back(
+        "the first row counts up, so it was read as the header. If it is data, give --no-header.");
+  }
+  if (place.has_row_names) {
+    notes.emplace_back(
+        "the header is one name short, so the first column was taken for row names, as R writes "
+        "them");
+  }
+}
+
+// Takes the header, and the rows that are dropped below it, off `rows`.
+void take_header(const Head& head, const HeaderPlace& place, const LayoutHints& hints,
+                 Records& rows, FoundLayout& layout) {
+  const size_t wanted = place.rows + hints.rows_below.value_or(0);
+  if (wanted > rows.size() &&
+      head.text.find_first_not_of(" \t\r\n", rows.back().end) != head.text.npos)
+    throw failure(
+        "{}: its header does not end within its first rows. Give --skip N for its titles.",
+        head.name);
+  const Records taken = rows.first(std::min(wanted, rows.size()));
+  const Records names = taken.first(std::min(place.rows, taken.size()));
+  rows = rows.subspan(taken.size());
+
+  for (const Record& row : names) check_header_text(head, row, hints);
+  layout.header = join_header_rows(names);
+  layout.is_header_evident = place.is_evident || wanted > 1;
+  layout.has_row_names = place.has_row_names;
+  layout.preamble.end = taken.back().end;
+  const auto is_text = [&](std::string_view cell) {
+    return kind_of_cell(cell, hints.dialect.nulls) < CellKind::number;
+  };
+  for (const Record& row : taken) {
+    if (taken.size() > 1) layout.preamble.header_rows.push_back({row.start, row.end});
+    // What --skip-below drops may be a row like any other.
+    const bool is_no_data = &row < names.data() + names.size() ||
+                            (place.is_evident && std::ranges::all_of(row.fields, is_text));
+    if (is_no_data && row.filled > 0)
+      layout.header_rows.emplace_back(row.fields.begin(), row.fields.end());
+  }
+}
+
+void settle_columns(Records rows, const LayoutHints& hints, FoundLayout& layout) {
+  settle_width(rows, hints, layout);
+  for (std::vector<std::string>& row : layout.header_rows)
+    row.resize(std::min(row.size(), layout.header.size()));
+  settle_decimal_mark(rows, hints, layout);
+  if (!layout.is_header_directive) note_what_options_would_mend(rows, hints, layout);
+  const ColumnKinds kinds(rows, layout.width + layout.spare, hints.dialect.nulls);
+  for (size_t column = 0; column < layout.width; ++column)
+    layout.holds_times.push_back(kinds[column] == CellKind::time);
+}
+
+FoundLayout layout_under_directive(const FieldDirective& directive, const LayoutHints& hints) {
+  FoundLayout layout;
+  layout.syntax = directive.sample.syntax();
+  layout.preamble = directive.preamble;
+  layout.header = directive.names;
+  layout.header_rows = {directive.names};
+  layout.is_header_evident = true;
+  layout.is_header_directive = true;
+  settle_columns(directive.sample.records(), hints, layout);
+  return layout;
+}
+
+FoundLayout layout_of_table(const Head& head, const LayoutHints& hints) {
+  FoundLayout layout;
+  const Sample sample = sample_of_table(head, hints, layout.notes);
   layout.syntax = sample.syntax();
   layout.width = hints.width;
   const Records records = sample.records();
@@ -183,43 +274,30 @@ FoundLayout find_layout(const Head& head, const LayoutHints& hints) {
     throw failure("{} has more than {} columns, which is the limit", head.name, most_columns);
 
   const HeaderPlace place = find_header(head, sample, hints);
-  const size_t start =
-      place.first < records.size() ? records[place.first].start : records.back().end;
-  const bool is_header = place.is_header && place.first < records.size();
-  layout.preamble = {start, is_header ? records[place.first].end : start};
-  layout.has_row_names = place.has_row_names;
-  if (is_header) {
-    check_header_text(head, records[place.first], hints);
-    layout.header.assign(records[place.first].fields.begin(), records[place.first].fields.end());
-  }
-  if (place.first > 0 || (!is_header && !hints.has_header))
+  Records rows = records.subspan(place.first);
+  const size_t start = rows.empty() ? records.back().end : rows.front().start;
+  layout.preamble = {.titles_end = start, .end = start, .rejects_bad_titles = true};
+  if (place.rows > 0 && !rows.empty()) take_header(head, place, hints, rows, layout);
+  if (place.first > 0 || (layout.header.empty() && !hints.has_header))
     layout.other_header.assign(records.front().fields.begin(), records.front().fields.end());
-
-  const bool has_only_sep = place.first == 1 && !declared_separator(head.text).empty();
-  if (place.first > 0 && place.first < records.size() && !has_only_sep) {
-    layout.notes.push_back(fmt::format(
-        "the table was taken to begin at line {}, below its titles. If not, give --skip N.",
-        records[place.first].line + 1));
-  }
-  if (!place.is_header && !hints.has_header) {
-    layout.notes.emplace_back(
-        "the first row is like the others, so it was read as data, in columns c1, c2... If it is a "
-        "header, give --header.");
-  }
-  if (place.has_row_names)
-    layout.notes.emplace_back(
-        "the header is one name short, so the first column was taken for row names, as R writes "
-        "them");
-  if (!place.doubt.empty()) layout.notes.push_back(place.doubt);
-
-  const Records rows = records.subspan(place.first + is_header);
-  settle_width(rows, hints, layout);
-  settle_decimal_mark(rows, hints, layout);
-  note_what_options_would_mend(rows, hints, layout);
-  const ColumnKinds kinds(rows, layout.width + layout.spare, hints.dialect.nulls);
-  for (size_t column = 0; column < layout.width; ++column)
-    layout.holds_times.push_back(kinds[column] == CellKind::time);
+  note_header(head, records, place, hints, layout.notes);
+  settle_columns(rows, hints, layout);
   return layout;
+}
+
+}  // namespace
+
+FoundLayout find_layout(const Head& head, const LayoutHints& hints) {
+  if (const std::optional<FieldDirective> directive = find_field_directive(head, hints))
+    return layout_under_directive(*directive, hints);
+  try {
+    return layout_of_table(head, hints);
+  } catch (const Error& error) {
+    // The wrong encoding may be the cause, and would be the next thing to stop the run.
+    const bool is_named = std::string_view(error.what()).find("--encoding") != std::string::npos;
+    if (is_named || is_utf8(head.text.substr(0, size_of_first_rows(head.text)))) throw;
+    throw Error(error.status(), message("{}\n{}", error.lines(), encoding_advice));
+  }
 }
 
 }  // namespace mrclean

@@ -1,49 +1,74 @@
 #include "formats/delimited/repeated_header.h"
 
 #include <algorithm>
-#include <iterator>
+
+#include "core/base/respelling.h"
+#include "formats/delimited/header_names.h"
 
 namespace mrclean {
 namespace {
 
-// After a byte-order mark, the reader took a first name's quotes for data.
-std::string_view bare_name(std::string_view cell) {
-  if (cell.starts_with(utf8_mark)) {
-    cell.remove_prefix(utf8_mark.size());
-    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
-      cell = cell.substr(1, cell.size() - 2);
-    }
-  }
-  return trim(cell);
+using Cell = SplitRecord::Cell;
+
+std::string_view name_in(const Cell& cell) { return trim(without_marks(cell.text)); }
+
+std::string respelled(LetterCase letter_case, std::string_view name, Arena& arena) {
+  return std::string(in_case(letter_case, arena.copy(name), arena));
 }
 
 }  // namespace
 
-RepeatedHeader::RepeatedHeader(std::span<const std::string> names) {
-  for (const std::string& name : names) {
-    const std::string& bare = names_.emplace_back(trim(name));
-    if (!bare.empty())
-      sizes_by_lead_[static_cast<unsigned char>(bare[0])] |= 1U << bare.size() % 32;
+RepeatedHeader::RepeatedHeader(const HeaderRows& rows, bool in_any_case)
+    : in_any_case_(in_any_case) {
+  for (const std::vector<std::string>& row : rows) {
+    Arena arena;
+    Names& names = rows_.emplace_back();
+    for (const std::string& cell : row) {
+      const std::string& name = names.written.emplace_back(trim(without_marks(cell)));
+      names.folded.push_back(respelled(LetterCase::lower, name, arena));
+      expect(name);
+      expect(names.folded.back());
+      expect(respelled(LetterCase::upper, name, arena));
+    }
+    names.sorted = names.folded;
+    std::ranges::sort(names.sorted);
+    names.are_numbers = std::ranges::all_of(
+        names.written, [](std::string_view name) { return std::ranges::all_of(name, is_digit); });
+    sizes_by_first_byte_[static_cast<unsigned char>(utf8_mark.front())] = UINT32_MAX;
   }
-  if (!names.empty()) sizes_by_lead_[static_cast<unsigned char>(utf8_mark[0])] = UINT32_MAX;
+}
+
+void RepeatedHeader::expect(std::string_view spelling) {
+  if (spelling.empty()) return;
+  sizes_by_first_byte_[static_cast<unsigned char>(spelling.front())] |= size_bit(spelling);
+  sizes_by_last_byte_[static_cast<unsigned char>(spelling.back())] |= size_bit(spelling);
 }
 
 HeaderMatch RepeatedHeader::match(const SplitRecord& record) const {
-  if (names_.empty() || record.cells.size() < names_.size()) return HeaderMatch::none;
-  const auto cells = std::span(record.cells).first(names_.size());
-  const auto name_in = [](const SplitRecord::Cell& cell) { return bare_name(cell.text); };
-  if (std::ranges::equal(cells, names_, {}, name_in)) return HeaderMatch::same;
-  // A few short names, such as a and b, might well be data.
-  const bool telling = record.raw.size() >= 3 * names_.size() + 4;
-  if (!telling || std::ranges::find(names_, name_in(cells.back())) == names_.end()) {
-    return HeaderMatch::none;
+  for (const Names& names : rows_) {
+    if (record.cells.size() < names.written.size()) continue;
+    const HeaderMatch found = match(std::span(record.cells).first(names.written.size()), names);
+    if (found != HeaderMatch::none) return found;
   }
-  std::vector<std::string_view> seen;
-  std::vector<std::string_view> known(names_.begin(), names_.end());
-  std::ranges::transform(cells, std::back_inserter(seen), name_in);
-  std::ranges::sort(seen);
-  std::ranges::sort(known);
-  return seen == known ? HeaderMatch::other_order : HeaderMatch::none;
+  return HeaderMatch::none;
+}
+
+HeaderMatch RepeatedHeader::match(std::span<const Cell> cells, const Names& names) const {
+  const auto may_be_name = [&](const Cell& cell) {
+    const std::string_view name = name_in(cell);
+    return name.empty() || may_begin_with(name);
+  };
+  if (!std::ranges::all_of(cells, may_be_name)) return HeaderMatch::none;
+  if (std::ranges::equal(cells, names.written, {}, name_in)) return HeaderMatch::same;
+  if (names.are_numbers) return HeaderMatch::none;
+
+  Arena arena;
+  std::vector<std::string> folded;
+  for (const Cell& cell : cells)
+    folded.push_back(respelled(LetterCase::lower, name_in(cell), arena));
+  if (folded == names.folded) return in_any_case_ ? HeaderMatch::same : HeaderMatch::none;
+  std::ranges::sort(folded);
+  return folded == names.sorted ? HeaderMatch::other_order : HeaderMatch::none;
 }
 
 }  // namespace mrclean

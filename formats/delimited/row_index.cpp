@@ -112,6 +112,20 @@ size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t 
   return count;
 }
 
+size_t RowIndex::stop_before_text_formula(std::string_view window, const Masks& quotes,
+                                          size_t count) {
+  Masks signs;
+  kernels().match(window, '=', '=', signs.data());
+  uint64_t stop_carry = 1;
+  uint64_t sign_carry = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t leading_signs = signs[i] & one_later(stops_[i], stop_carry);
+    const uint64_t openers = quotes[i] & one_later(leading_signs, sign_carry);
+    if (openers != 0) return stop_before(openers, i);
+  }
+  return count;
+}
+
 bool RowIndex::begins_any_field(const Masks& masks, size_t count) const {
   uint64_t carry = 1;
   for (size_t i = 0; i < count; ++i) {
@@ -153,7 +167,7 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
     const size_t mask = find_touching(std::span(found).first(count), stops_.data(), touching);
     if (mask < count) count = stop_before(touching, mask);
   }
-  if (syntax.has_backslashes) {
+  if (syntax.escapes != Escapes::none) {
     scan.match(window, '\\', '\\', found.data());
     count = stop_before_any(found, count);
   }
@@ -171,7 +185,11 @@ void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_fo
   // Until a field begins with one, quotes are plain text, as in 27".
   has_quoted_fields_ =
       quotes != 0 && syntax.quoting != Quoting::none && begins_any_field(found, count);
-  if (has_quoted_fields_) count = mask_quoted_fields(found, syntax, count);
+  if (has_quoted_fields_) {
+    count = mask_quoted_fields(found, syntax, count);
+  } else if (quotes != 0 && syntax.has_text_formulas) {
+    count = stop_before_text_formula(window, found, count);
+  }
   may_have_spaces_ = !look_for_spaces || has_spaces(window, syntax, found, count);
   field_ends_[0] = -1;
   field_count_ = scan.offsets(std::span(stops_).first(count), &field_ends_[1]);

@@ -10,9 +10,9 @@
 namespace mrclean {
 
 // The vector path of split_record: where the fields end in the records at the start of a window.
-// It stops before the first record with a backslash or a CR that means something or, where spaces
-// separate, with more than one of them between fields or any around them. In a window with quoted
-// fields, it also stops before a quote that neither wraps a field nor is doubled within one.
+// It stops before the first record with a backslash, a CR or an =" that means something or, where
+// spaces separate, with more than one of them between fields or any around them. In a window with
+// quoted fields, it also stops before a quote that neither wraps a field nor is doubled within one.
 class RowIndex {
  public:
   static constexpr size_t widest_window = 16384;
@@ -45,6 +45,7 @@ class RowIndex {
   size_t mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t count);
   size_t stop_before(uint64_t odd_bytes, size_t mask);
   size_t stop_before_any(const Masks& odd_bytes, size_t count);
+  size_t stop_before_text_formula(std::string_view window, const Masks& quotes, size_t count);
   bool begins_any_field(const Masks& masks, size_t count) const;
   bool has_spaces(std::string_view window, const Syntax& syntax, Masks& quotes, size_t count) const;
 

@@ -20,14 +20,17 @@ Sample::Sample(std::string_view head, Syntax syntax) : syntax_(std::move(syntax)
     split_record(rest, syntax_, arena_, split);
     if (split.ran_out && size != head.npos && !records_.empty()) break;
     if (split.is_comment || is_blank(split.raw)) continue;
-    Record& record = records_.emplace_back(Record{{},
-                                                  start,
-                                                  offset_of(rest),
-                                                  line,
-                                                  split.bad_quote,
-                                                  std::min(split.filled_count, split.cells.size()),
-                                                  0,
-                                                  0});
+    Record& record = records_.emplace_back();
+    record.start = start;
+    record.end = offset_of(rest);
+    record.line = line;
+    record.is_hash_line = split.raw.starts_with('#');
+    record.bad_quote = split.bad_quote;
+    if (split.bad_quote) {
+      record.separators_past_bad_quote = static_cast<size_t>(
+          std::ranges::count(split.cells.back().text, syntax_.separator.back()));
+    }
+    record.filled = std::min(split.filled_count, split.cells.size());
     record.fields.reserve(split.cells.size());
     for (const SplitRecord::Cell& cell : split.cells) {
       if (!record.fields.empty() && cell.start != split.raw.end()) {

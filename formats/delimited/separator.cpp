@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <optional>
 
 #include "core/base/error.h"
 #include "formats/delimited/column_kinds.h"
@@ -12,10 +13,14 @@ namespace {
 
 using Record = Sample::Record;
 
+const std::vector<std::string> usual_separators{"\t", ",", ";", "|", " "};
+
 // How well a separator suits the first rows. Earlier members count for more.
 struct Suitability {
+  size_t known_rows = 0;  // that a task knows for its own
   bool fits_most = false;
   bool is_not_spaces = false;  // which most text has
+  bool is_hive = false;        // which text never has
   bool is_tab = false;         // which text seldom has
   bool fits_first = false;
   bool leaves_no_other = false;
@@ -25,6 +30,28 @@ struct Suitability {
 
   auto operator<=>(const Suitability&) const = default;
 };
+
+// The candidate that suits the first rows best, and among equals the earliest.
+struct Choice {
+  Sample sample;
+  Suitability suitability;
+  const Syntax* equal = nullptr;  // a later one that suits them as well
+};
+
+Choice choose(std::string_view head, std::span<const Syntax> candidates,
+              const std::function<Suitability(const Sample&)>& judge) {
+  std::optional<Choice> best;
+  for (const Syntax& syntax : candidates) {
+    Sample sample(head, syntax);
+    const Suitability suitability = judge(sample);
+    if (!best || best->suitability < suitability) {
+      best = Choice{std::move(sample), suitability};
+    } else if (best->suitability == suitability && best->equal == nullptr) {
+      best->equal = &syntax;
+    }
+  }
+  return std::move(best).value();
+}
 
 // A comma in a number or a sentence is none.
 bool holds_separator(std::string_view field) {
@@ -40,7 +67,7 @@ bool holds_separator(std::string_view field) {
 bool may_be_spaces(const Sample& sample, std::string_view head, size_t width,
                    const LayoutHints& hints) {
   const auto agrees = [&](const Record& row) {
-    return row.is_hash_line() ||
+    return row.is_hash_line ||
            (hints.has_remainder ? row.fields.size() + 1 >= width : row.fields.size() == width);
   };
   if (!std::ranges::all_of(sample.records(), agrees)) return false;
@@ -79,26 +106,32 @@ Suitability suitability_of(const Sample& sample, std::string_view head, const La
                                std::max<size_t>(rows, 2) - 1;
   if (rows == 0 || (!fits_most && records.front().fields.size() < 2))
     return {.is_likely = is_likely};
-  return {fits_most || (fits(records.front()) && !syntax.is_spaces()),
-          !syntax.is_spaces(),
-          syntax.is_tab() && fits_most,
-          fits(records.front()) && fits_most,
-          leaves_no_other,
-          rows,
-          width,
-          is_likely};
+  return {.fits_most = fits_most || (fits(records.front()) && !syntax.is_spaces()),
+          .is_not_spaces = !syntax.is_spaces(),
+          .is_hive = syntax.separator == hive_separator && fits_most,
+          .is_tab = syntax.is_tab() && fits_most,
+          .fits_first = fits(records.front()) && fits_most,
+          .leaves_no_other = leaves_no_other,
+          .rows = rows,
+          .width = width,
+          .is_likely = is_likely};
 }
 
 std::vector<std::string> separators_to_try(std::string_view head, const LayoutHints& hints) {
   if (!hints.syntax.separator.empty()) return {hints.syntax.separator};
   if (const std::string declared = declared_separator(head); !declared.empty()) return {declared};
-  // With no header to show otherwise, a tab file without tabs has one column.
-  if (hints.likely_separator == "\t" && hints.has_header == false && hints.width == 0)
-    return {"\t"};
+  const std::string_view rows = head.substr(0, size_of_first_rows(head));
   std::vector<std::string> all = usual_separators;
-  std::erase_if(all, [&, rows = head.substr(0, size_of_first_rows(head))](const std::string& each) {
-    return each != (hints.likely_separator.empty() ? "\t" : hints.likely_separator) &&
-           rows.find(each) == rows.npos;
+  // With no header to show otherwise, a tab file without tabs has one column.
+  if (hints.likely_separator == "\t" && hints.has_header == false && hints.width == 0) all = {"\t"};
+  all.emplace_back(hive_separator);
+  // A space after a closing quote belongs to the separator, as in "a" ; "b".
+  for (const std::string padded : {" , ", " ; ", " | "}) {
+    if (all.size() > 2 && rows.find('"' + padded + '"') != rows.npos) all.push_back(padded);
+  }
+  const std::string likeliest = hints.likely_separator.empty() ? "\t" : hints.likely_separator;
+  std::erase_if(all, [&](const std::string& each) {
+    return each != likeliest && rows.find(each) == rows.npos;
   });
   return all;
 }
@@ -114,12 +147,44 @@ bool ends_lines_in_lf(std::string_view head, const Syntax& syntax) {
                               std::ranges::count_if(records, ends_in_lf) * 2 > std::ssize(records));
 }
 
+// Whether a space follows each separator in the rows of the table.
+bool has_space_after_separators(std::string_view head, Syntax syntax) {
+  const std::string& separator = syntax.separator;
+  if (separator.size() > 1 || is_space(separator.front()) ||
+      head.find(separator + ' ') >= size_of_first_rows(head))
+    return false;
+  syntax.skips_space = true;
+  const Sample spaced(head, syntax);
+  const size_t width = usual_width(spaced.records());
+  const auto is_spaced = [&](const Record& row) {
+    return row.bare == 0 || row.fields.size() != width;
+  };
+  return width > 1 && std::ranges::all_of(spaced.records(), is_spaced) &&
+         std::ranges::any_of(spaced.records(), &Record::spaced);
+}
+
+// The first rows with ' for the quote, if clearly more of them fit that.
+std::optional<Sample> with_apostrophes(std::string_view head, const Choice& best,
+                                       const LayoutHints& hints) {
+  Syntax syntax = best.sample.syntax();
+  if (hints.syntax.quote || syntax.quoting == Quoting::none ||
+      head.find(syntax.separator + '\'') >= size_of_first_rows(head))
+    return std::nullopt;
+  syntax.quote = '\'';
+  syntax.has_text_formulas = false;
+  Sample sample(head, syntax);
+  const Suitability suitability = suitability_of(sample, head, hints);
+  const size_t rows_to_beat = best.suitability.fits_first ? best.suitability.rows + 1 : 0;
+  if (!suitability.fits_first || suitability.rows <= rows_to_beat) return std::nullopt;
+  return sample;
+}
+
 }  // namespace
 
 size_t usual_width(std::span<const Record> records) {
   std::map<size_t, std::pair<size_t, size_t>> by_width;  // the rows, and their filled fields
   for (const Record& record : records) {
-    if (record.filled == 0 || (record.is_hash_line() && records.size() > 1)) continue;
+    if (record.filled == 0 || (record.is_hash_line && records.size() > 1)) continue;
     ++by_width[record.fields.size()].first;
     by_width[record.fields.size()].second += record.filled;
   }
@@ -150,55 +215,62 @@ bool are_commas_decimal(std::string_view rows) {
   return rows.find(',') != rows.npos;
 }
 
+Syntax syntax_for(const std::string& separator, const SyntaxOptions& options) {
+  Syntax syntax{.separator = separator,
+                .quote = options.quote.value_or('"'),
+                .escapes = options.escapes,
+                .comment = options.comment};
+  // The exports of databases have no quotes, unless someone has asked for them.
+  const bool is_export = options.escapes == Escapes::all && !options.quote &&
+                         (syntax.is_tab() || separator == hive_separator);
+  if (options.no_quotes || is_export) syntax.quoting = Quoting::none;
+  syntax.has_text_formulas = syntax.quoting != Quoting::none && syntax.quote == '"' &&
+                             syntax.escapes == Escapes::none && separator.front() != '=';
+  return syntax;
+}
+
+Sample find_task_syntax(std::string_view head, const SyntaxOptions& options,
+                        const std::function<bool(const Record&)>& looks_right) {
+  std::vector<Syntax> candidates;
+  for (const std::string& separator :
+       options.separator.empty() ? usual_separators : std::vector{options.separator}) {
+    Syntax& syntax = candidates.emplace_back(Syntax{separator});
+    if (syntax.is_tab()) syntax.quoting = Quoting::within_line;
+    if (options.no_quotes) syntax.quoting = Quoting::none;
+  }
+  const auto judge = [&](const Sample& sample) {
+    const auto records = sample.records();
+    const auto known = static_cast<size_t>(std::ranges::count_if(records, looks_right));
+    // Most rows settle it: runs of spaces would also take in tabs, and the spaces within fields.
+    if (known * 2 > records.size()) return Suitability{.known_rows = SIZE_MAX};
+    const auto is_split = [&](const Record& record) {
+      return !sample.syntax().is_spaces() && record.fields.size() > 1;
+    };
+    return Suitability{.known_rows = known,
+                       .rows = static_cast<size_t>(std::ranges::count_if(records, is_split))};
+  };
+  return choose(head, candidates, judge).sample;
+}
+
 Sample find_syntax(const Head& head, const LayoutHints& hints, std::vector<std::string>& notes) {
-  const SyntaxOptions& given = hints.syntax;
   std::vector<Syntax> candidates;
   for (const std::string& separator : separators_to_try(head.text, hints)) {
-    Syntax syntax{separator, given.no_quotes ? Quoting::none : Quoting::across_lines,
-                  given.quote.value_or('"'), given.has_backslashes};
-    syntax.comment = given.comment;
+    Syntax& syntax = candidates.emplace_back(syntax_for(separator, hints.syntax));
     syntax.is_cr_data = ends_lines_in_lf(head.text, syntax);
-    candidates.push_back(syntax);
-    if (separator.size() > 1 || is_space(separator.front()) ||
-        head.text.find(separator + ' ') >= size_of_first_rows(head.text))
-      continue;
-    syntax.skips_space = true;
-    const Sample spaced(head.text, syntax);
-    const size_t width = usual_width(spaced.records());
-    const auto is_spaced = [&](const Record& row) {
-      return row.bare == 0 || row.fields.size() != width;
-    };
-    if (width > 1 && std::ranges::all_of(spaced.records(), is_spaced) &&
-        std::ranges::any_of(spaced.records(), &Record::spaced))
-      candidates.back() = syntax;
+    syntax.skips_space = has_space_after_separators(head.text, syntax);
   }
-
-  std::vector<Suitability> scores;
-  Sample best = choose_sample(head.text, candidates, [&](const Sample& each) {
-    return scores.emplace_back(suitability_of(each, head.text, hints));
-  });
-  const auto first = std::ranges::max_element(scores);
-  if (const auto second = std::find(first + 1, scores.end(), *first);
-      first->fits_most && second != scores.end()) {
+  Choice best = choose(head.text, candidates,
+                       [&](const Sample& each) { return suitability_of(each, head.text, hints); });
+  if (best.suitability.fits_most && best.equal != nullptr) {
     throw wrong_input(
         "{}: its first rows split as well by {} as by {}.\nName the separator with --delimiter.",
-        head.name, best.syntax().name(),
-        candidates[static_cast<size_t>(second - scores.begin())].name());
+        head.name, best.sample.syntax().name(), best.equal->name());
   }
-
-  if (!given.quote && !given.no_quotes &&
-      head.text.find(best.syntax().separator + '\'') < size_of_first_rows(head.text)) {
-    Syntax syntax = best.syntax();
-    syntax.quote = '\'';
-    Sample other(head.text, syntax);
-    const Suitability score = suitability_of(other, head.text, hints);
-    if (score.fits_first && score.rows > (first->fits_first ? first->rows : 0) &&
-        (first->rows + 1 < score.rows || !first->fits_first)) {
-      notes.emplace_back("fields were taken to be quoted with '. If not, give --quote '\"'.");
-      return other;
-    }
+  if (std::optional<Sample> other = with_apostrophes(head.text, best, hints)) {
+    notes.emplace_back("fields were taken to be quoted with '. If not, give --quote '\"'.");
+    return std::move(*other);
   }
-  return best;
+  return std::move(best.sample);
 }
 
 }  // namespace mrclean

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,6 +9,13 @@
 #include "formats/delimited/layout.h"
 
 namespace mrclean {
+
+// The syntax that the options give to the user's own table, if this is its separator.
+Syntax syntax_for(const std::string& separator, const SyntaxOptions& options);
+
+// The first rows of a task's table, split by the separator under which most of them look right.
+Sample find_task_syntax(std::string_view head, const SyntaxOptions& options,
+                        const std::function<bool(const Sample::Record&)>& looks_right);
 
 // The first rows of the user's own table, split by the syntax that suits them best. Adds to `notes`
 // what is not obvious, and throws where two separators suit them equally.

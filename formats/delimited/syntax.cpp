@@ -1,6 +1,8 @@
 #include "formats/delimited/syntax.h"
 
 #include <algorithm>
+#include <charconv>
+#include <optional>
 
 namespace mrclean {
 namespace {
@@ -20,20 +22,21 @@ bool at_field_end(std::string_view text, const Syntax& syntax) {
   return at_line_end(text, syntax) || begins_with_separator(text, syntax);
 }
 
-// The offset of the first `a`, `b` or line end that is not escaped and that `stops` holds for, or
-// the size of the text.
+// The offset of the first `a`, `b` or line end that `stops` holds for, or the size of the text.
+// With `is_escaping`, the byte after a backslash is passed over.
 template <typename Stops>
-size_t find_stop(std::string_view text, char a, char b, const Syntax& syntax, Stops stops) {
+size_t find_stop(std::string_view text, char a, char b, bool is_escaping, const Syntax& syntax,
+                 Stops stops) {
   const auto first = static_cast<unsigned char>(a);
   const auto second = static_cast<unsigned char>(b);
-  const auto escape = static_cast<unsigned char>(syntax.has_backslashes ? '\\' : a);
+  const auto escape = static_cast<unsigned char>(is_escaping ? '\\' : a);
   for (size_t at = 0; at < text.size(); ++at) {
     at += find_first(text.substr(at), [&](Lanes bytes) {
       return (bytes == first) | (bytes == second) | (bytes == escape) | (bytes == '\n') |
              (bytes == '\r');
     });
     if (at >= text.size()) break;
-    if (syntax.has_backslashes && text[at] == '\\') {
+    if (is_escaping && text[at] == '\\') {
       ++at;
     } else if (stops(text.substr(at), syntax)) {
       return at;
@@ -43,23 +46,70 @@ size_t find_stop(std::string_view text, char a, char b, const Syntax& syntax, St
 }
 
 size_t size_of_line(std::string_view text, const Syntax& syntax) {
-  return find_stop(text, '\n', '\n', syntax, at_line_end);
+  return find_stop(text, '\n', '\n', syntax.escapes == Escapes::all, syntax, at_line_end);
 }
 
-// As MySQL and Hive write them.
-std::string_view without_backslashes(std::string_view text, char doubled, Arena& arena) {
+// Takes a byte's code in digits off the text, if it begins with one.
+std::optional<char> take_code(std::string_view& text, int base, size_t most_digits) {
+  unsigned code = 0;
+  const std::string_view digits = text.substr(0, most_digits);
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), code, base);
+  if (error != std::errc()) return std::nullopt;
+  text = {end, text.end()};
+  return static_cast<char>(code);
+}
+
+// Takes what follows a backslash off the text, and returns the byte that the two stand for.
+// MySQL writes NUL as \0 also before digits, so no octal code begins with 0.
+char take_escape(std::string_view& text) {
   using namespace std::string_view_literals;
-  constexpr std::string_view letters = "0btnrZ";
-  constexpr std::string_view meanings = "\0\b\t\n\r\x1A"sv;
-  if (text.find('\\') == npos && text.find(doubled) == npos) return text;
+  constexpr std::string_view letters = "0bfnrtvZ";
+  constexpr std::string_view meanings = "\0\b\f\n\r\t\v\x1A"sv;
+  const char first = text.front();
+  if (first >= '1' && first <= '7') return take_code(text, 8, 3).value_or(first);
+  text.remove_prefix(1);
+  if (first == 'x') return take_code(text, 16, 2).value_or(first);
+  const size_t letter = letters.find(first);
+  return letter == npos ? first : meanings[letter];
+}
+
+// A field's text without its escapes. Within quotes, a doubled quote is one too.
+std::string_view unescaped(std::string_view text, bool is_quoted, const Syntax& syntax,
+                           Arena& arena, SplitRecord& record) {
+  if (text.find('\\') == npos)
+    return is_quoted ? without_doubled_quotes(text, syntax.quote, arena) : text;
   char* out = arena.room(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
-    i += is_escape || text[i] == doubled;
-    const size_t letter = is_escape ? letters.find(text[i]) : npos;
-    *out++ = letter == npos ? text[std::min(i, text.size() - 1)] : meanings[letter];
+  bool has_high_code = false;
+  while (!text.empty()) {
+    char byte = text.front();
+    text.remove_prefix(1);
+    const bool is_escape = byte == '\\' && !text.empty();
+    if (is_escape && syntax.escapes == Escapes::all) {
+      byte = take_escape(text);
+      has_high_code |= (byte & 0x80) != 0;
+    } else if (is_escape ? text.front() == syntax.quote || text.front() == '\\'
+                         : is_quoted && byte == syntax.quote && !text.empty()) {
+      byte = text.front();
+      text.remove_prefix(1);
+    }
+    *out++ = byte;
   }
-  return arena.keep(out);
+  const std::string_view result = arena.keep(out);
+  record.bad_escape |= has_high_code && !is_utf8(result);
+  return result;
+}
+
+// Takes Excel's ="007" off `rest` and returns the text within, if that is the whole field.
+std::optional<std::string_view> take_text_formula(std::string_view& rest, const Syntax& syntax) {
+  constexpr std::string_view opening = "=\"";
+  if (!rest.starts_with(opening)) return std::nullopt;
+  const std::string_view text = rest.substr(opening.size());
+  const auto anywhere = [](std::string_view /*rest*/, const Syntax& /*rules*/) { return true; };
+  const size_t size = find_stop(text, '"', '"', false, syntax, anywhere);
+  if (!text.substr(size).starts_with('"') || !at_field_end(text.substr(size + 1), syntax))
+    return std::nullopt;
+  rest = text.substr(size + 1);
+  return text.substr(0, size);
 }
 
 // Takes one field off `rest`.
@@ -74,20 +124,23 @@ std::string_view take_field(std::string_view& rest, const Syntax& syntax, Arena&
     if (closes && at_field_end(rest.substr(closing + 2), syntax)) {
       const std::string_view inside = rest.substr(1, closing);
       rest.remove_prefix(closing + 2);
-      return syntax.has_backslashes ? without_backslashes(inside, syntax.quote, arena)
-                                    : without_doubled_quotes(inside, syntax.quote, arena);
+      return syntax.escapes == Escapes::none ? without_doubled_quotes(inside, syntax.quote, arena)
+                                             : unescaped(inside, true, syntax, arena, record);
     }
     record.ran_out |= closing == npos && syntax.quoting == Quoting::across_lines;
     record.bad_quote = !syntax.is_tab();
+  } else if (syntax.has_text_formulas) {
+    if (const auto text = take_text_formula(rest, syntax)) return *text;
   }
+  const bool is_escaping = syntax.escapes == Escapes::all;
   const char lead = syntax.separator.front();
   const size_t size = record.bad_quote ? size_of_line(rest, syntax)
                                        : find_stop(rest, lead, syntax.is_spaces() ? '\t' : lead,
-                                                   syntax, at_field_end);
+                                                   is_escaping, syntax, at_field_end);
   const std::string_view field = rest.substr(0, size);
   rest.remove_prefix(size);
-  if (!syntax.has_backslashes) return field;
-  return field == "\\N" ? field.substr(0, 0) : without_backslashes(field, '\\', arena);
+  if (!is_escaping) return field;
+  return field == "\\N" ? field.substr(0, 0) : unescaped(field, false, syntax, arena, record);
 }
 
 }  // namespace
@@ -102,8 +155,8 @@ size_t find_lone_quote(std::string_view text, const Syntax& syntax, bool& closes
   };
   closes = false;
   for (size_t at = 0; at < text.size(); at += 2) {
-    at = syntax.has_backslashes
-             ? at + find_stop(text.substr(at), syntax.quote, syntax.quote, syntax, is_quote)
+    at = syntax.escapes != Escapes::none
+             ? at + find_stop(text.substr(at), syntax.quote, syntax.quote, true, syntax, is_quote)
              : text.find(syntax.quote, at);
     if (at >= text.size()) break;
     if (text.substr(at + 1).starts_with(syntax.quote)) continue;
@@ -136,7 +189,7 @@ void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, Sp
   };
   record.cells.clear();
   record.count = record.filled_count = 0;
-  record.bad_quote = record.ran_out = false;
+  record.bad_quote = record.bad_escape = record.ran_out = false;
   record.is_comment = syntax.is_comment(text);
   if (record.is_comment) text.remove_prefix(size_of_line(text, syntax));
 

@@ -14,14 +14,24 @@ namespace mrclean {
 
 enum class Quoting : uint8_t { none, within_line, across_lines };
 
+// What a backslash escapes.
+enum class Escapes : uint8_t {
+  none,
+  quotes,  // a quote or itself, and only within quotes, as Spark writes CSV
+  all,     // the next byte, or it begins a code such as \t, as databases write text
+};
+
+inline constexpr std::string_view hive_separator = "\x01";
+
 struct Syntax {
   std::string separator = "\t";  // a space stands for any run of spaces and tabs
   Quoting quoting = Quoting::across_lines;
   char quote = '"';
-  bool has_backslashes = false;  // that escape the next byte
-  bool skips_space = false;      // one after each separator
-  bool is_cr_data = false;       // unless an LF follows
-  std::string comment{};         // what such a line begins with, if there are any
+  Escapes escapes = Escapes::none;
+  bool has_text_formulas = false;  // Excel's ="007"
+  bool skips_space = false;        // one after each separator
+  bool is_cr_data = false;         // unless an LF follows
+  std::string comment{};           // what such a line begins with, if there are any
 
   bool is_tab() const { return separator == "\t"; }
   bool is_spaces() const { return separator == " "; }
@@ -55,8 +65,9 @@ struct SplitRecord {
   size_t filled_count = 0;  // without the cells at the end that hold only white space
   size_t line_breaks = 0;   // within fields
   bool is_comment = false;
-  bool bad_quote = false;  // then the last cell is the rest of the line, from that quote on
-  bool ran_out = false;    // more text might yet close a quote
+  bool bad_quote = false;   // then the last cell is the rest of the line, from that quote on
+  bool bad_escape = false;  // a code such as \377 has left text that is not UTF-8
+  bool ran_out = false;     // more text might yet close a quote
 
   std::string_view operator[](size_t index) const { return cells[index].text; }
 };

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "formats/delimited/boundaries.h"
+#include "formats/delimited/field_directive.h"
 #include "formats/delimited/row_index.h"
 
 namespace mrclean {
@@ -45,7 +46,6 @@ class ChunkReading {
       }
       read_record();
     }
-    note_last_row();
     return line_;
   }
 
@@ -110,13 +110,6 @@ class ChunkReading {
 
   [[gnu::noinline]] void note_spanning(uint32_t line) {
     batch_.tally().events[events::spans_lines].note({batch_.result().input, line});
-  }
-
-  void note_last_row() {
-    if (last_row_.data == nullptr) return;
-    std::string_view raw = last_row_.raw().substr(0, 64);
-    split_record(raw, layout_.syntax, batch_.arena(), record_);
-    batch_.tally().last_row.set_first({batch_.result().input, last_row_.line}, record_[0], no_slot);
   }
 
   // Where the next record of an index begins.
@@ -191,7 +184,6 @@ class ChunkReading {
     std::array<const Offset*, most_rows> space;
     std::span<const Offset*> unfilled(space.data(), 0);
     const auto fill = [&] {
-      if (!unfilled.empty()) last_row_ = batch_.record(static_cast<Row>(batch_.size() - 1));
       fill_columns<bare>(text.data(), std::exchange(unfilled, unfilled.first(0)),
                          index.has_doubled_quotes());
     };
@@ -253,15 +245,25 @@ class ChunkReading {
     return layout_.judge_names(names);
   }
 
+  // A server that starts again writes its directives again, and may have been told to log more.
+  Reason judge_comment(uint32_t line) const {
+    if (!layout_.is_header_directive) return Reason::comment;
+    const std::vector<std::string> names = names_in_directive(record_.raw);
+    if (names.empty()) return Reason::comment;
+    if (names == layout_.header.front()) return Reason::header;
+    throw LineError(line, wrong_input("the header comes again with other columns; cut the input "
+                                      "before this line, and give the parts one by one"));
+  }
+
   Reason judge_record(uint32_t line) const {
     const size_t width = layout_.width;
     const size_t count = record_.count;
     const bool is_row_of_tabs = layout_.syntax.is_tab() && width > 1 && count >= width;
-    if (record_.is_comment) return Reason::comment;
+    if (record_.is_comment) return judge_comment(line);
     if (layout_.drop_bare_separators ? record_.filled_count == 0
                                      : is_blank(record_.raw) && !is_row_of_tabs)
       return Reason::blank;
-    if (!all_utf8_ && !is_utf8(record_.raw)) return Reason::bad_encoding;
+    if (record_.bad_escape || (!all_utf8_ && !is_utf8(record_.raw))) return Reason::bad_encoding;
     const bool has_remainder = layout_.extra == Extra::remainder && count >= width;
     if (record_.bad_quote && !has_remainder) return Reason::bad_quote;
     switch (match_header()) {
@@ -275,6 +277,12 @@ class ChunkReading {
     const bool is_long = count > width && layout_.extra == Extra::must_be_empty &&
                          (record_.filled_count > width || count - width > layout_.most_spare);
     return is_short || is_long ? Reason::field_count : Reason::none;
+  }
+
+  // Only \N begins with a backslash and leaves no text.
+  bool is_null_mark(const SplitRecord::Cell& cell) const {
+    return layout_.syntax.escapes == Escapes::all && cell.text.empty() &&
+           cell.start != record_.raw.end() && *cell.start == '\\';
   }
 
   void read_record() {
@@ -293,16 +301,10 @@ class ChunkReading {
     for (const Target& target : targets_) {
       Field& field = target.fields[batch_.size()];
       field = target.column < record_.count ? style_(record_[target.column]) : Field();
-      // Only \N begins with a backslash and leaves no text.
-      if (target.column < record_.count && record_[target.column].empty() &&
-          layout_.syntax.has_backslashes &&
-          record_.cells[target.column].start != record_.raw.end() &&
-          *record_.cells[target.column].start == '\\')
+      if (target.column < record_.count && is_null_mark(record_.cells[target.column]))
         field.kind = FieldKind::null;
     }
     batch_.add_row(record_.raw, line);
-    // A spreadsheet leaves rows of bare separators below its totals.
-    if (record_.filled_count > 0) last_row_ = batch_.record(static_cast<Row>(batch_.size() - 1));
     if (batch_.room() == 0) flush_();
   }
 
@@ -316,7 +318,6 @@ class ChunkReading {
   // Of the present window, in which quotes or spaces may have been ruled out.
   int quote_ = EOF;
   FieldStyle indexed_style_;
-  Batch::Record last_row_{};
   const FieldStyle style_ = layout_.style;
   uint32_t line_ = 0;
   bool all_utf8_ = false;
@@ -324,7 +325,8 @@ class ChunkReading {
 
 class TableDecoder final : public Decoder {
  public:
-  explicit TableDecoder(TableLayout layout) : layout_(std::move(layout)), header_(layout_.header) {
+  explicit TableDecoder(TableLayout layout)
+      : layout_(std::move(layout)), header_(layout_.header, layout_.is_header_evident) {
     for (const auto& constant : layout_.constants) constants_.emplace_back(constant.text);
     comment = layout_.syntax.comment;
   }
@@ -337,6 +339,10 @@ class TableDecoder final : public Decoder {
   }
   size_t start_of_last_record(std::string_view text) const override {
     return mrclean::start_of_last_record(text, layout_.syntax);
+  }
+  size_t size_without_empty_rows(std::string_view text) const override {
+    return layout_.may_end_in_empty_rows ? mrclean::size_without_empty_rows(text, layout_.syntax)
+                                         : text.size();
   }
   uint64_t count_lines(std::string_view text) const override {
     return layout_.syntax.count_lines(text);
@@ -367,10 +373,23 @@ class TableDecoder final : public Decoder {
     const uint32_t lines =
         ChunkReading(layout_, header_, chunk.text, batch, complete_and_flush).read_all();
     fill_constants();
+    if (layout_.may_have_totals) note_last_row(chunk.text, lines, batch);
     return lines;
   }
 
  private:
+  void note_last_row(std::string_view text, uint64_t lines, Batch& batch) const {
+    SplitRecord record{1};
+    while (!text.empty()) {
+      std::string_view last = text.substr(start_of_last_record(text));
+      text.remove_suffix(last.size());
+      split_record(last, layout_.syntax, batch.arena(), record);
+      lines -= 1 + record.line_breaks;
+      if (record.filled_count == 0) continue;
+      return batch.tally().last_row.set_first({batch.result().input, lines}, record[0], no_slot);
+    }
+  }
+
   TableLayout layout_;
   RepeatedHeader header_;
   std::vector<Bytes> constants_;

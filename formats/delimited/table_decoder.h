@@ -37,7 +37,11 @@ struct TableLayout {
   bool pads = false;             // a row that is short
   FieldStyle style;
   bool drop_bare_separators = false;
-  std::vector<std::string> header;  // to know it if it comes again
+  bool may_have_totals = false;
+  bool may_end_in_empty_rows = false;  // of bare separators, as a spreadsheet does
+  HeaderRows header;                   // to know it if it comes again
+  bool is_header_evident = false;      // so no row of data has its names, in whatever case
+  bool is_header_directive = false;    // a comment such as #Fields: a b c
   // Knows a header in other words, as in joined exports of several years. It is asked about rows
   // in which no field begins with a digit, which `digit_column` rules out at a glance.
   JudgeNames judge_names;

@@ -4,36 +4,15 @@
 #include <array>
 #include <iterator>
 
+#include "formats/delimited/separator.h"
+
 namespace mrclean {
-namespace {
 
 using Record = Sample::Record;
 
-// The separator under which most rows look right; among equals, the one that splits more rows.
-Sample sample_for_task(std::string_view head, const SyntaxOptions& options,
-                       const TaskTable::Test& looks_right) {
-  std::vector<Syntax> candidates;
-  for (const std::string& separator :
-       options.separator.empty() ? usual_separators : std::vector{options.separator}) {
-    candidates.push_back({separator, options.no_quotes   ? Quoting::none
-                                     : separator == "\t" ? Quoting::within_line
-                                                         : Quoting::across_lines});
-  }
-  return choose_sample(head, candidates, [&](const Sample& sample) {
-    const bool spaces = sample.syntax().is_spaces();  // nearly any text has them
-    const auto splits = [&](const Record& record) { return !spaces && record.fields.size() > 1; };
-    const ptrdiff_t right = std::ranges::count_if(sample.records(), looks_right);
-    // Most rows settle it: runs of spaces would also take in tabs, and the spaces within fields.
-    if (right * 2 > std::ssize(sample.records())) return std::pair(PTRDIFF_MAX, PTRDIFF_MAX);
-    return std::pair(right, std::ranges::count_if(sample.records(), splits));
-  });
-}
-
-}  // namespace
-
 TaskTable::TaskTable(std::string_view head, const SyntaxOptions& options, const Test& is_header,
                      const Test& is_data)
-    : sample_(sample_for_task(
+    : sample_(find_task_syntax(
           head, options,
           [&](const Record& record) { return is_data(record) || is_header(record); })),
       rows_(sample_.records()) {
@@ -58,7 +37,7 @@ std::unique_ptr<Decoder> TaskTable::make_decoder(TableLayout layout) const {
   }
   if (header_ != nullptr) {
     const auto names = std::span(header_->fields).first(header_->filled);
-    layout.header.assign(names.begin(), names.end());
+    layout.header.emplace_back(names.begin(), names.end());
   }
   std::unique_ptr<Decoder> decoder = make_table_decoder(std::move(layout));
   if (header_ != nullptr) decoder->preamble = {header_->start, header_->end};

@@ -19,7 +19,10 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
   bool Null() { return value("null", FieldKind::null); }
   bool Bool(bool truth) { return value(truth ? "true" : "false", FieldKind::literal); }
   bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
-    return is_digit(text[size - 1]) ? value({text, size}, FieldKind::literal) : Null();
+    const std::string_view magnitude = std::string_view(text, size).substr(*text == '-' ? 1 : 0);
+    if (begins_with_digit(magnitude)) return value({text, size}, FieldKind::literal);
+    // RapidJSON also takes these words with a fraction or an exponent.
+    return (magnitude == "NaN" || magnitude == "Inf" || magnitude == "Infinity") && Null();
   }
   bool String(const char* text, unsigned size, bool /*copy*/) {
     return is_whole({text, size}) && value({text, size}, FieldKind::text);

@@ -94,7 +94,10 @@ Decodings decode_table(std::string_view text, uint32_t choices, size_t block) {
   layout.width = 1 + choose(choices, 4);
   layout.syntax.quoting = static_cast<Quoting>(choose(choices, 3));
   layout.syntax.quote = choose(choices, 4) == 0 ? '\'' : '"';
-  layout.syntax.has_backslashes = choose(choices, 3) == 0;
+  layout.syntax.escapes = static_cast<Escapes>(choose(choices, 3));
+  layout.syntax.has_text_formulas = layout.syntax.quote == '"' &&
+                                    layout.syntax.quoting != Quoting::none &&
+                                    layout.syntax.escapes == Escapes::none;
   layout.syntax.skips_space = choose(choices, 4) == 0 && !is_space(layout.syntax.separator[0]);
   layout.syntax.is_cr_data = choose(choices, 2) == 0;
   layout.syntax.comment = choose(choices, 3) == 0 ? "b" : "";
@@ -103,7 +106,8 @@ Decodings decode_table(std::string_view text, uint32_t choices, size_t block) {
   layout.extra = static_cast<TableLayout::Extra>(choose(choices, 3));
   layout.style.trim = static_cast<Trim>(choose(choices, 3));
   layout.drop_bare_separators = choose(choices, 2) == 1;
-  if (choose(choices, 2) == 1) layout.header.assign(layout.width, "a");
+  if (choose(choices, 2) == 1) layout.header.emplace_back(layout.width, "a");
+  layout.is_header_evident = layout.pads;
   for (Slot slot = 0; slot < layout.width; ++slot) layout.picks.push_back({slot, slot});
   const auto fast = make_table_decoder(layout);
   layout.scalar_only = true;

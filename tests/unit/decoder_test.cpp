@@ -23,8 +23,9 @@ std::string random_table(Dice& dice, std::string_view separator, size_t width, s
   std::string text;
   for (size_t field = 1; field <= rows * width; ++field) {
     if (dice.percent(dirt)) {
-      text += dice.pick({"\"",     "\"\"", "\"q\"", "\"x,\ty\"", "\"x\"\"y\"", "\"x\ny\"", " ",
-                         "\t",     "\r",   "\n",    "'",         "'q'",        "\\",       "\\N",
+      text += dice.pick({"\"",     "\"\"", "\"q\"", "\"x,\ty\"", "\"x\"\"y\"", "\"x\ny\"",
+                         " ",      "\t",   "\r",    "\n",        "'",          "'q'",
+                         "\\",     "\\N",  "=\"",   "=\"q\"",    "\\\"",       "\\377",
                          "\u00A0", ":",    "é",     "\0"sv,      separator,    separator});
     } else {
       text += dice.text(dice.size({0, 1, 1, 5, 5, 70}), "ab");
@@ -117,7 +118,8 @@ TEST_CASE("a sure record start is a true one, wherever the text is cut") {
   for (int round = 0; round < 24; ++round) {
     TableLayout layout;
     layout.syntax.separator = dice.pick({",", "\t", " "});
-    layout.syntax.has_backslashes = dice.percent(30);
+    layout.syntax.escapes = static_cast<Escapes>(dice.below(3));
+    layout.syntax.has_text_formulas = layout.syntax.escapes == Escapes::none;
     layout.syntax.is_cr_data = dice.percent(50);
     layout.syntax.comment = dice.pick({"", "", "b"});
     // Long quoted fields hold what look like rows.

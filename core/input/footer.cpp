@@ -1,0 +1,66 @@
+#include "core/input/footer.h"
+
+#include <ranges>
+#include <vector>
+
+namespace mrclean {
+namespace {
+
+bool is_empty_row(std::string_view record, const Decoder& decoder) {
+  return decoder.size_without_empty_rows(record) == 0;
+}
+
+Reason reason_in_footer(std::string_view record, const Decoder& decoder) {
+  if (is_blank(without_line_end(record)) || is_empty_row(record, decoder)) return Reason::blank;
+  return decoder.is_comment(record) ? Reason::comment : Reason::footer;
+}
+
+// Records are found from the end, so only a few at a time are taken.
+std::string_view first_records(std::string_view text, const Decoder& decoder) {
+  constexpr size_t usual_size = size_t{16} << 10;
+  for (size_t size = usual_size; size < text.size(); size *= 2) {
+    if (const size_t whole = decoder.whole_records(text.substr(0, size), false); whole > 0)
+      return text.substr(0, whole);
+  }
+  return text;
+}
+
+}  // namespace
+
+FooterStart find_footer(std::string_view text, size_t record_count, const Decoder& decoder) {
+  size_t records_end = 0;
+  for (size_t count = 0; count < record_count && !text.empty();) {
+    const size_t start = decoder.start_of_last_record(text);
+    const std::string_view record = text.substr(start);
+    // Bare separators above another record are a row, as they would be without --skip-last.
+    if (reason_in_footer(record, decoder) == Reason::footer ||
+        (count > 0 && is_empty_row(record, decoder))) {
+      if (count == 0) records_end = text.size();
+      ++count;
+    }
+    text = text.substr(0, start);
+  }
+  const size_t offset = decoder.size_without_empty_rows(text);
+  return {offset, std::max(offset, records_end)};
+}
+
+void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch,
+                 const Flush& flush) {
+  std::vector<std::string_view> records;
+  while (!footer.empty()) {
+    std::string_view some = first_records(footer, decoder);
+    footer.remove_prefix(some.size());
+    for (records.clear(); !some.empty(); some.remove_suffix(records.back().size()))
+      records.push_back(some.substr(decoder.start_of_last_record(some)));
+
+    for (const std::string_view record : records | std::views::reverse) {
+      const Reason reason = reason_in_footer(record, decoder);
+      Tally& tally = batch.tally();
+      batch.skip(without_line_end(record), tally.lines, reason);
+      tally.lines += decoder.count_lines(without_line_end(record)) + 1;
+      if (batch.room() == 0) flush();
+    }
+  }
+}
+
+}  // namespace mrclean
