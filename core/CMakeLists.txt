@@ -8,6 +8,12 @@ target_include_directories(mrclean_core SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIRS})
 set_source_files_properties(input/zip/library.cpp PROPERTIES COMPILE_DEFINITIONS
                             MRCLEAN_LIBZIP="${LIBZIP_SONAME}")
 
+# RapidJSON 1.1 adds to a null pointer to learn that its empty stack has no room.
+if(MRCLEAN_SANITIZE MATCHES undefined)
+  set_source_files_properties(value/json_check.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                              COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+endif()
+
 # Reading these would be much of the time for each file.
 target_precompile_headers(mrclean_core PUBLIC <algorithm> <chrono> <deque> <fmt/format.h> <functional>
                           <map> <memory> <mutex> <optional> <set> <span> <thread> <vector>)

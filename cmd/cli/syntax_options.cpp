@@ -7,6 +7,16 @@
 
 namespace mrclean {
 
+namespace {
+
+uint16_t parse_first_year(const std::string& text) {
+  if (text.size() != 4 || !std::ranges::all_of(text, is_digit) || text > "9900")
+    throw usage_error("give a year of four digits up to 9900, such as 1930");
+  return static_cast<uint16_t>(std::stoi(text));
+}
+
+}  // namespace
+
 std::string parse_separator(const std::string& text) {
   const std::map<std::string, std::string> names{
       {"tab", "\t"},  {"\\t", "\t"},   {"comma", ","}, {"semicolon", ";"}, {"pipe", "|"},
@@ -34,6 +44,8 @@ void add_dialect_options(Options& options, Dialect& dialect) {
                 words.push_back(word.text);
                 dialect.nulls = Nulls(words);
               });
+  options.add("first-year YEAR", "years of two digits lie in the hundred from this one",
+              [&](const Argument& year) { dialect.first_year = parse_first_year(year.text); });
   options.add("decimal-comma", "read 12,5 as a number", [&](const Argument& /*flag*/) {
     dialect.decimal_mark = ',';
     dialect.is_mark_given = true;

@@ -28,8 +28,12 @@ class Misreadings {
   std::string advice_on(Reason reason, const std::string& sample) const;
 
  private:
-  std::optional<Error> judge(const Reading& reading, const Tally& tally) const;
-  std::string advice_on_dates(const std::string& sample) const;
+  struct Counts;
+
+  std::string example(const Occurrence& each) const;
+  std::optional<Error> judge_times(const Counts& seen) const;
+  std::optional<Error> judge_numbers(const Counts& seen) const;
+  std::optional<Error> judge_rejected(const Counts& seen) const;
 
   const Plan& plan_;
   const Settings& settings_;

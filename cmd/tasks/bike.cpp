@@ -23,15 +23,20 @@ void read_times(Batch& batch, Slot slot, const std::optional<TimeReader>& reader
   const Field* texts = batch.column(slot);
   Time* times = batch.arena().array<Time>(batch.size()).data();
   batch.keep_values(slot, times);
+  const FirstYear first_year = batch.type(slot).dialect().first_year;
+  std::array<Fit, most_rows> each{};
   if (reader) {
     for (const Row row : batch.rows())
-      times[row].null = !reader->read(texts[row].text(), times[row].value);
-    return;
+      times[row].null = !reader->read(texts[row].text(), times[row].value, first_year);
+  } else {
+    parse_times(texts, batch.rows(), {.needs_clock = true, .first_year = first_year}, times,
+                each.data());
   }
-  std::array<Fit, most_rows> each;
-  parse_times(texts, batch.rows(), {.needs_clock = true}, times, each.data());
   Fits fits;
-  for (const Row row : batch.rows()) fits.count(each[row], row);
+  for (const Row row : batch.rows()) {
+    fits.count(each[row], row);
+    fits.count_doubt(times[row], row);
+  }
   dates.count(fits, texts, slot, batch);
 }
 
@@ -140,7 +145,7 @@ class Bike final : public Command {
     plan.dialect = dialect_;
     job.part_extension = ".txt";
 
-    plan.day_first_advice = "If the day comes first, give --time-input '%d/%m/%Y %H:%M'.";
+    plan.day_first_advice = "If the day comes first, give --time-input '{}'.";
     plan.advice[Reason::field_count] = fmt::format(
         "A row needs the columns {}. Name others with --columns, a missing city with --city, and "
         "the separator with --delimiter.",

@@ -57,6 +57,20 @@ class ReadObservation final : public Step {
   std::array<bool, 256> is_good_{};
 };
 
+// Unlike the aggregate, it has twelve places however small it is.
+std::unique_ptr<Step> make_mean_step(Slot sum, Slot count, Slot mean) {
+  return make_step([=](Batch& batch) {
+    const Number* sums = batch.read<Number>(sum);
+    const Number* counts = batch.read<Number>(count);
+    Number* means = batch.arena().array<Number>(batch.size()).data();
+    for (const Row row : batch.rows()) {
+      means[row].null = !divide_at(Decimal::quotient_places, sums[row].value, counts[row].value,
+                                   means[row].value);
+    }
+    batch.set_values(mean, means);
+  });
+}
+
 std::vector<Slot> parse_choices(const Argument& list, const std::vector<std::string>& choices) {
   std::vector<Slot> chosen;
   for (const std::string& name : split(list.text, ',')) {
@@ -83,15 +97,27 @@ class Ncdc final : public Command {
     job.name_slots(std::array<std::string, 2>{"temperature", "quality"});
     Grouping grouping{keys_, keys_, std::vector<Type>(keys_.size()), {}, KeyOrder::text};
     Slots written = keys_;
+    const auto aggregate = [&](const std::string& name) {
+      const Slot input = name == "count" ? no_slot : Slot{temperature};
+      const Slot result = job.add_slot(name, ValueType::number);
+      grouping.aggregations.push_back(
+          {name, &aggregate_function(name), input, ValueType::number, result});
+      return result;
+    };
+    std::vector<std::unique_ptr<Step>> means;
     for (const Slot stat : stats_) {
-      written.push_back(job.add_slot(stat_names[stat], ValueType::number));
-      const Slot input = stat_names[stat] == "count" ? no_slot : Slot{temperature};
-      grouping.aggregations.push_back({stat_names[stat], &aggregate_function(stat_names[stat]),
-                                       input, ValueType::number, written.back()});
+      if (stat_names[stat] != "mean") {
+        written.push_back(aggregate(stat_names[stat]));
+        continue;
+      }
+      written.push_back(job.add_slot("mean", ValueType::number));
+      const Slot sum = aggregate("sum");
+      means.push_back(make_mean_step(sum, aggregate("count"), written.back()));
     }
     job.format = std::make_unique<RawLinesFormat>(job.add_slot());
     job.add(std::make_unique<ReadObservation>(keys_, good_codes_));
     job.collect(make_group(std::move(grouping)));
+    for (std::unique_ptr<Step>& step : means) job.add(std::move(step));
     job.end_in(make_row_writer(make_table_encoder(TableStyle::tsv, std::move(written))));
     plan.advice[Reason::bad_layout] = plan.advice[Reason::bad_number] =
         "A line must be NOAA's ISD or the short layout. For NOAA's other forms, use "

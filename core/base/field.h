@@ -13,12 +13,13 @@ namespace mrclean {
 // least is true of them all.
 enum class FieldKind : uint32_t {
   text,
-  comma_text,  // text of an input whose decimal mark is the comma
-  clock_text,  // a computed time that was read with an unknown zone, and so has no instant
-  literal,     // JSON as it stands: a number, true, false, an array or an object
-  computed,    // a number that the job made, which is also JSON as it stands
-  null,        // JSON's null; the text is empty
-  absent,      // a key that the object lacks; the text is empty
+  comma_text,      // text of a column whose decimal mark is the comma
+  day_first_text,  // text of a column whose first rows show that the day comes first
+  clock_text,      // a computed time that was read with an unknown zone, and so has no instant
+  literal,         // JSON as it stands: a number, true, false, an array or an object
+  computed,        // a number that the job made, which is also JSON as it stands
+  null,            // JSON's null; the text is empty
+  absent,          // a key that the object lacks; the text is empty
 };
 
 inline constexpr std::array<char, padding> no_text{};

@@ -96,7 +96,7 @@ class Group final : public Collector, private Reducer {
       number.null =
           !may_be_number(text) || parse_number(text, '.', number.value) != NumberStatus::ok;
       time.null = !number.null || !may_be_time(text) ||
-                  !parse_time(text, {.is_day_first = type.dialect().is_day_first}, time.value);
+                  !parse_time(text, type.dialect().time_spelling(), time.value);
     }
     const size_t start = key.size();
     key.end_at(

@@ -8,11 +8,25 @@ namespace mrclean {
 Schema::Schema(const InputColumns& input, const Dialect& dialect)
     : dialect_(std::make_shared<Dialect>(dialect)),
       input_keys_(std::make_shared<decltype(input.keys)>(input.keys)),
+      input_traits_(std::make_shared<decltype(input.traits)>(input.traits)),
       other_names_(input.other_names),
       is_json_(input.is_json),
-      takes_any_name_(input.names.empty()) {
+      takes_any_name_(input.names.empty()),
+      is_spelled_alike_(!input.may_vary) {
+  for (const auto& [name, traits] : input.traits) note_spelling(traits);
   for (const std::string& name : input.names)
     append({name, add_input(name, input.holding_times.contains(name))});
+}
+
+void Schema::note_spelling(const ColumnTraits& traits) {
+  is_spelled_alike_ &= traits.kind == FieldKind::text;
+  has_day_first_column_ |= traits.kind == FieldKind::day_first_text;
+}
+
+// Of a slot that the decoder fills.
+void Schema::learn_input_traits(Slot slot) {
+  if (const auto traits = input_traits_->find(name_of(slot)); traits != input_traits_->end())
+    slots_[slot].type.learn(traits->second);
 }
 
 void Schema::append(Column column) {
@@ -29,6 +43,7 @@ Slot Schema::add_input(const std::string& name, bool holds_times) {
   if (const auto outer = input_keys_->find(name.substr(0, dot)); outer != input_keys_->end())
     keys = dot == name.npos ? &outer->second : outer->second.find(name.substr(dot + 1));
   slots_[slot].type.learn(holds_times, {input_keys_, keys});
+  learn_input_traits(slot);
   return slot;
 }
 
@@ -105,6 +120,7 @@ Slot Schema::add_implied_slot(std::string name) {
 
 void Schema::inherit(Slot slot, const Type& source) {
   slots_[slot].type.inherit(source);
+  note_spelling(source.traits());
   if (source.keys() != nullptr) allow_nesting();
 }
 
@@ -200,6 +216,7 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
   slots_[slot].used = true;
   const bool is_decoded = is_json_ && facts_[parent.slot].is_input && !takes_any_name_ &&
                           name_of(parent.slot).find('.') == std::string::npos;
+  if (is_decoded) learn_input_traits(slot);
   if (!is_decoded) slots_[parent.slot].used = true;
 
   const KeyTree* keys = keys_of(parent.slot);

@@ -47,6 +47,8 @@ struct InputColumns {
   std::map<std::string, KeyTree, std::less<>> keys{};  // within each column of JSON
   std::set<std::string> holding_times{};
   std::vector<std::string> other_names{};  // the first row, if that was not taken for the header
+  std::map<std::string, ColumnTraits, std::less<>> traits{};
+  bool may_vary = false;  // a later input may well spell its dates or numbers in another way
 };
 
 // The named columns of a job while it is being planned. Names come and go as steps are added, but
@@ -109,6 +111,10 @@ class Schema {
   // See Type.
   void inherit(Slot slot, const Type& source);
   void inherit_place(Slot slot, Slot parent, std::string_view path);
+  // Whether a text has one meaning, whichever column and input it is from.
+  bool is_spelled_alike() const { return is_spelled_alike_; }
+  // Whether the first rows have made some column day-first.
+  bool has_day_first_column() const { return has_day_first_column_; }
   // Says that columns may hold JSON, though the input is none.
   void allow_nesting() { may_nest_ = true; }
   const KeyTree* keys_of(Slot slot) const { return type_of(slot).keys(); }
@@ -142,6 +148,7 @@ class Schema {
   std::shared_ptr<const Dialect> change_dialect(std::shared_ptr<const Dialect> dialect) {
     return std::exchange(dialect_, std::move(dialect));
   }
+  bool is_dialect_changed() const { return dialect_ != input_dialect_; }
   Type type(ValueType kind) const { return Type(kind, dialect_); }
 
  private:
@@ -155,6 +162,8 @@ class Schema {
   Slot replace_with(const Column& column, Slot slot);
   Slot add_patched(const Column& parent);
   void append(Column column);
+  void note_spelling(const ColumnTraits& traits);
+  void learn_input_traits(Slot slot);
   size_t place_of(const Column& column) const;
   void set_columns(std::vector<Column> columns);
   void drop_nested(const Column& parent, const std::string& path);
@@ -170,6 +179,7 @@ class Schema {
   [[noreturn]] void fail_unknown(std::string_view name) const;
 
   std::shared_ptr<const Dialect> dialect_;
+  std::shared_ptr<const Dialect> input_dialect_ = dialect_;
   std::vector<SlotInfo> slots_;
   std::vector<Facts> facts_;
   std::vector<Column> columns_;
@@ -179,6 +189,7 @@ class Schema {
   Slots uses_;
   Slots new_slots_;
   std::shared_ptr<const decltype(InputColumns::keys)> input_keys_;
+  std::shared_ptr<const decltype(InputColumns::traits)> input_traits_;
   std::vector<NestedSlot> nested_;
   std::map<Slot, Census> censuses_;
   Watch watch_;
@@ -188,6 +199,8 @@ class Schema {
   bool may_nest_ = is_json_;
   bool takes_any_name_;
   bool keeps_unknown_ = true;
+  bool is_spelled_alike_;
+  bool has_day_first_column_ = false;
   Slot unknown_members_ = no_slot;
 };
 

@@ -33,7 +33,7 @@ struct Occurrence {
 // its own while the job is planned.
 using Event = uint32_t;
 namespace events {
-enum : Event { spans_lines, keyless_rows, unmatched, first_free };
+enum : Event { spans_lines, keyless_rows, unmatched, repeated_hour, first_free };
 }
 
 // The same where only the count is wanted, which takes far less room.

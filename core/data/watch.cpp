@@ -7,7 +7,12 @@ void Reading::count(const Fits& fits, const Field* fields, Slot blamed, Batch& b
   tally.add(counter(Count::values), fits.values);
   tally.add(counter(Count::readable), fits.readable);
   tally.add(counter(Count::only_this), fits.only_this);
-  const auto add = [&](Case which, uint32_t count, Row first) {
+  if (fits.day_first > 0) {
+    tally.add(counter(Count::day_first), fits.day_first);
+    tally.add(counter(Count::only_day_first), fits.only_day_first);
+  }
+  const auto add = [&](Case which, RowCount rows) {
+    const auto [count, first] = rows;
     if (count == 0) return;
     Occurrence& seen = tally.events[event(which)];
     seen.count += count;
@@ -15,8 +20,22 @@ void Reading::count(const Fits& fits, const Field* fields, Slot blamed, Batch& b
     if (!seen.first || batch.origin(first) < *seen.first)
       seen.set_first(batch.origin(first), fields[first].text(), blamed);
   };
-  add(Case::only_other, fits.only_other, fits.first_other);
-  add(Case::both, fits.both, fits.first_both);
+  add(Case::only_other, fits.only_other);
+  add(Case::both, fits.both);
+  add(Case::open_century, fits.open_century);
+  add(Case::open_order, fits.open_order);
+}
+
+void CodeColumn::count(const Field* fields, Rows rows, Batch& batch) const {
+  for (const Row row : rows) {
+    if (fields[row].text() == "NA")
+      batch.tally().events[taken_for_null].note(batch.origin(row), fields[row].text());
+  }
+}
+
+std::optional<CodeColumn> Watch::watch_codes(const std::string& name, const Type& type) {
+  if (!type.traits().holds_codes || !type.dialect().nulls.are_usual()) return std::nullopt;
+  return codes.emplace_back(CodeColumn{name, add_events(1)});
 }
 
 }  // namespace mrclean

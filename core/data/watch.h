@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,9 +13,9 @@ namespace mrclean {
 // A column, or a part of an expression, that the job reads as numbers or as times. How its values
 // fit the two ways of reading them is counted for each input.
 struct Reading {
-  enum class Count : uint32_t { values, readable, only_this, end };
+  enum class Count : uint32_t { values, readable, only_this, day_first, only_day_first, end };
   // Those of which the first is shown.
-  enum class Case : Event { only_other, both, rejected, end };
+  enum class Case : Event { only_other, both, open_century, open_order, rejected, end };
 
   std::string name;
   ValueType kind;  // number or time
@@ -34,6 +35,15 @@ struct SpacedKey {
   Counter seen;  // counts the values, and the next one those with odd spaces
 };
 
+// A column of two-letter codes, among which NA may be Namibia, and a step that takes NA for null.
+struct CodeColumn {
+  std::string name;
+  Event taken_for_null;
+
+  // Counts each NA among the `rows` of the fields.
+  void count(const Field* fields, Rows rows, Batch& batch) const;
+};
+
 // A nested name that no row may turn out to have.
 struct NestedName {
   Counter seen;  // counts the rows, and the next one those that have the name
@@ -51,6 +61,7 @@ struct Watch {
   std::vector<Rule> rules;
   std::vector<SpacedKey> keys;
   std::vector<NestedName> nested_names;
+  std::vector<CodeColumn> codes;
   Event next_event = events::first_free;
 
   Counter next_counter{};
@@ -62,6 +73,8 @@ struct Watch {
                                  add_counters(static_cast<uint32_t>(Reading::Count::end)),
                                  add_events(static_cast<Event>(Reading::Case::end)));
   }
+  // For a step that fills or drops the nulls of a column. Nothing unless that holds codes.
+  std::optional<CodeColumn> watch_codes(const std::string& name, const Type& type);
 };
 
 }  // namespace mrclean

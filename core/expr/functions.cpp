@@ -10,10 +10,10 @@ namespace mrclean::expr {
 namespace {
 
 auto all_functions() {
-  static const std::array tables{std::span(number_functions),  std::span(comparisons),
-                                 std::span(logic_functions),   std::span(text_functions),
-                                 std::span(tidying_functions), std::span(pattern_functions),
-                                 std::span(time_functions),    std::span(mending_functions)};
+  static const std::array tables{
+      std::span(number_functions), std::span(comparisons),       std::span(logic_functions),
+      std::span(text_functions),   std::span(tidying_functions), std::span(pattern_functions),
+      std::span(time_functions),   std::span(mending_functions), std::span(encoding_functions)};
   return tables | std::views::join;
 }
 

@@ -29,7 +29,7 @@ struct Function {
 inline constexpr size_t many = SIZE_MAX;
 
 extern const std::vector<Function> number_functions, comparisons, logic_functions, text_functions,
-    tidying_functions, mending_functions, pattern_functions, time_functions;
+    tidying_functions, mending_functions, encoding_functions, pattern_functions, time_functions;
 
 // Those that are called by name, in the order of their names.
 std::vector<const Function*> named_functions();
@@ -45,7 +45,22 @@ Regex regex_of(const Term& term);
 // Whether the operands are compared as times, and not as numbers or text.
 bool are_ordered_as_times(Operands operands);
 
-// Text that was made from `source`, with the same decimal mark. JSON's null stays null.
+// The column to blame for a term's value, if it reads any.
+inline Slot first_source(const Term& term) {
+  return term.sources.empty() ? no_slot : term.sources.front();
+}
+
+// The kind of a text into which the job has put `inserted`. A point that the job wrote is a decimal
+// point, and a date whose slashes it wrote is in the job's own order.
+inline FieldKind kind_with(std::string_view inserted, FieldKind kind) {
+  if (kind == FieldKind::comma_text && inserted.find('.') != inserted.npos) return FieldKind::text;
+  if (kind == FieldKind::day_first_text && inserted.find('/') != inserted.npos)
+    return FieldKind::text;
+  return kind;
+}
+
+// Text that was made from `source`, with the same decimal mark and order of dates. JSON's null
+// stays null.
 inline Field text_from(const Field& source, std::string_view text) {
   if (source.kind >= FieldKind::null) return Field(FieldKind::null);
   return Field(text, source.is_string() ? source.kind : FieldKind::text);

@@ -14,15 +14,17 @@ void check_nesting(size_t depth, size_t at) {
                 nesting_limit);
 }
 
-// A choice among values, such as coalesce(), gives a field. Trimming changes no value's meaning.
+// A choice among values, such as coalesce(), gives a field. Trimming changes no value's meaning,
+// and nor do capitals.
 std::optional<Type> source_type_of(const Function& function, const Term& result,
                                    std::span<const Term> operands) {
-  const bool trims = function.name == "trim" || function.name == "squeeze";
-  if (result.type != ValueType::field && !trims) return std::nullopt;
+  const bool keeps_meaning =
+      function.name == "trim" || function.name == "squeeze" || function.name == "upper";
+  if (result.type != ValueType::field && !keeps_meaning) return std::nullopt;
+  if (function.name == "json") return std::nullopt;
   const auto source = std::ranges::find_if(operands, [](const Term& operand) {
     return operand.source_type &&
-           (operand.source_type->holds_times() || operand.source_type->keys() != nullptr ||
-            operand.type == ValueType::time);
+           (operand.source_type->has_learnt() || operand.type == ValueType::time);
   });
   return source == operands.end() ? std::nullopt : source->source_type;
 }

@@ -108,7 +108,10 @@ Term make_regex_replace(Operands operands) {
   std::vector<ReplacementPart> parts = replacement_of(operands[2], regex);
   const size_t count =
       1 + std::ranges::max_element(parts, {}, &ReplacementPart::group)->group.value_or(0);
-  auto replace = [regex, parts = std::move(parts), count](RowContext context, const Field& field) {
+  std::string inserted;
+  for (const ReplacementPart& part : parts) inserted += part.text;
+  auto replace = [regex, parts = std::move(parts), count, inserted](RowContext context,
+                                                                    const Field& field) {
     thread_local Bytes out;
     const std::span groups = context.arena().array<std::string_view>(count);
     const char* done = field.data;
@@ -125,7 +128,7 @@ Term make_regex_replace(Operands operands) {
     out.append_padded({done, field.text().end()});
     if (!has_room_for(context, out.size())) return Field(FieldKind::null);
     return Field(context.arena().copy(out.view()),
-                 field.is_string() ? field.kind : FieldKind::text);
+                 field.is_string() ? kind_with(inserted, field.kind) : FieldKind::text);
   };
   Term term = term_of(per_row(std::move(replace), as_text(operands[0])));
   term.added_bytes = bytes_added_by_replacing(operands[2]);

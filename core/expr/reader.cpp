@@ -21,7 +21,10 @@ Slot source_of(RowContext context, const Field& text, std::span<const Slot> sour
 
 template <typename T>
 Reader<T>::Reader(const Term& term, bool is_whole, std::vector<TimeReader> patterns)
-    : type_(term.text_type()), sources_(term.sources), patterns_(std::move(patterns)) {
+    : type_(term.text_type()),
+      sources_(term.sources),
+      is_tried_(term.is_tried),
+      patterns_(std::move(patterns)) {
   constexpr ValueType kind = std::is_same_v<T, Number> ? ValueType::number : ValueType::time;
   Schema& schema = *term.schema;
   if (!is_whole) {
@@ -29,7 +32,12 @@ Reader<T>::Reader(const Term& term, bool is_whole, std::vector<TimeReader> patte
     dialect->nulls = Nulls(std::vector<std::string>());
     type_ = Type(ValueType::text, std::move(dialect));
   }
-  if (term.is_tried) return;
+  for (const Slot source : sources_) {
+    if (const ColumnTraits& traits = schema.type_of(source).traits(); traits.shows_comma)
+      type_.learn(traits);
+  }
+  // A published schema says how values are spelled, so one that it tries has no other reading.
+  if (is_tried_ && schema.is_dialect_changed()) return;
   if (is_whole && patterns_.empty()) slot_ = term.slot;
   if (slot_ == no_slot) {
     reading_ = schema.watch().add_reading(
@@ -56,12 +64,13 @@ const T* Reader<T>::parse(Evaluation& pass, const Field* texts, Rows rows) const
   if constexpr (std::is_same_v<T, Time>) {
     for (const Row row : patterns_.empty() ? Rows() : rows) {
       const auto reads = [&](const TimeReader& pattern) {
-        return pattern.read(texts[row].text(), values[row].value);
+        return pattern.read(texts[row].text(), values[row].value, type_.dialect().first_year);
       };
       const bool is_value = !type_.is_null(texts[row]);
       values[row].null = !is_value || std::ranges::none_of(patterns_, reads);
       fits.values += is_value;
       fits.readable += !values[row].null;
+      fits.count_doubt(values[row], row);
     }
   }
   if (patterns_.empty()) fits = type_.read(texts, rows, values);
@@ -75,7 +84,7 @@ template <typename T>
   context.reject(std::is_same_v<T, Time> ? Reason::bad_time : reason_for(type_.read(text, unused)),
                  source_of(context, text, sources_));
   Batch& batch = context.pass.batch;
-  if (reading_)
+  if (reading_ && !is_tried_)
     batch.tally().events[reading_->event(Reading::Case::rejected)].note(batch.origin(context.row),
                                                                         text.text());
 }

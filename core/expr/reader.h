@@ -28,6 +28,7 @@ class Reader {
 
   Type type_;
   Slots sources_;
+  bool is_tried_;
   std::vector<TimeReader> patterns_;
   Slot slot_ = no_slot;  // if the batch keeps its values
   std::optional<Reading> reading_;

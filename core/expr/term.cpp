@@ -70,8 +70,36 @@ class Read final : public Node<T> {
   NodePtr<Field> texts_;
 };
 
-TimeSpelling spelling_of(const Term& term) {
-  return {.is_day_first = term.text_type().dialect().is_day_first};
+class CodeCount final : public Node<Field> {
+ public:
+  CodeCount(CodeColumn codes, NodePtr<Field> texts)
+      : codes_(std::move(codes)), texts_(std::move(texts)) {}
+
+  Values<Field> evaluate(Evaluation& pass, Rows rows) const override {
+    const Values<Field> texts = texts_->evaluate(pass, rows);
+    codes_.count(texts.each(pass), rows, pass.batch);
+    return texts;
+  }
+
+ private:
+  CodeColumn codes_;
+  NodePtr<Field> texts_;
+};
+
+TimeSpelling spelling_of(const Term& term) { return term.text_type().dialect().time_spelling(); }
+
+// Reads a constant, which nothing counts, and so refuses one that could mean two times.
+bool parse_constant(const Term& term, const std::string& text, CivilTime& time, Fit& fit) {
+  if (!parse_time(text, spelling_of(term), time, fit)) return false;
+  if (time.doubt == Doubt::century) {
+    throw Mistake(term.at, "{} could be of either century; write it like \"2017-07-31\"",
+                  in_quotes(text));
+  }
+  if (fit == Fit::both && term.schema->has_day_first_column()) {
+    throw Mistake(term.at, "{} could have its day or its month first; write it like \"2017-07-31\"",
+                  in_quotes(text));
+  }
+  return true;
 }
 
 // A year or a month stands for its first moment.
@@ -79,7 +107,8 @@ Time time_constant(const Term& term) {
   Time time;
   if (term.literal->empty()) return time;
   for (const char* rest : {"", "-01", "-01-01"}) {
-    time.null = !parse_time(*term.literal + rest, spelling_of(term), time.value);
+    Fit unused{};
+    time.null = !parse_constant(term, *term.literal + rest, time.value, unused);
     if (!time.null) return time;
   }
   throw Mistake(term.at, "{} is not a time; write it like \"2017-07-01\" or \"2017-07-01 08:30\"",
@@ -123,7 +152,8 @@ NodePtr<Field> as_text(Term& term) {
 NodePtr<Number> as_number(Term& term) {
   if (gives<Number>(term)) return take<Number>(term);
   if (term.type == ValueType::time) {
-    throw Mistake(term.at, "this is a time, not a number; format_time(t, \"%s\") gives seconds");
+    throw Mistake(term.at,
+                  "this is a time, not a number; add_time and time_between reckon with times");
   }
   if (term.type == ValueType::boolean) {
     throw Mistake(term.at, "this is a condition, not a number; if(condition, 1, 0) gives one");
@@ -139,8 +169,8 @@ NodePtr<Time> as_time(Term& term) {
   if (gives<Time>(term)) return take<Time>(term);
   if (term.type == ValueType::number) {
     throw Mistake(term.at,
-                  "this is a number, not a time; put a date in quotes, or read Unix seconds "
-                  "with time(x, \"%s\")");
+                  "this is a number, not a time; put a date in quotes, read Unix seconds with "
+                  "time(x, \"%s\"), or a spreadsheet's serial day with excel_time(x)");
   }
   if (term.type == ValueType::boolean) throw Mistake(term.at, "this is a condition, not a time");
   if (term.literal) return constant(time_constant(term));
@@ -161,6 +191,15 @@ NodePtr<bool> as_condition(Term& term) {
                  take<Field>(term));
 }
 
+bool watch_codes(Term& term) {
+  if (!term.source_type || term.sources.empty() || term.schema->is_dialect_changed()) return false;
+  Schema& schema = *term.schema;
+  std::optional<CodeColumn> codes =
+      schema.watch().watch_codes(schema.name_of(term.sources.front()), *term.source_type);
+  if (codes) term.node = std::make_unique<const CodeCount>(std::move(*codes), as_text(term));
+  return codes.has_value();
+}
+
 const std::string& text_constant(const Term& term, std::string_view what) {
   if (!term.literal || term.type != ValueType::text) {
     throw Mistake(term.at, "{} must be text in \"quotes\"", what);
@@ -172,7 +211,7 @@ bool is_date_constant(const Term& term) {
   if (!term.literal || term.type != ValueType::text) return false;
   CivilTime time;
   Fit fit{};
-  if (parse_time(*term.literal, spelling_of(term), time, fit)) return true;
+  if (parse_constant(term, *term.literal, time, fit)) return true;
   if (fit != Fit::only_other) return false;
   throw Mistake(
       term.at, "{} has its day and month the other way round; write it like \"2017-07-31\"{}",

@@ -24,8 +24,8 @@ struct Term {
   size_t depth = 0;
   size_t added_bytes = 0;  // as of a slot
   Schema* schema = nullptr;
-  bool is_tried = false;  // within try(), so how it fits the two readings does not count
-  Slots sources{};        // the columns that it reads, for blame
+  bool is_tried = false;              // within try(), so no row is rejected for its sake
+  Slots sources{};                    // the columns that it reads, for blame
   std::optional<Type> source_type{};  // of the column whose values it passes on, if it does
 
   // Whether it is text that the first rows show to be times.
@@ -61,6 +61,10 @@ NodePtr<T> as(Term& term) {
   if constexpr (std::is_same_v<T, Time>) return as_time(term);
   if constexpr (std::is_same_v<T, bool>) return as_condition(term);
 }
+
+// Says that the term's nulls are filled or passed over. If it holds codes of two letters, each NA
+// is then counted, which stops the job. Returns whether it does.
+bool watch_codes(Term& term);
 
 // The value of a constant. `what` it is for goes into the Mistake if the term is none.
 const std::string& text_constant(const Term& term, std::string_view what);

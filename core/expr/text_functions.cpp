@@ -43,6 +43,7 @@ Field replaced(RowContext context, Field field, const Field& old, const Field& f
   std::string_view rest = field.text();
   size_t count = count_of(old.text(), rest);
   if (count == 0) return text_from(field, rest);
+  if (fresh.kind != field.kind) field.kind = kind_with(fresh.text(), field.kind);
   const size_t size = rest.size() - count * old.size + count * fresh.size;
   if (!has_room_for(context, size)) return Field(FieldKind::null);
   char* out = context.arena().room(size);
@@ -92,8 +93,15 @@ class Concat final : public Node<Field> {
     char* out = context.arena().room(size);
     FieldKind kind = FieldKind::text;
     for (const Values<Field>& values : parts) {
-      out = append(out, values[context.row].text());
-      if (values[context.row].kind == FieldKind::comma_text) kind = FieldKind::comma_text;
+      const Field& part = values[context.row];
+      out = append(out, part.text());
+      if (part.kind <= FieldKind::day_first_text) kind = std::max(kind, part.kind);
+    }
+    if (kind != FieldKind::text) [[unlikely]] {
+      for (const Values<Field>& values : parts) {
+        const Field& part = values[context.row];
+        if (part.kind != kind) kind = kind_with(part.text(), kind);
+      }
     }
     return Field(context.arena().keep(out), kind);
   }
@@ -119,6 +127,17 @@ Term make_substr(Operands operands) {
                                      operands[2], [](int64_t n) { return n >= 0; },
                                      "the number of characters must be whole, and not negative");
   return term_of(per_row<substring>(as_text(operands[0]), std::move(from), std::move(count)));
+}
+
+bool contains(std::string_view text, std::string_view piece) { return text.find(piece) != nowhere; }
+bool ends_with(std::string_view text, std::string_view piece) { return text.ends_with(piece); }
+
+template <bool (*holds)(std::string_view, std::string_view)>
+Term make_search(Operands operands) {
+  const auto search = [](RowContext, const Field& text, const Field& piece) {
+    return holds(text.text(), piece.text());
+  };
+  return term_of(per_row(search, as_text(operands[0]), as_text(operands[1])));
 }
 
 Term make_concat(Operands operands) { return term_of(std::make_unique<Concat>(operands)); }
@@ -149,9 +168,12 @@ Term make_split(Operands operands) {
 
 const std::vector<Function> text_functions{
     {"concat", "text, text, ...", 1, many, make_concat},
+    {"contains", "text, part", 2, 2, make_search<contains>},
+    {"ends_with", "text, part", 2, 2, make_search<ends_with>},
     {"len", "text", 1, 1, make_len},
     {"replace", "text, old, new", 3, 3, make_replace},
     {"split", "text, separator, n", 2, 3, make_split},
+    {"starts_with", "text, part", 2, 2, make_search<starts_with_padded>},
     {"substr", "text, from[, count]", 2, 3, make_substr},
 };
 

@@ -198,7 +198,7 @@ class Measures::Pass {
     if (is_null && fit != Fit::only_other) return false;
     const TimeStyle style = style_of_time(text);
     const auto add = [&](size_t order) {
-      time_fillers_[order].add({time.unix_seconds(), time.offset},
+      time_fillers_[order].add({time.unix_seconds(), int32_t{time.offset}},
                                static_cast<double>(time.unix_seconds()), values_[row]);
     };
     // With dots the day is always first.

@@ -103,6 +103,9 @@ BoundAggregate bind_aggregate(const AggregateCall& call, Schema& schema,
     aggregation.kind = column_type(input.type);
     bound.source = input.source_type;
   }
+  // Counting its codes takes a step of its own, and so a slot.
+  const bool passes_over_nulls = function.method != AggregateFunction::Method::previous;
+  if (!is_numeric && passes_over_nulls && watch_codes(input)) input.slot = no_slot;
   aggregation.input = input.slot;
   if (input.slot != no_slot) {
     if (is_numeric && input.type != ValueType::number) bound.step = check_number(input);

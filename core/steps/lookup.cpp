@@ -102,6 +102,7 @@ LookupTable::LookupTable(std::string file, Schema& columns, std::span<const std:
   for (const Column& column : columns.find_columns("*")) {
     if (std::ranges::count(keys_, column.slot) > 0) continue;
     names_.push_back(column.name);
+    types_.push_back(columns.type_of(column.slot));
     others_.push_back(column.slot);
   }
 }
@@ -151,6 +152,7 @@ std::unique_ptr<Step> LookupTable::join(Schema& schema, std::span<const std::str
                         file_, in_quotes(name), name);
     }
     added.push_back(schema.add(name));
+    schema.inherit(added.back(), types_[added.size() - 1]);
     if (is_json_) schema.allow_nesting();
   }
   if (!added.empty())

@@ -37,6 +37,7 @@ class LookupTable final : public Sink {
   std::string file_;
   Slots keys_;
   std::vector<std::string> names_;  // of the others
+  std::vector<Type> types_;
   Slots others_;
   bool is_json_;
   std::vector<Part> parts_;

@@ -34,8 +34,14 @@ bool take_gap(TimeCursor& text) {
   return text.skip_spaces() || has_comma;
 }
 
-// 14 Mar 2024, 14-Mar-2024 or March 14, 2024, perhaps after a weekday.
-bool take_date_in_words(TimeCursor& text, CivilTime& out) {
+bool take_short_year(TimeCursor& text, FirstYear first_year, CivilTime& out) {
+  if (!text.take_number(2, 2, out.year)) return false;
+  complete_short_year(first_year, out);
+  return true;
+}
+
+// 14 Mar 2024, 14-Mar-2024, 14-Mar-24 or March 14, 2024, perhaps after a weekday.
+bool take_date_in_words(TimeCursor& text, FirstYear first_year, CivilTime& out) {
   const auto take_day = [&] {
     if (!text.take_number(1, 2, out.day)) return false;
     for (const char* ending : {"st", "nd", "rd", "th"}) {
@@ -48,15 +54,16 @@ bool take_date_in_words(TimeCursor& text, CivilTime& out) {
     if (!take_gap(text) || !take_day() || !take_gap(text)) return false;
   } else {
     if (!take_day()) return false;
-    const bool has_month = text.take("-")
-                               ? take_month_name(text, out) && text.take("-")
-                               : text.skip_spaces() && take_month_name(text, out) && take_gap(text);
-    if (!has_month) return false;
+    if (text.take("-")) {
+      return take_month_name(text, out) && text.take("-") &&
+             (text.take_number(4, 4, out.year) || take_short_year(text, first_year, out));
+    }
+    if (!text.skip_spaces() || !take_month_name(text, out) || !take_gap(text)) return false;
   }
   return text.take_number(4, 4, out.year);
 }
 
-bool take_date(TimeCursor& text, bool is_day_first, CivilTime& out, Fit& fit) {
+bool take_date(TimeCursor& text, TimeSpelling spelling, CivilTime& out, Fit& fit) {
   const TimeCursor start = text;
   const auto take_pair = [&](uint8_t& first, std::string_view between, uint8_t& second) {
     return text.take_number(1, 2, first) && text.take(between) && text.take_number(1, 2, second);
@@ -70,13 +77,18 @@ bool take_date(TimeCursor& text, bool is_day_first, CivilTime& out, Fit& fit) {
   for (const std::string_view separator : {"/", "."}) {
     text = start;
     if (!take_pair(out.month, separator, out.day)) continue;
-    if (!text.take(separator) || !text.take_number(4, 4, out.year)) return false;
-    if (is_day_first || separator == ".") std::swap(out.month, out.day);
+    if (!text.take(separator)) return false;
+    if (!text.take_number(4, 4, out.year)) {
+      // With points, it could as well be a version.
+      if (separator != "/" || !take_short_year(text, spelling.first_year, out)) return false;
+      if (spelling.is_order_guessed) out.doubt = Doubt::order;
+    }
+    if (spelling.is_day_first || separator == ".") std::swap(out.month, out.day);
     fit = fit_of_date(out, separator == "/");
     return true;
   }
   text = start;
-  return take_date_in_words(text, out);
+  return take_date_in_words(text, spelling.first_year, out);
 }
 
 bool take_clock(TimeCursor& text, CivilTime& out) {
@@ -94,6 +106,24 @@ bool take_clock(TimeCursor& text, CivilTime& out) {
 }
 
 }  // namespace
+
+uint32_t hash_of_zone_name(std::string_view name) {
+  // With these, no two names of the database have the same hash.
+  constexpr uint32_t base = 28;
+  constexpr uint32_t modulus = 4093;
+  static_assert(modulus < 1U << zone_name_bits);
+  uint32_t hash = 0;
+  for (const char letter : name) hash = (hash * base + to_lower(letter)) % modulus;
+  return hash + 1;
+}
+
+void complete_short_year(FirstYear first_year, CivilTime& time) {
+  constexpr uint16_t usual_first_year = 1969;  // as POSIX has it
+  constexpr uint16_t first_doubtful_year = 2040;
+  const uint16_t first = first_year.value_or(usual_first_year);
+  time.year = first + (time.year + 100 - first % 100) % 100;
+  if (!first_year && time.year >= first_doubtful_year) time.doubt = Doubt::century;
+}
 
 bool CivilTime::set_clock_seconds(int64_t seconds) {
   namespace chrono = std::chrono;
@@ -135,13 +165,18 @@ bool begins_with_date_word(std::string_view text) {
 }
 
 bool parse_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit) {
-  out = {};
+  out = CivilTime();
   fit = Fit::plain;
   TimeCursor rest(text);
-  if (!take_date(rest, spelling.is_day_first, out, fit)) return false;
+  if (!take_date(rest, spelling, out, fit)) return false;
   if (rest.at_end()) return !spelling.needs_clock && out.is_valid();
-  return (rest.take(" ") || rest.take("T") || rest.take(", ")) && take_clock(rest, out) &&
-         rest.at_end() && out.is_valid();
+  if (!rest.take(" ") && !rest.take("T") && !rest.take(", ")) {
+    // It only began like a date.
+    fit = Fit::plain;
+    return false;
+  }
+  rest.skip_spaces();
+  return take_clock(rest, out) && rest.at_end() && out.is_valid();
 }
 
 }  // namespace mrclean

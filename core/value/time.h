@@ -5,6 +5,7 @@
 #include <chrono>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -21,6 +22,10 @@ namespace mrclean {
 // What is known of where a clock stood. A name such as CST could be several zones.
 enum class Zone : uint8_t { none, offset, unknown };
 
+// Tells the name of a zone, such as EST, from the others. It is never 0.
+inline constexpr int zone_name_bits = 12;
+uint32_t hash_of_zone_name(std::string_view name);
+
 // What a calendar and a clock show, in years 0 to 9999.
 struct CivilTime {
   uint16_t year = 1970;
@@ -31,7 +36,10 @@ struct CivilTime {
   uint8_t second = 0;
   Zone zone = Zone::none;
   uint32_t nanosecond = 0;
-  int32_t offset = 0;  // in seconds east of UTC
+  // These share a word, so that a time is two.
+  int32_t offset : 18 = 0;                  // in seconds east of UTC
+  uint32_t zone_name : zone_name_bits = 0;  // its hash, if the zone is unknown
+  Doubt doubt : 2 = Doubt::none;
 
   std::chrono::year_month_day date() const {
     return {std::chrono::year(year), std::chrono::month(month), std::chrono::day(day)};
@@ -63,9 +71,17 @@ inline bool operator==(const CivilTime& a, const CivilTime& b) { return std::is_
 
 using Time = Nullable<CivilTime>;
 
+// The first of the hundred years that a year of two digits lies in, if the user has given it.
+using FirstYear = std::optional<uint16_t>;
+
+// Gives the year of two digits in `time` its century.
+void complete_short_year(FirstYear first_year, CivilTime& time);
+
 struct TimeSpelling {
   bool needs_clock = false;
   bool is_day_first = false;
+  bool is_order_guessed = false;  // from the first rows, and not given by the user
+  FirstYear first_year{};
 };
 
 // Reads the built-in spellings: a date, perhaps a clock, and after that perhaps a zone. Sets `fit`
@@ -84,7 +100,10 @@ bool begins_with_date_word(std::string_view text);
 
 // Rules out most other padded text at a glance.
 inline bool may_be_time(std::string_view text) {
-  if (text.size() < 8) return false;
+  constexpr size_t shortest = sizeof "9/5/17" - 1;
+  constexpr size_t shortest_without_slash = sizeof "2017-9-5" - 1;
+  if (text.size() < shortest) return false;
+  if (text.size() < shortest_without_slash) return text[1] == '/' || text[2] == '/';
   const int digits = std::countr_one(lane_bits(load<Lanes>(text.data()) - '0' <= 9));
   return digits == 0 ? is_space(text[0]) || begins_with_date_word(text)
                      : digits <= 2 || digits == 4;
@@ -102,7 +121,7 @@ class TimeReader {
   explicit TimeReader(std::string_view pattern);
 
   // The whole text must match. What the pattern leaves out is as in 1970-01-01 00:00:00.
-  bool read(std::string_view text, CivilTime& out) const;
+  bool read(std::string_view text, CivilTime& out, FirstYear first_year = {}) const;
 
  private:
   std::vector<TimeDirective> directives_;

@@ -32,10 +32,10 @@ class TimeCursor {
     return true;
   }
 
-  bool take_letters() {
-    const size_t count = count_leading(is_letter, rest_.size());
-    rest_.remove_prefix(count);
-    return count > 0;
+  std::string_view take_letters() {
+    const std::string_view letters = rest_.substr(0, count_leading(is_letter, rest_.size()));
+    rest_.remove_prefix(letters.size());
+    return letters;
   }
 
   // In full or by three letters. `number` counts from 1.

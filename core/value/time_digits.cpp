@@ -132,8 +132,11 @@ void parse_times(const Field* texts, Rows rows, TimeSpelling spelling, Time* tim
       times[row].null = !is_read && !parse_time(texts[row].text(), known, time, fits[row]);
     }
   };
-  any_ending || spelling.is_day_first ? take_all(spelling, any_ending)
-                                      : take_all({spelling.needs_clock}, false);
+  if (any_ending || spelling.is_day_first) {
+    take_all(spelling, any_ending);
+  } else {
+    take_all({.needs_clock = spelling.needs_clock, .first_year = spelling.first_year}, false);
+  }
 }
 
 }  // namespace mrclean

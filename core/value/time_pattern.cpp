@@ -26,6 +26,7 @@ constexpr auto conversions = std::to_array<Conversion>({
     {'k', 'H', ' ', 2}, {'I', 'I', '0', 2}, {'l', 'I', ' ', 2}, {'p', 'p', ' ', 0},
     {'P', 'P', ' ', 0}, {'M', 'M', '0', 2}, {'S', 'S', '0', 2}, {'f', 'f', '0', 6},
     {'N', 'f', '0', 9}, {'s', 's', ' ', 1}, {'z', 'z', ' ', 0}, {'Z', 'Z', ' ', 0},
+    {'q', 'q', '0', 1},
 });
 
 std::string_view expansion_of(char letter) {

@@ -9,7 +9,8 @@ namespace {
 // One text on its way through a pattern.
 class PatternMatch {
  public:
-  explicit PatternMatch(std::string_view text) : text_(text) {}
+  PatternMatch(std::string_view text, FirstYear first_year)
+      : text_(text), first_year_(first_year) {}
 
   // A space stands for any number of them, as in strptime.
   bool take_text(std::string_view literal) {
@@ -25,6 +26,7 @@ class PatternMatch {
     switch (directive.conversion) {
       case 'Y': return text_.take_number(4, 4, time_.year);
       case 'y': return take_short_year();
+      case 'q': return take_quarter();
       case 'm': return text_.take_number(1, 2, time_.month);
       case 'b':
       case 'B': return text_.take_name(month_names, time_.month);
@@ -67,7 +69,15 @@ class PatternMatch {
  private:
   bool take_short_year() {
     if (!text_.take_number(2, 2, time_.year)) return false;
-    time_.year += time_.year < 69 ? 2000 : 1900;  // as POSIX has it
+    complete_short_year(first_year_, time_);
+    return true;
+  }
+
+  // It stands for its first month, unless a month is given too.
+  bool take_quarter() {
+    uint8_t quarter = 0;
+    if (!text_.take_number(1, 1, quarter) || quarter < 1 || quarter > 4) return false;
+    if (time_.month == 1) time_.month = static_cast<uint8_t>(3 * quarter - 2);
     return true;
   }
 
@@ -92,16 +102,19 @@ class PatternMatch {
   bool take_zone_name() {
     CivilTime named;
     TimeCursor ahead = text_;
-    const bool is_known = ahead.take_offset(named) && !ahead.take_letters();
+    const bool is_known = ahead.take_offset(named) && ahead.take_letters().empty();
     if (is_known) text_ = ahead;
+    const std::string_view name = is_known ? "" : text_.take_letters();
     if (time_.zone != Zone::offset) {
       time_.zone = is_known ? Zone::offset : Zone::unknown;
       time_.offset = is_known ? named.offset : 0;
+      time_.zone_name = is_known ? 0 : hash_of_zone_name(name);
     }
-    return is_known || text_.take_letters();
+    return is_known || !name.empty();
   }
 
   TimeCursor text_;
+  FirstYear first_year_;
   bool is_unix_time_ = false;
   CivilTime time_;
   bool has_half_day_ = false;
@@ -126,8 +139,8 @@ TimeReader::TimeReader(std::string_view pattern) : directives_(parse_time_patter
   }
 }
 
-bool TimeReader::read(std::string_view text, CivilTime& out) const {
-  PatternMatch reading(text);
+bool TimeReader::read(std::string_view text, CivilTime& out, FirstYear first_year) const {
+  PatternMatch reading(text, first_year);
   for (const TimeDirective& directive : directives_) {
     if (!reading.take_text(directive.text) || !reading.take_conversion(directive)) {
       return false;

@@ -52,6 +52,7 @@ int64_t number_for(char conversion, const CivilTime& time) {
     case 'Y': return time.year;
     case 'C': return time.year / 100;
     case 'y': return time.year % 100;
+    case 'q': return (time.month + 2) / 3;
     case 'm': return time.month;
     case 'd': return time.day;
     case 'H': return time.hour;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
 
 #include "core/base/error.h"
 
@@ -17,21 +19,50 @@ bool is_zone_name(std::string_view name) {
          std::ranges::all_of(name, is_usual);
 }
 
+// A "slim" file ends its list of changes early, and leaves the rest to the rule on its last line.
+// cctz 2.3 goes on from the wrong offsets there. Such a file lists no change in its first part,
+// which is only for readers of 32-bit times.
+bool is_slim_with_rule(const std::string& path) {
+  constexpr size_t count_offset = 32;
+  constexpr std::string_view no_changes("\0\0\0\0", 4);
+  std::ifstream file(path, std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  if (bytes.size() < count_offset + no_changes.size() || !bytes.ends_with('\n')) return false;
+  const size_t last_line = bytes.rfind('\n', bytes.size() - 2);
+  return bytes.substr(count_offset, no_changes.size()) == no_changes &&
+         bytes.find(',', last_line) != bytes.npos;
+}
+
 }  // namespace
 
 TimeZone::TimeZone(const std::string& name) {
+  if (is_zone_name(name) && is_slim_with_rule(folder() + '/' + name)) {
+    throw usage_error(
+        "the time zone {} in {} is in the slim format, which could be misread by an hour. Set "
+        "TZDIR to a folder in the fat format, as Debian's tzdata and `zic -b fat` write it",
+        in_quotes(name), folder());
+  }
   if (!is_zone_name(name) || !cctz::load_time_zone(name, &zone_)) {
     throw usage_error(
-        "there is no time zone {} in {}; give a name such as \"Europe/Paris\" or \"UTC\"",
+        "there is no time zone {} in {}; give a name such as \"Europe/Paris\" or \"UTC\". Old "
+        "names "
+        "such as US/Eastern and CET may need the package tzdata-legacy",
         in_quotes(name), folder());
   }
   loaded().insert(name);
 }
 
-int64_t TimeZone::unix_seconds(const CivilTime& clock) const {
+TimeZone::Instant TimeZone::instant_of(const CivilTime& clock) const {
   const cctz::civil_second shown(clock.year, clock.month, clock.day, clock.hour, clock.minute,
                                  clock.second);
-  return zone_.lookup(shown).pre.time_since_epoch().count();
+  const cctz::time_zone::civil_lookup found = zone_.lookup(shown);
+  const int64_t first = found.pre.time_since_epoch().count();
+  if (found.kind != cctz::time_zone::civil_lookup::REPEATED) return {first};
+  const auto has_name = [&](cctz::time_point<cctz::seconds> pass) {
+    return hash_of_zone_name(zone_.lookup(pass).abbr) == clock.zone_name;
+  };
+  if (has_name(found.pre) == has_name(found.post)) return {first, true};
+  return {has_name(found.pre) ? first : found.post.time_since_epoch().count()};
 }
 
 // The library works out the whole date for each lookup, so its answer is kept for the day.
@@ -55,6 +86,7 @@ int32_t TimeZone::offset_at(int64_t unix_seconds) const {
 
 bool TimeZone::show(int64_t unix_seconds, CivilTime& out) const {
   out.zone = Zone::offset;
+  out.zone_name = 0;
   out.offset = offset_at(unix_seconds);
   return out.set_clock_seconds(unix_seconds + out.offset);
 }

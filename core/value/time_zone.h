@@ -16,12 +16,17 @@ namespace mrclean {
 // A zone of the system's database. Any number of threads may share one.
 class TimeZone {
  public:
-  // Throws a usage error if there is none of that name.
+  // Throws a usage error if there is none of that name, or its file cannot be relied on.
   explicit TimeZone(const std::string& name);
 
-  // The instant at which the zone's clocks show this. An hour that is repeated is taken as the
-  // first of the two, and one that is skipped by the offset before it.
-  int64_t unix_seconds(const CivilTime& clock) const;
+  struct Instant {
+    int64_t unix_seconds;
+    bool is_one_of_two = false;  // the first, as nothing chose between them
+  };
+
+  // When the zone's clocks show this. In an hour that is repeated, the name that the time was read
+  // with chooses. An hour that is skipped is taken by the offset before it.
+  Instant instant_of(const CivilTime& clock) const;
   // Sets all but the fraction. False if the instant is not within the years.
   bool show(int64_t unix_seconds, CivilTime& out) const;
 

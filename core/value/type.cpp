@@ -1,5 +1,6 @@
 #include "core/value/type.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/base/vector/kernels.h"
@@ -28,6 +29,7 @@ void Type::learn(bool holds_times, std::shared_ptr<const KeyTree> keys) {
 void Type::inherit(const Type& source) {
   if (kind_ != ValueType::field) return;
   learn(source.holds_times_ || source == ValueType::time, source.keys_);
+  learn(source.traits_);
 }
 
 void Type::inherit_place(const Type& parent, std::string_view path) {
@@ -38,6 +40,14 @@ void Type::inherit_place(const Type& parent, std::string_view path) {
 NumberStatus Type::read(const Field& field, Decimal& number) const {
   return (dialect_->groups_digits ? parse_number : parse_decimal)(field.text(),
                                                                   field.decimal_mark(), number);
+}
+
+// Of a number that fits both marks. 2,288 under a point and 48.137 under a comma would be whole
+// numbers, which only an option or the column's own values may make them.
+bool Type::is_mark_in_doubt(const Field& field) const {
+  const char mark = field.decimal_mark();
+  const bool is_settled = dialect_->is_mark_given || (mark == ',' && traits_.shows_comma);
+  return !is_settled && field.text().find(other_mark(mark)) != std::string_view::npos;
 }
 
 Fits Type::read(const Field* fields, Rows rows, Number* numbers) const {
@@ -71,35 +81,60 @@ Fits Type::read(const Field* fields, Rows rows, Number* numbers) const {
     const Fit fit = field.is_string()
                         ? fit_of_number(field.text(), field.decimal_mark(), !numbers[row].null)
                         : Fit::plain;
-    // A comma that could be either is in doubt only while nothing has settled the mark.
-    const bool is_settled = dialect_->is_mark_given || field.kind == FieldKind::comma_text;
-    if (fit != Fit::both || (!is_settled && field.text().find(',') != std::string_view::npos))
-      fits.count(fit, row);
+    if (fit != Fit::both || is_mark_in_doubt(field)) fits.count(fit, row);
   }
   return fits;
 }
 
-Fits Type::read(const Field* fields, Rows rows, Time* times) const {
-  Fits fits;
-  std::array<Row, most_rows> candidates;
-  size_t count = 0;
-  for (const Row row : rows) {
-    times[row].null = true;
-    if (is_null(fields[row])) continue;
-    ++fits.values;
-    candidates[count] = row;
-    count += may_be_time(fields[row].text());
-  }
-  if (count == 0) return fits;
+bool Type::is_guessed_day_first(const Field& field) const {
+  return field.kind == FieldKind::day_first_text ||
+         (field.kind == FieldKind::comma_text && dialect_->is_comma_day_first);
+}
 
+void Type::read_times(const Field* fields, Rows rows, bool is_guessed, Time* times,
+                      Fits& fits) const {
+  if (rows.empty()) return;
+  TimeSpelling spelling = dialect_->time_spelling();
+  spelling.is_day_first |= is_guessed;
+  spelling.is_order_guessed = is_guessed;
   std::array<Fit, most_rows> each;
-  parse_times(fields, {candidates.data(), count}, {.is_day_first = dialect_->is_day_first}, times,
-              each.data());
-  for (const Row row : std::span(candidates).first(count)) {
+  parse_times(fields, rows, spelling, times, each.data());
+  for (const Row row : is_guessed ? rows : Rows()) {
+    // A date with points is day-first by no guess.
+    const bool has_slash = holds_any(fields[row].text(), [](Lanes bytes) { return bytes == '/'; });
+    fits.day_first += has_slash && each[row] != Fit::plain;
+    fits.only_day_first += has_slash && each[row] == Fit::only_this;
+    if (each[row] == Fit::both) each[row] = Fit::plain;
+  }
+  for (const Row row : rows) {
     fits.readable += !times[row].null;
     fits.count(each[row], row);
+    fits.count_doubt(times[row], row);
     if (fields[row].kind == FieldKind::clock_text) times[row].value.zone = Zone::unknown;
   }
+}
+
+Fits Type::read(const Field* fields, Rows rows, Time* times) const {
+  Fits fits;
+  std::array<Row, most_rows> usual;
+  std::array<Row, most_rows> guessed;
+  size_t usual_count = 0;
+  size_t guessed_count = 0;
+  for (const Row row : rows) {
+    times[row].null = true;
+    const Field& field = fields[row];
+    if (is_null(field)) continue;
+    ++fits.values;
+    if (field.kind != FieldKind::text && is_guessed_day_first(field)) {
+      guessed[guessed_count] = row;
+      guessed_count += may_be_time(field.text());
+    } else {
+      usual[usual_count] = row;
+      usual_count += may_be_time(field.text());
+    }
+  }
+  read_times(fields, {usual.data(), usual_count}, false, times, fits);
+  read_times(fields, {guessed.data(), guessed_count}, true, times, fits);
   return fits;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/value/column_traits.h"
 #include "core/value/json_path.h"
 #include "core/value/nulls.h"
 #include "core/value/time.h"
@@ -16,7 +17,14 @@ struct Dialect {
   bool is_mark_given = false;
   bool groups_digits = true;
   bool is_day_first = false;
+  FirstYear first_year{};
+  // A field has room for one guess. Where the input's columns point both to a decimal comma and to
+  // the day first, a column that shows neither gets the comma, which then stands for both.
+  bool is_comma_day_first = false;
 
+  TimeSpelling time_spelling() const {
+    return {.is_day_first = is_day_first, .first_year = first_year};
+  }
   FieldKind text_kind() const {
     return decimal_mark == ',' ? FieldKind::comma_text : FieldKind::text;
   }
@@ -41,11 +49,14 @@ class Type {
   bool operator==(ValueType kind) const { return kind_ == kind; }
   const Dialect& dialect() const { return *dialect_; }
 
-  // What the first rows have shown of a column: that its text is of times, and the keys of its
-  // JSON, which are null if it has none.
+  // What the first rows have shown of a column: that its text is of times, the keys of its JSON,
+  // which are null if it has none, and how it spells its values.
   bool holds_times() const { return holds_times_; }
   const KeyTree* keys() const { return keys_.get(); }
+  const ColumnTraits& traits() const { return traits_; }
+  bool has_learnt() const { return holds_times_ || keys_ || traits_ != ColumnTraits(); }
   void learn(bool holds_times, std::shared_ptr<const KeyTree> keys);
+  void learn(const ColumnTraits& traits) { traits_ = traits; }
   // The one rule for a column that passes on the values of another, as a copy, a filled column, a
   // group's key or first() does: it keeps what is known of them.
   void inherit(const Type& source);
@@ -62,8 +73,13 @@ class Type {
   NumberStatus read(const Field& field, Decimal& number) const;
 
  private:
+  bool is_mark_in_doubt(const Field& field) const;
+  bool is_guessed_day_first(const Field& field) const;
+  void read_times(const Field* fields, Rows rows, bool is_guessed, Time* times, Fits& fits) const;
+
   ValueType kind_;
   bool holds_times_ = false;
+  ColumnTraits traits_;
   std::shared_ptr<const Dialect> dialect_;
   std::shared_ptr<const KeyTree> keys_;
 };

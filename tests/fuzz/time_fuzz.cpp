@@ -50,6 +50,7 @@ void fuzz(std::string_view input) {
   const std::string_view pattern = input.substr(std::min(text.size() + 1, input.size()));
   compare_parsers(text, {.needs_clock = true});
   compare_parsers(text, {.is_day_first = true});
+  compare_parsers(text, {.first_year = 1930});
   CivilTime time = compare_parsers(text, {});
   try {
     const TimeWriter writer(pattern);

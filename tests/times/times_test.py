@@ -1,12 +1,16 @@
-"""Compares times, offsets and zones with Python's datetime and zoneinfo, on seeded values."""
+"""Compares times, zones, hashes and decoding with Python's, on seeded values."""
 
+import calendar
 import csv
+import hashlib
+import hmac
 import io
 import random
 import subprocess
 import sys
 import unittest
 from datetime import UTC, datetime, timedelta, timezone
+from urllib.parse import quote_plus
 from zoneinfo import ZoneInfo
 
 MRCLEAN = sys.argv.pop(1)
@@ -54,6 +58,92 @@ def clocks_near_changes(zone):
     while (day := day + timedelta(days=1)).year < 2013:
         if zone.utcoffset(day) != zone.utcoffset(day + timedelta(days=1)):
             yield from (day + timedelta(minutes=15 * i) for i in range(-96, 192))
+
+
+SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+MONTHS = {"month": 1, "year": 12}
+
+
+def moved(time, count, unit):
+    if unit in SECONDS:
+        return time + timedelta(seconds=count * SECONDS[unit])
+    year, month = divmod(time.year * 12 + time.month - 1 + count * MONTHS[unit], 12)
+    return time.replace(year, month + 1, min(time.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def units_between(start, end, unit):
+    if unit in SECONDS:
+        whole = abs(end - start) // timedelta(seconds=SECONDS[unit])
+        return whole if end >= start else -whole
+    count, step = 0, 1 if end >= start else -1
+    while (end - moved(start, count + step, unit)) * step >= timedelta():
+        count += step
+    return count
+
+
+def times_near_month_ends(dice, count=400):
+    for time in random_times(dice, count):
+        first = time.replace(dice.randint(2019, 2021), day=1, hour=dice.choice([0, 23]), minute=0)
+        yield first.replace(second=0) + timedelta(days=dice.randint(-3, 1))
+
+
+class Arithmetic(unittest.TestCase):
+    def test_add_time(self):
+        dice = random.Random(5)
+        times = list(times_near_month_ends(dice))
+        for unit in SECONDS | MONTHS:
+            counts = [dice.randint(-99, 99) / 4 if unit in SECONDS else dice.randint(-30, 30) for _ in times]
+            cases = list(zip(times, counts, strict=True))
+            self.assertEqual(
+                computed(
+                    [f"{time.isoformat()}|{count}" for time, count in cases],
+                    f'add_time(split(t, "|", 1), split(t, "|", 2), "{unit}")',
+                ),
+                [written(moved(time, count, unit)) for time, count in cases],
+            )
+
+    def test_time_between(self):
+        dice = random.Random(6)
+        pairs = list(zip(times_near_month_ends(dice), times_near_month_ends(dice), strict=True))
+        pairs += [(start.replace(tzinfo=None), end.replace(tzinfo=None)) for start, end in pairs]
+        texts = [f"{start.isoformat()}|{end.isoformat()}" for start, end in pairs]
+        for unit in SECONDS | MONTHS:
+            self.assertEqual(
+                computed(texts, f'time_between(split(t, "|", 1), split(t, "|", 2), "{unit}")'),
+                [str(units_between(start, end, unit)) for start, end in pairs],
+            )
+
+    def test_quarters(self):
+        times = list(random_times(random.Random(7), 200))
+        quarters = [f"{time.year}Q{(time.month + 2) // 3}" for time in times]
+        self.assertEqual(computed(times, 'format_time(t, "%YQ%q")'), quarters)
+        self.assertEqual(
+            computed(quarters, 'format_time(time(t, "%YQ%q"), "%-m")'),
+            [str(time.month - (time.month - 1) % 3) for time in times],
+        )
+
+
+class Encodings(unittest.TestCase):
+    def setUp(self):
+        dice = random.Random(8)
+        self.texts = ["x" + "".join(dice.choices("ab+% /é北", k=size)) for size in range(200)]
+
+    def test_sha256(self):
+        data = [text.encode() for text in self.texts]
+        self.assertEqual(
+            computed(self.texts, "sha256(t)"), [hashlib.sha256(each).hexdigest() for each in data]
+        )
+        self.assertEqual(
+            computed(self.texts, 'sha256(t, "key")'),
+            [hmac.digest(b"key", each, "sha256").hex() for each in data],
+        )
+        self.assertEqual(
+            computed(self.texts, 'sha256("text", t)'),
+            [hmac.digest(each, b"text", "sha256").hex() for each in data],
+        )
+
+    def test_url_decode(self):
+        self.assertEqual(computed(map(quote_plus, self.texts), "url_decode(t)"), self.texts)
 
 
 class Times(unittest.TestCase):

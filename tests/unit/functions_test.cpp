@@ -79,6 +79,43 @@ TEST_CASE("the null words match as they are written") {
   CHECK(values("is_null(a)", "Na;na;Null;N/a") == "#false;#false;#false;#false");
 }
 
+TEST_CASE("plain text is looked for") {
+  const std::string_view rows = "a.b|.;a.b|a.;a.b|.b;ab|;|x";
+  CHECK(values("contains(a, b)", rows, "a|b") == "#true;#true;#true;#true;#false");
+  CHECK(values("starts_with(a, b)", rows, "a|b") == "#false;#true;#false;#true;#false");
+  CHECK(values("ends_with(a, b)", rows, "a|b") == "#false;#false;#true;#true;#false");
+}
+
+TEST_CASE("url_decode leaves what would be no UTF-8") {
+  CHECK(values("url_decode(a)", "caf%C3%a9+%2B;100%;%4;%-1;caf%E9+x;%2541") ==
+        "café +;100%;%4;%-1;caf%E9+x;%41");
+}
+
+TEST_CASE("json finds a place in a cell's text") {
+  CHECK(
+      values(R"(json(a, "b.0"))", R"( {"b" : [1.50, 2]} ;{"b":["\u00e9"]};{"b":[{"c": null}]})") ==
+      R"(#1.50;é;#{"c":null})");
+  CHECK(values(R"(json(a, "b"))", R"({"c":1};{"b":null};7;"b";;NULL)") == "~;~;~;~;~;~");
+  const std::string deep = std::string(300, '[') + std::string(300, ']');
+  for (const std::string& bad : {std::string(R"({"b":1)"), std::string(R"({"b":1} x)"),
+                                 std::string(R"({"\udc00":1})"), std::string("{}\0x", 4), deep})
+    CHECK_MESSAGE(values(R"(json(a, "b"))", bad) == "bad-json:a", bad);
+  CHECK(mistake_in(R"(json(a, "$.b"))").find("a.b") != std::string::npos);
+}
+
+TEST_CASE("sha256 leaves a null as it is") {
+  CHECK(values("len(sha256(a, a))", "x;;NA") == "#64;#0;#2");
+}
+
+TEST_CASE("a time cannot be moved by part of a month, or out of the years") {
+  CHECK(values(R"(add_time("2020-03-31", a, "month"))", "-1;0.5;1e5;1e30;") ==
+        "2020-02-29 00:00:00;out-of-range:a;out-of-range:a;out-of-range:a;~");
+  CHECK(values(R"(add_time("2020-03-31", a, "day"))", "-1e-30;1e7;1e390") ==
+        "2020-03-31 00:00:00;out-of-range:a;out-of-range:a");
+  CHECK(mistake_in(R"(add_time(a, 1.5, "year"))").find("must be whole") != std::string::npos);
+  CHECK(mistake_in(R"(time_between(a, a, "days"))").find("the units are") != std::string::npos);
+}
+
 TEST_CASE("amount finds the one number") {
   CHECK(values("amount(a)", "$1,299.00;12 kg;45%;USD 1 200;Rs.50;$.50;1e3;NA") ==
         "#1299;#12;#45;#1200;#50;#0.5;#1000;~");

@@ -13,9 +13,11 @@ namespace {
 using plan::Gathering;
 
 // A group orders its keys by their text alone. That will not do where the text's meaning depends on
-// the input that it came from.
+// the column and the input that it came from.
 bool can_order_by_text(Slot key, const Schema& schema) {
-  return schema.type_of(key).dialect().decimal_mark == '.';
+  const Type& type = schema.type_of(key);
+  return type != ValueType::field ||
+         (type.dialect().decimal_mark == '.' && schema.is_spelled_alike());
 }
 
 // Leaves the keys and the results as the only columns.
