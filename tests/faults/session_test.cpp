@@ -133,3 +133,8 @@ TEST_CASE("a run that spills on several threads") {
   Scene scene("-j2 --sort n --split-by key -o @out", 40'000, 4 << 20);
   CHECK(scene.fail_each({Call::read, Call::write}, 5) > 5);
 }
+
+TEST_CASE("a run that writes compressed partitions") {
+  Scene scene("--set k=key%2 --partition-by k,key --to csv.gz -o @out", 50, 16 << 20);
+  CHECK(scene.fail_each(all_calls) == 0);
+}
