@@ -102,7 +102,7 @@ TEST_CASE("discards are listed in input order, and those after a gathering follo
 TEST_CASE("a column of dates stays one through copies, fills, groups and windows") {
   check_transcript(R"(
     $ rows k,d a,12/30/2019 a, b,2/14/2020 >in.csv
-    $ mrclean run in.csv --set 'e=coalesce(trim(d), "2019-01-01")' --agg 'min(e)' --no-out-header
+    $ mrclean run in.csv --set 'e=coalesce(d, "2019-01-01")' --agg 'min(e)' --no-out-header
     2019-01-01 00:00:00
     $ mrclean run in.csv --set 'd=time(d)' --fill d=2030-01-01 --agg 'max(d)' --no-out-header
     2030-01-01 00:00:00

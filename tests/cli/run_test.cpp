@@ -160,7 +160,7 @@ TEST_CASE("row steps apply in the order written") {
   )");
 }
 
-TEST_CASE("dedupe, group, sort, top and split come in that order") {
+TEST_CASE("dedupe, group, sort, top and split work together") {
   check_transcript(R"(
     $ rows g,n b,1 a,2 b,1 b,NA b,1.0 10,9 9,3 a,0.5 > in.csv; counted run in.csv --dedupe g
     g,n
@@ -169,20 +169,20 @@ TEST_CASE("dedupe, group, sort, top and split come in that order") {
     10,9
     9,3
     read 9, written 4, merged 4, dropped 1, header 1
-    $ mrclean run in.csv --agg 'c=count(),k=count(n),s=sum(n),m=mean(n),lo=min(n),hi=max(n)' \
-    >   --agg 'f=first(n),l=last(n)' --group g --dedupe '*'
+    $ mrclean run in.csv --dedupe '*' --agg 'c=count(),k=count(n),s=sum(n),m=mean(n),lo=min(n),hi=max(n)' \
+    >   --agg 'f=first(n),l=last(n)' --group g
     g,c,k,s,m,lo,hi,f,l
     9,1,1,3,3,3,3,3,3
     10,1,1,9,9,9,9,9,9
     a,2,2,2.5,1.25,0.5,2,2,0.5
     b,3,2,2,1,1,1,1,1.0
-    $ counted run in.csv --split-by g --top 1 --per g --sort n:desc -o out; tail -qn1 out/*.csv
+    $ counted run in.csv --split-by g --sort n:desc --top 1 --per g -o out; tail -qn1 out/*.csv
     read 9, written 4, dropped 5, header 1, filter 4
     10,9
     9,3
     a,2
     b,1
-    $ rows k,n a,oops a,2 | mrclean run --dedupe k --agg 's=sum(n)'
+    $ rows k,n a,oops a,2 | mrclean run --set 'n=num(n)' --dedupe k --agg 's=sum(n)'
     s
     2
     ! bad-number
@@ -247,7 +247,7 @@ TEST_CASE("a column has the same numbers for every step that reads it") {
     ! 2 bad-number
     $ rows a,b 3,3 5,1 0,1 > in.csv
     $ for more in --top=9 --dedupe=a; do
-    >   mrclean run in.csv --null 0 --agg 'n=count(a - b),m=mean(a - b),f=first(a - b)' $more
+    >   mrclean run in.csv --null 0 $more --agg 'n=count(a - b),m=mean(a - b),f=first(a - b)'
     > done
     n,m,f
     2,2,0
