@@ -32,9 +32,11 @@ struct End {
 // The value that only a few lie beyond, as the other end would see it.
 double inner_value(Tail tail, uint64_t few) {
   uint64_t count = 0;
-  const auto inner =
-      std::ranges::find_if(tail, [&](const Entry& entry) { return (count += entry.count) > few; });
-  return -(inner == tail.end() ? tail.back() : *inner).value;
+  for (const Entry& entry : tail) {
+    count += entry.count;
+    if (count > few) return -entry.value;
+  }
+  return -tail.back().value;
 }
 
 // Such as 99, 9999 and 999.9.
@@ -43,19 +45,33 @@ bool is_nines(double size) {
   return size >= 9 && digits.find_first_not_of("9.") == digits.npos;
 }
 
+// Below counts that begin at 0, -1 must be far commoner than its neighbours. `tail` is the low one.
+bool is_minus_one_apart(Tail tail) {
+  constexpr size_t many_values = 10;
+  constexpr uint64_t heap_ratio = 5;
+  constexpr size_t few_values = 3;  // as -1 and 1 are for two classes
+  const double next = -tail[1].value;
+  if (next == 0)
+    return tail.size() > many_values &&
+           tail[0].count > heap_ratio * std::max(tail[1].count, tail[2].count);
+  return next > 1 || (next > 0 && tail.size() > few_values);
+}
+
 bool stands_for_no_number(Tail tail, double sign, double span) {
+  constexpr size_t several_values = 5;
+  constexpr size_t many_values = 10;
+  constexpr double far_ratio = 4;
   const double value = sign * tail[0].value;
   const double next = sign * tail[1].value;
   const double gap = tail[0].value - tail[1].value;
-  if (value == -1) {
-    const bool is_heaped =
-        next == 0 && tail.size() > 10 && tail[0].count > 5 * std::max(tail[1].count, tail[2].count);
-    return sign < 0 && (is_heaped || (next > 0 && (tail.size() > 3 || next > 1)));
-  }
+  if (value == -1) return sign < 0 && is_minus_one_apart(tail);
   if (!is_nines(std::abs(value))) return false;
   if (value < 0) return sign < 0 && (next >= 0 || (value <= -99 && gap >= span / 2));
-  return sign > 0 && value >= (tail.size() > 5 ? 99 : 999) &&
-         (value >= 4 * std::abs(next) || (value >= 999 && gap >= span && tail.size() > 10));
+
+  // Among a few values, 99 is likelier a price.
+  if (sign < 0 || value < (tail.size() > several_values ? 99 : 999)) return false;
+  return value >= far_ratio * std::abs(next) ||
+         (value >= 999 && gap >= span && tail.size() > many_values);
 }
 
 // Where calendars and programs begin or end.
@@ -70,25 +86,39 @@ bool stands_for_no_time(Tail tail, double sign, double span) {
          tail[0].value - tail[1].value > std::max(span / 2, 2 * 365 * day);
 }
 
-// How many entries lie beyond a gap that the tail below it cannot explain. A heavy tail, as of
-// amounts, has wide gaps: on a logarithmic scale the i-th is about 1/i of their common measure.
+// Whether the gap below the tail's first entry is more than the rest of the tail can explain. A
+// heavy tail, as of amounts, has wide gaps: on a logarithmic scale the i-th is about 1/i of their
+// common measure. That measure is taken from the `compared` next values.
+bool begins_with_gap(Tail tail, double origin, double compared) {
+  constexpr double least_ratio = 1.5;
+  constexpr double few_ranks = 10;
+  constexpr double ample_ranks = 20;
+  constexpr double measures_if_ample = 7;
+  constexpr double measures_otherwise = 9;
+  const auto distance = [&](size_t at) { return tail[at].value - origin; };
+  if (distance(1) <= 0 || distance(0) < least_ratio * distance(1)) return false;
+
+  double sum = 0;
+  double rank = 0;
+  for (size_t at = 1; at + 1 < tail.size() && rank < compared && distance(at + 1) > 0; ++at) {
+    rank += static_cast<double>(tail[at].count);
+    sum += rank * std::log(distance(at) / distance(at + 1));
+  }
+  const double gap = std::log(distance(0) / distance(1));
+  if (rank == 0 || (rank < few_ranks && gap <= 1)) return false;
+  return gap > (rank < ample_ranks ? measures_otherwise : measures_if_ample) * sum / rank;
+}
+
+// How many entries lie beyond the innermost such gap that only a few values lie beyond.
 size_t count_outliers(Tail tail, double origin, uint64_t few, uint64_t values) {
   constexpr size_t least_rest = 5;
   const double compared = std::clamp(static_cast<double>(values) / 5, 4.0, 30.0);
-  const auto distance = [&](size_t at) { return tail[at].value - origin; };
   size_t found = 0;
   uint64_t beyond = 0;
-  for (size_t i = 0; i + least_rest < tail.size() && (beyond += tail[i].count) <= few; ++i) {
-    if (distance(i + 1) <= 0 || distance(i) < 1.5 * distance(i + 1)) continue;
-    double measure = 0;
-    double rank = 0;
-    for (size_t at = i + 1; at + 1 < tail.size() && rank < compared && distance(at + 1) > 0; ++at) {
-      rank += static_cast<double>(tail[at].count);
-      measure += rank * std::log(distance(at) / distance(at + 1));
-    }
-    const double gap = std::log(distance(i) / distance(i + 1));
-    if (rank > 0 && gap > (rank < 20 ? 9 : 7) * measure / rank && (rank >= 10 || gap > 1))
-      found = i + 1;
+  for (size_t i = 0; i + least_rest < tail.size(); ++i) {
+    beyond += tail[i].count;
+    if (beyond > few) break;
+    if (begins_with_gap(tail.subspan(i), origin, compared)) found = i + 1;
   }
   return found;
 }

@@ -169,7 +169,7 @@ Data columns_of(const Report& report) {
 
 std::string title_of(std::span<const Input> inputs) {
   if (inputs.empty()) return "no input";
-  const std::string first = inputs[0].name == "-" ? "standard input" : shown(inputs[0].name);
+  std::string first = inputs[0].name == "-" ? "standard input" : shown(inputs[0].name);
   if (inputs.size() == 1) return first;
   return fmt::format("{} and {}", first, counted(inputs.size() - 1, "other file", "other files"));
 }

@@ -27,7 +27,13 @@ TABLES = {
     + f"30,{MARKUP},a\u202eb\n31,?,{LONG} \n",
     "wide": "".join(
         ",".join(cell(column) for column in range(1, 201)) + "\n"
-        for cell in ("q{}".format, str, "{}0".format, "{}1".format, lambda n: "5" if n % 10 else "?")
+        for cell in (
+            "q{}".format,
+            str,
+            "{}0".format,
+            "{}1".format,
+            lambda n: "5" if n % 10 else "?",
+        )
     ),
 }
 
@@ -95,7 +101,9 @@ class Page(unittest.TestCase):
     def test_each_page_fits_its_screen_and_needs_nothing_else(self):
         self.assertEqual(len(self.seen), 6)
         for name, page in self.seen.items():
-            self.assertEqual([page[key] for key in ("overflow", "active", "lost_links")], [0] * 3, name)
+            self.assertEqual(
+                [page[key] for key in ("overflow", "active", "lost_links")], [0] * 3, name
+            )
             self.assertEqual(page["sections"][:2], ["To look at", "Columns"], name)
 
     def test_values_are_shown_as_text(self):

@@ -87,7 +87,9 @@ class Findings(unittest.TestCase):
             (finding,) = (each for each in self.findings(as_csv(rows)) if each["kind"] == kind)
             self.assertEqual(finding["live"], live, finding)
             self.recipe.write_text(finding["step"])
-            after = csv.DictReader(io.StringIO(self.mrclean(as_csv(rows), "run", "-f", self.recipe)))
+            after = csv.DictReader(
+                io.StringIO(self.mrclean(as_csv(rows), "run", "-f", self.recipe))
+            )
             kept = {(row["id"], row[column]) for row in after}
             changed = [i for i, row in enumerate(rows) if (row["id"], row[column]) not in kept]
             self.assertEqual(changed, places, finding)
@@ -194,7 +196,12 @@ class Findings(unittest.TestCase):
 
     def test_no_line_changes_a_record_that_lacks_what_it_mends(self):
         names = sorted({column for _, column, *_ in DIRT} - {"id"})
-        others = [{"id": 601}, {"id": 602, "u": "none"}, {"id": 603, "u": {}}, {"id": 604, "u": None}]
+        others = [
+            {"id": 601},
+            {"id": 602, "u": "none"},
+            {"id": 603, "u": {}},
+            {"id": 604, "u": None},
+        ]
         others_text = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in others)
         for seed in range(4):
             dice = random.Random(seed)

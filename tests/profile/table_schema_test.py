@@ -66,12 +66,16 @@ class TableSchema(unittest.TestCase):
         for seed in range(6):
             dice = random.Random(seed)
             rows = clean_rows(dice, 600)
-            for _, column, spoil, count, _ in {each[1]: each for each in dice.sample(DIRT, 20)}.values():
+            for _, column, spoil, count, _ in {
+                each[1]: each for each in dice.sample(DIRT, 20)
+            }.values():
                 plant(dice, rows, column, spoil, count)
             self.schema_of(as_csv(rows, ",;"[seed % 2]))
 
     def test_json_and_awkward_names_pass(self):
-        records = '{"id":1,"u":{"a":1},"t":true,"m":1}\n{"id":2,"u":[1],"t":null,"m":"x"}\n{"id":3}\n'
+        records = (
+            '{"id":1,"u":{"a":1},"t":true,"m":1}\n{"id":2,"u":[1],"t":null,"m":"x"}\n{"id":3}\n'
+        )
         types = [field["type"] for field in self.schema_of(records)["fields"]]
         self.assertEqual(types, ["integer", "any", "boolean", "any"])
         self.schema_of(',x,y,"a`""b\nc"\n1,2,a,3\n4,5,b,6\n')
