@@ -104,10 +104,14 @@ std::span<const InputFormat> input_formats() { return formats; }
 
 const InputFormat& format_of(const ReadingOptions& options, const Head& head) {
   if (!options.from.empty()) return *std::ranges::find(formats, options.from, &InputFormat::name);
+  if (head.is_sheet) return any_table;
   const bool is_table = options.is_for_table();
-  if (const InputFormat* named = format_by_extension(head.name);
-      named && (named->is_table || !is_table))
-    return *named;
+  std::string_view name = head.name;
+  if (const std::string last = extension_of(name); is_compression(last)) {
+    name.remove_suffix(last.size());
+  }
+  const InputFormat* named = format_by_extension(name);
+  if (named != nullptr && (named->is_table || !is_table)) return *named;
   for (const InputFormat& format : formats) {
     if (!is_table && format.recognises != nullptr && format.recognises(head.text)) return format;
   }

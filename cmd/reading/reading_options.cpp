@@ -38,6 +38,7 @@ void ReadingOptions::add_options(Options& options) {
               [this](const Argument& count) { skip_last = parse_count(count.text, 0); });
   options.add("comment PREFIX", "drop the lines that begin so", syntax.comment);
   options.add("records a.b", "read the JSON array under this key", records);
+  options.add("sheet NAME", "read this sheet of an Excel workbook", sheet);
   options.add("pad", "fill a short row with empty fields", pads);
   options.add("trim", "remove the white space around fields", trim);
   add_syntax_options(options, syntax);

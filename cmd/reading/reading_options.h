@@ -22,6 +22,7 @@ struct ReadingOptions {
   std::optional<size_t> header_rows;
   std::optional<size_t> skip_below;
   std::string records;
+  std::string sheet;
   bool pads = false;
   bool trim = false;
   SyntaxOptions syntax;

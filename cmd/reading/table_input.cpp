@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cmd/reading/partitions.h"
 #include "core/data/names.h"
 #include "formats/delimited/column_kinds.h"
 #include "formats/delimited/layout.h"
@@ -11,8 +12,15 @@
 namespace mrclean {
 namespace {
 
-LayoutHints hints_from(const InputFormat& format, const ReadingOptions& options) {
-  return {.syntax = options.syntax,
+// A sheet's text is written by SheetLines, whatever the options say of other inputs.
+SyntaxOptions syntax_of(const Head& head, const ReadingOptions& options) {
+  if (!head.is_sheet) return options.syntax;
+  return {
+      .separator = ",", .quote = '"', .escapes = Escapes::all, .comment = options.syntax.comment};
+}
+
+LayoutHints hints_from(const InputFormat& format, const ReadingOptions& options, const Head& head) {
+  return {.syntax = syntax_of(head, options),
           .likely_separator = std::string(format.separator),
           .has_header = options.columns.empty() ? options.header : options.has_header(),
           .width = options.columns.size(),
@@ -73,9 +81,10 @@ std::vector<size_t> places_among(const std::vector<std::string>& own,
   return places;
 }
 
-void align_columns(std::string_view input, const std::vector<std::string>& own,
+void align_columns(const Head& head, const std::vector<std::string>& own,
                    const WantedColumns& wanted, TableLayout& layout,
                    std::vector<std::string>& notes) {
+  const std::string_view input = head.name;
   std::vector<std::string> others;
   const std::vector<size_t> places = places_among(own, wanted.first.columns.names, others);
   if (wanted.others == OtherColumns::break_schema) {
@@ -108,6 +117,7 @@ void align_columns(std::string_view input, const std::vector<std::string>& own,
           input, in_quotes(respelled->second), in_quotes(column.name));
     }
     layout.constants.push_back({column.slot, ""});
+    if (has_partition(head, column.name)) continue;
     notes.push_back(
         fmt::format("it has no column {}, which was left empty", in_quotes(column.name)));
   }
@@ -116,7 +126,7 @@ void align_columns(std::string_view input, const std::vector<std::string>& own,
 }  // namespace
 
 InputShape table_shape(const InputFormat& format, const ReadingOptions& options, const Head& head) {
-  const FoundLayout table = find_layout(head, hints_from(format, options));
+  const FoundLayout table = find_layout(head, hints_from(format, options, head));
   InputColumns columns{names_in(table, options)};
   if (options.columns.empty()) columns.other_names = table.other_header;
   for (size_t i = 0; i < table.holds_times.size(); ++i) {
@@ -136,13 +146,13 @@ InputShape table_shape(const InputFormat& format, const ReadingOptions& options,
 
 std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOptions& options,
                                     const Head& head, const WantedColumns& wanted) {
-  FoundLayout table = layout_like(wanted.first, hints_from(format, options), head);
+  FoundLayout table = layout_like(wanted.first, hints_from(format, options, head), head);
   TableLayout layout;
   layout.syntax = table.syntax;
   layout.width = std::max<size_t>(table.width, 1);
   if (options.has_remainder) layout.extra = TableLayout::Extra::remainder;
   layout.most_spare = table.spare;
-  layout.pads = options.pads;
+  layout.pads = options.pads || head.is_sheet;
   layout.style = options.field_style();
   if (table.decimal_mark == ',') layout.style.kind = FieldKind::comma_text;
   if (table.width > 1 || table.is_header_directive) layout.header = table.header_rows;
@@ -161,8 +171,8 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
   if (goes_by_position && options.has_header() && !wanted.first.lacks_header)
     table.notes = {"it has no header, so its columns were taken for those of the first input"};
   if (table.width > 0)
-    align_columns(head.name, goes_by_position ? first_names : names_in(table, options), wanted,
-                  layout, table.notes);
+    align_columns(head, goes_by_position ? first_names : names_in(table, options), wanted, layout,
+                  table.notes);
   if (wanted.unknown_members != no_slot) layout.constants.push_back({wanted.unknown_members, ""});
   for (const InputPlace& place : wanted.places) layout.constants.push_back({place.slot, ""});
 

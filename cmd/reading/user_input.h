@@ -31,9 +31,13 @@ class UserInput final : public Format {
   std::unique_ptr<Decoder> open(const Head& head) const override;
 
  private:
+  void find_shape(InputSet& inputs);
+
   ReadingOptions options_;
   InputShape shape_;
+  size_t own_column_count_ = 0;  // the shape's further columns are given by Hive's folders
   WantedColumns wanted_;
+  WantedColumns wanted_of_files_;  // without those further columns
   bool needs_header_ = false;
 };
 

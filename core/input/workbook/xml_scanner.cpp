@@ -82,13 +82,13 @@ const char* XmlScanner::take_start_tag(const char* at) {
     if (at == nullptr) return nullptr;
     ++attribute_count;
   }
-  events_.push_back({name.local, attribute_count, Event::Kind::start});
+  add(Event::Kind::start, name.local, attribute_count);
   if (at[0] == '>') {
     open_.push_back(name);
     return at + 1;
   }
   if (at[0] != '/' || at[1] != '>') return nullptr;
-  events_.push_back({name.local, 0, Event::Kind::end});
+  add(Event::Kind::end, name.local);
   return at + 2;
 }
 
@@ -102,7 +102,7 @@ const char* XmlScanner::take_end_tag(const char* at) {
   }
   if (*at != '>') return nullptr;
   open_.pop_back();
-  events_.push_back({name.local, 0, Event::Kind::end});
+  add(Event::Kind::end, name.local);
   return at + 1;
 }
 

@@ -70,7 +70,14 @@ class XmlScanner {
   const char* take_text(const char* at);
   const char* take_reference(const char* at);
 
-  void add_text(std::string_view text) { events_.push_back({text, 0, Event::Kind::text}); }
+  // It is written in place. To copy one that was just built stalls the processor.
+  void add(Event::Kind kind, std::string_view text, uint32_t attribute_count = 0) {
+    Event& event = events_.emplace_back();
+    event.text = text;
+    event.attribute_count = attribute_count;
+    event.kind = kind;
+  }
+  void add_text(std::string_view text) { add(Event::Kind::text, text); }
   void replay(XmlHandler& handler) const;
 
   struct Name {
