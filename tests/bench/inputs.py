@@ -5,8 +5,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from packing import PACKERS
 
 
 def _quote_fields(separator: bytes) -> Callable[[bytes], bytes]:
@@ -34,6 +36,7 @@ class Input:
     rewrite: str = ""
     gzip_files: int = 0  # one is a file, more are a folder
     lines: int = 0  # keep only this many
+    packing: str = ""  # one of PACKERS
 
     @property
     def name(self) -> str:
@@ -41,7 +44,7 @@ class Input:
         counts = {"cities": self.cities, "gzip": self.gzip_files, "lines": self.lines}
         parts = [self.kind, size, f"seed{self.seed}", self.rewrite]
         parts += [f"{name}{count}" for name, count in counts.items() if count]
-        return "-".join(filter(None, parts))
+        return "-".join(filter(None, [*parts, self.packing]))
 
 
 CUSTOMERS = Input("customers", 15_000_000, 1)
@@ -65,6 +68,9 @@ class Store:
         return path
 
     def _write(self, wanted: Input, path: Path) -> None:
+        if wanted.packing:
+            PACKERS[wanted.packing](self.path(replace(wanted, packing="")), path)
+            return
         if wanted.gzip_files > 1:
             path.mkdir()
             for number, lines in enumerate(self._blocks(wanted, wanted.gzip_files)):

@@ -19,6 +19,8 @@ class Job:
     slow_peers: Mapping[str, Command] = field(default_factory=dict)
     gzip_files: int = 0
     is_everyday: bool = False  # so its input has half the size
+    packing: str = ""  # of the input
+    share: float = 1  # of the size, for an input that is slow to make
 
 
 def mrclean(arguments: str) -> Command:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import awkward
 from everyday import EVERYDAY
+from files import FILE_JOBS
 from inputs import Input
 from jobs import CLASSIC, PEERS, mrclean
 from race import Command, Result, Track
 
-JOBS = CLASSIC | EVERYDAY
+JOBS = CLASSIC | EVERYDAY | FILE_JOBS
 TASKS = ("bike", "weather", "lines", "ncdc", "phone")
 MB = 10**6
 Row = Sequence[str]
@@ -59,8 +60,8 @@ def _peer_rows(plan: Plan, name: str) -> Iterator[Row]:
     if plan.peers:
         commands |= job.peers
         commands |= job.slow_peers if plan.slow_peers else {}
-    size = plan.size // 2 if job.is_everyday else plan.size
-    source = Input(job.kind, size, plan.seed, gzip_files=job.gzip_files)
+    size = plan.size // 2 if job.is_everyday else round(plan.size * job.share)
+    source = Input(job.kind, size, plan.seed, gzip_files=job.gzip_files, packing=job.packing)
     results = plan.track.race(name, {tool: (command, source) for tool, command in commands.items()})
     costs = [_cost(results[tool]) if tool in results else "" for tool in ("mrclean", *PEERS)]
     ours = results.pop("mrclean")
