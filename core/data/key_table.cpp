@@ -4,6 +4,8 @@
 #include <xxhash.h>
 
 #include <array>
+#include <bit>
+#include <cassert>
 
 #include "core/base/error.h"
 #include "core/base/pages.h"
@@ -23,18 +25,20 @@ uint64_t hash_of(std::string_view key) {
   return XXH3_64bits(words.data(), sizeof words);
 }
 
+void KeyTable::reserve(size_t count, size_t bytes) {
+  assert(size_ == 0);
+  constexpr size_t entry_overhead = sizeof(uint32_t) + alignof(uint64_t);
+  cell_bytes_ = Bytes::zeros(std::bit_ceil(2 * count + 2) * sizeof(Cell));
+  entries_.reserve(bytes + count * entry_overhead);
+  reserved_count_ = count;
+}
+
 void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const {
   if (footprint() < size_t{512} << 10) return;
-  for (const Row row : rows) prefetch_near(&cells()[home(check_of(keys[row].hash))]);
+  for (const Row row : rows) prefetch_cell(keys[row].hash);
   // Finding the entries costs more, so it pays only later.
   if (footprint() < size_t{2} << 20) return;
-  for (const Row row : rows) {
-    const uint32_t check = check_of(keys[row].hash);
-    const size_t at = home(check);
-    const Cell cell = cells()[cells()[at].check == check ? at : home(at + 1)];
-    const char* entry = entries_.data() + (cell.check == check ? cell.offset : 0);
-    for (size_t offset = 0; offset < value_size + 64; offset += 64) prefetch_near(entry + offset);
-  }
+  for (const Row row : rows) prefetch_entry(keys[row].hash, value_size);
 }
 
 [[gnu::flatten]] std::span<HashedKey> hash_columns(Batch& batch, std::span<const Slot> slots) {
@@ -96,8 +100,8 @@ KeyTable::Handle KeyTable::add(size_t at, const HashedKey& added, std::string_vi
   copy_padded(store(entries_.data() + offset, static_cast<uint32_t>(added.key.size())), added.key);
   value.copy(entries_.data() + handle, value.size());
   cells()[at] = {check_of(added.hash), static_cast<uint32_t>(offset)};
-  // While it is small, room is cheaper than a second probe.
-  if (++size_ * (cells().size() < 8192 ? 12 : 3) > cells().size()) grow();
+  ++size_;
+  if (size_ > reserved_count_ && size_ * cells_for_each_key() > cells().size()) grow();
   return handle;
 }
 

@@ -43,9 +43,23 @@ class KeyTable {
   // A table that turns out large sets addresses aside for `most_bytes`, and so need not move.
   explicit KeyTable(size_t most_bytes = 0) : most_bytes_(most_bytes) {}
 
+  // For an empty table: makes room for so many keys, which with their values take about `bytes`.
+  void reserve(size_t count, size_t bytes);
+
   // Asks memory for what these keys will need, where the table has outgrown the cache. `keys` is
   // indexed by Row.
   void prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const;
+  // The same for one key. The cell must have come before the entry can be asked for.
+  void prefetch_cell(uint64_t hash) const { prefetch_near(&cells()[home(check_of(hash))]); }
+  void prefetch_entry(uint64_t hash, size_t value_size) const {
+    constexpr size_t cache_line = 64;
+    const uint32_t check = check_of(hash);
+    const size_t at = home(check);
+    const Cell cell = cells()[cells()[at].check == check ? at : home(at + 1)];
+    const char* entry = entries_.data() + (cell.check == check ? cell.offset : 0);
+    for (size_t offset = 0; offset < value_size + cache_line; offset += cache_line)
+      prefetch_near(entry + offset);
+  }
   Handle find(const HashedKey& wanted) const { return value_of(cells()[search(wanted)], wanted); }
   // A key that is not there yet gets `value`.
   Handle find_or_add(const HashedKey& wanted, std::string_view value) {
@@ -55,14 +69,22 @@ class KeyTable {
   char* value(Handle handle) { return entries_.data() + handle; }
   const char* value(Handle handle) const { return entries_.data() + handle; }
 
-  // Calls `visit(key, value)` in the order of adding, where all values have one size.
+  // Calls `visit(key, value)` in the order of adding. It must return the size of the value.
   template <typename Visit>
-  void for_each(size_t value_size, Visit visit) {
+  void for_each_entry(Visit visit) {
     for (size_t offset = 0; offset < entries_.size();) {
       const std::string_view key = key_at(offset);
-      offset = value_offset(offset, key);
-      visit(key, value(static_cast<Handle>(std::exchange(offset, offset + value_size))));
+      const Handle handle = value_offset(offset, key);
+      offset = handle + visit(key, value(handle));
     }
+  }
+  // The same where all values have one size.
+  template <typename Visit>
+  void for_each(size_t value_size, Visit visit) {
+    for_each_entry([&](std::string_view key, char* value) {
+      visit(key, value);
+      return value_size;
+    });
   }
 
   size_t size() const { return size_; }
@@ -74,6 +96,8 @@ class KeyTable {
     uint32_t offset;
   };
 
+  // While it is small, room is cheaper than a second probe.
+  size_t cells_for_each_key() const { return cells().size() < 8192 ? 12 : 3; }
   static uint32_t check_of(uint64_t hash) { return static_cast<uint32_t>(hash) | 1U << 31; }
   static Handle value_offset(size_t offset, std::string_view key) {
     return static_cast<Handle>((offset + sizeof(uint32_t) + key.size() + 7) / 8 * 8);
@@ -102,6 +126,7 @@ class KeyTable {
   Bytes cell_bytes_ = Bytes::zeros(64 * sizeof(Cell));
   Bytes entries_;
   size_t size_ = 0;
+  size_t reserved_count_ = 0;
 };
 
 }  // namespace mrclean

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "core/base/varint.h"
 #include "core/data/batch.h"
 
 namespace mrclean {
@@ -30,6 +31,29 @@ inline Field unpack_field(const char*& in) {
   uint32_t size = lead & long_field;
   if (size == long_field) size = load<uint32_t>(std::exchange(in, in + sizeof size));
   return Field({std::exchange(in, in + size), size}, static_cast<FieldKind>(lead >> 5));
+}
+
+// A number is a varint of its scale, with a bit for its sign and one that says that it is not null.
+// The two words of its magnitude follow, as varints too.
+inline constexpr size_t longest_packed_number = 3 * longest_varint;
+
+inline char* pack_number(char* out, const Number& number) {
+  if (number.null) return store(out, '\0');
+  const auto magnitude = static_cast<Uint128>(abs(number.value).mantissa);
+  const uint64_t scale = static_cast<uint16_t>(number.value.scale);
+  out = write_varint(out, scale << 2 | uint64_t{number.value.mantissa < 0} << 1 | 1);
+  out = write_varint(out, static_cast<uint64_t>(magnitude));
+  return write_varint(out, static_cast<uint64_t>(magnitude >> 64));
+}
+
+// Moves `in` past the number.
+inline Number unpack_number(const char*& in) {
+  const uint64_t head = read_varint(in);
+  if (head == 0) return {};
+  const uint64_t low = read_varint(in);
+  const auto magnitude = static_cast<Int128>(Uint128{read_varint(in)} << 64 | low);
+  const bool is_negative = (head & 2) != 0;
+  return {{is_negative ? -magnitude : magnitude, static_cast<int16_t>(head >> 2)}, false};
 }
 
 // Some of a batch's columns, ready to be packed row by row.

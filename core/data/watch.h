@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -55,10 +56,20 @@ struct Rule {
   Event broken;
 };
 
+// The rows that have no match in the table of a join.
+struct Unmatched {
+  std::string table;
+  Event rows;
+  bool are_wanted;  // so they are worth a note only if the first nearly has a match
+  // Given the key of such a row: one of the table's that differs only in how it is written.
+  std::function<std::optional<std::string>(std::string_view)> near_match;
+};
+
 // What a job counts besides its rows, to be judged when the counts are in.
 struct Watch {
   std::deque<Reading> readings;
   std::vector<Rule> rules;
+  std::vector<Unmatched> joins;
   std::vector<SpacedKey> keys;
   std::vector<NestedName> nested_names;
   std::vector<CodeColumn> codes;
