@@ -35,6 +35,15 @@ std::string explain_input(const UserInput& input, InputSet& inputs) {
   for (const std::string& name : shape.columns.holding_times)
     times.push_back(expr::quoted_name(name));
   if (!times.empty()) text += message("   times: {}\n", join(times, ", "));
+  for (const auto& [kind, label] : {std::pair(FieldKind::day_first_text, "day first"),
+                                    std::pair(FieldKind::comma_text, "decimal comma")}) {
+    std::vector<std::string> names;
+    for (const auto& [name, traits] : shape.columns.traits) {
+      if (traits.kind == kind && (traits.has_slashed_dates || traits.shows_comma))
+        names.push_back(expr::quoted_name(name));
+    }
+    if (!names.empty()) text += message("   {}: {}\n", label, join(names, ", "));
+  }
   for (const std::string& note : decoder->notes) text += message("   note: {}\n", note);
   return text;
 }

@@ -49,6 +49,12 @@ std::string Ledger::summary(const Tally& total) const {
         unmatched.count == 1 ? "1 row has" : fmt::format("{} rows have", unmatched.count),
         first_of(unmatched));
   }
+  if (const uint64_t unchosen = total.event(events::repeated_hour).count; unchosen > 0) {
+    text += fmt::format(
+        "\n  note: {} in an hour that the clocks repeat, with no zone's name to choose by, so "
+        "in_zone took the first pass.",
+        unchosen == 1 ? "1 time lies" : fmt::format("{} times lie", unchosen));
+  }
   for (const Reason reason : {Reason::bad_encoding, Reason::bad_time, Reason::bad_number}) {
     if (total[reason].count == 0 || refusal(total)) continue;
     const std::string advice = misreadings_.advice_on(reason, total[reason].sample);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/characters.h"
+#include "core/data/advice.h"
 #include "core/value/number_text.h"
 
 namespace mrclean {
@@ -138,12 +139,8 @@ std::string advice_on_open_mark(bool has_comma) {
 
 std::string advice_on_value(Reason reason, const std::string& value, const Plan& plan) {
   const Dialect& dialect = plan.dialect;
-  if (value.find('\0') != std::string::npos) {
-    return "The text has NUL bytes. If it is UTF-16, give --encoding utf-16le or utf-16be.";
-  }
-  if (reason == Reason::bad_encoding) {
-    return "The text is not UTF-8. Name its encoding, such as --encoding gb18030 or windows-1252.";
-  }
+  if (value.find('\0') != std::string::npos) return std::string(utf16_advice);
+  if (reason == Reason::bad_encoding) return std::string(encoding_advice);
   if (reason == Reason::bad_number &&
       is_number(value, '.', dialect) != is_number(value, ',', dialect))
     return advice_on_mark(value, plan);

@@ -5,7 +5,6 @@
 
 #include "core/base/error.h"
 #include "core/data/advice.h"
-#include "core/value/amount.h"
 #include "core/value/number_text.h"
 #include "formats/delimited/column_kinds.h"
 #include "formats/delimited/field_directive.h"
@@ -89,55 +88,26 @@ void settle_width(Records rows, const LayoutHints& hints, FoundLayout& layout) {
       "most rows end in empty fields past the last column, which were ignored");
 }
 
-// For each way in which a number may fit the two marks, a field that does so, if there is one.
-struct MarkEvidence {
-  std::string_view pointed;
-  std::string_view with_comma;
-  std::string_view either;
-
-  void add(std::string_view number, std::string_view field) {
-    Decimal unused;
-    const Fit fit =
-        fit_of_number(number, '.', parse_number(number, '.', unused) == NumberStatus::ok);
-    if (fit == Fit::only_this) pointed = field;
-    if (fit == Fit::only_other) with_comma = field;
-    if (fit == Fit::both && number.find(',') == number.npos) either = field;
-  }
-};
-
-// Amounts such as 12,50 € count only where the bare numbers leave it open.
-MarkEvidence find_mark_evidence(Records rows, const Nulls& nulls) {
-  MarkEvidence found;
-  for (const Record& row : rows) {
-    for (const std::string_view field : row.fields) found.add(field, field);
-  }
-  if (!found.pointed.empty() || !found.with_comma.empty()) return found;
-  for (const Record& row : rows) {
-    for (const std::string_view field : row.fields) {
-      if (field.find_first_of(".,") != field.npos && kind_of_cell(field, nulls) == CellKind::figure)
-        found.add(find_amount(field).number, field);
-    }
-  }
-  return found;
+CommaGuess comma_guess_for(const LayoutHints& hints, const FoundLayout& layout) {
+  if (layout.syntax.separator == ";") return CommaGuess::whole_input;
+  // One column shows no separator, and may well have been written for commas.
+  const bool may_be_commas = layout.width == 1 && hints.syntax.separator.empty();
+  return may_be_commas || layout.syntax.separator == "," ? CommaGuess::never
+                                                         : CommaGuess::own_column;
 }
 
-void settle_decimal_mark(Records rows, const LayoutHints& hints, FoundLayout& layout) {
-  if (hints.dialect.is_mark_given || layout.syntax.separator != ";") return;
-  const auto [pointed, with_comma, either] = find_mark_evidence(rows, hints.dialect.nulls);
-  if (!pointed.empty()) return;
-  if (with_comma.empty() && hints.likely_decimal_mark == ',') {
-    layout.decimal_mark = ',';
-  } else if (!with_comma.empty()) {
-    layout.decimal_mark = ',';
-    layout.note_on_numbers = fmt::format(
-        "the decimal mark was taken to be the comma, as in {}. If not, give --decimal-point.",
-        in_quotes(with_comma));
-  } else if (!either.empty()) {
-    layout.note_on_numbers = fmt::format(
-        "the point in {} was taken for a decimal mark. If it parts thousands, give "
-        "--decimal-comma.",
-        in_quotes(either));
+Spellings find_spellings(Records rows, const LayoutHints& hints, const FoundLayout& layout) {
+  std::vector<ColumnEvidence> columns(layout.width);
+  for (const Record& row : rows) {
+    // The fields of a row that will be rejected may be in the wrong columns.
+    const bool is_short = width_of(row) < layout.width && !hints.pads && !hints.has_remainder;
+    if (is_short || (row.filled > layout.width && !hints.has_remainder)) continue;
+    for (size_t column = 0; column < std::min(width_of(row), layout.width); ++column)
+      columns[column].add(row.fields[column], hints.dialect.nulls);
   }
+  UsualSpelling likely = hints.likely_spelling;
+  likely.has_comma |= hints.likely_decimal_mark == ',';
+  return settle_spellings(columns, hints.dialect, comma_guess_for(hints, layout), likely);
 }
 
 void note_what_options_would_mend(Records rows, const LayoutHints& hints, FoundLayout& layout) {
@@ -244,7 +214,9 @@ void settle_columns(Records rows, const LayoutHints& hints, FoundLayout& layout)
   settle_width(rows, hints, layout);
   for (std::vector<std::string>& row : layout.header_rows)
     row.resize(std::min(row.size(), layout.header.size()));
-  settle_decimal_mark(rows, hints, layout);
+  layout.spellings = find_spellings(rows, hints, layout);
+  if (layout.spellings.usual.has_comma) layout.decimal_mark = ',';
+  if (layout.syntax.separator == ";") layout.note_on_numbers = layout.spellings.note_on_numbers;
   if (!layout.is_header_directive) note_what_options_would_mend(rows, hints, layout);
   const ColumnKinds kinds(rows, layout.width + layout.spare, hints.dialect.nulls);
   for (size_t column = 0; column < layout.width; ++column)

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/value/column_evidence.h"
 #include "formats/delimited/repeated_header.h"
 #include "formats/delimited/sample.h"
 
@@ -26,6 +27,7 @@ struct LayoutHints {
   bool is_later_input = false;         // so it may go on where an earlier one ends
   Dialect dialect{};
   char likely_decimal_mark = '.';
+  UsualSpelling likely_spelling{};
 };
 
 // The user's own table, as its first rows show it.
@@ -42,9 +44,10 @@ struct FoundLayout {
   // The first row, if it was taken for something other than the header.
   std::vector<std::string> other_header;
   std::vector<bool> holds_times;  // for each column
+  Spellings spellings;
   std::optional<char> decimal_mark;
+  std::string note_on_numbers;
   std::vector<std::string> notes;  // on all that is not obvious
-  std::string note_on_numbers;     // for a job that reads some
 };
 
 // Throws where two layouts fit, or the header cannot be one.

@@ -23,7 +23,8 @@ class ChunkReading {
       : layout_(layout), header_(header), rest_(text), batch_(batch), flush_(flush) {
     record_.most_cells = layout.width + 64;  // a header in other words may be a little wider
     for (const auto& pick : layout.picks)
-      targets_.push_back({pick.column, batch.column(pick.slot)});
+      targets_.push_back(
+          {pick.column, batch.column(pick.slot), pick.kind.value_or(layout.style.kind)});
   }
 
   uint32_t read_all() {
@@ -53,6 +54,7 @@ class ChunkReading {
   struct Target {
     size_t column;
     Field* fields;
+    FieldKind kind;
   };
 
   static std::string_view indexed_field(const char* base, const Offset* end) {
@@ -69,11 +71,12 @@ class ChunkReading {
   void fill_columns(const char* base, std::span<const Offset* const> rows,
                     bool has_doubled_quotes) {
     // Copies, which the stores below cannot be taken to change.
-    const FieldStyle style = indexed_style_;
+    const Trim trim = indexed_style_.trim;
     const int quote = quote_;
     const size_t count = rows.size();
     for (const Target target : targets_) {
       const std::span fields(target.fields + batch_.size() - count, count);
+      const FieldStyle style{trim, target.kind};
       size_t quoted = 0;
 #pragma GCC unroll 4
       for (size_t i = 0; i < count; ++i) {
@@ -300,7 +303,8 @@ class ChunkReading {
     }
     for (const Target& target : targets_) {
       Field& field = target.fields[batch_.size()];
-      field = target.column < record_.count ? style_(record_[target.column]) : Field();
+      const FieldStyle style{style_.trim, target.kind};
+      field = target.column < record_.count ? style(record_[target.column]) : Field();
       if (target.column < record_.count && is_null_mark(record_.cells[target.column]))
         field.kind = FieldKind::null;
     }

@@ -23,6 +23,7 @@ struct TableLayout {
   struct Pick {
     size_t column;
     Slot slot;
+    std::optional<FieldKind> kind{};  // if it is not the style's
   };
   // For a slot that this input has no column for. Empty text is an absent field.
   struct Constant {

@@ -11,13 +11,47 @@ constexpr size_t npos = std::string_view::npos;
 
 using Result = ObjectParser::Result;
 
-class LinesDecoder final : public Decoder {
+// Gives some columns their own kinds, a batch at a time, so that the usual input pays nothing.
+class JsonDecoder : public Decoder {
  public:
-  explicit LinesDecoder(JsonLayout layout) : layout_(std::move(layout)) {
+  JsonDecoder(JsonLayout layout, std::vector<OwnKind> kinds)
+      : layout_(std::move(layout)), kinds_(std::move(kinds)) {}
+
+  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const final {
+    if (kinds_.empty()) return read(chunk, batch, flush);
+    const uint64_t lines = read(chunk, batch, [&] {
+      set_kinds(batch);
+      flush();
+    });
+    set_kinds(batch);
+    return lines;
+  }
+
+  // As decode(), but with the kinds of the layout's style.
+  virtual uint64_t read(const Chunk& chunk, Batch& batch, const Flush& flush) const = 0;
+
+ protected:
+  JsonLayout layout_;
+
+ private:
+  void set_kinds(Batch& batch) const {
+    for (const auto& [slot, kind] : kinds_) {
+      for (Field& field : std::span(batch.column(slot), batch.size()))
+        field.kind = field.is_string() ? kind : field.kind;
+    }
+  }
+
+  std::vector<OwnKind> kinds_;
+};
+
+class LinesDecoder final : public JsonDecoder {
+ public:
+  LinesDecoder(JsonLayout layout, std::vector<OwnKind> kinds)
+      : JsonDecoder(std::move(layout), std::move(kinds)) {
     comment = layout_.options.comment;
   }
 
-  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
+  uint64_t read(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     ObjectReader reader(layout_, chunk.text, batch);
     return decode_lines(chunk, comment, batch, flush, [&](std::string_view& line, uint32_t number) {
       // Files that were joined bring their byte-order marks along.
@@ -35,9 +69,6 @@ class LinesDecoder final : public Decoder {
       return Reason::none;
     });
   }
-
- private:
-  JsonLayout layout_;
 };
 
 // The reading of one chunk whose records are not lines. Each is numbered by its first line.
@@ -86,9 +117,9 @@ class RecordReading {
   bool all_utf8_;
 };
 
-class RecordDecoder : public Decoder {
+class RecordDecoder : public JsonDecoder {
  public:
-  explicit RecordDecoder(JsonLayout layout) : layout_(std::move(layout)) {}
+  using JsonDecoder::JsonDecoder;
 
   size_t sure_record_start(std::string_view /*text*/, bool /*begins_at_record*/) const final {
     return npos;
@@ -96,16 +127,13 @@ class RecordDecoder : public Decoder {
   size_t start_of_last_record(std::string_view /*text*/) const final {
     throw usage_error("--skip-last needs JSON of one object a line");
   }
-
- protected:
-  JsonLayout layout_;
 };
 
 // Chunks are cut after the comma that follows an element.
 class ArrayDecoder final : public RecordDecoder {
  public:
-  ArrayDecoder(JsonLayout layout, ArrayStart start)
-      : RecordDecoder(std::move(layout)), start_(start) {}
+  ArrayDecoder(JsonLayout layout, std::vector<OwnKind> kinds, ArrayStart start)
+      : RecordDecoder(std::move(layout), std::move(kinds)), start_(start) {}
 
   size_t whole_records(std::string_view text, bool first) const override {
     const size_t start = first ? start_.offset : 0;
@@ -117,7 +145,7 @@ class ArrayDecoder final : public RecordDecoder {
     return size;
   }
 
-  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
+  uint64_t read(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     RecordReading reading(layout_, chunk.text, batch, flush);
     const std::string_view text = chunk.text.substr(chunk.first ? start_.offset : 0);
     JsonWalker walker(text);
@@ -164,7 +192,7 @@ class SequenceDecoder final : public RecordDecoder {
     return size;
   }
 
-  uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
+  uint64_t read(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     RecordReading reading(layout_, chunk.text, batch, flush);
     JsonWalker walker(chunk.text);
     for (size_t start = 0, end = 0; end != npos; start = end) {
@@ -184,9 +212,9 @@ std::unique_ptr<Decoder> JsonFormat::open(const Head& head) const {
   if (rows.shape() != Shape::array || without_json_spaces(head.text).empty()) {
     std::unique_ptr<Decoder> decoder;
     if (rows.shape() == Shape::sequence) {
-      decoder = std::make_unique<SequenceDecoder>(layout_);
+      decoder = std::make_unique<SequenceDecoder>(layout_, kinds_);
     } else {
-      decoder = std::make_unique<LinesDecoder>(layout_);
+      decoder = std::make_unique<LinesDecoder>(layout_, kinds_);
     }
     if (const std::string path = layout_.options.is_lenient ? rows.path_of_records() : "";
         !path.empty())
@@ -197,7 +225,7 @@ std::unique_ptr<Decoder> JsonFormat::open(const Head& head) const {
     return decoder;
   }
   const ArrayStart start = find_array(head.text, layout_.options.records);
-  if (start.offset != npos) return std::make_unique<ArrayDecoder>(layout_, start);
+  if (start.offset != npos) return std::make_unique<ArrayDecoder>(layout_, kinds_, start);
   const std::string other = JsonFirstRows(head.text, {true}).path_of_records();
   throw wrong_input("{} has no array under {} in its first {} MiB{}", head.name,
                     in_quotes(layout_.options.records), record_limit >> 20,

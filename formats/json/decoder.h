@@ -3,15 +3,23 @@
 #include <memory>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "formats/json/object_reader.h"
 
 namespace mrclean {
 
+// A slot whose strings are of another kind than the layout's style gives.
+struct OwnKind {
+  Slot slot;
+  FieldKind kind;
+};
+
 // Objects, one a line, in one array, or one after another.
 class JsonFormat final : public Format {
  public:
-  explicit JsonFormat(JsonLayout layout) : layout_(std::move(layout)) {}
+  explicit JsonFormat(JsonLayout layout, std::vector<OwnKind> kinds = {})
+      : layout_(std::move(layout)), kinds_(std::move(kinds)) {}
 
   bool has_first_rows(std::string_view text) const override {
     return JsonFirstRows(text, layout_.options).are_complete();
@@ -20,6 +28,7 @@ class JsonFormat final : public Format {
 
  private:
   JsonLayout layout_;
+  std::vector<OwnKind> kinds_;
 };
 
 }  // namespace mrclean

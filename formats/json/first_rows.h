@@ -28,6 +28,7 @@ class JsonFirstRows {
   // Whether more of the input could change nothing.
   bool are_complete() const { return are_complete_; }
   Shape shape() const { return shape_; }
+  const std::vector<std::string_view>& records() const { return records_; }
   // The keys in the order in which they appear.
   InputColumns columns() const;
   // If they are one object that holds an array of objects: the path of that.

@@ -18,7 +18,7 @@ std::string layout_of(std::string_view text, const LayoutHints& hints = {}) try 
       layout.has_row_names ? "|" : "",
       layout.header.empty() ? fmt::format("{} unnamed", layout.width) : join(layout.header, "|"),
       layout.spare > 0 ? fmt::format(" +{}", layout.spare) : "",
-      layout.decimal_mark == ',' ? " comma" : "", syntax.quote == '"' ? "" : " apostrophes");
+      layout.spellings.usual.has_comma ? " comma" : "", syntax.quote == '"' ? "" : " apostrophes");
 } catch (const Error& error) {
   return fmt::format("status {}", static_cast<int>(error.status()));
 }

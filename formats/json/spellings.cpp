@@ -1,0 +1,75 @@
+#include "formats/json/spellings.h"
+
+#include <map>
+
+#include "formats/json/object_parser.h"
+
+namespace mrclean {
+namespace {
+
+class EvidenceByPath {
+ public:
+  explicit EvidenceByPath(const Nulls& nulls) : nulls_(nulls) {}
+
+  void add_object(std::string_view text) {
+    arena_.clear();
+    if (!is_utf8(text) || parser_.parse(text, arena_, members_) != ObjectParser::Result::ok) return;
+    for (const Member& member : members_) {
+      path_ = member.key;
+      add_value(member.value);
+    }
+  }
+
+  std::map<std::string, ColumnEvidence> take() { return std::move(columns_); }
+
+ private:
+  // Objects may be keyed by data, and arrays long.
+  static constexpr size_t most_paths = 10'000;
+  static constexpr size_t most_elements = 4;
+
+  // JSON's own numbers have a point whatever its strings have, so they tell nothing.
+  void add_value(const Field& value) {
+    if (value.is_string() && (columns_.size() < most_paths || columns_.contains(path_)))
+      columns_[path_].add(value.text(), nulls_);
+    if (!is_json_container(value)) return;
+    const bool is_array = value.text().starts_with('[');
+    const size_t parent_size = path_.size();
+    size_t index = 0;
+    for_each_json_item(value.text(), [&](std::string_view key, std::string_view item) {
+      path_.resize(parent_size);
+      path_ += '.';
+      if (is_array) {
+        path_ += std::to_string(index++);
+      } else {
+        path_ += unescape_json(key, arena_);
+      }
+      add_value(json_field(item, arena_));
+      return index < most_elements;
+    });
+  }
+
+  const Nulls& nulls_;
+  ObjectParser parser_{true};
+  Arena arena_;
+  Members members_;
+  std::string path_;
+  std::map<std::string, ColumnEvidence> columns_;
+};
+
+}  // namespace
+
+JsonSpellings find_json_spellings(const JsonFirstRows& rows, const Dialect& dialect,
+                                  UsualSpelling likely) {
+  EvidenceByPath evidence(dialect.nulls);
+  for (const std::string_view record : rows.records()) evidence.add_object(record);
+  JsonSpellings found;
+  std::vector<ColumnEvidence> columns;
+  for (auto& [path, column] : evidence.take()) {
+    found.paths.push_back(path);
+    columns.push_back(std::move(column));
+  }
+  found.spellings = settle_spellings(columns, dialect, CommaGuess::own_column, likely);
+  return found;
+}
+
+}  // namespace mrclean
