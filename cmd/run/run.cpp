@@ -10,6 +10,20 @@
 namespace mrclean {
 namespace {
 
+// For output that writes each null word as a null. Has the run stop if NA may be a country's code.
+void guard_codes(Binder& binder) {
+  Schema& schema = binder.schema();
+  for (const Column& column : schema.columns()) {
+    std::optional<CodeColumn> codes =
+        schema.watch().watch_codes(column.name, schema.type_of(column.slot));
+    if (!codes) continue;
+    schema.use(column.slot);
+    binder.add_step(make_step([counter = std::move(*codes), slot = column.slot](Batch& batch) {
+      counter.count(batch.text(slot), batch.rows(), batch);
+    }));
+  }
+}
+
 class UserJob final : public Command {
  public:
   void add_options(Options& options) override {
@@ -47,6 +61,7 @@ class UserJob final : public Command {
   void bind_output(Binder& binder, Plan& plan) const {
     Schema& schema = binder.schema();
     const Slot part = splitting_.bind(binder, plan.layout);
+    if (writing_.has_backslashes) guard_codes(binder);
     const OutputFormat& format = writing_.format_for(binder.settings().output, binder.input_shape(),
                                                      schema.columns().size());
     std::shared_ptr<const Encoder> encoder =
