@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cmd/reading/partitions.h"
+#include "cmd/reading/spellings.h"
 #include "core/data/names.h"
 #include "formats/delimited/column_kinds.h"
 #include "formats/delimited/layout.h"
@@ -44,7 +45,7 @@ std::vector<std::string> names_in(const FoundLayout& table, const ReadingOptions
 // Where an input's own rows tell too little, it is like the first.
 FoundLayout layout_like(const InputShape& first, LayoutHints hints, const Head& head) {
   hints.is_later_input = head.name != first.input;
-  hints.likely_decimal_mark = first.decimal_mark.value_or('.');
+  hints.likely_spelling = {first.decimal_mark == ',', are_all_day_first(first.columns)};
   FoundLayout table = find_layout(head, hints);
   const auto is_value = [&](const std::string& name) {
     return kind_of_cell(Bytes(name).view(), hints.dialect.nulls) >= CellKind::number;
@@ -132,6 +133,7 @@ InputShape table_shape(const InputFormat& format, const ReadingOptions& options,
   for (size_t i = 0; i < table.holds_times.size(); ++i) {
     if (table.holds_times[i]) columns.holding_times.insert(columns.names[i]);
   }
+  add_traits(columns.names, table.spellings, columns);
   const std::string& separator = table.syntax.separator;
   const bool like_csv = separator == "," || separator == ";" || separator == "|" ||
                         (format.separator == "," && separator != "\t");
@@ -139,7 +141,7 @@ InputShape table_shape(const InputFormat& format, const ReadingOptions& options,
   return {std::move(columns),
           options.has_header() && !lacks_header,
           like_csv ? "csv" : "tsv",
-          table.decimal_mark,
+          table.spellings.usual.has_comma ? std::optional(',') : std::nullopt,
           separator,
           lacks_header};
 }
@@ -154,7 +156,6 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
   layout.most_spare = table.spare;
   layout.pads = options.pads || head.is_sheet;
   layout.style = options.field_style();
-  if (table.decimal_mark == ',') layout.style.kind = FieldKind::comma_text;
   if (table.width > 1 || table.is_header_directive) layout.header = table.header_rows;
   layout.is_header_evident = table.is_header_evident;
   layout.is_header_directive = table.is_header_directive;
@@ -162,8 +163,8 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
   // In an export with escapes, bare separators are a row of empty values.
   layout.may_end_in_empty_rows =
       table.width > 1 && !table.syntax.is_spaces() && options.syntax.escapes == Escapes::none;
-  if (wanted.reads_numbers && !table.note_on_numbers.empty())
-    table.notes.push_back(table.note_on_numbers);
+  if (wanted.reads_numbers && !table.spellings.note_on_numbers.empty())
+    table.notes.push_back(table.spellings.note_on_numbers);
 
   // A file that was split by lines has its header in the first part alone.
   const std::vector<std::string>& first_names = wanted.first.columns.names;
@@ -173,6 +174,10 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
   if (table.width > 0)
     align_columns(head, goes_by_position ? first_names : names_in(table, options), wanted, layout,
                   table.notes);
+  const std::vector<ColumnTraits>& columns = table.spellings.columns;
+  for (TableLayout::Pick& pick : layout.picks) {
+    if (pick.column < columns.size()) pick.kind = columns[pick.column].kind;
+  }
   if (wanted.unknown_members != no_slot) layout.constants.push_back({wanted.unknown_members, ""});
   for (const InputPlace& place : wanted.places) layout.constants.push_back({place.slot, ""});
 

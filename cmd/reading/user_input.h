@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "cmd/reading/input_formats.h"
+#include "cmd/reading/spellings.h"
 
 namespace mrclean {
 
@@ -19,6 +20,7 @@ class UserInput final : public Format {
   Dialect dialect() const {
     Dialect dialect = options_.dialect;
     dialect.decimal_mark = shape_.decimal_mark.value_or(dialect.decimal_mark);
+    dialect.is_comma_day_first = dialect.decimal_mark == ',' && are_all_day_first(shape_.columns);
     return dialect;
   }
   void want(Schema& schema, OtherColumns others);

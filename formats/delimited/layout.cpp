@@ -105,9 +105,8 @@ Spellings find_spellings(Records rows, const LayoutHints& hints, const FoundLayo
     for (size_t column = 0; column < std::min(width_of(row), layout.width); ++column)
       columns[column].add(row.fields[column], hints.dialect.nulls);
   }
-  UsualSpelling likely = hints.likely_spelling;
-  likely.has_comma |= hints.likely_decimal_mark == ',';
-  return settle_spellings(columns, hints.dialect, comma_guess_for(hints, layout), likely);
+  return settle_spellings(columns, hints.dialect, comma_guess_for(hints, layout),
+                          hints.likely_spelling);
 }
 
 void note_what_options_would_mend(Records rows, const LayoutHints& hints, FoundLayout& layout) {
@@ -215,8 +214,6 @@ void settle_columns(Records rows, const LayoutHints& hints, FoundLayout& layout)
   for (std::vector<std::string>& row : layout.header_rows)
     row.resize(std::min(row.size(), layout.header.size()));
   layout.spellings = find_spellings(rows, hints, layout);
-  if (layout.spellings.usual.has_comma) layout.decimal_mark = ',';
-  if (layout.syntax.separator == ";") layout.note_on_numbers = layout.spellings.note_on_numbers;
   if (!layout.is_header_directive) note_what_options_would_mend(rows, hints, layout);
   const ColumnKinds kinds(rows, layout.width + layout.spare, hints.dialect.nulls);
   for (size_t column = 0; column < layout.width; ++column)

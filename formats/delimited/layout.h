@@ -26,7 +26,6 @@ struct LayoutHints {
   std::optional<size_t> rows_below{};  // the header, which are dropped with it
   bool is_later_input = false;         // so it may go on where an earlier one ends
   Dialect dialect{};
-  char likely_decimal_mark = '.';
   UsualSpelling likely_spelling{};
 };
 
@@ -45,8 +44,6 @@ struct FoundLayout {
   std::vector<std::string> other_header;
   std::vector<bool> holds_times;  // for each column
   Spellings spellings;
-  std::optional<char> decimal_mark;
-  std::string note_on_numbers;
   std::vector<std::string> notes;  // on all that is not obvious
 };
 

@@ -1,0 +1,24 @@
+#include "cmd/reading/spellings.h"
+
+#include <algorithm>
+
+namespace mrclean {
+
+void add_traits(std::span<const std::string> names, const Spellings& spellings,
+                InputColumns& columns) {
+  for (size_t i = 0; i < std::min(names.size(), spellings.columns.size()); ++i) {
+    if (spellings.columns[i] != ColumnTraits())
+      columns.traits.emplace(names[i], spellings.columns[i]);
+  }
+}
+
+bool are_all_day_first(const InputColumns& first) {
+  bool has_dates = false;
+  for (const auto& [name, traits] : first.traits) {
+    if (traits.has_slashed_dates && traits.kind == FieldKind::text) return false;
+    has_dates |= traits.kind == FieldKind::day_first_text;
+  }
+  return has_dates;
+}
+
+}  // namespace mrclean
