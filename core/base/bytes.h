@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace mrclean {
@@ -79,6 +80,8 @@ class Bytes {
   // For a table of plain values.
   template <typename T>
   std::span<T> as_array() const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    assert(reinterpret_cast<uintptr_t>(data_) % alignof(T) == 0);
     return {reinterpret_cast<T*>(data_), size_ / sizeof(T)};
   }
 
@@ -96,6 +99,7 @@ class Bytes {
 
   // Where `count` more bytes, and padding, may be written. Follow with end_at().
   char* room(size_t count) {
+    assert(count <= SIZE_MAX / 2);  // a larger one is a negative difference
     if (size_ + count >= capacity_) grow(size_ + count);
     return data_ + size_;
   }
@@ -104,11 +108,16 @@ class Bytes {
     size_ = static_cast<size_t>(end - data_);
   }
 
+  // The text may be no view of this buffer, which may move to make room.
   void append(std::string_view text) {
+    assert(!holds(text));
     char* out = room(text.size());
     size_ += text.copy(out, text.size());
   }
-  void append_padded(std::string_view text) { end_at(copy_padded(room(text.size()), text)); }
+  void append_padded(std::string_view text) {
+    assert(!holds(text));
+    end_at(copy_padded(room(text.size()), text));
+  }
   void push_back(char byte) {
     *room(1) = byte;
     ++size_;
@@ -126,6 +135,11 @@ class Bytes {
   }
 
  private:
+  bool holds(std::string_view text) const {
+    const uintptr_t offset =
+        reinterpret_cast<uintptr_t>(text.data()) - reinterpret_cast<uintptr_t>(data_);
+    return !text.empty() && offset < capacity_;
+  }
   void grow(size_t least);
   void supply_more(size_t size);
 
