@@ -127,12 +127,28 @@ size_t Sorter::waste_of(const Run& run) const {
   return largest;
 }
 
+size_t Sorter::most_waste() const { return merge_area_ / 8; }
+
+// More threads make more runs, and each has less room to merge them in. So that this costs no
+// further pass, some leave their room to the others.
+void Sorter::choose_mergers(std::span<const Run> runs) {
+  constexpr size_t fewest_mergers = 2;
+  size_t waste = 0;
+  for (const Run& run : runs) waste += waste_of(run);
+  mergers_ = pool_.size();
+  merge_area_ = work_area_;
+  while (mergers_ > fewest_mergers && waste > most_waste()) {
+    --mergers_;
+    merge_area_ = pool_.size() * work_area_ / mergers_;
+  }
+}
+
 // How many runs, from the front, can be merged at once.
 size_t Sorter::fan_in(std::span<const Run> runs) const {
   size_t count = 0;
   for (size_t waste = 0; count < runs.size(); ++count) {
     waste += waste_of(runs[count]);
-    if (count >= 2 && waste > work_area_ / 8) break;
+    if (count >= 2 && waste > most_waste()) break;
   }
   return count;
 }
@@ -145,8 +161,9 @@ void Sorter::visit_shards(std::span<Run> runs, const Visit& visit, bool needs_ro
     for (const Segment& segment : run) total_size += segment.record_bytes();
   }
   const size_t wanted = std::max(least_shard_weight, 4 * waste);
-  ShardCutter cutter(runs, std::max<size_t>(1, std::min(wanted, work_area_ / 4)));
+  ShardCutter cutter(runs, std::max<size_t>(1, std::min(wanted, merge_area_ / 4)));
   pool_.run([&](size_t worker) {
+    if (worker >= mergers_) return;
     Lane& lane = lanes_[worker];
     for (ShardPlan plan; !pool_.failed() && cutter.next(plan);) {
       plan.load(lane.buffer_, lane.sort_);
@@ -161,7 +178,7 @@ Run Sorter::merge_to_disk(std::span<Run> runs) {
   std::map<uint64_t, Segment> segments;
   const auto spill = [&](size_t worker, const Shard& shard) {
     Segment segment =
-        lanes_[worker].writer_.spill(shard.entries, block_weight(work_area_), compresses_);
+        lanes_[worker].writer_.spill(shard.entries, block_weight(merge_area_), compresses_);
     const std::lock_guard lock(mutex);
     segments.emplace(shard.index, std::move(segment));
   };
@@ -178,10 +195,10 @@ std::vector<Run> Sorter::merge_some(std::vector<Run> runs) {
   for (const Run& run : runs) waste += waste_of(run);
   std::vector<Run> merged;
   std::span<Run> rest = runs;
-  while (rest.size() > 1 && waste > work_area_ / 8) {
+  while (rest.size() > 1 && waste > most_waste()) {
     const size_t most = fan_in(rest);
     size_t count = 0;
-    for (; count < most && (count < 2 || waste + 2 * waste_of(rest[0]) > work_area_ / 8); ++count)
+    for (; count < most && (count < 2 || waste + 2 * waste_of(rest[0]) > most_waste()); ++count)
       waste -= waste_of(rest[count]);
     waste += waste_of(merged.emplace_back(merge_to_disk(rest.first(count))));
     for (Run& run : rest.first(count)) {
@@ -207,6 +224,7 @@ void Sorter::merge(const Visit& visit, bool visits_spill) {
   std::vector<Run> runs;
   for (Lane& lane : lanes_) std::ranges::move(lane.runs_, std::back_inserter(runs));
 
+  choose_mergers(runs);
   for (merge_passes_ = 1; fan_in(runs) < runs.size(); ++merge_passes_)
     runs = merge_some(std::move(runs));
   visit_shards(runs, visit, visits_spill);

@@ -110,6 +110,8 @@ class Sorter {
   bool claim_memory(size_t size);
   size_t block_weight(size_t run_weight) const;
   size_t waste_of(const Run& run) const;
+  void choose_mergers(std::span<const Run> runs);
+  size_t most_waste() const;
   size_t fan_in(std::span<const Run> runs) const;
   std::vector<Run> merge_some(std::vector<Run> runs);
   void visit_shards(std::span<Run> runs, const Visit& visit, bool needs_room);
@@ -120,7 +122,9 @@ class Sorter {
   InputProgress input_;
   std::atomic<uint64_t> run_bytes_ = 0;
   std::atomic<bool> compresses_ = false;
-  size_t work_area_;                // what one worker may use to sort or merge
+  size_t work_area_;                // what one worker may use to sort
+  size_t mergers_ = 0;              // the workers that merge
+  size_t merge_area_ = 0;           // what each of those may use
   std::atomic<size_t> run_memory_;  // what is left for runs
   std::deque<Lane> lanes_;
   size_t merge_passes_ = 0;

@@ -125,6 +125,19 @@ TEST_CASE("a sorter agrees with std::set in memory, on disk and in several passe
   CHECK(folder.names().empty());
 }
 
+TEST_CASE("more threads do not cost a merge another pass") {
+  const TempFolder folder;
+  Texts keys;
+  for (int i = 0; i < 60'000; ++i) keys.push_back(std::to_string(i * 7919 % 60'000 + 100'000));
+  for (const size_t threads : {2, 16}) {
+    ThreadPool pool(threads);
+    Sorter sorter(pool, 2 << 20, folder.path(), nullptr);
+    CHECK(std::ranges::is_sorted(sorted_by(sorter, pool, keys)));
+    CHECK(sorter.bytes_spilled() > 0);
+    CHECK(sorter.merge_passes() == 1);
+  }
+}
+
 TEST_CASE("text keys order as bytes do, and can be read back") {
   Dice dice(3);
   std::set<std::string> texts;
