@@ -41,7 +41,7 @@ bool looks_like_option(std::string_view word, const Options& options) {
 
 CommandLine::CommandLine(const CommandEntry& entry) : command_(entry.make()) {
   command_->add_options(options_);
-  settings_.add_options(options_);
+  settings_.add_options(options_, &entry == &run_command);
   options_.add("h,help", "show this help", wants_help_);
 }
 

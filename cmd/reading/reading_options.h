@@ -25,6 +25,7 @@ struct ReadingOptions {
   std::string sheet;
   bool pads = false;
   bool trim = false;
+  bool trims_in_step = false;  // and not in the decoders, since --changes needs the text before
   SyntaxOptions syntax;
   Dialect dialect;
 
@@ -43,7 +44,7 @@ struct ReadingOptions {
            header_rows || skip_below;
   }
   FieldStyle field_style() const {
-    return {trim ? Trim::white_space : Trim::nothing, dialect.text_kind()};
+    return {trim && !trims_in_step ? Trim::white_space : Trim::nothing, dialect.text_kind()};
   }
 };
 

@@ -13,7 +13,7 @@ Binder::Binder(const ReadingOptions& reading, const UserInput& input, const Sett
       schema_(input.make_schema()) {}
 
 FieldStyle Binder::field_style() const {
-  return {reading_.field_style().trim, input_.dialect().text_kind()};
+  return {reading_.trim ? Trim::white_space : Trim::nothing, input_.dialect().text_kind()};
 }
 
 void Binder::bind(const Operation& operation) {

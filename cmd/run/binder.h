@@ -29,6 +29,8 @@ class Binder {
 
   void bind(const Operation& operation);
 
+  // Fills in the node's slots and its section. The members that follow are short for it.
+  void add(plan::Node node);
   void add_step(std::unique_ptr<Step> step, bool needs_origins = true);
   void add_expansion(const std::function<std::unique_ptr<Step>(Carried)>& make);
   void order_by(std::vector<SortKey> keys);
@@ -43,8 +45,6 @@ class Binder {
   std::vector<std::string> notes;      // on what was assumed of other files
 
  private:
-  void add(plan::Node node);
-
   const ReadingOptions& reading_;
   const UserInput& input_;
   const Settings& settings_;

@@ -18,12 +18,13 @@ class TableWatcher final : public Observer {
       : file_(file), notes_(notes) {}
 
   bool wants_discards() const override { return true; }
-  void on_discards(std::span<const Discard> all) override {
-    for (const Discard& discard : all) {
+  PendingWrite on_result(const ChunkResult& result) override {
+    for (const Discard& discard : result.discards) {
       if (!is_rejection(discard.verdict.reason)) continue;
       throw usage_error("{}:{}: {} in the table; mend the line {}", file_, discard.origin.line + 1,
                         name_of(discard.verdict.reason), in_quotes(discard.raw));
     }
+    return [] {};
   }
   void on_input(size_t /*input*/, const Tally& /*tally*/,
                 std::span<const std::string> notes) override {

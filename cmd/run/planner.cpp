@@ -1,5 +1,6 @@
 #include "cmd/run/planner.h"
 
+#include "cmd/run/change_binder.h"
 #include "cmd/run/explanation.h"
 #include "core/plan/passes.h"
 
@@ -13,7 +14,9 @@ class Planner {
       : request_(request),
         inputs_(inputs),
         input_(std::make_unique<UserInput>(reading, inputs)),
-        binder_(reading, *input_, settings, side_files) {}
+        binder_(reading, *input_, settings, side_files) {
+    if (!settings.changes.empty()) changes_.emplace(binder_);
+  }
 
   Plan plan() {
     Plan plan;
@@ -36,7 +39,11 @@ class Planner {
   void bind(Plan& plan) {
     size_t number = 0;
     for (const Operation& operation : request_.operations) {
-      binder_.bind(operation);
+      if (changes_) {
+        changes_->bind(operation);
+      } else {
+        binder_.bind(operation);
+      }
       if (request_.explains)
         steps_explained_ += explain_step(++number, operation, binder_.schema().columns());
     }
@@ -48,7 +55,13 @@ class Planner {
     const bool lists_discards = !binder_.settings().rejects.empty();
     const plan::Source source{schema.input_slots()};
     plan::Nodes nodes = binder_.take_nodes();
-    plan::add_implied_steps(nodes, source, schema, binder_.field_style());
+    FieldStyle style = binder_.field_style();
+    if (binder_.reading().trims_in_step) style.trim = Trim::nothing;
+    plan::add_implied_steps(nodes, source, schema, style);
+    if (changes_) {
+      changes_->finish(nodes);
+      job.numbers_lines = true;
+    }
     plan::settle_order(nodes, schema);
     job.numbers_lines |= plan::add_origins(nodes, source, schema, lists_discards);
     plan::find_carried_slots(nodes, source, schema.slot_count());
@@ -67,6 +80,7 @@ class Planner {
   InputSet& inputs_;
   std::unique_ptr<UserInput> input_;
   Binder binder_;
+  std::optional<ChangeBinder> changes_;
   std::string steps_explained_;
 };
 
@@ -74,6 +88,7 @@ class Planner {
 
 Plan plan_job(JobRequest request, ReadingOptions& reading, InputSet& inputs,
               const Settings& settings) {
+  reading.trims_in_step = !settings.changes.empty();
   SideFiles side_files(request.operations, request.schemas, inputs.list(), settings);
   Planner planner(request, reading, inputs, settings, side_files);
   try {

@@ -8,33 +8,30 @@
 #include <vector>
 
 #include "cmd/session/misreadings.h"
-#include "cmd/session/reject_list.h"
+#include "cmd/session/row_lists.h"
 #include "core/engine/engine.h"
 
 namespace mrclean {
 
-// Keeps the account as inputs are read: writes --rejects, and tells a wrong file from a dirty one.
+// Keeps the account as inputs are read: writes the lists, and tells a wrong file from a dirty one.
 class Ledger final : public Observer {
  public:
-  // `rejects` may be null. All the arguments must outlive it.
-  Ledger(const Settings& settings, const Plan& plan, std::span<const Input> inputs, Output* rejects)
+  // A list's output may be null. All the arguments must outlive it.
+  Ledger(const Settings& settings, const Plan& plan, std::span<const Input> inputs,
+         PerList<Output*> lists)
       : settings_(settings),
         plan_(plan),
         inputs_(inputs),
-        misreadings_(plan, settings, [this](const Occurrence& each) { return first_of(each); }) {
-    if (rejects != nullptr) rejects_.emplace(settings, plan.job, inputs, *rejects);
-  }
+        lists_(settings, plan.job, inputs, lists),
+        misreadings_(plan, settings, [this](const Occurrence& each) { return first_of(each); }) {}
 
-  bool wants_discards() const override { return rejects_.has_value(); }
-  void on_discards(std::span<const Discard> all) override {
-    if (rejects_) rejects_->add(all);
-  }
+  std::string_view input_name(uint32_t input) const override { return inputs_[input].name; }
+  bool wants_discards() const override { return lists_.has(List::rejects); }
+  void render(ChunkResult& result) const override { lists_.render(result); }
+  PendingWrite on_result(const ChunkResult& result) override { return lists_.add(result); }
   void on_input(size_t input, const Tally& tally, std::span<const std::string> notes) override;
 
-  // After the last stage.
-  void finish_rejects() {
-    if (rejects_) rejects_->finish();
-  }
+  RowLists& lists() { return lists_; }
 
   // After any stage. Throws a usage error for a name that no record has.
   void check_names(const Tally& total) const;
@@ -75,7 +72,7 @@ class Ledger final : public Observer {
   const Settings& settings_;
   const Plan& plan_;
   std::span<const Input> inputs_;
-  std::optional<RejectList> rejects_;
+  RowLists lists_;
   Misreadings misreadings_;
   std::vector<Note> notes_;
   std::vector<InputCounts> counts_;

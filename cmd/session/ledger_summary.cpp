@@ -4,6 +4,7 @@
 
 #include "cmd/session/ledger.h"
 #include "core/profile/profile.h"
+#include "core/steps/change_steps.h"
 #include "formats/json/account.h"
 
 namespace mrclean {
@@ -11,7 +12,7 @@ namespace mrclean {
 // The members of Ledger that put the account into words.
 
 std::string Ledger::report(const Tally& total) const {
-  return report_json(total, plan_.job.watch.rules);
+  return report_json(total, plan_.job.watch.rules, changing_steps_of(plan_.job));
 }
 
 std::string Ledger::summary(const Tally& total) const {
@@ -19,7 +20,11 @@ std::string Ledger::summary(const Tally& total) const {
       fmt::format("read {}{} = written {} + merged {} + dropped {} + rejected {}", total.read,
                   total.added() > 0 ? fmt::format(" + added {}", total.added()) : "",
                   total.written(), total.merged, total.dropped(), total.rejected());
-  const size_t width = std::to_string(std::max(total.dropped(), total.rejected())).size();
+  const std::vector<ChangingStep> changing_steps = changing_steps_of(plan_.job);
+  uint64_t largest = std::max(total.dropped(), total.rejected());
+  for (const ChangingStep& step : changing_steps)
+    largest = std::max(largest, total.event(step.changed).count);
+  const size_t width = std::to_string(largest).size();
   for (size_t i = 0; i < reason_count; ++i) {
     const auto reason = static_cast<Reason>(i);
     if (total.count(reason) == 0) continue;
@@ -30,6 +35,13 @@ std::string Ledger::summary(const Tally& total) const {
   for (const auto& [name, broken] : plan_.job.watch.rules) {
     if (const Occurrence& rows = total.event(broken); rows.count > 0)
       text += message("\n  {:8} {:>{}} {:13} {}", "broke", rows.count, width, name, first_of(rows));
+  }
+  for (const ChangingStep& step : changing_steps) {
+    const Occurrence& cells = total.event(step.changed);
+    const std::string_view label = step.label.view();
+    text += cells.count == 0 ? message("\n  {:8} {:>{}} {}", "changed", 0, width, label)
+                             : message("\n  {:8} {:>{}} {:13} {}", "changed", cells.count, width,
+                                       label, first_of(cells));
   }
   if (const Occurrence& spanning = total.event(events::spans_lines); spanning.count > 0) {
     text += fmt::format(

@@ -7,6 +7,7 @@
 
 #include "cmd/session/progress_bar.h"
 #include "cmd/session/resources.h"
+#include "core/system/cpu_shares.h"
 #include "core/system/machine.h"
 
 namespace mrclean {
@@ -24,6 +25,14 @@ void publish(std::vector<Draft*> outputs) {
   const HoldSignals hold;
   for (Draft* output : outputs) output->publish();
   if (is_success) outlive_signals();
+}
+
+void show_cpu_shares() {
+  constexpr double percent = 100;
+  const CpuShares shares = cpu_shares();
+  spdlog::debug("cpu    {:.3f} s: serial {:.1f}%, writing {:.1f}%, reading a stream {:.1f}%",
+                shares.seconds, percent * shares.serial, percent * shares.writing,
+                percent * shares.streaming);
 }
 
 // Takes the job through the engine. Rows reach `output` only if the ledger has no objection.
@@ -59,7 +68,7 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
                                   sorter.merge_passes(), sorter.bytes_spilled() / 1'000'000));
   }
   target().finish();
-  ledger.finish_rejects();
+  ledger.lists().finish();
   bar.reset();
   if (plan.report && &target() == &writer) output.write(plan.report(engine.tally()));
   for (const std::string& timing : timings) spdlog::debug("{}", timing);
@@ -74,7 +83,7 @@ void check_targets(const Command& command, const Settings& settings, std::vector
     arguments.push_back(path);
     std::ranges::copy(list_inputs({&path, 1}), std::back_inserter(inputs));
   }
-  check_paths(arguments, inputs, settings.output, settings.rejects, settings.report);
+  check_paths(arguments, inputs, settings.targets());
 }
 
 bool explain_only(const Plan& plan) {
@@ -87,8 +96,7 @@ bool explain_only(const Plan& plan) {
 
 void check_found_files(const Plan& plan, const Settings& settings) {
   if (plan.found_files.empty()) return;
-  check_paths(plan.found_files, list_inputs(plan.found_files), settings.output, settings.rejects,
-              settings.report);
+  check_paths(plan.found_files, list_inputs(plan.found_files), settings.targets());
 }
 
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
@@ -100,8 +108,10 @@ void conclude(const Settings& settings, const Ledger& ledger, const Tally& total
   check_balance(total);
   const std::optional<Error> refusal = ledger.final_refusal(total);
   if (targets.report != nullptr) targets.report->write(ledger.report(total));
-  publish({targets.rejects, targets.report, refusal ? nullptr : targets.output});
+  publish({targets.lists.rejects, targets.lists.changes, targets.report,
+           refusal ? nullptr : targets.output});
   spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
+  if (settings.verbose && settings.spark_master.empty()) show_cpu_shares();
   spdlog::info("{}", printable_lines(ledger.summary(total)));
   if (refusal) throw Error(*refusal);
   if (const std::string note = targets.output->note(); !note.empty()) {
@@ -118,6 +128,7 @@ void conclude(const Settings& settings, const Ledger& ledger, const Tally& total
 
 void run_session(Command& command, const Settings& settings) {
   const spdlog::stopwatch watch;
+  if (settings.verbose) start_measuring_cpu();
   std::vector<Input> listed = list_inputs(settings.inputs);
   check_targets(command, settings, listed);
   if (reads_standard_input(listed) && isatty(STDIN_FILENO) != 0) {
@@ -135,14 +146,16 @@ void run_session(Command& command, const Settings& settings) {
           ? open_folder_output(settings.output, plan.output_layout(), settings.sync, pool.size())
           : open_output(settings.output, settings.sync, pool.size(), plan.layout.compression);
   const auto rejects = open_if_named(settings.rejects, settings.sync);
+  const auto changes = open_if_named(settings.changes, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
   resources.fit_to(plan.job, inputs, settings, plan.layout.compression);
   pool.shrink_to(resources.threads);
-  Ledger ledger(settings, plan, inputs.list(), rejects.get());
+  Ledger ledger(settings, plan, inputs.list(), {rejects.get(), changes.get()});
   ledger.replaces_data = plan.needs_header && holds_data(settings.output);
   const Tally total = run_job(plan, inputs, {pool, resources.memory, resources.spill_folder},
                               settings, ledger, *output);
-  conclude(settings, ledger, total, {output.get(), rejects.get(), report.get()}, watch);
+  conclude(settings, ledger, total, {output.get(), {rejects.get(), changes.get()}, report.get()},
+           watch);
 }
 
 }  // namespace mrclean

@@ -27,8 +27,8 @@ std::unique_ptr<Output> open_if_named(const std::string& path, bool sync);
 
 struct Targets {
   Draft* output;
-  Draft* rejects;  // may be null
-  Output* report;  // may be null
+  PerList<Draft*> lists;  // may be null
+  Output* report;         // may be null
 };
 
 // Publishes what the ledger allows, prints the summary, and throws if the input was refused.

@@ -36,7 +36,7 @@ bool RejectLimit::is_passed(uint64_t rejected, uint64_t read) const {
   return Decimal(rejected, 0) > allowed;
 }
 
-void Settings::add_options(Options& options) {
+void Settings::add_options(Options& options, bool changes_cells) {
   options.begin_group("Files");
   options.add("o,output PATH", "a file, or a folder for split output (default: stdout)",
               take_target(output));
@@ -47,6 +47,9 @@ void Settings::add_options(Options& options) {
   options.begin_group("The account");
   options.add("rejects FILE", "write each dropped or rejected line, as JSON lines",
               take_target(rejects));
+  if (changes_cells) {
+    options.add("changes FILE", "write each changed cell, as JSON lines", take_target(changes));
+  }
   options.add("report FILE", "write the counts, as JSON", take_target(report));
   options.add("max-rejects N|P%", "fail with status 3 past this many rejected lines",
               [this](const Argument& limit) { max_rejects = parse_reject_limit(limit.text); });
@@ -76,6 +79,14 @@ void Settings::add_options(Options& options) {
                 }
                 spark_settings.push_back(setting.text);
               });
+}
+
+std::vector<NamedTarget> Settings::targets() const {
+  std::vector<NamedTarget> all{{"-o", output}};
+  if (!rejects.empty()) all.push_back({"--rejects", rejects});
+  if (!changes.empty()) all.push_back({"--changes", changes});
+  if (!report.empty()) all.push_back({"--report", report});
+  return all;
 }
 
 const std::string& Settings::side_path(const std::string& original) const {

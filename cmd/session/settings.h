@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "cmd/cli/options.h"
+#include "core/data/listing.h"
+#include "core/output/output.h"
 #include "core/value/decimal.h"
 
 namespace mrclean {
@@ -31,6 +33,7 @@ struct Settings {
   std::vector<std::string> inputs;
   std::string output;
   std::string rejects;
+  std::string changes;
   std::string report;
   std::optional<RejectLimit> max_rejects;
   std::optional<uint64_t> min_rows;
@@ -45,7 +48,12 @@ struct Settings {
   std::vector<std::string> spark_settings;
   std::vector<SideCopy> side_copies;  // in the order of Command::side_inputs(), recipes first
 
-  void add_options(Options& options);
+  // Only a command that changes cells takes --changes.
+  void add_options(Options& options, bool changes_cells);
+  // Empty if the list is not wanted.
+  const std::string& path_of(List list) const { return list == List::rejects ? rejects : changes; }
+  // All that the run writes.
+  std::vector<NamedTarget> targets() const;
   // Where to read a side input.
   const std::string& side_path(const std::string& original) const;
 };

@@ -8,7 +8,7 @@
 
 namespace mrclean {
 
-void SortedLines::add(const Place& place, std::string_view line) {
+void SortedLines::add(const ListPlace& place, std::string_view line) {
   if (!sorter_) {
     constexpr size_t least = size_t{2} << 20;
     constexpr size_t most = size_t{32} << 20;
@@ -19,7 +19,7 @@ void SortedLines::add(const Place& place, std::string_view line) {
   // A position is written as two numbers that compare as bytes, which suits the rest too.
   std::array<char, 4 * longest_position + padding> key{};
   char* end = write_position(key.data(), {place.section, place.origin.input});
-  end = write_position(end, {place.origin.line});
+  end = write_position(end, {place.origin.line, place.level});
   end = write_position(end, place.position);
   end = write_position(end, {count_});
   ++count_;

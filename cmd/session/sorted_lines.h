@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "cmd/session/settings.h"
+#include "core/data/listing.h"
 #include "core/output/output.h"
 #include "core/sort/sorter.h"
 
@@ -14,17 +15,11 @@ namespace mrclean {
 // places. It holds a small share of the memory, and spills the rest. One thread at a time.
 class SortedLines {
  public:
-  struct Place {
-    uint32_t section;
-    Origin origin;
-    Position position;
-  };
-
   // The settings must outlive it.
   explicit SortedLines(const Settings& settings) : settings_(settings) {}
 
   // The line is padded, and has its end. Lines of one place stay in the order of their coming.
-  void add(const Place& place, std::string_view line);
+  void add(const ListPlace& place, std::string_view line);
   void write_to(Output& output);
 
  private:

@@ -45,6 +45,33 @@ void adopt_output(std::vector<StoredFile> files, const Plan& plan, const Setting
   }
 }
 
+// Where --rejects or --changes goes: to a file on this machine, or to one that an executor writes.
+class ListTarget {
+ public:
+  ListTarget(Cluster& cluster, const Target& target, bool sync)
+      : cluster_(cluster),
+        local_(open_if_named(target.is_local ? target.path : "", sync)),
+        remote_(target.is_local ? nullptr : assemble_file(cluster, target)) {}
+
+  Output* local() const { return local_.get(); }
+
+  // Writes the list from the tasks' files. Returns what is to be published, if anything.
+  Draft* fill(List list, Scheduler& stages, Ledger& ledger) const {
+    if (remote_) {
+      remote_->adopt(stages.write_list(list, remote_->scratch()));
+      return remote_.get();
+    }
+    if (local_)
+      write_saved_list(cluster_.storage(), stages.saved(list), *ledger.lists().find(list));
+    return local_.get();
+  }
+
+ private:
+  Cluster& cluster_;
+  std::unique_ptr<Output> local_;
+  std::unique_ptr<Assembly> remote_;
+};
+
 // Executors must have stopped writing before their folders are removed, however the run ends.
 class StopFirst {
  public:
@@ -77,28 +104,21 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     add_side_inputs(bundle, plan.found_files);
 
     const auto output = assemble_folder(cluster, paths.output, plan.output_layout(), settings.sync);
-    const bool rejects_here = paths.rejects.is_local;
-    const auto local_rejects = open_if_named(rejects_here ? paths.rejects.path : "", settings.sync);
-    const auto remote_rejects = rejects_here ? nullptr : assemble_file(cluster, paths.rejects);
+    const ListTarget rejects(cluster, paths.lists.rejects, settings.sync);
+    const ListTarget changes(cluster, paths.lists.changes, settings.sync);
     const auto report = open_if_named(settings.report, settings.sync);
     const StopFirst stop_first(driver);
 
     add_time_zones(bundle);
     cluster.ship(bundle, {words, bundle.side_inputs, paths.inputs});
-    Ledger ledger(settings, plan, inputs.list(), local_rejects.get());
+    Ledger ledger(settings, plan, inputs.list(), {rejects.local(), changes.local()});
     ledger.replaces_data = holds_data(cluster, paths.output);
     Scheduler stages(cluster, plan, inputs.list(), ledger, output->scratch());
     const Tally total = stages.run();
     adopt_output(stages.whole_files(), plan, settings, *output);
-    Draft* rejects = local_rejects.get();
-    if (rejects_here) {
-      replay_discards(cluster.storage(), stages.discards(), ledger);
-      ledger.finish_rejects();
-    } else {
-      remote_rejects->adopt(stages.list_rejects(remote_rejects->scratch()));
-      rejects = remote_rejects.get();
-    }
-    conclude(settings, ledger, total, {output.get(), rejects, report.get()}, watch);
+    const PerList<Draft*> lists{rejects.fill(List::rejects, stages, ledger),
+                                changes.fill(List::changes, stages, ledger)};
+    conclude(settings, ledger, total, {output.get(), lists, report.get()}, watch);
   } catch (const Channel::Closed&) {
     throw driver.last_words();
   }

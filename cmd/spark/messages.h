@@ -91,7 +91,7 @@ enum class Goal : uint8_t {
   write,    // write the output rows
   count,    // the same, but only for the counts
   join,     // make one file of its pieces
-  list_rejects,
+  write_list,
 };
 
 // The same for all tasks of a stage.
@@ -132,9 +132,10 @@ struct Outcome {
   uint64_t bytes_collected = 0;
   std::vector<SampleKey> sample;
   std::vector<StoredFile> files;
-  std::vector<StoredFile> discards;
+  PerList<std::vector<StoredFile>> listings;
   void serialize(auto& archive) {
-    archive(task, splits, collected, fault, bytes_read, bytes_collected, sample, files, discards);
+    archive(task, splits, collected, fault, bytes_read, bytes_collected, sample, files,
+            listings.rejects, listings.changes);
   }
 };
 

@@ -62,7 +62,7 @@ void find_remote_inputs(Cluster& cluster, const Target& argument, Paths& paths) 
   }
   for (const Cluster::Entry& match : matches) {
     check_apart(paths.output, match.location);
-    check_apart(paths.rejects, match.location);
+    for (const List list : all_lists) check_apart(paths.lists[list], match.location);
     const auto earlier = std::ssize(paths.inputs);
     add_remote(cluster, match, paths.inputs);
     std::ranges::sort(paths.inputs.begin() + earlier, paths.inputs.end(), {}, &StoredFile::name);
@@ -72,15 +72,22 @@ void find_remote_inputs(Cluster& cluster, const Target& argument, Paths& paths) 
 }  // namespace
 
 Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings) {
-  Paths paths{{}, find_target(cluster, settings.output), {settings.rejects, settings.rejects}};
-  if (is_uri(settings.rejects)) paths.rejects = find_target(cluster, settings.rejects);
-  if (!paths.rejects.is_local) check_apart(paths.output, paths.rejects.path);
+  Paths paths{{}, find_target(cluster, settings.output)};
+  for (const List list : all_lists) {
+    const std::string& name = settings.path_of(list);
+    Target& target = paths.lists[list];
+    target = is_uri(name) ? find_target(cluster, name) : Target{name, name};
+    if (!target.is_local) check_apart(paths.output, target.path);
+  }
+  const auto& [rejects, changes] = paths.lists;
+  if (!changes.is_local) check_apart(rejects, changes.path);
 
   // The job as far as this machine sees it.
   Settings local = settings;
   local.inputs.clear();
   local.output = paths.output.is_local ? paths.output.path : "/dev/null";
-  local.rejects = paths.rejects.is_local ? paths.rejects.path : "";
+  local.rejects = rejects.is_local ? rejects.path : "";
+  local.changes = changes.is_local ? changes.path : "";
   std::vector<Input> local_inputs;
   for (const std::string& name : settings.inputs) {
     const Target argument = find_target(cluster, name);

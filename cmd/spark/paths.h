@@ -17,10 +17,10 @@ struct Target {
 struct Paths {
   std::vector<StoredFile> inputs;  // in input order
   Target output;
-  Target rejects;
+  PerList<Target> lists{};
 };
 
-// Inputs and -o mean what they would to Spark. --rejects is on this machine unless it is a URI.
+// Inputs and -o mean what they would to Spark. A list is on this machine unless it is a URI.
 // Throws a usage error if a target would harm an input or another target.
 Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings);
 

@@ -82,13 +82,13 @@ std::vector<Outcome> Scheduler::run_stage(size_t stage, std::span<const std::str
 
 void Scheduler::place_origins(Tally& tally) const {
   const auto place = [&](Occurrence& each) {
-    if (each.first) each.first = discards_.true_origin(*each.first);
+    if (each.first) each.first = split_starts_.true_origin(*each.first);
   };
   place(tally.last_row);
   std::ranges::for_each(tally.reasons, place);
   std::ranges::for_each(tally.events | std::views::values, place);
   for (const auto& [split, count] : std::exchange(tally.later_rejections, {})) {
-    tally.later_rejections[discards_.true_origin({split}).input] += count;
+    tally.later_rejections[split_starts_.true_origin({split}).input] += count;
   }
 }
 
@@ -99,7 +99,7 @@ void Scheduler::enter_in_ledger(std::span<Outcome> outcomes) {
     const Split* split = splits_[outcome.task].data();
     for (auto& [tally, notes] : outcome.splits) {
       const auto [input, index, number] = *split++;
-      discards_.split_starts.push_back({static_cast<uint32_t>(input), so_far.lines});
+      split_starts_.origins.push_back({static_cast<uint32_t>(input), so_far.lines});
       place_origins(tally);
       so_far.append(tally);
       if ((index + 1) * split_size_ < inputs_[input].size) continue;
@@ -126,7 +126,8 @@ Tally Scheduler::run() {
       place_origins(outcome.collected);
       total_.append(outcome.collected);
       std::ranges::move(outcome.files, std::back_inserter(pieces_));
-      std::ranges::move(outcome.discards, std::back_inserter(discards_.files));
+      for (const List list : all_lists)
+        std::ranges::move(outcome.listings[list], std::back_inserter(listings_[list]));
     }
     ledger_.check_names(total_);
   }
@@ -166,8 +167,8 @@ std::vector<StoredFile> Scheduler::whole_files() {
   return files;
 }
 
-StoredFile Scheduler::list_rejects(const std::string& scratch) {
-  return make_files(Goal::list_rejects, std::array{encode(discards_)}, scratch).front();
+StoredFile Scheduler::write_list(List list, const std::string& scratch) {
+  return make_files(Goal::write_list, std::array{encode(saved(list))}, scratch).front();
 }
 
 }  // namespace mrclean::spark

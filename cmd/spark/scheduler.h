@@ -7,7 +7,7 @@
 
 #include "cmd/session/ledger.h"
 #include "cmd/spark/cluster.h"
-#include "cmd/spark/discards.h"
+#include "cmd/spark/saved_list.h"
 
 namespace mrclean::spark {
 
@@ -24,9 +24,9 @@ class Scheduler {
   // The rest follow run().
   // The output: a file for each key, named by it, or else the parts in order.
   std::vector<StoredFile> whole_files();
-  const SavedDiscards& discards() const { return discards_; }
-  // Has an executor write --rejects in a folder.
-  StoredFile list_rejects(const std::string& scratch);
+  SavedList saved(List list) const { return {list, listings_[list], split_starts_}; }
+  // Has an executor write a list in a folder.
+  StoredFile write_list(List list, const std::string& scratch);
 
  private:
   std::vector<Outcome> run_stage(size_t stage, std::span<const std::string> tasks);
@@ -46,7 +46,8 @@ class Scheduler {
   std::vector<std::vector<Split>> splits_;  // of each task that reads
   size_t ranges_ = 0;                       // of the last shuffle
   Tally total_;
-  SavedDiscards discards_;
+  SplitStarts split_starts_;
+  PerList<std::vector<StoredFile>> listings_;
   std::vector<StoredFile> pieces_;
 };
 

@@ -6,11 +6,11 @@
 #include <csignal>
 
 #include "cmd/command_line.h"
-#include "cmd/session/ledger.h"
 #include "cmd/session/resources.h"
-#include "cmd/spark/discards.h"
+#include "cmd/spark/saved_list.h"
 #include "cmd/spark/shuffle.h"
 #include "cmd/spark/splits.h"
+#include "core/engine/engine.h"
 #include "core/output/compress.h"
 #include "core/output/extensions.h"
 
@@ -49,8 +49,11 @@ class Worker final : private Observer {
 
   void run(std::string_view task) {
     if (order_.goal == Goal::join) return join(decode<std::vector<StoredFile>>(task));
-    if (order_.goal == Goal::list_rejects) return list_rejects(decode<SavedDiscards>(task));
+    if (order_.goal == Goal::write_list) return write_list(decode<SavedList>(task));
 
+    for (const std::vector<Split>& splits : cut_into_tasks(inputs_.list(), order_.split_size)) {
+      for (const Split& split : splits) inputs_of_splits_.push_back(split.input);
+    }
     Job& job = plan_.job;
     Engine engine(job, workspace(), *this, progress_);
     const bool in_parts = job.part_extension.has_value();
@@ -71,7 +74,7 @@ class Worker final : private Observer {
     }
     writer.finish();
     if (output) output->finish();
-    discards_.finish();
+    for (const List list : all_lists) listings_[list].finish();
     if (order_.goal == Goal::sample) sample_records(job.collector(order_.stage), outcome_);
     if (order_.goal == Goal::shuffle)
       export_records(job.collector(order_.stage), order_.splitters, channel_, outcome_);
@@ -119,24 +122,30 @@ class Worker final : private Observer {
     whole->finish();
   }
 
-  void list_rejects(const SavedDiscards& saved) {
-    const std::unique_ptr<Output> rejects =
-        compressed(new_files(), compression_of(settings_.rejects));
-    rejects->write({});
-    Ledger ledger(settings_, plan_, inputs_.list(), rejects.get());
-    replay_discards(storage_, saved, ledger);
-    ledger.finish_rejects();
-    rejects->finish();
+  void write_list(const SavedList& saved) {
+    const std::unique_ptr<Output> output =
+        compressed(new_files(), compression_of(settings_.path_of(saved.list)));
+    output->write({});
+    const ListRenderer renderer(plan_.job, inputs_.list());
+    RowList list(settings_, renderer, *output);
+    write_saved_list(storage_, saved, list);
+    output->finish();
   }
 
+  std::string_view input_name(uint32_t split) const override {
+    return inputs_.list()[inputs_of_splits_[split]].name;
+  }
   bool wants_discards() const override {
     return !settings_.rejects.empty() && order_.goal != Goal::sample;
   }
-  void on_discards(std::span<const Discard> all) override {
-    if (!all.empty()) save_discards(all, discards_);
-    if (order_.goal == Goal::sample && order_.stage == 0 &&
-        progress_.bytes >= bytes_read_for_sample)
+  void render(ChunkResult& result) const override { renderer_.render(result); }
+  PendingWrite on_result(const ChunkResult& result) override {
+    if (order_.goal != Goal::sample) {
+      for (const List list : all_lists) save_listing(result.listings[list], listings_[list]);
+    } else if (order_.stage == 0 && progress_.bytes >= bytes_read_for_sample) {
       throw SampleIsRead();
+    }
+    return [] {};
   }
   void on_input(size_t /*split*/, const Tally& tally, std::span<const std::string> notes) override {
     outcome_.splits.push_back({tally, {notes.begin(), notes.end()}});
@@ -153,7 +162,10 @@ class Worker final : private Observer {
   InputSet inputs_;
   Plan plan_;
   Progress progress_;
-  ScratchFiles discards_{storage_, order_.scratch, outcome_.discards};
+  std::vector<size_t> inputs_of_splits_;
+  ListRenderer renderer_{plan_.job};
+  PerList<ScratchFiles> listings_{{storage_, order_.scratch, outcome_.listings.rejects},
+                                  {storage_, order_.scratch, outcome_.listings.changes}};
 };
 
 }  // namespace

@@ -49,6 +49,7 @@ Bytes& Batch::new_buffer() {
 }
 
 void Batch::seal(uint64_t first_position) {
+  assert(live_count_ == 0 && loss_count_ == 0);  // it is sealed once between two clear()s
   first_position_ = first_position;
   live_count_ = size_;
   std::iota(live_.data(), live_.data() + size_, Row{0});
@@ -67,6 +68,7 @@ void Batch::clear() {
 }
 
 Field Batch::field_of(Slot slot, Row row) {
+  assert(row < size_);
   if (!columns_[slot].is_computed) return column(slot)[row];
   return type(slot) == ValueType::number ? to_field(values<Number>(slot)[row], arena_)
                                          : to_field(values<Time>(slot)[row], arena_);
@@ -150,6 +152,18 @@ void Batch::set_failed(Row row, std::string_view rules) {
   failed_[row] = rules;
 }
 
+// The record that the row was read from, or a group's row as JSON.
+std::string_view Batch::raw_of(Row row) {
+  return origins_.raw == no_slot ? records_[row].raw() : column(origins_.raw)[row].text();
+}
+
+void Batch::add_change(Row row, const ChangingStep& step, std::string_view column,
+                       std::string_view before, std::string_view after) {
+  tally().events[step.changed].note(origin(row));
+  result_->changes.push_back(
+      {&step, origin_in_input(row), position(row), column, before, after, raw_of(row)});
+}
+
 void Batch::keep_discard(PendingDiscard pending) {
   constexpr size_t most_pending = 256;
   pending.row = static_cast<Row>(size_);
@@ -171,8 +185,7 @@ std::span<const Batch::PendingDiscard> Batch::pending_discards() {
       ++tally()[verdict.reason].count;
       continue;
     }
-    const std::string_view raw =
-        origins_.raw == no_slot ? records_[row].raw() : column(origins_.raw)[row].text();
+    const std::string_view raw = raw_of(row);
     const std::string_view sample =
         verdict.blamed == no_slot ? raw : field_of(verdict.blamed, row).text();
     const std::string_view failed = failed_.empty() ? std::string_view() : failed_[row];
@@ -189,6 +202,7 @@ void Batch::settle_discards() {
     if (origins_.origin != no_slot && is_rejection(reason))
       ++tally().later_rejections[discard.origin.input];
     if (!result_->lists_discards) continue;
+    if (origins_.origin == no_slot) discard.origin.line += result_->first_line;
     discard.raw = result_->discarded_text.copy(discard.raw);
     if (!discard.failed.empty()) discard.failed = result_->discarded_text.copy(discard.failed);
     result_->discards.push_back(discard);

@@ -36,8 +36,11 @@ class Batch {
   explicit Batch(std::span<const SlotInfo> slots, OriginSlots origins = {});
 
   void report_to(ChunkResult& result) { result_ = &result; }
-  ChunkResult& result() { return *result_; }
-  Tally& tally() { return result_->tally; }
+  ChunkResult& result() {
+    assert(result_ != nullptr);
+    return *result_;
+  }
+  Tally& tally() { return result().tally; }
   Arena& arena() { return arena_; }
   // An empty buffer that lives until clear().
   Bytes& new_buffer();
@@ -48,10 +51,13 @@ class Batch {
   size_t room() const { return limit_ - size_; }
   void add_row(std::string_view raw, uint32_t line) {
     assert(room() > 0);
+    assert(live_count_ == 0);  // the batch is not yet sealed
     records_[size_++] = {raw.data(), static_cast<uint32_t>(raw.size()), line};
   }
   // For a row that has come through a collector or a step, and so brings its position along.
   void add_row(Position position, Record record = {no_text.data(), 0, 0}) {
+    assert(has_positions_ || size_ == 0);  // all rows bring one, or none does
+    assert(room() > 0);
     has_positions_ = true;
     positions_[size_] = position;
     add_row(record.raw(), record.line);
@@ -68,7 +74,7 @@ class Batch {
   const Type& type(Slot slot) const { return slots_[slot].type; }
   // All of these are indexed by Row. column() is for writing, or for text that was read.
   Field* column(Slot slot) {
-    assert(slots_[slot].used);
+    assert(slot < slots_.size() && slots_[slot].used);
     return columns_[slot].fields;
   }
   // A computed value stays a value until its text is asked for.
@@ -97,7 +103,10 @@ class Batch {
     slots_with_values_.push_back(slot);
   }
 
-  const Record& record(Row row) const { return records_[row]; }
+  const Record& record(Row row) const {
+    assert(row < size_);
+    return records_[row];
+  }
   Origin origin(Row row);
   // The same in a job that numbers its lines, where the first stage's need not count within a
   // chunk.
@@ -111,6 +120,7 @@ class Batch {
   // The same for a group's rows, which have only numbers.
   void store_row_numbers(Slot origin);
   Position position(Row row) const {
+    assert(row < size_);
     return has_positions_ ? positions_[row] : Position{first_position_ + row};
   }
 
@@ -122,6 +132,7 @@ class Batch {
   void sift(Judge judge) {
     Row* kept = live_.data();
     Loss* lost = losses_.data() + loss_count_;
+    assert(loss_count_ + live_count_ <= capacity_);
     // No branch on the verdict: in dirty data it cannot be predicted.
     for (const Row row : rows()) {
       const Verdict verdict = judge(row);
@@ -139,6 +150,10 @@ class Batch {
   void enter_section(uint32_t section);
   // For a row that is being discarded: see Discard::failed. It must live until clear().
   void set_failed(Row row, std::string_view rules);
+
+  // Counts a changed cell, and leaves it in the result. The texts must live until clear().
+  void add_change(Row row, const ChangingStep& step, std::string_view column,
+                  std::string_view before, std::string_view after);
 
   // Keeps the rows that `keep` holds for. The caller accounts for the others.
   template <typename Keep>
@@ -179,6 +194,7 @@ class Batch {
   };
 
   bool is_only_counted(Row row, Reason reason);
+  std::string_view raw_of(Row row);
   Field packed_origin(Origin origin);
   void keep_discard(PendingDiscard pending);
   const Field* write_text(Slot slot);

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/data/change.h"
+#include "core/data/listing.h"
 #include "core/data/tally.h"
 
 namespace mrclean {
@@ -22,6 +24,16 @@ struct Discard {
   Position position{};
 };
 
+// Tells the path of an input by the number that an Origin has for it. Any thread may ask.
+class InputNames {
+ public:
+  // Empty if it is not known.
+  virtual std::string_view input_name(uint32_t /*input*/) const { return {}; }
+
+ protected:
+  ~InputNames() = default;
+};
+
 // All that a worker made of one chunk or shard, to be committed in order.
 struct ChunkResult {
   // From `start` in the text on, rows belong in the file of `key`.
@@ -33,8 +45,9 @@ struct ChunkResult {
   // These are set before the work.
   bool lists_discards = false;
   uint32_t input = 0;
-  uint64_t first_line = 0;  // of the chunk, if a later stage wants to know
-  // Waits for its turn, and commits the text and the discards so far.
+  uint64_t first_line = 0;  // of the chunk, if a list or a later stage wants to know
+  const InputNames* input_names = nullptr;
+  // Waits for its turn, and commits the text and the lists so far.
   std::function<void()> commit_early;
 
   Tally tally;
@@ -42,16 +55,20 @@ struct ChunkResult {
   std::vector<Part> parts;
   std::vector<Discard> discards;  // views of discarded_text
   Arena discarded_text;
+  std::vector<Change> changes;
+  PerList<Listing> listings;  // what has been rendered of the discards and the changes
   uint64_t input_consumed = 0;
   std::exception_ptr failure;  // thrown at its place in the order, so always the same one is
 
   size_t footprint() const {
     return sizeof(ChunkResult) + text.capacity() + discarded_text.footprint() +
-           discards.capacity() * sizeof(Discard);
+           discards.capacity() * sizeof(Discard) + changes.capacity() * sizeof(Change) +
+           listings.rejects.footprint() + listings.changes.footprint();
   }
 
   size_t size() const {
-    return text.size() + discarded_text.footprint() + discards.size() * sizeof(Discard);
+    return text.size() + discarded_text.footprint() + discards.size() * sizeof(Discard) +
+           listings.rejects.size() + listings.changes.size();
   }
   void clear() {
     tally = {};
@@ -62,6 +79,8 @@ struct ChunkResult {
     parts.clear();
     discards.clear();
     discarded_text.clear();
+    changes.clear();
+    for (const List list : all_lists) listings[list].clear();
   }
 };
 

@@ -77,28 +77,43 @@ void ChunkQueue::finish(Ticket ticket) {
   std::unique_lock lock(mutex_);
   waiting_bytes_ += ticket.result->footprint();
   open_[ticket.input - first_open_].finished.emplace(ticket.step, std::move(ticket.result));
-  if (std::exchange(committing_, true)) return;
-  while (!open_.empty()) {
-    OpenInput& input = open_.front();
-    auto next = input.finished.extract(input.committed);
-    if (!next) break;
-    ChunkResult& result = *next.mapped();
-    const size_t footprint = result.footprint();
-    const bool ends_input = input.committed + 1 == input.step_count;
-    lock.unlock();
-    commit_(first_open_, result, ends_input);
-    result.clear();
-    lock.lock();
-    waiting_bytes_ -= footprint;
-    if (spare_results_.size() <= pool_.size()) spare_results_.push_back(std::move(next.mapped()));
-    ++input.committed;
-    if (ends_input) {
-      open_.pop_front();
-      ++first_open_;
-    }
-    announce();
+  while (commit_next(lock)) {
   }
+}
+
+// Returns whether there was a result to commit, and no other worker was committing one.
+bool ChunkQueue::commit_next(std::unique_lock<std::mutex>& lock) {
+  if (committing_ || open_.empty()) return false;
+  OpenInput& input = open_.front();
+  auto next = input.finished.extract(input.committed);
+  if (!next) return false;
+  ChunkResult& result = *next.mapped();
+  const size_t footprint = result.footprint();
+  const bool ends_input = input.committed + 1 == input.step_count;
+  committing_ = true;
+  lock.unlock();
+  const Remainder remainder = [&] {
+    const WorkScope in_turn(Work::serial);
+    return commit_(first_open_, result, ends_input);
+  }();
+
+  lock.lock();
   committing_ = false;
+  ++input.committed;
+  if (ends_input) {
+    open_.pop_front();
+    ++first_open_;
+  }
+  announce();
+  lock.unlock();
+  remainder();
+  result.clear();
+
+  lock.lock();
+  waiting_bytes_ -= footprint;
+  if (spare_results_.size() <= pool_.size()) spare_results_.push_back(std::move(next.mapped()));
+  announce();
+  return true;
 }
 
 }  // namespace mrclean

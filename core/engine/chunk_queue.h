@@ -27,8 +27,10 @@ class ChunkQueue {
     uint64_t step;
     std::unique_ptr<ChunkResult> result;
   };
+  // What is left of a commit once the next may begin. The result lives until it has been called.
+  using Remainder = std::function<void()>;
   // Called in order, on one worker at a time.
-  using Commit = std::function<void(size_t input, ChunkResult& result, bool ends_input)>;
+  using Commit = std::function<Remainder(size_t input, ChunkResult& result, bool ends_input)>;
 
   ChunkQueue(std::span<const Input> inputs, ThreadPool& pool, size_t most_waiting_bytes,
              Commit commit);
@@ -54,6 +56,7 @@ class ChunkQueue {
   };
 
   std::optional<size_t> pick_input();
+  bool commit_next(std::unique_lock<std::mutex>& lock);
   void announce();
 
   std::span<const Input> inputs_;

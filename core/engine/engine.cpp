@@ -1,13 +1,15 @@
 #include "core/engine/engine.h"
 
 #include <algorithm>
+#include <cassert>
 #include <deque>
 #include <exception>
 
-#include "core/engine/write_queue.h"
-
 namespace mrclean {
 namespace {
+
+// Of the text that waits to be written while a job reads.
+constexpr size_t most_queued_by_reader = size_t{1} << 20;
 
 [[noreturn]] void throw_at(const std::exception_ptr& failure, const Input& input,
                            uint64_t first_line) {
@@ -43,6 +45,25 @@ Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progr
   for (const Stage& stage : job.stages) stage.sink->start(share);
 }
 
+void Engine::Writes::run() const {
+  rows();
+  lists();
+}
+
+void Engine::Writes::run(WriteQueue& queue, ChunkResult& result) const {
+  lists();
+  if (!result.text.empty()) queue.run(rows, result.text);
+}
+
+Engine::Writes Engine::reserve(const ChunkResult& result, ResultWriter& writer) {
+  return {writer.reserve(result), observer_.on_result(result)};
+}
+
+size_t Engine::most_queued_bytes() const {
+  constexpr size_t most_for_each_worker = size_t{4} << 20;
+  return pool_.size() * std::min(2 * largest_result_, most_for_each_worker);
+}
+
 void Engine::end_rows(size_t stage) {
   pool_.for_each_worker([&](size_t worker) { job_.stages[stage].sink->end_rows(worker); });
 }
@@ -50,19 +71,24 @@ void Engine::end_rows(size_t stage) {
 void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, ChunkQueue& queue,
                         ChunkQueue::Ticket& ticket) {
   ChunkResult& result = *ticket.result;
-  result.lists_discards = observer_.wants_discards();
   result.input = inputs.number(ticket.input);
   result.input_consumed = 0;
+  result.first_line = 0;
   Batch& batch = pipeline.begin(result);
   InputReader& reader = inputs.reader(ticket.input);
   if (ticket.step == 0) {
     reader.start(
-        *job_.format, batch, [&] { pipeline.flush(); }, job_.numbers_lines);
+        *job_.format, batch, [&] { pipeline.flush(); }, numbers_lines());
     const std::optional<uint64_t> blocks = reader.block_count();
     return queue.release(ticket, blocks ? std::optional(*blocks + 1) : std::nullopt);
   }
 
-  const InputReader::Piece piece = reader.read(ticket.step - 1, buffer);
+  const InputReader::Piece piece = [&] {
+    // Several streams are read side by side.
+    const bool is_only_stream = inputs.list().size() == 1 && !reader.block_count();
+    const WorkScope reading(is_only_stream ? Work::streaming : Work::parallel);
+    return reader.read(ticket.step - 1, buffer);
+  }();
   result.input_consumed = reader.bytes_consumed();
   result.first_line = piece.first_line;
   queue.release(ticket, piece.chunk.last ? std::optional(ticket.step + 1) : std::nullopt);
@@ -83,32 +109,34 @@ void Engine::read(InputSet& inputs, ResultWriter& writer) {
   const double size = total_size(inputs.list());
   uint64_t earlier_inputs = 0;
   Tally so_far;
-  const auto commit_rows = [&](ChunkResult& result) {
-    for (Discard& discard : result.discards) discard.origin.line += so_far.lines;
-    writer.reserve(result)();
-    observer_.on_discards(result.discards);
-  };
+  WriteQueue queued_writes(std::min(most_queued_bytes(), pool_.size() * most_queued_by_reader));
   const auto commit = [&](size_t input, ChunkResult& result, bool ends_input) {
     if (result.failure) throw_at(result.failure, inputs.list()[input], so_far.lines);
+    assert(!numbers_lines() || result.tally.lines == 0 || result.first_line == so_far.lines);
     progress_.bytes = earlier_inputs + result.input_consumed;
     if (size > 0) progress_.done = static_cast<double>(progress_.bytes) / size;
-    commit_rows(result);
+    Writes writes = reserve(result, writer);
     so_far.append(result.tally, so_far.lines);
-    if (!ends_input) return;
-    observer_.on_input(result.input, so_far, inputs.reader(input).decoder().notes);
-    tally_.append(std::exchange(so_far, {}));
-    earlier_inputs = progress_.bytes;
-    inputs.close(input);
+    if (ends_input) {
+      observer_.on_input(result.input, so_far, inputs.reader(input).decoder().notes);
+      tally_.append(std::exchange(so_far, {}));
+      earlier_inputs = progress_.bytes;
+      inputs.close(input);
+    }
+    return [&queued_writes, &result, writes = std::move(writes)] {
+      writes.run(queued_writes, result);
+    };
   };
 
   ChunkQueue queue(inputs.list(), pool_, most_waiting_bytes_, commit);
   pool_.run([&](size_t worker) {
-    Pipeline pipeline(job_, 0, worker, largest_result_);
+    Pipeline pipeline(job_, observer_, 0, worker, largest_result_);
     Bytes buffer;
     while (std::optional<ChunkQueue::Ticket> ticket = queue.take()) {
       ticket->result->commit_early = [&] {
         queue.await_turn(*ticket);
-        commit_rows(*ticket->result);
+        const WorkScope in_turn(Work::serial);
+        reserve(*ticket->result, writer).run();
       };
       try {
         read_chunk(pipeline, buffer, inputs, queue, *ticket);
@@ -129,35 +157,33 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   Collector& source = *job_.stages[stage].source;
   std::deque<Pipeline> pipelines;
   for (size_t worker = 0; worker < pool_.size(); ++worker)
-    pipelines.emplace_back(job_, stage, worker, largest_result_);
+    pipelines.emplace_back(job_, observer_, stage, worker, largest_result_);
   std::vector<ChunkResult> results(pool_.size());
   Sequencer starts(pool_);
   Sequencer commits(pool_);
-  WriteQueue writes(pool_.size() * std::min(2 * largest_result_, size_t{4} << 20));
+  WriteQueue queued_writes(most_queued_bytes());
 
   const auto run = [&](size_t worker, uint64_t turn, const auto& emit) {
     ChunkResult& result = results[worker];
     result.input = Origin::none;
-    result.lists_discards = observer_.wants_discards();
     result.commit_early = [&] {
       commits.await(turn);
-      observer_.on_discards(result.discards);
-      writer.reserve(result)();
+      const WorkScope in_turn(Work::serial);
+      reserve(result, writer).run();
     };
     const Flush flush = [&] { pipelines[worker].flush(); };
     emit(pipelines[worker].begin(result), flush);
     flush();
-    if (result.text.empty() && result.discards.empty()) {
+    if (result.size() == 0) {
       commits.post(turn, [this, tally = std::move(result.tally)] { tally_.append(tally); });
     } else {
       // Only settling the text's place takes turns.
-      PendingWrite write;
+      Writes writes;
       commits.in_turn(turn, [&] {
-        observer_.on_discards(result.discards);
         tally_.append(result.tally);
-        write = writer.reserve(result);
+        writes = reserve(result, writer);
       });
-      writes.run(std::move(write), result.text);
+      writes.run(queued_writes, result);
     }
     result.clear();
   };

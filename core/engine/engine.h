@@ -2,12 +2,12 @@
 
 #include <atomic>
 #include <cstdint>
-#include <span>
-#include <string>
 
 #include "core/engine/chunk_queue.h"
+#include "core/engine/observer.h"
 #include "core/engine/pipeline.h"
 #include "core/engine/result_writer.h"
+#include "core/engine/write_queue.h"
 #include "core/input/input_set.h"
 
 namespace mrclean {
@@ -17,17 +17,6 @@ struct Progress {
   std::atomic<size_t> phase = 0;    // the stage
   std::atomic<double> done = 0;     // of this stage, from 0 to 1; stays 0 if its size is unknown
   std::atomic<uint64_t> bytes = 0;  // read from the inputs, or merged, in this stage
-};
-
-// Hears of the rows in their order, on one thread at a time.
-class Observer {
- public:
-  virtual ~Observer() = default;
-
-  virtual bool wants_discards() const = 0;
-  // For each chunk or shard.
-  virtual void on_discards(std::span<const Discard> all) = 0;
-  virtual void on_input(size_t input, const Tally& tally, std::span<const std::string> notes) = 0;
 };
 
 // Runs the stages of a job, one after another, each on all workers.
@@ -44,6 +33,20 @@ class Engine {
   const Tally& tally() const { return tally_; }
 
  private:
+  // What is left to do for a result after its turn.
+  struct Writes {
+    PendingWrite rows;
+    PendingWrite lists;
+
+    void run() const;
+    // Leaves the rows to the worker that is writing, if one is.
+    void run(WriteQueue& queue, ChunkResult& result) const;
+  };
+
+  // In the result's turn.
+  Writes reserve(const ChunkResult& result, ResultWriter& writer);
+  bool numbers_lines() const { return job_.numbers_lines || observer_.wants_discards(); }
+  size_t most_queued_bytes() const;
   void read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, ChunkQueue& queue,
                   ChunkQueue::Ticket& ticket);
   void end_rows(size_t stage);

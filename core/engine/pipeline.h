@@ -5,14 +5,17 @@
 #include <memory>
 
 #include "core/engine/job.h"
+#include "core/engine/observer.h"
 
 namespace mrclean {
 
 // One worker's way through a stage: its batches, the steps, and the sink.
 class alignas(64) Pipeline {
  public:
-  // The job must outlive it. A result that grows past `largest_result` is committed early.
-  Pipeline(const Job& job, size_t stage, size_t worker, size_t largest_result);
+  // The job and the observer must outlive it. A result that grows past `largest_result` is
+  // committed early.
+  Pipeline(const Job& job, const Observer& observer, size_t stage, size_t worker,
+           size_t largest_result);
 
   // The batch for a source to fill, which from now on reports to `result`.
   Batch& begin(ChunkResult& result);
@@ -33,7 +36,10 @@ class alignas(64) Pipeline {
     std::unique_ptr<Batch> batch_;
   };
 
+  void end_batch();
+
   const Job& job_;
+  const Observer& observer_;
   const Stage& stage_;
   size_t worker_;
   size_t largest_result_;

@@ -1,5 +1,7 @@
 #include "core/engine/write_queue.h"
 
+#include "core/system/cpu_shares.h"
+
 namespace mrclean {
 
 void WriteQueue::run(PendingWrite write, Bytes& text) {
@@ -12,6 +14,7 @@ void WriteQueue::run(PendingWrite write, Bytes& text) {
     text = std::move(spare_texts_.back());
     return spare_texts_.pop_back();
   }
+  const WorkScope writing(Work::writing);
   ++writers_;
   lock.unlock();
   write();

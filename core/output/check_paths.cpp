@@ -80,10 +80,9 @@ void check_input_folder(const std::string& folder, std::span<const Target> targe
 }  // namespace
 
 void check_paths(std::span<const std::string> input_arguments, std::span<const Input> inputs,
-                 const std::string& output, const std::string& rejects, const std::string& report) {
-  std::vector<Target> targets{Target("-o", output)};
-  if (!rejects.empty()) targets.emplace_back("--rejects", rejects);
-  if (!report.empty()) targets.emplace_back("--report", report);
+                 const std::vector<NamedTarget>& named_targets) {
+  std::vector<Target> targets;
+  for (const auto& [option, path] : named_targets) targets.emplace_back(option, path);
 
   for (const Target& a : targets) {
     for (const Target& b : targets) {

@@ -8,6 +8,7 @@
 #include "core/output/compress.h"
 #include "core/output/extensions.h"
 #include "core/output/renames.h"
+#include "core/system/cpu_shares.h"
 #include "core/system/location.h"
 #include "core/system/permissions.h"
 
@@ -30,7 +31,10 @@ class StreamOutput final : public Output {
     file_.widen_pipe();
   }
 
-  void write(std::string_view bytes) override { file_.write(bytes); }
+  void write(std::string_view bytes) override {
+    const WorkScope writing(Work::writing);
+    file_.write(bytes);
+  }
 
   void finish() override {
     if (sync_) file_.sync();
@@ -58,17 +62,20 @@ class FileOutput final : public Output {
 
   PendingWrite reserve(std::string_view bytes) override {
     return [this, bytes, offset = std::exchange(size_, size_ + bytes.size())] {
+      const WorkScope writing(Work::writing);
       file_.write_at(bytes, offset);
     };
   }
 
   void finish() override {
+    const WorkScope writing(Work::writing);
     keep_permissions(target_.path, file_);
     if (sync_ || status_of(target_.path)) file_.sync();
     file_.close();
   }
 
   void publish() override {
+    const WorkScope writing(Work::writing);
     {
       Renames renames(*stage_, target_.name);
       renames.replace(path_, target_.path);

@@ -52,10 +52,16 @@ std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t t
 std::unique_ptr<Output> open_folder_output(const std::string& path, const OutputLayout& layout,
                                            bool sync, size_t threads = 1);
 
-// Throws a usage error if the three targets are not distinct, or if one is, holds or lies inside
-// an input. An empty `output` is standard output; an empty `rejects` or `report` is none.
+// A file that a run writes, and the option that names it.
+struct NamedTarget {
+  std::string_view option;
+  std::string path;  // empty for standard output
+};
+
+// Throws a usage error if the targets are not distinct, or if one is, holds or lies inside an
+// input.
 void check_paths(std::span<const std::string> input_arguments, std::span<const Input> inputs,
-                 const std::string& output, const std::string& rejects, const std::string& report);
+                 const std::vector<NamedTarget>& named_targets);
 
 // Whether it is a file with some bytes, or a folder with such a file, which output would replace.
 bool holds_data(const std::string& path);

@@ -69,6 +69,7 @@ struct Node {
   uint32_t section = 0;
   bool needs_origins = false;  // since it may discard a row, or name one in a message
   OriginSlots origins{};       // where it finds them past the first stage; see add_origins()
+  std::shared_ptr<ChangingStep> changes{};  // shared with a step that lists changed cells
 
   template <typename Action>
   bool is() const {

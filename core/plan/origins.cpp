@@ -26,7 +26,7 @@ class OriginPass {
     const auto gathering = std::ranges::find_if(stretch, &Node::is<Gathering>);
     const std::span<Node> later(gathering == stretch.end() ? gathering : gathering + 1,
                                 stretch.end());
-    const OriginSlots origins = give_origins(later);
+    const OriginSlots origins = give_origins(later, lists_discards_);
     const bool carries = origins.origin != no_slot;
     for (Node& node : stretch) {
       if (carries && &node == &*gathering) {
@@ -39,7 +39,10 @@ class OriginPass {
   }
 
   void take_new_rows(std::span<Node> stretch, const Source& group) {
-    const OriginSlots origins = give_origins(stretch);
+    // A list shows a group's row by its columns.
+    const bool lists_changes =
+        std::ranges::any_of(stretch, [](const Node& node) { return node.changes != nullptr; });
+    const OriginSlots origins = give_origins(stretch, lists_discards_ || lists_changes);
     if (origins.origin != no_slot) {
       add_step(make_step([origins](Batch& batch) { batch.store_row_numbers(origins.origin); }), {},
                {origins.origin});
@@ -57,9 +60,9 @@ class OriginPass {
   }
 
   // Makes slots for the origins if one of the nodes needs them.
-  OriginSlots give_origins(std::span<Node> nodes) {
+  OriginSlots give_origins(std::span<Node> nodes, bool with_raw) {
     if (std::ranges::none_of(nodes, &Node::needs_origins)) return {};
-    const OriginSlots origins{schema_.add_slot(), lists_discards_ ? schema_.add_slot() : no_slot};
+    const OriginSlots origins{schema_.add_slot(), with_raw ? schema_.add_slot() : no_slot};
     for (const Slot slot : slots_of(origins)) {
       schema_.use(slot);
       for (Node& node : nodes) {

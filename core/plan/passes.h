@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/data/schema.h"
 #include "core/engine/job.h"
 #include "core/plan/node.h"
@@ -18,6 +20,14 @@ struct Source {
 // Adds the steps that the schema has asked for: nested values, and the census of a column. Each
 // comes as soon as what it reads is written, and so sees rows that later steps discard.
 void add_implied_steps(Nodes& nodes, const Source& source, const Schema& schema, FieldStyle style);
+
+// For --trim with --changes, where the decoders and the implied steps leave the trimming to these.
+// Of the places within JSON, only those among `cells` have their changes listed.
+void add_trimming_steps(Nodes& nodes, const Schema& schema, const ChangingStep& step,
+                        const std::set<Slot>& cells);
+
+// Tells each step that lists changes where its lines belong in the list.
+void place_changes(const Nodes& nodes);
 
 // Removes each Ordering. Its keys go to the gatherings that can compare them, and rows are sorted
 // only where something must see them in order.

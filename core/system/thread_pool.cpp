@@ -13,6 +13,7 @@ namespace mrclean {
 
 void ThreadPool::run(const std::function<void(size_t)>& work) {
   const auto guarded = [&](size_t worker) {
+    const WorkScope parallel(Work::parallel);
     try {
       work(worker);
     } catch (...) {
@@ -44,6 +45,7 @@ void ThreadPool::for_each_worker(const std::function<void(size_t)>& work) {
 void ThreadPool::wait_until(const std::function<bool()>& ready) {
   const auto over = [&] { return failed_ || ready(); };
   if (!over()) {
+    const WorkScope waiting(Work::waiting);
     // Most waits are shorter than going to sleep and being woken.
     const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
     while (!over() && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
@@ -64,7 +66,8 @@ void ThreadPool::notify() {
 }
 
 void Sequencer::post(uint64_t turn, std::function<void()> action) {
-  std::unique_lock lock(mutex_);
+  const WorkScope serial(Work::serial);
+  const std::lock_guard lock(mutex_);
   posted_.emplace(turn, std::move(action));
   run_posted();
 }

@@ -8,6 +8,8 @@
 #include <map>
 #include <mutex>
 
+#include "core/system/cpu_shares.h"
+
 namespace mrclean {
 
 // The threads of one job. When one of them fails, the others stop at their next wait.
@@ -55,6 +57,7 @@ class Sequencer {
   template <typename Action>
   void in_turn(uint64_t turn, Action action) {
     await(turn);
+    const WorkScope serial(Work::serial);
     action();
     const std::lock_guard lock(mutex_);
     ++turn_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/profile/profile.h"
 #include "core/value/json_text.h"
 
@@ -23,9 +25,49 @@ void append_base64(Bytes& out, std::string_view bytes) {
   }
 }
 
+// Appends a name, which need be neither padded nor UTF-8, as a JSON string.
+void append_name(Bytes& out, std::string_view name) {
+  // Most names need no escape, and so no padded copy.
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(name, is_plain)) {
+    out.push_back('"');
+    out.append(name);
+    out.push_back('"');
+    return;
+  }
+  const Bytes padded = is_utf8(name) ? Bytes(name) : Bytes(printable(name));
+  append_json_string(out, padded.view());
+}
+
+// Appends a comma and a member for padded text. Text that is not UTF-8 goes under KEY_base64.
+void append_text_member(Bytes& out, std::string_view key, std::string_view text) {
+  out.append(",\"");
+  out.append(key);
+  if (is_utf8(text)) {
+    out.append("\":");
+    append_json_string(out, text);
+    return;
+  }
+  out.append(R"(_base64":")");
+  append_base64(out, text);
+  out.push_back('"');
+}
+
+void append_changed_cells(Bytes& out, const Tally& tally, std::span<const ChangingStep> steps) {
+  out.append(R"(,"changes":[)");
+  for (const ChangingStep& step : steps) {
+    if (&step != steps.data()) out.push_back(',');
+    out.append(R"({"step":)");
+    append_json_string(out, step.label.view());
+    out.append(fmt::format(R"(,"cells":{}}})", tally.event(step.changed).count));
+  }
+  out.push_back(']');
+}
+
 }  // namespace
 
-std::string report_json(const Tally& tally, std::span<const Rule> rules) {
+std::string report_json(const Tally& tally, std::span<const Rule> rules,
+                        std::span<const ChangingStep> changing_steps) {
   Bytes more;
   if (tally.events.contains(events::unmatched))
     more.append(fmt::format(R"(,"unmatched":{})", tally.event(events::unmatched).count));
@@ -33,10 +75,11 @@ std::string report_json(const Tally& tally, std::span<const Rule> rules) {
   for (const auto& [name, broken] : rules) {
     if (tally.event(broken).count == 0) continue;
     if (!more.view().ends_with('{')) more.push_back(',');
-    append_json_string(more, Bytes(name).view());
+    append_name(more, name);
     more.append(fmt::format(":{}", tally.event(broken).count));
   }
   if (!rules.empty()) more.push_back('}');
+  if (!changing_steps.empty()) append_changed_cells(more, tally, changing_steps);
   escape_controls_in_json(more);
   std::vector<std::string> reasons;
   for (size_t i = 0; i < reason_count; ++i) {
@@ -51,33 +94,45 @@ std::string report_json(const Tally& tally, std::span<const Rule> rules) {
       more.view());
 }
 
-void append_discard_json(Bytes& out, std::string_view file, const Discard& discard,
-                         const std::string* column, std::span<const Rule> rules) {
-  const auto member = [&](std::string_view lead, std::string_view text) {
+std::string start_of_line_json(std::string_view file) {
+  Bytes start(R"({"file":)");
+  append_name(start, file);
+  start.append(R"(,"line":)");
+  escape_controls_in_json(start);
+  return std::string(start.view());
+}
+
+void append_discard_json(Bytes& out, const Discard& discard, const std::string* column,
+                         std::span<const Rule> rules) {
+  const auto member = [&](std::string_view lead, std::string_view name) {
     out.append(lead);
-    append_json_string(out, Bytes(text).view());
+    append_name(out, name);
   };
-  const bool has_place = discard.origin.input != Origin::none;
-  if (has_place) {
-    member(R"({"file":)", file);
-    out.append(R"(,"line":)");
-    out.append(fmt::format_int(discard.origin.line + 1).c_str());
-  }
-  member(has_place ? R"(,"kind":)" : R"({"kind":)", kind_of(discard.verdict.reason));
+  member(R"("kind":)", kind_of(discard.verdict.reason));
   member(R"(,"reason":)", name_of(discard.verdict.reason));
   if (column != nullptr) member(R"(,"column":)", *column);
   for (size_t at = 0; at < discard.failed.size(); at += sizeof(uint32_t))
     member(at == 0 ? R"(,"failed":[)" : ",", rules[load<uint32_t>(&discard.failed[at])].name);
   if (!discard.failed.empty()) out.push_back(']');
-  if (!has_place) {
+  if (discard.origin.input == Origin::none) {
     out.append(R"(,"row":)");
     out.append(discard.raw);
-  } else if (is_utf8(discard.raw)) {
-    member(R"(,"raw":)", discard.raw);
   } else {
-    out.append(R"(,"raw_base64":")");
-    append_base64(out, discard.raw);
-    out.push_back('"');
+    append_text_member(out, "raw", discard.raw);
+  }
+  out.append("}\n");
+}
+
+void append_change_json(Bytes& out, const Change& change) {
+  out.append(R"("column":)");
+  append_name(out, change.column);
+  out.append(R"(,"step":)");
+  append_json_string(out, change.step->label.view());
+  append_text_member(out, "before", change.before);
+  append_text_member(out, "after", change.after);
+  if (change.origin.input == Origin::none) {
+    out.append(R"(,"row":)");
+    out.append(change.row);
   }
   out.append("}\n");
 }

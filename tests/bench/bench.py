@@ -17,7 +17,12 @@ from pathlib import Path
 
 from inputs import Store
 from race import Failure, Track
-from tables import JOBS, MB, TABLES, Plan, Row
+from serial_work import SERIAL_TABLE
+from tables import JOBS, MB, Plan, Row
+from tables import TABLES as TIMED_TABLES
+
+TABLES = TIMED_TABLES | {"serial": SERIAL_TABLE}
+USUAL_TABLES = ("peers", "self", "serial")
 
 PEER_VERSIONS = {
     "DuckDB": ["duckdb", "--version"],
@@ -41,7 +46,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("./dev bench", description=__doc__, allow_abbrev=False)
     add = parser.add_argument
     add("jobs", nargs="*", metavar="JOB", help=f"default: all of {', '.join(JOBS)}")
-    add("--table", action="append", choices=TABLES, help="repeatable; default: peers and self")
+    add("--table", action="append", choices=TABLES, help=f"repeatable; default: {', '.join(USUAL_TABLES)}")
     add(
         "--size",
         type=size,
@@ -117,7 +122,7 @@ def main() -> int:
             large=options.large,
         )
         sections = [describe(plan)]
-        for table in (TABLES[name] for name in options.table or ("peers", "self")):
+        for table in (TABLES[name] for name in options.table or USUAL_TABLES):
             rows: list[Row] = []
             for job in options.jobs or JOBS:
                 try:

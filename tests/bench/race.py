@@ -141,6 +141,13 @@ class Track:
             times.append(time.perf_counter() - start)
         return statistics.median(times)
 
+    def said_by(self, title: str, command: Command, wanted: Input) -> str:
+        """Runs a command once, and returns its standard error."""
+        with ExitStack() as owner:
+            folder = self._folder(owner, self.store.path(wanted))
+            self._time(title, Command(f"{{ {command.text}; }} 2>said"), folder)
+            return (folder / "said").read_text()
+
     def _folder(self, owner: ExitStack, source: Path) -> Path:
         folder = Path(owner.enter_context(tempfile.TemporaryDirectory(dir=self.scratch)))
         (folder / "in").symlink_to(source)

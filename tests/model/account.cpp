@@ -37,7 +37,7 @@ Source Account::source_of(const std::string& file, const Record& record) const {
   return {fmt::format(R"("file":{},"line":{},)", json_string(file), record.line),
           is_utf8(record.raw) ? R"("raw":)" + json_string(record.raw)
                               : R"("raw_base64":)" + json_string(base64(record.raw)),
-          read_};
+          read_, file};
 }
 
 bool Account::admits(const std::string& file, const Record& record, const Fate& fate) {
@@ -62,6 +62,23 @@ bool Account::keeps(const Source& source, const Fate& fate) {
 std::string Account::rejects() const {
   std::string lines;
   for (const auto& [place, line] : rejects_) lines += line;
+  return lines;
+}
+
+void Account::change(const Source& source, const std::string& step, const std::string& column,
+                     const std::string& before, const std::string& after) {
+  if (before == after) return;
+  changes_.emplace(
+      std::pair(section_, source.rank),
+      fmt::format(R"({{{}"column":{},"step":{},"before":{},"after":{}{}}})"
+                  "\n",
+                  source.place, json_string(column), json_string(step), json_string(before),
+                  json_string(after), source.place.empty() ? ',' + source.content : ""));
+}
+
+std::string Account::changes() const {
+  std::string lines;
+  for (const auto& [place, line] : changes_) lines += line;
   return lines;
 }
 

@@ -19,9 +19,10 @@ struct Source {
   std::string place;  // empty for a group's row
   std::string content;
   size_t rank = 0;  // among the records, or among the rows of its group step
+  std::string file = {};
 };
 
-// Keeps the counts and the lines of --rejects.
+// Keeps the counts and the lines of --rejects and --changes.
 class Account {
  public:
   // Of the record that is admitted next.
@@ -36,8 +37,12 @@ class Account {
   void cut_by_top() { ++reasons_["filter"]; }
   // What is discarded from now on is listed after the rest.
   void gather() { ++section_; }
+  // Lists the cell if its text differs.
+  void change(const Source& source, const std::string& step, const std::string& column,
+              const std::string& before, const std::string& after);
 
   std::string rejects() const;
+  std::string changes() const;
   std::string counts() const;
 
  private:
@@ -48,6 +53,7 @@ class Account {
   std::map<std::string, size_t> reasons_;
   size_t section_ = 0;
   std::multimap<std::pair<size_t, size_t>, std::string> rejects_;  // by section and rank
+  std::multimap<std::pair<size_t, size_t>, std::string> changes_;
 };
 
 // The faults that any line of JSON can have. Without one, `object` is set.

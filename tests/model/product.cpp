@@ -39,6 +39,7 @@ std::string counts_of(const Tally& tally) {
 
 Outcome run_product(std::vector<std::string> words, const Conditions& conditions) {
   if (conditions.lists_discards) words.insert(words.end(), {"--rejects", "unused"});
+  if (conditions.lists_changes) words.insert(words.end(), {"--changes", "unused"});
   CommandLine line(find_command(words.front()));
   line.parse(std::span(words).subspan(1));
   ThreadPool pool(conditions.threads);
@@ -48,8 +49,10 @@ Outcome run_product(std::vector<std::string> words, const Conditions& conditions
 
   MemoryOutput output;
   MemoryOutput rejects;
+  MemoryOutput changes;
   Ledger ledger(line.settings(), plan, inputs.list(),
-                conditions.lists_discards ? &rejects : nullptr);
+                {conditions.lists_discards ? &rejects : nullptr,
+                 conditions.lists_changes ? &changes : nullptr});
   Progress progress;
   Engine engine(plan.job, {pool, conditions.memory, conditions.spill_folder}, ledger, progress);
   ResultWriter writer(output, plan.job.header, plan.job.part_extension.has_value());
@@ -60,8 +63,8 @@ Outcome run_product(std::vector<std::string> words, const Conditions& conditions
     passes = std::max(passes, plan.job.collector(stage - 1).sorter().merge_passes());
   }
   writer.finish();
-  ledger.finish_rejects();
-  return {output.parts, counts_of(engine.tally()), rejects.parts[""], passes};
+  ledger.lists().finish();
+  return {output.parts, counts_of(engine.tally()), rejects.parts[""], changes.parts[""], passes};
 }
 
 }  // namespace mrclean

@@ -13,6 +13,7 @@ struct Conditions {
   size_t memory;
   std::string spill_folder;
   bool lists_discards;
+  bool lists_changes;
 };
 
 // The bytes of each file by its key. Output that is not split has the empty key.
@@ -22,6 +23,7 @@ struct Outcome {
   Parts parts;
   std::string counts;
   std::string rejects;
+  std::string changes;
   size_t merge_passes = 0;  // the most of any sort
 };
 

@@ -163,7 +163,7 @@ RowStep explode(Trial& trial, Table& table) {
                                 name)});
   trial.add_words({"--set", R"(item=concat("<", item))"});
   table.set("item", false);
-  return [name, splits](Row& row) {
+  return [name, splits, &account = trial.account](Row& row) {
     Texts items{""};
     for (const char c : row[name].text)
       (splits ? c == 'z' : c < 'x' || c > 'z') ? void(items.emplace_back())
@@ -172,7 +172,26 @@ RowStep explode(Trial& trial, Table& table) {
     for (const std::string& item : items)
       row.parts.emplace_back(row.values)["item"] = {'<' + item, Value::string};
     if (items.empty()) row["item"] = {"<", Value::string};
+    for (const std::string& item : items.empty() ? Texts{""} : items)
+      account.change(row.source, R"(--set 'item=concat("<", item)')", "item", item, '<' + item);
     return Fate{};
+  };
+}
+
+// If the step is a --set or a --fill of a column that was there, it lists what it changes.
+RowStep listing_changes(Trial& trial, const Texts& old_columns, RowStep step) {
+  const std::string option = trial.words.end()[-2];
+  const std::string argument = trial.words.back();
+  const std::string column = argument.substr(0, argument.find('='));
+  if ((option != "--set" && option != "--fill") || std::ranges::count(old_columns, column) == 0)
+    return step;
+  const bool needs_quotes = argument.find_first_of(" (") != argument.npos;
+  const std::string label = option + ' ' + (needs_quotes ? '\'' + argument + '\'' : argument);
+  return [=, &account = trial.account](Row& row) {
+    const std::string before = row[column].text;
+    const Fate fate = step(row);
+    if (fate.reason.empty()) account.change(row.source, label, column, before, row[column].text);
+    return fate;
   };
 }
 
@@ -182,7 +201,8 @@ RowStep choose_row_step(Trial& trial, Table& table) {
   std::vector makers{require, fill, check_text, concat,  lookup,          lookup_by_two,
                      select,  drop, rename,     explode, set_by_function, set_by_function};
   if (!table.numeric.empty()) makers.insert(makers.end(), {where, check_number, compute, compute});
-  return makers[trial.dice.below(makers.size())](trial, table);
+  const Texts old_columns = table.columns;
+  return listing_changes(trial, old_columns, makers[trial.dice.below(makers.size())](trial, table));
 }
 
 }  // namespace naive

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/characters.h"
 #include "formats/delimited/syntax.h"
 #include "tests/model/random_job.h"
 
@@ -42,6 +43,7 @@ struct Spelling {
   std::string format;
   Syntax syntax{{separator_of(format)}};
   bool pads = false;
+  bool trims = false;
   size_t footer = 0;
 
   void choose_options(Trial& trial) {
@@ -52,6 +54,7 @@ struct Spelling {
     };
     if (chooses({"--skip-last", "3"})) footer = 3;
     if (chooses({"--comment", "#"})) syntax.comment = "#";
+    trims = chooses({"--trim"});
     if (format == "jsonl") return;
     if (format == "csv" && chooses({"--delimiter", "::"})) syntax.separator = "::";
     if (chooses({"--quote", "'"})) syntax.quote = '\'';
@@ -91,6 +94,16 @@ Fate read_row(const Record& record, const Spelling& reading, const Texts& header
   return {};
 }
 
+void trim_row(Row& row, Account& account) {
+  for (const std::string& column : input_columns) {
+    Value& value = row[column];
+    if (value.kind != Value::string) continue;
+    const std::string before = value.text;
+    value.text = mrclean::trim_white_space(before);
+    account.change(row.source, "--trim", column, before, value.text);
+  }
+}
+
 // Makes an input, and adds the rows that pass the steps to the table.
 void read_input(Trial& trial, Spelling reading, const Texts& header, const RandomRowSteps& stage,
                 Table& table) {
@@ -117,7 +130,9 @@ void read_input(Trial& trial, Spelling reading, const Texts& header, const Rando
                     ? Fate{trim(record.raw).empty() ? "blank" : "footer"}
                 : is_json ? read_object(record, row.values)
                           : read_row(record, reading, header, row.values);
-    if (trial.account.admits(file, record, fate)) stage.apply(std::move(row));
+    if (!trial.account.admits(file, record, fate)) continue;
+    if (reading.trims) trim_row(row, trial.account);
+    stage.apply(std::move(row));
   }
 }
 

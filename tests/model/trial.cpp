@@ -21,13 +21,14 @@ std::string listing(const Parts& parts) {
   return text;
 }
 
-// The rows that a step made of one record share its place in --rejects, in no promised order.
-std::string with_ties_sorted(const std::string& rejects) {
+// The rows that a step made of one record share its place in a list, in no promised order.
+std::string with_ties_sorted(const std::string& list) {
   const auto record_of = [](const std::string& line) {
     const size_t content = std::min(line.find(R"("raw)"), line.find(R"("row":)"));
-    return line.substr(0, line.find(R"("kind":)")) + line.substr(std::min(content, line.size()));
+    const size_t place_end = std::min(line.find(R"("kind":)"), line.find(R"("column":)"));
+    return line.substr(0, place_end) + line.substr(std::min(content, line.size()));
   };
-  naive::Texts lines = split(rejects, '\n');
+  naive::Texts lines = split(list, '\n');
   for (auto start = lines.begin(), end = start; start != lines.end(); start = end) {
     end = std::find_if(start, lines.end(), [&](const std::string& line) {
       return record_of(line) != record_of(*start);
@@ -150,9 +151,12 @@ size_t Trial::check() {
   const size_t threads = dice.between(1, 8);
   const size_t least_budget = threads * std::max<size_t>(512, input_bytes_ / 12);
   const Conditions conditions{
-      std::max(dice.size({1, 2, 7, 64, 1000, 5000, 256 << 10}), least_chunk), threads,
-      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_budget), folder.path(),
-      dice.percent(70)};
+      std::max(dice.size({1, 2, 7, 64, 1000, 5000, 256 << 10}), least_chunk),
+      threads,
+      std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_budget),
+      folder.path(),
+      dice.percent(70),
+      words.front() == "run" && dice.percent(50)};
   const std::string command = naive::join(words, " ");
   INFO(command, "\n  chunks of ", conditions.chunk_size, ", threads ", conditions.threads,
        ", memory ", conditions.memory);
@@ -160,6 +164,12 @@ size_t Trial::check() {
   if (conditions.lists_discards)
     REQUIRE(difference(with_ties_sorted(outcome.rejects), with_ties_sorted(account.rejects())) ==
             "");
+  if (conditions.lists_changes && std::ranges::count(words, "--explode") > 0) {
+    REQUIRE(difference(with_ties_sorted(outcome.changes), with_ties_sorted(account.changes())) ==
+            "");
+  } else if (conditions.lists_changes) {
+    REQUIRE(difference(outcome.changes, account.changes()) == "");
+  }
   REQUIRE(difference(listing(outcome.parts), listing(parts)) == "");
   REQUIRE(outcome.counts == account.counts());
   return outcome.merge_passes;

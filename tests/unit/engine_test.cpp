@@ -21,9 +21,10 @@ struct Recorder final : Output, Observer {
   void finish() override {}
   void publish() override {}
   bool wants_discards() const override { return true; }
-  void on_discards(std::span<const Discard> all) override {
-    for (const Discard& each : all)
+  PendingWrite on_result(const ChunkResult& result) override {
+    for (const Discard& each : result.discards)
       discards += fmt::format("{}:{} ", each.origin.line + 1, each.raw);
+    return [] {};
   }
   void on_input(size_t /*input*/, const Tally& /*tally*/,
                 std::span<const std::string> /*notes*/) override {}

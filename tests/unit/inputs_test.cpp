@@ -64,7 +64,8 @@ TEST_CASE("targets must differ from each other and from the inputs") {
   const auto check = [&](const char* input, const char* output, const char* rejects = "/dev/null") {
     const Names arguments{folder.path(input)};
     const fs::path base = folder.path();
-    check_paths(arguments, list_inputs(arguments), base / output, base / rejects, "/dev/null");
+    check_paths(arguments, list_inputs(arguments),
+                {{"-o", base / output}, {"--rejects", base / rejects}, {"--report", "/dev/null"}});
   };
 
   CHECK_NOTHROW(check("in", "in2", "in2.rejects"));
@@ -83,6 +84,6 @@ TEST_CASE("targets must differ from each other and from the inputs") {
 
   const File appended = File::open(folder.path("hard"), O_WRONLY | O_APPEND, "hard");
   CHECK_FAILS(check("in", fmt::format("/dev/fd/{}", appended.descriptor()).c_str()), 2, "is also");
-  CHECK_FAILS(check_paths({}, {}, "", "", "/dev/stdout"), 2, "the same file");
-  CHECK_NOTHROW(check_paths({}, {}, "", "", "/dev/stderr"));
+  CHECK_FAILS(check_paths({}, {}, {{"-o", ""}, {"--report", "/dev/stdout"}}), 2, "the same file");
+  CHECK_NOTHROW(check_paths({}, {}, {{"-o", ""}, {"--report", "/dev/stderr"}}));
 }

@@ -100,7 +100,7 @@ TEST_CASE("standard input that is a file is read from its current offset") {
   const File saved = File::inherited(STDIN_FILENO, "standard input");
   dup2(File::open(folder.write("in", "head\nbody\n")).descriptor(), STDIN_FILENO);
   lseek(STDIN_FILENO, 5, SEEK_SET);
-  CHECK_FAILS(check_paths({}, list_inputs({}), folder.path("in"), "", ""), 2, "standard input");
+  CHECK_FAILS(check_paths({}, list_inputs({}), {{"-o", folder.path("in")}}), 2, "standard input");
   const auto source = open_path("-");
   dup2(saved.descriptor(), STDIN_FILENO);
   CHECK(source->size() == 5);

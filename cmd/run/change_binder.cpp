@@ -1,0 +1,96 @@
+#include "cmd/run/change_binder.h"
+
+#include <algorithm>
+
+#include "cmd/run/steps/kinds.h"
+#include "core/plan/passes.h"
+
+namespace mrclean {
+namespace {
+
+// Each line of the list repeats the label, and an expression may run to pages.
+Bytes shortened(std::string_view label) {
+  constexpr size_t longest_label = 100;
+  if (label.size() <= longest_label) return Bytes(label);
+  std::string_view start = label.substr(0, longest_label);
+  while (!is_utf8(start)) start.remove_suffix(1);
+  Bytes cut(start);
+  cut.append("...");
+  return cut;
+}
+
+}  // namespace
+
+ChangeBinder::ChangeBinder(Binder& binder) : binder_(binder), schema_(binder.schema()) {
+  if (!binder.reading().trim) return;
+  trimming_ = new_changing_step("--trim");
+  // Every cell is trimmed, also one that a later step drops.
+  for (const Column& column : schema_.columns()) schema_.use(column.slot);
+  schema_.unknown_members();
+  schema_.take_uses();
+}
+
+ChangingStep ChangeBinder::new_changing_step(std::string_view label) {
+  return {shortened(label), schema_.watch().add_events(1)};
+}
+
+void ChangeBinder::bind(const Operation& operation) {
+  const std::vector<Column> old_columns = schema_.columns();
+  const size_t old_nested = schema_.nested_slots().size();
+  binder_.bind(operation);
+  if (trimming_) {
+    for (const Column& column : schema_.columns()) cells_.insert(column.slot);
+  }
+  if (operation.kind != &set_operation && operation.kind != &fill_operation) return;
+
+  std::vector<Replacement> replacements = replacements_since(old_columns, old_nested);
+  if (replacements.empty()) return;
+  for (const Replacement& replacement : replacements) {
+    schema_.use(replacement.before);
+    schema_.use(replacement.after);
+  }
+  const auto step =
+      std::make_shared<ChangingStep>(new_changing_step(spelled({&operation.lead(), 1})));
+  binder_.add({.action = plan::RowStep{make_comparing_step(step, std::move(replacements))},
+               .needs_origins = true,
+               .changes = step});
+}
+
+// --set and --fill leave the columns in their places, and any new ones after them.
+std::vector<Replacement> ChangeBinder::replacements_since(const std::vector<Column>& old_columns,
+                                                          size_t old_nested) const {
+  // A change within JSON is listed for its place, and not for the column that holds it.
+  std::vector<Replacement> of_places;
+  std::set<Slot> holders;
+  for (const NestedSlot& nested : schema_.nested_slots().subspan(old_nested)) {
+    if (nested.action != NestedSlot::Action::set) continue;
+    holders.insert(nested.slot);
+    of_places.push_back({schema_.name_of(nested.value), nested.parent, nested.value, nested.path,
+                         !is_known_place(nested)});
+  }
+  std::vector<Replacement> all;
+  for (size_t i = 0; i < old_columns.size(); ++i) {
+    const Column& now = schema_.columns()[i];
+    if (now.slot != old_columns[i].slot && !holders.contains(now.slot))
+      all.push_back({now.name, old_columns[i].slot, now.slot});
+  }
+  all.insert(all.end(), of_places.begin(), of_places.end());
+  return all;
+}
+
+// Whether the first rows have it, or the job has named it before it sets it.
+bool ChangeBinder::is_known_place(const NestedSlot& place) const {
+  const KeyTree* keys = schema_.keys_of(place.parent);
+  if (keys != nullptr && keys->find(place.path) != nullptr) return true;
+  return std::ranges::any_of(schema_.nested_slots(), [&](const NestedSlot& other) {
+    return other.action <= NestedSlot::Action::get &&
+           schema_.name_of(other.slot) == schema_.name_of(place.value);
+  });
+}
+
+void ChangeBinder::finish(plan::Nodes& nodes) const {
+  if (trimming_) plan::add_trimming_steps(nodes, schema_, *trimming_, cells_);
+  plan::place_changes(nodes);
+}
+
+}  // namespace mrclean

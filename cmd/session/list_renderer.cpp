@@ -1,0 +1,60 @@
+#include "cmd/session/list_renderer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/value/json_text.h"
+#include "formats/json/account.h"
+
+namespace mrclean {
+
+ListRenderer::ListRenderer(const Job& job, std::span<const Input> inputs) : job_(job) {
+  for (const Input& input : inputs) starts_.push_back(start_of_line_json(input.name));
+}
+
+void ListRenderer::append_start(Origin origin, Bytes& out) const {
+  if (origin.input == Origin::none) return out.push_back('{');
+  const fmt::format_int line(origin.line + 1);
+  out.append(starts_[origin.input]);
+  out.append({line.data(), line.size()});
+  out.push_back(',');
+}
+
+// Empties `rest`.
+void ListRenderer::add(const ListPlace& place, bool comes_in_order, Bytes& rest,
+                       Listing& listing) const {
+  escape_controls_in_json(rest);
+  if (comes_in_order && knows_origins_) {
+    append_start(place.origin, listing.lines);
+    listing.lines.append_padded(rest.view());
+  } else {
+    listing.add_entry({place, comes_in_order, rest.view()});
+  }
+  rest.clear();
+}
+
+void ListRenderer::render(ChunkResult& result) const {
+  Bytes rest;
+  for (const Discard& discard : result.discards) {
+    const Slot blamed = discard.verdict.blamed;
+    append_discard_json(rest, discard, blamed == no_slot ? nullptr : &job_.slots[blamed].name,
+                        job_.watch.rules);
+    add({discard.section, discard.origin, 0, discard.position}, discard.section == 0, rest,
+        result.listings.rejects);
+  }
+  result.discards.clear();
+  result.discarded_text.clear();
+
+  // Steps work column by column, and the list goes row by row.
+  std::ranges::stable_sort(result.changes, {}, &Change::position);
+  for (const Change& change : result.changes) {
+    const ChangingStep& step = *change.step;
+    append_change_json(rest, change);
+    add({step.section, change.origin, step.level, change.position}, step.comes_in_order, rest,
+        result.listings.changes);
+  }
+  result.changes.clear();
+}
+
+}  // namespace mrclean
