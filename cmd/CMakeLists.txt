@@ -22,8 +22,12 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
 # The program finds its data beside itself in the build tree, and under its prefix once installed.
 file(GLOB recipes CONFIGURE_DEPENDS run/recipes/*.recipe)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/mrclean/recipes)
+# A recipe may use access-log's pattern. It is put in here, so that each installed recipe is whole.
+file(READ run/recipes/access-log.recipe access_log)
+string(REGEX MATCH "\npattern ([^\n]*)" pattern_line "${access_log}")
+set(ACCESS_LOG_PATTERN "${CMAKE_MATCH_1}")
 foreach(recipe IN LISTS recipes)
-  configure_file(${recipe} ${PROJECT_BINARY_DIR}/share/mrclean/recipes/ COPYONLY)
+  configure_file(${recipe} ${PROJECT_BINARY_DIR}/share/mrclean/recipes/ @ONLY)
 endforeach()
 
 include(install.cmake)

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "cmd/cli/foreign_options.h"
+#include "core/base/words.h"
+
 namespace mrclean {
 
 std::string Option::synopsis() const {
@@ -44,14 +47,20 @@ void Options::add(std::string_view usage, std::string help, std::vector<std::str
 const Option& Options::find(std::string_view name) const {
   const auto found = std::ranges::find(options_, name, &Option::name);
   if (found != options_.end()) return *found;
+  const std::string shown = in_quotes(fmt::format("--{}", name));
+  const ForeignOption* foreign = find_foreign_option(name);
+  if (foreign != nullptr && std::ranges::count(options_, foreign->ours, &Option::name) > 0) {
+    throw usage_error("unknown option {}; here that is --{}, as in {}", shown, foreign->ours,
+                      foreign->example);
+  }
   std::vector<std::string> names;
   names.reserve(options_.size());
   for (const Option& option : options_) names.push_back(option.name);
-  std::string nearest = nearest_name(name, names);
+  std::string nearest = foreign == nullptr ? mistyped_word(name, names) : "";
   const auto longer =
       std::ranges::find_if(names, [&](auto& each) { return each.starts_with(name); });
   if (nearest.empty() && name.size() > 2 && longer != names.end()) nearest = *longer;
-  throw usage_error("unknown option {}; {}", in_quotes(fmt::format("--{}", name)),
+  throw usage_error("unknown option {}; {}", shown,
                     nearest.empty() ? "see --help" : fmt::format("did you mean --{}?", nearest));
 }
 

@@ -39,6 +39,10 @@ std::unique_ptr<Decoder> open_json(const InputFormat& /*format*/, const ReadingO
                     options.field_style(),
                     json_options(options),
                     wanted.places};
+  // The keys that --columns leaves out matter only if they are written.
+  if (options.columns.empty() || wanted.unknown_members != no_slot)
+    layout.objections = wanted.objections;
+  layout.known_columns = wanted.used.size() + wanted.first.columns.names.size();
   // Keys that the job does not use, or has replaced, are neither unknown nor lost.
   for (const auto* names : {&wanted.first.columns.names, &wanted.replaced}) {
     for (const std::string& name : *names) layout.columns.push_back({name, no_slot});

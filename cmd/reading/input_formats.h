@@ -32,6 +32,7 @@ struct WantedColumns {
   OtherColumns others = OtherColumns::pass;
   bool reads_numbers = false;
   std::vector<InputPlace> places{};
+  std::vector<KeyObjection> objections{};  // to late keys
 };
 
 // One row of the table of formats.

@@ -71,6 +71,7 @@ void UserInput::want(Schema& schema, OtherColumns others) {
              others,
              std::ranges::count(schema.watch().readings, ValueType::number, &Reading::kind) > 0,
              schema.used_places()};
+  wanted_.objections = schema.late_key_objections();
   for (const Column& column : schema.columns()) wanted_.replaced.push_back(column.name);
   wanted_of_files_ = without_partition_columns(wanted_, own_column_count_);
 }

@@ -42,6 +42,7 @@ Slot Schema::add_input(const std::string& name, bool holds_times) {
   const KeyTree* keys = nullptr;
   if (const auto outer = input_keys_->find(name.substr(0, dot)); outer != input_keys_->end())
     keys = dot == name.npos ? &outer->second : outer->second.find(name.substr(dot + 1));
+  holds_times |= keys != nullptr && keys->holds_times();
   slots_[slot].type.learn(holds_times, {input_keys_, keys});
   learn_input_traits(slot);
   return slot;
@@ -62,6 +63,12 @@ std::optional<Column> Schema::loosely_named(std::string_view name) const {
 }
 
 Column Schema::find_column(std::string_view name) {
+  Column column = locate(name);
+  use(column.slot);
+  return column;
+}
+
+Column Schema::locate(std::string_view name) {
   Column column{std::string(name), visible_slot(name)};
   if (column.slot != no_slot) {
     facts_[column.slot].is_named_exactly = true;
@@ -76,7 +83,6 @@ Column Schema::find_column(std::string_view name) {
     has_missed_other_name_ = std::ranges::count(other_names_, loose_name(name), loose_name) > 0;
     fail_unknown(name);
   }
-  use(column.slot);
   return column;
 }
 
@@ -122,10 +128,12 @@ void Schema::inherit(Slot slot, const Type& source) {
   slots_[slot].type.inherit(source);
   note_spelling(source.traits());
   if (source.keys() != nullptr) allow_nesting();
+  update_keys_above(slot);
 }
 
-void Schema::inherit_place(Slot slot, Slot parent, std::string_view path) {
-  slots_[slot].type.inherit_place(type_of(parent), path);
+void Schema::inherit_place(Slot slot, const Type& parent, std::string_view path) {
+  slots_[slot].type.inherit_place(parent, path);
+  update_keys_above(slot);
 }
 
 // `ID` replaces a column `id`, unless the job has written `id` before and so tells the two apart.
@@ -147,7 +155,9 @@ Slot Schema::replace_with(const Column& column, Slot slot) {
     const Slot patched = add_patched(parent);
     nested_.push_back({NestedSlot::Action::set, patched, slot, parent.slot, path, slot});
     replace_with(parent, patched);
+    update_keys_above(slot);
   } else {
+    if (late_leaves_ != no_slot) reserve_names({column.name});
     append({column.name, slot});
   }
   return slot;
@@ -163,7 +173,8 @@ Slot Schema::add_patched(const Column& parent) {
 
 void Schema::choose(std::vector<Column> columns) {
   takes_any_name_ &= columns.empty();
-  keeps_unknown_ = false;
+  refuse_late_keys_under_all();
+  forget_late_keys();
   set_columns(std::move(columns));
 }
 
@@ -177,6 +188,10 @@ void Schema::set_columns(std::vector<Column> columns) {
 }
 
 Slot Schema::unknown_members() {
+  if (flat_members_ != no_slot) {
+    use(flat_members_);
+    return flat_members_;
+  }
   if (!keeps_unknown_ || !is_json_) return no_slot;
   if (unknown_members_ == no_slot) unknown_members_ = add_implied_slot({});
   use(unknown_members_);
@@ -212,7 +227,7 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
       return each.slot;
   }
   const Slot slot = add_implied_slot(parent.name + '.' + path);
-  inherit_place(slot, parent.slot, path);
+  inherit_place(slot, type_of(parent.slot), path);
   slots_[slot].used = true;
   const bool is_decoded = is_json_ && facts_[parent.slot].is_input && !takes_any_name_ &&
                           name_of(parent.slot).find('.') == std::string::npos;
@@ -231,12 +246,14 @@ Slot Schema::nested_slot(const Column& parent, const std::string& path) {
                      : fmt::format("; did you mean {}?", in_quotes(parent.name + '.' + nearest)))});
   nested_.push_back({is_decoded ? NestedSlot::Action::decoded : NestedSlot::Action::get, slot,
                      parent.slot, parent.slot, path, no_slot, seen});
+  if (keys == nullptr || keys->find(path) == nullptr) keys_to_change(parent.slot).add_named(path);
   return slot;
 }
 
 // It too is made where its parent is.
 void Schema::drop_nested(const Column& parent, const std::string& path) {
   const Slot patched = add_patched(parent);
+  keys_to_change(patched).forget(path);
   replace_with(parent, patched);
   nested_.push_back({NestedSlot::Action::drop, patched, parent.slot, parent.slot, path});
 }
@@ -264,28 +281,32 @@ void Schema::match_by(Slot slot) {
   watch_.keys.push_back({name_of(slot), *(censuses_[slot].spacing = watch_.add_counters(2))});
 }
 
-void Schema::fail_unknown(std::string_view name) const {
+std::string Schema::shown_columns() const {
   constexpr size_t most_shown = 30;
-  std::vector<std::string> names;
   std::vector<std::string> shown;
-  for (const Column& column : columns_) {
-    names.push_back(column.name);
-    if (shown.size() < most_shown) shown.push_back(in_quotes(column.name));
-  }
-  if (names.size() > most_shown)
-    shown.push_back(fmt::format("and {} more", names.size() - most_shown));
+  for (const Column& column : std::span(columns_).first(std::min(columns_.size(), most_shown)))
+    shown.push_back(in_quotes(column.name));
+  if (columns_.size() > most_shown)
+    shown.push_back(fmt::format("and {} more", columns_.size() - most_shown));
+  return shown.empty() ? "none" : join(shown, ", ");
+}
+
+void Schema::fail_unknown(std::string_view name) const {
   // A nested name went with the column that held it.
   for (const std::string_view whole : {name, name.substr(0, name.find('.'))}) {
     const auto removed = removed_by_.find(whole);
     if (removed == removed_by_.end() || has(whole)) continue;
     throw usage_error("there is no column {} after {}. The columns that are left are {}",
-                      in_quotes(whole), removed->second, join(shown, ", "));
+                      in_quotes(whole), removed->second, shown_columns());
   }
+  std::vector<std::string> names;
+  names.reserve(columns_.size());
+  for (const Column& column : columns_) names.push_back(column.name);
   const std::string nearest = nearest_name(name, names);
   throw usage_error(
       "unknown column {}{} The columns are {}{}", in_quotes(name),
       nearest.empty() ? "." : fmt::format("; did you mean {}?", in_quotes(nearest)),
-      shown.empty() ? "none" : join(shown, ", "),
+      shown_columns(),
       is_json_ && nearest.empty() ? ". Name a key that the first rows lack with --columns" : "");
 }
 

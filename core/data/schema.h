@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/data/late_keys.h"
 #include "core/data/watch.h"
 #include "core/value/json_path.h"
 
@@ -51,6 +52,12 @@ struct InputColumns {
   bool may_vary = false;  // a later input may well spell its dates or numbers in another way
 };
 
+// A column, and the item of a list that stands for it. The item is a view of the list.
+struct ListedColumn {
+  Column column;
+  std::string_view item;
+};
+
 // The named columns of a job while it is being planned. Names come and go as steps are added, but
 // a slot is never given away twice.
 class Schema {
@@ -69,10 +76,19 @@ class Schema {
   Slot find(std::string_view name) { return find_column(name).slot; }
   // Whether a name was not found, and is one of the input's other_names.
   bool has_missed_other_name() const { return has_missed_other_name_; }
-  // The same for a list such as "a,`b c`", in which * is all columns and a.* each key
-  // within a. Repeats are left out.
+  // Finds those of a list such as "a,`b c`,wk*,!wk2,d..f,user.*". Repeats are left out.
   std::vector<Column> find_columns(std::string_view list);
   Slots find_all(std::string_view list);
+  // For a caller that has split the list into items itself. Repeats stay.
+  std::vector<ListedColumn> find_items(std::string_view list,
+                                       std::span<const std::string_view> items);
+  std::vector<ListedColumn> without_repeats(std::vector<ListedColumn> listed) const;
+  // Whether the text names a single column, known or not, rather than being a list or a pattern.
+  bool is_one_name(std::string_view item) const;
+  // Whether the name is that of a place within a column.
+  bool is_nested(std::string_view name) const { return !is_visible(name) && parent_of(name); }
+  // Whether the slot holds what stands at such a place.
+  bool is_place(Slot slot) const;
   // Says that the step which is being bound reads a slot.
   void use(Slot slot) {
     slots_[slot].used = true;
@@ -82,7 +98,10 @@ class Schema {
   Slots take_uses() { return std::exchange(uses_, {}); }
   Slots take_new_slots() { return std::exchange(new_slots_, {}); }
   // Names the step that is bound next, for the message on a column that it removes.
-  void begin_step(std::string label) { step_label_ = std::move(label); }
+  void begin_step(std::string label) {
+    step_label_ = std::move(label);
+    step_takes_all_ = false;
+  }
 
   // A slot that is no visible column. The name is only for blame.
   Slot add_slot(std::string name = {}, ValueType kind = ValueType::field);
@@ -100,6 +119,10 @@ class Schema {
   // places.
   void drop(std::string_view list);
   void rename(std::string_view list);
+  // Of columns that were found. It may leave none.
+  void remove(std::span<const Column> columns);
+  // Late keys still belong to the row.
+  void set_columns(std::vector<Column> columns);
   // Leaves only these. Whatever else the input has is then no loss.
   void choose(std::vector<Column> columns);
 
@@ -108,9 +131,24 @@ class Schema {
   // If so, and the input is JSON: a slot with those members as text, each followed by a comma.
   Slot unknown_members();
 
+  // These say which late keys the present step would have acted on: those that a test holds for,
+  // any if its lists took all columns, and those with a name that it gives to a column.
+  void refuse_late_keys(const std::function<bool(std::string_view key)>& concerns);
+  void refuse_late_keys_under_all();
+  void reserve_names(std::set<std::string, std::less<>> names);
+  // After --flatten, late keys are the leaves that have no column. They travel as one object, and
+  // `members` takes the place of unknown_members(). `remedy` ends a message about one.
+  void set_late_leaves(Slot leaves, Slot members, KeyObjection remedy);
+  Slot late_leaves() const { return late_leaves_; }
+  // For the step that ends the job. Unless it uses unknown_members(), late leaves end the run.
+  void refuse_lost_leaves();
+  // What the decoder must check, and what must be checked before the next step.
+  const std::vector<KeyObjection>& late_key_objections() const { return late_key_objections_; }
+  std::vector<KeyGuard> take_key_guards() { return std::exchange(key_guards_, {}); }
+
   // See Type.
   void inherit(Slot slot, const Type& source);
-  void inherit_place(Slot slot, Slot parent, std::string_view path);
+  void inherit_place(Slot slot, const Type& parent, std::string_view path);
   // Whether a text has one meaning, whichever column and input it is from.
   bool is_spelled_alike() const { return is_spelled_alike_; }
   // Whether the first rows have made some column day-first.
@@ -157,6 +195,11 @@ class Schema {
     bool is_named_exactly = false;
   };
 
+  struct Matches {
+    std::vector<ListedColumn> columns;
+    bool takes_all = false;  // by *, or by beginning with !
+  };
+
   // For a slot that the decoder or an implied step writes.
   Slot add_implied_slot(std::string name);
   Slot replace_with(const Column& column, Slot slot);
@@ -165,12 +208,24 @@ class Schema {
   void note_spelling(const ColumnTraits& traits);
   void learn_input_traits(Slot slot);
   size_t place_of(const Column& column) const;
-  void set_columns(std::vector<Column> columns);
+  std::pair<size_t, std::string> identity_of(const Column& column) const;
   void drop_nested(const Column& parent, const std::string& path);
-  std::vector<Column> find_unused(std::string_view list, std::string_view part);
   Slot visible_slot(std::string_view name) const;
   std::optional<Column> loosely_named(std::string_view name) const;
-  std::vector<Column> find_part(std::string_view list, std::string_view part);
+  bool is_visible(std::string_view name) const { return has(name) || loosely_named(name); }
+  // These find columns without marking them as used.
+  Column locate(std::string_view name);
+  Matches match_list(std::string_view list, std::span<const std::string_view> items);
+  std::vector<Column> match_item(std::string_view list, std::string_view item);
+  std::vector<Column> match_pattern(std::string_view item);
+  std::vector<Column> match_range(std::string_view item);
+  std::vector<Column> match_nested(std::string_view item);
+  KeyTree& keys_to_change(Slot slot);
+  // Tells the objects that a slot is set into what is known of it.
+  void update_keys_above(Slot slot);
+  void guard_keys(KeyGuard guard);
+  void forget_late_keys();
+  std::string shown_columns() const;
   Slot add_input(const std::string& name, bool holds_times);
   // The visible column that a nested name lies within, and the path from there.
   std::optional<std::pair<Column, std::string>> parent_of(std::string_view name) const;
@@ -202,6 +257,12 @@ class Schema {
   bool is_spelled_alike_;
   bool has_day_first_column_ = false;
   Slot unknown_members_ = no_slot;
+  bool step_takes_all_ = false;
+  std::vector<KeyObjection> late_key_objections_;
+  std::vector<KeyGuard> key_guards_;
+  Slot late_leaves_ = no_slot;
+  Slot flat_members_ = no_slot;
+  KeyObjection late_leaf_remedy_;
 };
 
 }  // namespace mrclean

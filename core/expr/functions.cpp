@@ -6,6 +6,9 @@
 #include <array>
 #include <ranges>
 
+#include "core/base/words.h"
+#include "core/expr/foreign_functions.h"
+
 namespace mrclean::expr {
 namespace {
 
@@ -17,12 +20,28 @@ auto all_functions() {
   return tables | std::views::join;
 }
 
+// Empty if it can stand among the functions that are `known` where the user wrote it.
+std::string_view where_to_write(const ForeignFunction& function,
+                                std::span<const std::string> known) {
+  const auto has = [&](std::string_view name) { return std::ranges::count(known, name) > 0; };
+  switch (function.use) {
+    case ForeignFunction::Use::expression: return has("count") ? " in --set" : "";
+    case ForeignFunction::Use::aggregate:
+      if (has("count")) return "";
+      return function.ours == "min(x)" || function.ours == "max(x)"
+                 ? " in --agg or --window, or least(a, b) or greatest(a, b) within a row"
+                 : " in --agg or --window";
+    case ForeignFunction::Use::window: return has("row_number") ? "" : " in --window";
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<const Function*> named_functions() {
   std::vector<const Function*> named;
   for (const Function& function : all_functions()) {
-    if (!function.parameters.empty()) named.push_back(&function);
+    if (!function.parameters.empty() || function.most_operands == 0) named.push_back(&function);
   }
   std::ranges::sort(named, {}, &Function::name);
   return named;
@@ -43,7 +62,12 @@ const Function& find_operator(std::string_view name) {
 }
 
 Mistake unknown_function(const Token& name, std::span<const std::string> known) {
-  const std::string nearest = nearest_name(name.value, known);
+  const ForeignFunction* foreign = find_foreign_function(name.value);
+  if (foreign != nullptr && !foreign->ours.empty()) {
+    return {name.at, "there is no function {} here; write {}{}", in_quotes(name.value),
+            foreign->ours, where_to_write(*foreign, known)};
+  }
+  const std::string nearest = foreign == nullptr ? mistyped_word(name.value, known) : "";
   return {name.at, "unknown function {}{} The functions here are {}", in_quotes(name.value),
           nearest.empty() ? "." : fmt::format("; did you mean '{}'?", nearest), join(known, ", ")};
 }

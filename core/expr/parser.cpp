@@ -43,8 +43,10 @@ Term apply(const Function& function, Operands operands, size_t at) {
   term.depth = depth;
   for (const Term& operand : operands)
     term.added_bytes = std::min(term.added_bytes + operand.added_bytes, record_limit);
-  term.schema = operands.front().schema;
-  term.is_tried = operands.front().is_tried;
+  if (!operands.empty()) {
+    term.schema = operands.front().schema;
+    term.is_tried = operands.front().is_tried;
+  }
   term.sources = std::move(sources);
   term.source_type = source_type_of(function, term, operands);
   return term;
@@ -166,7 +168,12 @@ Term Parser::call(const Token& name) {
   const Function& function = find_function(name);
   std::vector<Term> operands;
   const bool was_trying = std::exchange(is_trying_, is_trying_ || function.name == "try");
-  if (!peek(1).is(")")) append_list(operands);
+  if (peek(1).is(")")) {
+    expect("(");
+    expect(")");
+  } else {
+    append_list(operands);
+  }
   is_trying_ = was_trying;
   if (operands.size() < function.least_operands || operands.size() > function.most_operands) {
     throw Mistake(name.at, "wrong number of arguments; write {}({})", function.name,
@@ -176,6 +183,7 @@ Term Parser::call(const Token& name) {
 }
 
 Term Parser::named(const Token& name) {
+  if (each_ != no_slot && name.is(placeholder)) return column_term(each_, schema_);
   if (!schema_.has(name.value)) {
     if (name.is("null")) return literal_term(ValueType::null, "");
     for (const char* truth : {"true", "false"}) {

@@ -12,11 +12,15 @@ namespace mrclean::expr {
 // Bounds the recursion of parsing and of evaluation. Each link of a chain like a+b+c is a level.
 inline constexpr size_t nesting_limit = 200;
 
+// Stands for each column of a list in turn.
+inline constexpr std::string_view placeholder = "_";
+
 // Compiles expressions as it reads them, and marks their columns as used. Throws a Mistake.
 class Parser : public TokenReader {
  public:
-  Parser(std::string_view source, size_t from, Schema& schema)
-      : TokenReader(source, from), schema_(schema) {}
+  // The placeholder stands for the column in `each`, if there is one.
+  Parser(std::string_view source, size_t from, Schema& schema, Slot each = no_slot)
+      : TokenReader(source, from), schema_(schema), each_(each) {}
 
   Term expression();
   // In brackets.
@@ -35,6 +39,7 @@ class Parser : public TokenReader {
   size_t nesting_ = 0;
   bool is_trying_ = false;
   Schema& schema_;
+  Slot each_;
 };
 
 }  // namespace mrclean::expr

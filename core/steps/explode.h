@@ -2,10 +2,13 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "core/data/schema.h"
 #include "core/data/step.h"
+#include "core/regex/regex.h"
 #include "core/value/field_style.h"
 
 namespace mrclean {
@@ -13,8 +16,25 @@ namespace mrclean {
 // Gives the compact JSON that a text spells, in the arena, or else an absent field.
 using ParseJson = std::function<Field(std::string_view text, Arena& arena)>;
 
-// The step of "a=LIST". It makes a row of each item. JSON strings get the `style`.
-std::unique_ptr<Step> make_explode(std::string_view argument, Schema& schema, Carried carried,
-                                   FieldStyle style, ParseJson parse_json);
+// One list of an --explode. Without a separator or a regex, it is a JSON array.
+struct ExplodedList {
+  Column target;  // that gets the items; its slot is no_slot unless it was found by a list
+  Slot list = no_slot;
+  Slot separator = no_slot;
+  std::optional<Regex> regex{};
+  std::optional<Type> source{};  // of the column that holds the array
+  Slot item = no_slot;
+};
+
+// "a=LIST,b=LIST" takes two steps. The first computes the lists.
+struct ExplodedLists {
+  std::vector<ExplodedList> lists;
+  std::unique_ptr<Step> step;
+};
+ExplodedLists compute_lists(std::string_view argument, Schema& schema, const ParseJson& parse_json);
+
+// The second makes a row of each item, going along the lists in step. JSON strings get the `style`.
+std::unique_ptr<Step> make_explode(std::vector<ExplodedList> lists, Schema& schema, Carried carried,
+                                   FieldStyle style);
 
 }  // namespace mrclean

@@ -58,7 +58,50 @@ expr::Term parse_to_end(std::string_view argument, size_t from, Schema& schema) 
   return term;
 }
 
+// The slot of `target` is no_slot unless a list has found it.
+std::unique_ptr<Step> set_column(const Column& target, expr::Term& term, Schema& schema) {
+  const Slot replaced = handed_on_by(term, target.name, schema);
+  const ValueType kind = column_type(term.type);
+  const Slot slot =
+      target.slot == no_slot ? schema.set(target.name, kind) : schema.replace(target, kind);
+  schema.added_bytes(slot) = term.added_bytes;
+  if (term.source_type) schema.inherit(slot, *term.source_type);
+  return replaced == no_slot ? store_term(term, slot) : store_in_place(term, slot, replaced);
+}
+
+bool has_placeholder(std::string_view argument, size_t from) {
+  expr::TokenReader tokens(argument, from);
+  while (tokens.peek().kind != expr::Token::Kind::end) {
+    if (tokens.take().is(expr::placeholder)) return true;
+  }
+  return false;
+}
+
+// All the expressions see the row as it was before the step.
+std::unique_ptr<Step> set_each(std::string_view argument, size_t equals, Schema& schema) {
+  const std::vector<ListedColumn> targets =
+      schema.without_repeats(schema.find_items(argument, split_list(argument.substr(0, equals))));
+  schema.refuse_late_keys_under_all();
+  std::vector<expr::Term> terms;
+  for (const ListedColumn& target : targets) {
+    expr::Parser parser(argument, equals + 1, schema, target.column.slot);
+    terms.push_back(parser.expression());
+    parser.expect_end();
+  }
+  std::vector<std::unique_ptr<Step>> steps;
+  for (size_t i = 0; i < targets.size(); ++i)
+    steps.push_back(set_column(targets[i].column, terms[i], schema));
+  return in_turn(std::move(steps));
+}
+
 }  // namespace
+
+std::unique_ptr<Step> in_turn(std::vector<std::unique_ptr<Step>> steps) {
+  if (steps.size() == 1) return std::move(steps.front());
+  return make_step([steps = std::move(steps)](Batch& batch) {
+    for (const auto& step : steps) step->apply(batch);
+  });
+}
 
 std::unique_ptr<Step> store_term(expr::Term& term, Slot slot) {
   if (term.type == ValueType::number) return store_values<Number>(term, slot);
@@ -97,12 +140,16 @@ std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema) try {
       std::string_view("<>!").find(argument[equals - 1]) != std::string_view::npos) {
     throw expr::Mistake(0, "the column to set is missing; write name=EXPRESSION");
   }
+  const bool is_list = !schema.is_one_name(argument.substr(0, equals));
+  if (has_placeholder(argument, equals + 1) && (is_list || !schema.has(expr::placeholder)))
+    return set_each(argument, equals, schema);
+  if (is_list) {
+    throw expr::Mistake(equals + 1,
+                        "to set a list of columns, write _ for each, as in trim(_); for one column "
+                        "of this name, put it in `backquotes`");
+  }
   expr::Term term = parse_to_end(argument, equals + 1, schema);
-  const Slot replaced = handed_on_by(term, name, schema);
-  const Slot slot = schema.set(name, column_type(term.type));
-  schema.added_bytes(slot) = term.added_bytes;
-  if (term.source_type) schema.inherit(slot, *term.source_type);
-  return replaced == no_slot ? store_term(term, slot) : store_in_place(term, slot, replaced);
+  return set_column({name, no_slot}, term, schema);
 } catch (const expr::Mistake& mistake) {
   throw mistake.shown_in(argument);
 }

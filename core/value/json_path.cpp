@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/value/json_text.h"
+#include "core/value/time.h"
 
 namespace mrclean {
 namespace {
@@ -22,24 +23,64 @@ size_t index_in(std::string_view path, std::string_view& below) {
 
 // Empty if there is nothing at the path.
 std::string_view find_in(std::string_view json, std::string_view path) {
-  std::string_view whole;
-  std::string_view nested;
-  if (json.front() == '{') {
-    for_each_json_item(json, [&](std::string_view key, std::string_view value) {
-      if (const auto below = path_below(key, path))
-        below->empty() ? whole = value : nested = find_in(value, *below);
-      return true;
-    });
-  } else if (json.front() == '[') {
-    std::string_view below;
-    size_t index = index_in(path, below);
-    for_each_json_item(json, [&](std::string_view /*key*/, std::string_view value) {
-      if (index-- != 0) return true;
-      whole = below.empty() ? value : find_in(value, below);
-      return false;
-    });
+  while (!path.empty() && !json.empty()) {
+    std::string_view inner;
+    if (json.front() == '{') {
+      MemberChoice choice(path);
+      for_each_json_item(json, [&](std::string_view key, std::string_view value) {
+        if (choice.takes(key)) inner = value;
+        return true;
+      });
+      path = choice.below();
+    } else if (json.front() == '[') {
+      size_t index = index_in(path, path);
+      for_each_json_item(json, [&](std::string_view /*key*/, std::string_view value) {
+        if (index-- == 0) inner = value;
+        return inner.empty();
+      });
+    }
+    json = inner;
   }
-  return whole.empty() ? nested : whole;
+  return json;
+}
+
+// In either order of day and month.
+bool is_time(const Field& value) {
+  if (!value.is_string() || !may_be_time(value.text())) return false;
+  CivilTime time;
+  Fit fit{};
+  return parse_time(value.text(), {}, time, fit) || fit == Fit::only_other;
+}
+
+// The child that a path goes through, or null. Leaves in `path` what is below it.
+template <typename Tree>
+Tree* step_into(Tree& tree, std::string_view& path) {
+  MemberChoice choice(path);
+  Tree* member = nullptr;
+  Tree* element = nullptr;
+  for (Tree& child : tree.children) {
+    if (child.key.empty()) {
+      element = &child;
+    } else if (choice.takes(child.key)) {
+      member = &child;
+    }
+  }
+  if (member != nullptr) {
+    path = choice.below();
+    return member;
+  }
+  std::string_view below;
+  if (element == nullptr || index_in(path, below) == npos) return nullptr;
+  path = below;
+  return element;
+}
+
+// The last place on the path that is known. Leaves in `path` what is below it.
+template <typename Tree>
+Tree& follow(Tree& tree, std::string_view& path) {
+  Tree* known = &tree;
+  while (Tree* next = path.empty() ? nullptr : step_into(*known, path)) known = next;
+  return *known;
 }
 
 bool put_in(std::string_view json, std::string_view path, const Field& value, Bytes& out) {
@@ -86,21 +127,22 @@ bool put_in(std::string_view json, std::string_view path, const Field& value, By
 
 }  // namespace
 
-JsonPath::JsonPath(std::string_view path) {
+std::string escaped_for_json(std::string_view text) {
   Bytes quoted;
-  append_json_string(quoted, Bytes(path).view());
-  escaped_.append(quoted.view().substr(1, quoted.size() - 2));
+  append_json_string(quoted, Bytes(text).view());
+  return std::string(quoted.view().substr(1, quoted.size() - 2));
 }
 
+JsonPath::JsonPath(std::string_view path) : escaped_(escaped_for_json(path)) {}
+
 Field JsonPath::get(const Field& parent, Arena& arena) const {
-  const std::string_view found =
-      is_json_container(parent) ? find_in(parent.text(), escaped_.view()) : "";
+  const std::string_view found = is_json_container(parent) ? find_in(parent.text(), escaped_) : "";
   return found.empty() ? Field(FieldKind::absent) : json_field(found, arena);
 }
 
 bool JsonPath::put(const Field& parent, const Field& value, Bytes& out) const {
   return (parent.size == 0 || is_json_container(parent)) &&
-         put_in(parent.size == 0 ? "null" : parent.text(), escaped_.view(), value, out);
+         put_in(parent.size == 0 ? "null" : parent.text(), escaped_, value, out);
 }
 
 KeyTree& KeyTree::child(std::string_view name) {
@@ -111,24 +153,46 @@ KeyTree& KeyTree::child(std::string_view name) {
 void KeyTree::learn(const Field& value) {
   // Objects that serve as maps could have any number of keys.
   constexpr size_t most_children = 2000;
+  constexpr ptrdiff_t weight_of_others = 2;
+  has_plain_values |= value.kind < FieldKind::null && !is_json_object(value);
+  if (value.size == 0) return;
+  lead_of_times += is_time(value) ? 1 : -weight_of_others;
   if (!is_json_container(value)) return;
   Arena arena;
   for_each_json_item(value.text(), [&](std::string_view name, std::string_view item) {
-    child(name.empty() ? name : unescape_json(name, arena)).learn(Field(item, FieldKind::literal));
+    child(name.empty() ? name : unescape_json(name, arena)).learn(json_field(item, arena));
     return children.size() < most_children;
   });
 }
 
+void KeyTree::merge(const KeyTree& other) {
+  has_plain_values |= other.has_plain_values;
+  lead_of_times += other.lead_of_times;
+  for (const KeyTree& each : other.children) child(each.key).merge(each);
+}
+
+KeyTree& KeyTree::place(std::string_view path) {
+  KeyTree* place = &follow(*this, path);
+  if (path.empty()) return *place;
+  for (const std::string& name : split(path, '.')) place = &place->child(name);
+  return *place;
+}
+
+void KeyTree::add_named(std::string_view path) {
+  KeyTree& known = follow(*this, path);
+  if (!path.empty()) known.child(path);
+}
+
+void KeyTree::forget(std::string_view path) {
+  KeyTree* inner = step_into(*this, path);
+  if (inner == nullptr || inner->key.empty()) return;
+  if (!path.empty()) return inner->forget(path);
+  children.erase(children.begin() + (inner - children.data()));
+}
+
 const KeyTree* KeyTree::find(std::string_view path) const {
-  for (const KeyTree& each : children) {
-    std::string_view below_index;
-    const auto below = !each.key.empty()                     ? path_below(each.key, path)
-                       : index_in(path, below_index) != npos ? std::optional(below_index)
-                                                             : std::nullopt;
-    if (const KeyTree* found = !below ? nullptr : below->empty() ? &each : each.find(*below))
-      return found;
-  }
-  return nullptr;
+  const KeyTree& known = follow(*this, path);
+  return path.empty() ? &known : nullptr;
 }
 
 std::string KeyTree::nearest(std::string_view path) const {

@@ -39,6 +39,10 @@ inline bool is_json_container(const Field& field) {
   return field.kind == FieldKind::literal && (*field.data == '{' || *field.data == '[');
 }
 
+inline bool is_json_object(const Field& field) {
+  return field.kind == FieldKind::literal && *field.data == '{';
+}
+
 // Calls `visit(key, value)` for each member of an object or element of an array, until that returns
 // false. A key is without its quotes but still escaped, and an element's is empty.
 template <typename Visit>

@@ -34,7 +34,7 @@ void Type::inherit(const Type& source) {
 
 void Type::inherit_place(const Type& parent, std::string_view path) {
   const KeyTree* place = parent.keys_ ? parent.keys_->find(path) : nullptr;
-  if (place != nullptr) learn(false, {parent.keys_, place});
+  if (place != nullptr) learn(place->holds_times(), {parent.keys_, place});
 }
 
 NumberStatus Type::read(const Field& field, Decimal& number) const {

@@ -1,7 +1,5 @@
 #include "formats/json/first_rows.h"
 
-#include <map>
-
 #include "core/base/error.h"
 #include "formats/json/boundaries.h"
 #include "formats/json/object_parser.h"
@@ -84,8 +82,6 @@ void JsonFirstRows::take_lines(std::string_view head) {
 
 InputColumns JsonFirstRows::columns() const {
   InputColumns columns{{}, true};
-  std::map<std::string_view, ptrdiff_t>
-      lead_of_times;  // over other values, which weigh twice as much
   ObjectParser parser(is_lenient_);
   Arena arena;
   Members members;
@@ -93,23 +89,17 @@ InputColumns JsonFirstRows::columns() const {
     if (!is_utf8(record) || parser.parse(record, arena, members) != ObjectParser::Result::ok)
       continue;
     for (const Member& member : members) {
-      const auto [known, is_new] = lead_of_times.emplace(member.key, 0);
+      const auto [keys, is_new] = columns.keys.try_emplace(std::string(member.key));
       if (is_new) columns.names.emplace_back(member.key);
-      CivilTime time;
-      if (member.value.size > 0)
-        known->second += member.value.is_string() && may_be_time(member.value.text()) &&
-                                 parse_time(member.value.text(), {}, time)
-                             ? 1
-                             : -2;
-      if (is_json_container(member.value))
-        columns.keys[std::string(member.key)].learn(member.value);
+      keys->second.learn(member.value);
       if (columns.names.size() > most_columns)
         throw failure("the first objects have more than {} keys, which is the limit", most_columns);
     }
   }
-  for (const auto& [key, lead] : lead_of_times) {
-    if (lead > 0) columns.holding_times.emplace(key);
+  for (const auto& [name, keys] : columns.keys) {
+    if (keys.holds_times()) columns.holding_times.insert(name);
   }
+  std::erase_if(columns.keys, [](const auto& entry) { return entry.second.children.empty(); });
   return columns;
 }
 

@@ -8,8 +8,9 @@ namespace mrclean {
 
 ObjectReader::ObjectReader(const JsonLayout& layout, std::string_view chunk, Batch& batch)
     : layout_(layout), batch_(batch), scanner_(chunk), parser_(layout.options.is_lenient) {
-  for (const InputPlace& place : layout.places) paths_.emplace_back(place.path);
-  trails_.resize(paths_.size());
+  places_.reserve(layout.places.size());
+  for (const InputPlace& place : layout.places)
+    places_.push_back({place.key, place.path, batch.column(place.slot)});
   for (size_t i = 0; i < layout.columns.size(); ++i) {
     const Bytes name(layout.columns[i].name);
     column_by_name_.find_or_add({name.view(), hash_of(name.view())},
@@ -36,37 +37,69 @@ ObjectParser::Result ObjectReader::read(std::string_view text, uint32_t line) {
 
 void ObjectReader::plan(const Members& members, uint32_t line, Route& route) {
   route.fills.clear();
-  route.others.clear();
+  route.places.clear();
   route.missing.clear();
-  route.parents.clear();
-  for (const InputPlace& place : layout_.places) {
-    const auto last = std::ranges::find(members.rbegin(), members.rend(), place.key, &Member::key);
-    route.parents.push_back(static_cast<size_t>(members.rend() - last) - 1);
-  }
+  route.others.clear();
   is_filled_.assign(layout_.columns.size(), 0);
   for (size_t i = 0; i < members.size(); ++i) {
     const KeyTable::Handle named = column_by_name_.find({members[i].key, hash_of(members[i].key)});
     if (named == KeyTable::absent) {
+      refuse_late_key(members[i].key, false, line);
       route.others.push_back(i);
       continue;
     }
     const auto column = load<size_t>(column_by_name_.value(named));
+    if (column >= layout_.known_columns) refuse_late_key(members[i].key, true, line);
     is_filled_[column] = 1;
     if (const Slot slot = layout_.columns[column].slot; slot != no_slot)
       route.fills.emplace_back(i, batch_.column(slot));
   }
   for (size_t i = 0; i < is_filled_.size(); ++i) {
-    if (is_filled_[i] == 0 && layout_.columns[i].slot != no_slot) route.missing.push_back(i);
+    if (is_filled_[i] == 0 && layout_.columns[i].slot != no_slot) plan_unmatched(members, i, route);
   }
-  if (layout_.other_keys == OtherColumns::break_schema && !route.others.empty())
-    throw LineError(line, wrong_input("the key {} is not in the schema",
-                                      in_quotes(members[route.others.front()].key)));
-  if (layout_.other_keys == OtherColumns::would_be_lost && !route.others.empty()) {
-    throw LineError(line, usage_error("the key {} is not among those of the first rows, and would "
-                                      "be lost; name the columns with --columns or --select, or "
-                                      "write --to jsonl",
-                                      in_quotes(members[route.others.front()].key)));
+  for (Place& place : places_) plan_place(members, place, route);
+}
+
+void ObjectReader::plan_place(const Members& members, Place& place, Route& route) {
+  const auto last = std::ranges::find(members.rbegin(), members.rend(), place.key, &Member::key);
+  if (last == members.rend()) {
+    route.missing.push_back(place.column);
+  } else {
+    route.places.emplace_back(static_cast<size_t>(members.rend() - last) - 1, &place);
   }
+}
+
+// A column that no key has the whole name of may lie within one.
+void ObjectReader::plan_unmatched(const Members& members, size_t column, Route& route) {
+  const std::string_view name = layout_.columns[column].name;
+  Field* fields = batch_.column(layout_.columns[column].slot);
+  MemberChoice choice(name);
+  if (name.find('.') != std::string_view::npos) {
+    for (const Member& member : members) choice.takes(member.key);
+  }
+  if (!choice.has_any()) return route.missing.push_back(fields);
+  const std::string_view key = name.substr(0, name.size() - choice.below().size() - 1);
+  auto known = column_places_.find({column, key.size()});
+  if (known == column_places_.end())
+    known =
+        column_places_.emplace(std::pair(column, key.size()), Place{key, choice.below(), fields})
+            .first;
+  plan_place(members, known->second, route);
+}
+
+// `is_wanted` if the job has a column of that name.
+void ObjectReader::refuse_late_key(std::string_view key, bool is_wanted, uint32_t line) const {
+  if (!is_wanted && layout_.other_keys == OtherColumns::break_schema)
+    throw LineError(line, wrong_input("the key {} is not in the schema", in_quotes(key)));
+  for (const KeyObjection& objection : layout_.objections) {
+    if (const std::string text = objection(key); !text.empty())
+      throw LineError(line, Error(ExitStatus::usage, text));
+  }
+  if (is_wanted || layout_.other_keys != OtherColumns::would_be_lost) return;
+  throw LineError(line, usage_error("the key {} is not among those of the first rows, and would be "
+                                    "lost. To keep it, name it and the others with --columns, or "
+                                    "write --to jsonl. To leave it out, --select the others",
+                                    in_quotes(key)));
 }
 
 void ObjectReader::fill(const Members& members, const Route& route) {
@@ -78,26 +111,20 @@ void ObjectReader::fill(const Members& members, const Route& route) {
     for (const auto& [member, column] : route.fills)
       column[row] = layout_.style(members[member].finished(batch_.arena()));
   }
-  for (const size_t index : route.missing) {
-    const Column& column = layout_.columns[index];
-    batch_.column(column.slot)[row] = layout_.style(find_nested(members, column.name));
-  }
-  if (!route.parents.empty()) fill_places(members, route);
+  for (Field* column : route.missing) column[row] = Field(FieldKind::absent);
+  if (!route.places.empty()) fill_places(members, route);
   if (layout_.other_members != no_slot) fill_others(members, route);
 }
 
 void ObjectReader::fill_places(const Members& members, const Route& route) {
   Arena& arena = batch_.arena();
-  for (size_t i = 0; i < route.parents.size(); ++i) {
-    const InputPlace& place = layout_.places[i];
-    Field value(FieldKind::absent);
-    if (const size_t parent = route.parents[i]; parent < members.size()) {
-      const Member* found =
-          &route == &scanned_route_ ? scanner_.find(parent, place.path, trails_[i]) : nullptr;
-      value = found != nullptr ? found->finished(arena)
-                               : paths_[i].get(members[parent].finished(arena), arena);
-    }
-    batch_.column(place.slot)[batch_.size()] = layout_.style(value);
+  const bool is_scanned = &route == &scanned_route_;
+  for (const auto& [member, place] : route.places) {
+    const Member* found = is_scanned ? scanner_.find(member, place->path, place->trail) : nullptr;
+    const Field value = found != nullptr
+                            ? found->finished(arena)
+                            : place->plain_path.get(members[member].finished(arena), arena);
+    place->column[batch_.size()] = layout_.style(value);
   }
 }
 
@@ -110,19 +137,6 @@ void ObjectReader::fill_others(const Members& members, const Route& route) {
     others_.push_back(',');
   }
   batch_.column(layout_.other_members)[batch_.size()] = Field(batch_.arena().copy(others_.view()));
-}
-
-// For a column that no key has the whole name of.
-Field ObjectReader::find_nested(const Members& members, std::string_view path) {
-  Field value(FieldKind::absent);
-  for (size_t dot = path.find('.'); dot != path.npos && value.kind == FieldKind::absent;
-       dot = path.find('.', dot + 1)) {
-    const auto outer =
-        std::ranges::find(members.rbegin(), members.rend(), path.substr(0, dot), &Member::key);
-    if (outer != members.rend())
-      value = JsonPath(path.substr(dot + 1)).get(outer->finished(batch_.arena()), batch_.arena());
-  }
-  return value;
 }
 
 }  // namespace mrclean

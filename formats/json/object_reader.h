@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "core/data/key_table.h"
+#include "core/data/late_keys.h"
 #include "core/value/field_style.h"
 #include "formats/json/first_rows.h"
 #include "formats/json/object_scanner.h"
@@ -22,6 +24,9 @@ struct JsonLayout {
   JsonOptions options{};
   std::vector<InputPlace> places{};
   bool general_only = false;  // for comparing the two paths
+  // Against keys that are not among the first `known_columns`.
+  std::vector<KeyObjection> objections{};
+  size_t known_columns = 0;
 };
 
 // Puts the objects of one chunk into a batch.
@@ -34,24 +39,36 @@ class ObjectReader {
   const ObjectParser& parser() const { return parser_; }
 
  private:
+  // A value that is wanted from within a member. Its texts are views of the layout.
+  struct Place {
+    std::string_view key;
+    std::string_view path;
+    Field* column;
+    JsonPath plain_path{path};  // for what the scanner has not taken apart
+    ObjectScanner::Trail trail{};
+  };
+
   // Where each member goes, for objects with the same keys.
   struct Route {
     std::vector<std::pair<size_t, Field*>> fills;  // by member, so that the last of a key counts
+    std::vector<std::pair<size_t, Place*>> places;
+    std::vector<Field*> missing;
     std::vector<size_t> others;
-    std::vector<size_t> missing;  // columns
-    std::vector<size_t> parents;  // the member for each place, or npos
   };
 
   void plan(const Members& members, uint32_t line, Route& route);
+  void plan_place(const Members& members, Place& place, Route& route);
+  void plan_unmatched(const Members& members, size_t column, Route& route);
+  void refuse_late_key(std::string_view key, bool is_wanted, uint32_t line) const;
   void fill(const Members& members, const Route& route);
   void fill_places(const Members& members, const Route& route);
   void fill_others(const Members& members, const Route& route);
-  Field find_nested(const Members& members, std::string_view path);
 
   const JsonLayout& layout_;
   Batch& batch_;
-  std::vector<JsonPath> paths_;               // of the places
-  std::vector<ObjectScanner::Trail> trails_;  // of those
+  std::vector<Place> places_;  // those of the layout
+  // For columns with dots in their names, by the column and the size of the key.
+  std::map<std::pair<size_t, size_t>, Place> column_places_;
   KeyTable column_by_name_;
   std::vector<char> is_filled_;  // by column
   ObjectScanner scanner_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <tuple>
 
 #include "core/base/vector/kernels.h"
 #include "core/value/json_path.h"
@@ -200,9 +199,7 @@ bool ObjectScanner::learn_lead(std::string_view rest, Shape& shape, size_t index
 
 const Member* ObjectScanner::find(size_t member, std::string_view path, Trail& trail) const {
   static const Member nothing{{}, Field(FieldKind::absent)};
-  const auto is_object = [](const Member* parent) {
-    return parent->value.kind == FieldKind::literal && *parent->value.data == '{';
-  };
+  const auto is_object = [](const Member* parent) { return is_json_object(parent->value); };
   if (trail.version == version_ && std::ranges::all_of(trail.parents, is_object))
     return trail.found;
   trail.version = 0;
@@ -211,14 +208,12 @@ const Member* ObjectScanner::find(size_t member, std::string_view path, Trail& t
     const Member* parent = trail.parents.emplace_back(&shape->members[member]);
     if (!is_object(parent)) return is_json_container(parent->value) ? nullptr : &nothing;
     shape = &shape->inner[member];
-    std::optional<std::string_view> left;
+    MemberChoice choice(path);
     for (size_t i = 0; i < shape->members.size(); ++i) {
-      const auto below = path_below(shape->members[i].key, path);
-      if (below && (below->empty() || !left || !left->empty()))
-        std::tie(member, left) = std::pair(i, below);
+      if (choice.takes(shape->members[i].key)) member = i;
     }
-    path = left.value_or("");
-    trail.found = left ? &shape->members[member] : &nothing;
+    path = choice.below();
+    trail.found = choice.has_any() ? &shape->members[member] : &nothing;
   }
   trail.version = version_;
   return trail.found;

@@ -88,8 +88,6 @@ TEST_CASE("the word-count and visits recipes") {
     ::1→1→2021-03-02 10:00:00+01:00→2→/b
     ::2→1→2021-03-02 10:10:00+01:00→1→/c
     ::1→2→2021-03-02 11:00:00+01:00→1→/d
-    $ grep -h ^pattern "$SOURCE"/cmd/run/recipes/{access-log,visits}.recipe | uniq | wc -l
-    1
   )");
 }
 
@@ -102,6 +100,13 @@ TEST_CASE("the access-log recipe gives the right fields or none") {
     192.0.2.1→/a b
     192.0.2.2→/c
     read 5, written 2, rejected 3, no-match 3
+    $ at='- - [18/Sep/2013:06:49:18 +0000]'
+    > rows "192.0.2.1 $at \"M-SEARCH * HTTP/1.1\" 400 5" "192.0.2.2, 2001:db8::7, 10.0.0.1 $at \"GET / HTTP/1.1\" 200 5" \
+    >   "::1 $at \"PUT / HTTP/1.1\" 200 5 \"-\" \"curl\" [::1]:8080 up=[2001:db8::1]:80, 0.1" |
+    >   mrclean run -f access-log --select ip,method --no-out-header
+    192.0.2.1→M-SEARCH
+    192.0.2.2→GET
+    ::1→PUT
   )");
 }
 

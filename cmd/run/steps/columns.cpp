@@ -1,5 +1,7 @@
 #include "cmd/run/binder.h"
 #include "cmd/run/steps/kinds.h"
+#include "core/base/snake_case.h"
+#include "core/data/names.h"
 
 // The steps that only change which columns there are, and so add nothing to the plan.
 namespace mrclean {
@@ -8,6 +10,18 @@ namespace {
 template <auto change>
 void bind_columns(const Operation& operation, Binder& binder) {
   operation.lead().blame([&](const std::string& list) { (binder.schema().*change)(list); });
+}
+
+void bind_clean_names(const Operation& /*operation*/, Binder& binder) {
+  Schema& schema = binder.schema();
+  std::vector<Column> columns = schema.columns();
+  for (Column& column : columns) column.name = in_snake_case(column.name);
+  const std::vector<std::string> names = distinct_names(columns);
+  for (size_t i = 0; i < columns.size(); ++i) columns[i].name = names[i];
+  schema.set_columns(std::move(columns));
+  schema.refuse_late_keys([taken = std::set(names.begin(), names.end())](std::string_view key) {
+    return in_snake_case(key) != key || taken.contains(std::string(key));
+  });
 }
 
 }  // namespace
@@ -22,5 +36,9 @@ const OperationKind drop_operation{.leads = {{"drop", "a,b", "remove columns"}},
 const OperationKind rename_operation{
     .leads = {{"rename", "new=old", "rename columns, which stay in their places"}},
     .bind = bind_columns<&Schema::rename>};
+
+const OperationKind clean_names_operation{
+    .leads = {{"clean-names", "", "rename the columns to lower_snake_case"}},
+    .bind = bind_clean_names};
 
 }  // namespace mrclean

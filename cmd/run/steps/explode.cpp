@@ -9,9 +9,11 @@ namespace {
 
 void bind_explode(const Operation& operation, Binder& binder) {
   operation.lead().blame([&](const std::string& text) {
+    ExplodedLists computed = compute_lists(text, binder.schema(), parse_json_value);
+    binder.add_step(std::move(computed.step));
     binder.add_expansion([&](Carried carried) {
-      return make_explode(text, binder.schema(), std::move(carried), binder.field_style(),
-                          parse_json_value);
+      return make_explode(std::move(computed.lists), binder.schema(), std::move(carried),
+                          binder.field_style());
     });
   });
 }
@@ -19,7 +21,7 @@ void bind_explode(const Operation& operation, Binder& binder) {
 }  // namespace
 
 const OperationKind explode_operation{
-    .leads = {{"explode", "a=LIST",
+    .leads = {{"explode", "a=LIST,...",
                "make a row of each item of a JSON array, split() or extract_all()"}},
     .bind = bind_explode};
 

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "cmd/run/binder.h"
 #include "cmd/run/steps/kinds.h"
 #include "core/base/error.h"
@@ -6,8 +8,8 @@
 namespace mrclean {
 namespace {
 
-// Reads "name", "name:desc", "name:text" or "name:text:desc".
-void add_sort_keys(std::string_view item, Schema& schema, std::vector<SortKey>& keys) {
+// Takes ":desc", ":text" or both off an item of the list.
+SortKey take_order(std::string_view& item, const Schema& schema) {
   enum Word : size_t { asc, desc, text };
   SortKey key{no_slot, KeyOrder::natural};
   while (!schema.has(item) && !item.ends_with('`') && item.find(':') != item.npos) {
@@ -15,15 +17,25 @@ void add_sort_keys(std::string_view item, Schema& schema, std::vector<SortKey>& 
     const size_t word = parse_choice(trim(item.substr(colon + 1)), {"asc", "desc", "text"});
     if (word == desc) key.descending = true;
     if (word == text) key.order = KeyOrder::text;
-    item = item.substr(0, colon);
+    item = trim(item.substr(0, colon));
   }
-  for (const Slot slot : schema.find_all(item)) keys.push_back({slot, key.order, key.descending});
+  return key;
 }
 
 void bind_sort(const Operation& operation, Binder& binder) {
   operation.lead().blame([&](const std::string& list) {
+    Schema& schema = binder.schema();
+    std::vector<std::string_view> items = split_list(list);
+    std::map<const char*, SortKey> orders;  // by where the item begins
+    for (std::string_view& item : items) {
+      const SortKey order = take_order(item, schema);
+      orders.emplace(item.data(), order);
+    }
     std::vector<SortKey> keys;
-    for (const std::string_view item : split_list(list)) add_sort_keys(item, binder.schema(), keys);
+    for (const auto& [column, item] : schema.find_items(list, items)) {
+      keys.push_back(orders.at(item.data()));
+      keys.back().slot = column.slot;
+    }
     binder.order_by(std::move(keys));
   });
 }

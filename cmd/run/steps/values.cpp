@@ -25,7 +25,8 @@ const OperationKind where_operation{
     .leads = {{"where", "EXPR", "keep rows where it holds, and drop the others"}},
     .bind = bind_row_step<make_where>};
 
-const OperationKind set_operation{.leads = {{"set", "a=EXPR", "add or replace a column"}},
-                                  .bind = bind_row_step<make_set>};
+const OperationKind set_operation{
+    .leads = {{"set", "a=EXPR", "add or replace a column; with a list, _ is each of them"}},
+    .bind = bind_row_step<make_set>};
 
 }  // namespace mrclean

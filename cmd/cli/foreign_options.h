@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace mrclean {
+
+// What SQL, pandas, dplyr and Miller call a step that has another name here.
+struct ForeignOption {
+  std::string_view names;    // separated by spaces, in lower case and without dashes
+  std::string_view ours;     // the option that does it
+  std::string_view example;  // of that option in use
+};
+
+std::span<const ForeignOption> foreign_options();
+// Whatever the name's case, dashes and underscores. Null if it is none.
+const ForeignOption* find_foreign_option(std::string_view name);
+
+}  // namespace mrclean

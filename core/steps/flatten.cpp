@@ -1,0 +1,267 @@
+#include "core/steps/flatten.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/base/error.h"
+#include "core/data/decoder.h"
+#include "core/data/names.h"
+#include "core/expr/quoting.h"
+#include "core/value/json_text.h"
+
+// The known keys form a tree of places, each leaf with a slot. One walk through a row's objects
+// fills them all. What the tree lacks is gathered as the members of one flat object.
+namespace mrclean {
+namespace {
+
+using Names = std::set<std::string, std::less<>>;
+
+// Keys and names are escaped, as they stand in JSON.
+struct Place {
+  std::string key;
+  std::string name;
+  Slot slot = no_slot;  // for what is no object with members
+  std::vector<Place> children{};
+  std::map<std::string, size_t, std::less<>> child_by_key{};
+};
+
+struct Layout {
+  std::vector<std::pair<Slot, Place>> roots;
+  Slots leaves;
+  Names chosen;  // places that are columns already
+  FieldStyle style;
+  Slot old_members = no_slot;
+  Slot old_late_leaves = no_slot;
+  bool are_old_members_late = false;
+  Slot members = no_slot;
+  Slot late_leaves = no_slot;
+};
+
+bool has_members(std::string_view json) { return json.front() == '{' && json.size() > 2; }
+
+// The walk through the rows of one batch.
+class Walk {
+ public:
+  Walk(const Layout& layout, Batch& batch)
+      : layout_(layout), batch_(batch), late_(batch.new_buffer()) {}
+
+  Verdict take_row(Row row, std::span<const Field* const> roots) {
+    row_ = row;
+    late_.clear();
+    take_old_members();
+    const size_t own_start = late_.size();
+    for (size_t i = 0; i < roots.size(); ++i) take_root(layout_.roots[i].second, roots[i][row]);
+    if (late_.size() > record_limit) return {Reason::out_of_range};
+    store_late(own_start);
+    return {};
+  }
+
+ private:
+  void take_old_members() {
+    if (layout_.old_members == no_slot) return;
+    const Field& members = batch_.column(layout_.old_members)[row_];
+    if (members.size == 0) return;
+    const std::string_view object = as_object({}, members.text());
+    for_each_json_item(object, [&](std::string_view key, std::string_view value) {
+      std::string name(key);
+      take_late(name, value);
+      return true;
+    });
+  }
+
+  void take_root(const Place& place, const Field& field) {
+    if (is_json_object(field) && has_members(field.text())) return take(place, field.text());
+    if (place.slot != no_slot) {
+      batch_.column(place.slot)[row_] = field;
+    } else if (field.kind != FieldKind::absent) {
+      begin_late_member(place.name);
+      append_json_value(late_, field);
+      late_.push_back(',');
+    }
+  }
+
+  void take(const Place& place, std::string_view json) {
+    if (has_members(json)) return take_members(place, json);
+    if (place.slot != no_slot) {
+      batch_.column(place.slot)[row_] = layout_.style(json_field(json, batch_.arena()));
+    } else {
+      std::string name = place.name;
+      take_late(name, json);
+    }
+  }
+
+  void take_members(const Place& place, std::string_view object) {
+    size_t next = 0;  // keys mostly come in the order of the first rows
+    for_each_json_item(object, [&](std::string_view key, std::string_view value) {
+      if (next >= place.children.size() || place.children[next].key != key) {
+        const auto known = place.child_by_key.find(key);
+        if (known == place.child_by_key.end()) {
+          std::string name = fmt::format("{}.{}", place.name, key);
+          take_late(name, value);
+          return true;
+        }
+        next = known->second;
+      }
+      take(place.children[next++], value);
+      return true;
+    });
+  }
+
+  // `name` is left as it was.
+  void take_late(std::string& name, std::string_view json) {
+    if (late_.size() > record_limit || layout_.chosen.contains(name)) return;
+    if (!has_members(json)) {
+      begin_late_member(name);
+      append_json_value(late_, layout_.style(json_field(json, batch_.arena())));
+      late_.push_back(',');
+      return;
+    }
+    const size_t size = name.size();
+    for_each_json_item(json, [&](std::string_view key, std::string_view value) {
+      take_late(name.append(".").append(key), value);
+      name.resize(size);
+      return true;
+    });
+  }
+
+  void begin_late_member(std::string_view name) {
+    late_.push_back('"');
+    late_.append(name);
+    late_.append("\":");
+  }
+
+  // `earlier` is an object or empty. Each of the members is followed by a comma.
+  std::string_view as_object(std::string_view earlier, std::string_view members) {
+    if (members.empty()) return earlier;
+    char* out = batch_.arena().room(earlier.size() + members.size() + 1);
+    out = earlier.empty() ? store(out, '{') : copy_padded(out, earlier);
+    if (!earlier.empty()) out[-1] = ',';
+    out = copy_padded(out, members);
+    out[-1] = '}';
+    return batch_.arena().keep(out);
+  }
+
+  void store_late(size_t own_start) {
+    const std::string_view members = late_.view();
+    batch_.column(layout_.members)[row_] =
+        members.empty() ? Field() : Field(batch_.arena().copy(members));
+    const std::string_view earlier = layout_.old_late_leaves == no_slot
+                                         ? std::string_view()
+                                         : batch_.column(layout_.old_late_leaves)[row_].text();
+    const std::string_view leaves = layout_.are_old_members_late
+                                        ? as_object({}, members)
+                                        : as_object(earlier, late_.view().substr(own_start));
+    batch_.column(layout_.late_leaves)[row_] =
+        leaves.empty() ? Field() : Field(leaves, FieldKind::literal);
+  }
+
+  const Layout& layout_;
+  Batch& batch_;
+  Bytes& late_;
+  Row row_ = 0;
+};
+
+void flatten(const Layout& layout, Batch& batch) {
+  for (const Slot slot : layout.leaves)
+    std::fill_n(batch.column(slot), batch.size(), Field(FieldKind::absent));
+  std::vector<const Field*> roots;
+  roots.reserve(layout.roots.size());
+  for (const auto& [slot, place] : layout.roots) roots.push_back(batch.text(slot));
+  Walk walk(layout, batch);
+  batch.sift([&](Row row) { return walk.take_row(row, roots); });
+}
+
+// Gives the leaves their slots.
+class LayoutBuilder {
+ public:
+  LayoutBuilder(Schema& schema, Layout& layout) : schema_(schema), layout_(layout) {}
+
+  void add_column(const Column& column) {
+    const Type type = schema_.type_of(column.slot);
+    if (type != ValueType::field) return columns_.push_back(column);
+    schema_.use(column.slot);
+    Place root{{}, escaped_for_json(column.name)};
+    add_places(root, column.name, type.keys() != nullptr ? *type.keys() : KeyTree(), type);
+    if (root.slot == no_slot) objects_.insert(column.name);
+    layout_.roots.emplace_back(column.slot, std::move(root));
+  }
+
+  // A leaf may have the name of a key with dots, and is then numbered as a repeat.
+  std::vector<Column> columns() const {
+    std::vector<Column> named = columns_;
+    const std::vector<std::string> names = distinct_names(named);
+    for (size_t i = 0; i < named.size(); ++i) {
+      if (!named[i].name.empty()) named[i].name = names[i];
+    }
+    return named;
+  }
+
+  // The columns that gave way to their leaves.
+  const Names& objects() const { return objects_; }
+
+ private:
+  void add_places(Place& place, const std::string& name, const KeyTree& keys, const Type& type) {
+    const auto is_member = [](const KeyTree& child) { return !child.key.empty(); };
+    if (keys.has_plain_values || std::ranges::none_of(keys.children, is_member)) {
+      place.slot = schema_.add_slot(name);
+      schema_.use(place.slot);
+      schema_.inherit(place.slot, type);
+      layout_.leaves.push_back(place.slot);
+      columns_.push_back({name, place.slot});
+    }
+    for (const KeyTree& child : keys.children) {
+      const std::string whole = name + '.' + child.key;
+      Place inner{escaped_for_json(child.key), escaped_for_json(whole)};
+      if (!is_member(child) || layout_.chosen.contains(inner.name)) continue;
+      Type inner_type = schema_.type(ValueType::field);
+      inner_type.inherit_place(type, child.key);
+      add_places(inner, whole, child, inner_type);
+      place.child_by_key.emplace(inner.key, place.children.size());
+      place.children.push_back(std::move(inner));
+    }
+  }
+
+  Schema& schema_;
+  Layout& layout_;
+  std::vector<Column> columns_;
+  Names objects_;
+};
+
+// Naming a nested key makes it a column. No name can do that for a whole column's odd value.
+KeyObjection remedy_for_leaves(Names objects) {
+  return [objects = std::move(objects)](std::string_view key) {
+    if (objects.contains(key)) return std::string();
+    if (key.find('.') == std::string_view::npos)
+      return std::string(". To keep it, name it and the others with --columns");
+    return message(". To make it a column, put --select '*,{}' before --flatten",
+                   expr::quoted_name(key));
+  };
+}
+
+}  // namespace
+
+std::unique_ptr<Step> make_flatten(Schema& schema, FieldStyle style, bool has_given_columns) {
+  Layout layout;
+  layout.style = style;
+  for (const Column& column : schema.columns()) {
+    if (schema.is_place(column.slot) && schema.name_of(column.slot) == column.name)
+      layout.chosen.insert(escaped_for_json(column.name));
+  }
+  LayoutBuilder builder(schema, layout);
+  for (const Column& column : schema.columns()) builder.add_column(column);
+
+  layout.old_members = schema.unknown_members();
+  layout.are_old_members_late = !has_given_columns;
+  layout.old_late_leaves = schema.late_leaves();
+  layout.members = schema.add_slot();
+  layout.late_leaves = schema.add_slot();
+  for (const Slot slot : {layout.old_late_leaves, layout.members, layout.late_leaves}) {
+    if (slot != no_slot) schema.use(slot);
+  }
+  schema.set_columns(builder.columns());
+  schema.set_late_leaves(layout.late_leaves, layout.members, remedy_for_leaves(builder.objects()));
+  return make_step([layout = std::move(layout)](Batch& batch) { flatten(layout, batch); });
+}
+
+}  // namespace mrclean
