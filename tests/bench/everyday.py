@@ -22,6 +22,8 @@ _SALES = [
     "quantity",
     "price",
 ]
+_MONTHS = [f"m{month}" for month in range(1, 13)]
+_STATUSES = ["cancelled", "delivered", "paid", "shipped"]
 _CSV = "(FORMAT csv, HEADER false)"
 _JSON = "(FORMAT json)"
 
@@ -141,6 +143,42 @@ EVERYDAY = dict(
             f"SELECT *, count(*) OVER own, sum(quantity) OVER own FROM {_sales(quantity='INT')} WINDOW own AS (PARTITION BY customer)",
         ),
         _job(
+            "months",
+            "unpivot",
+            "--unpivot 'm*'",
+            f"UNPIVOT {_read(['id', 'city', *_MONTHS])} ON {', '.join(_MONTHS)}",
+        ),
+        _job(
+            "sales",
+            "pivot",
+            f"--group customer --pivot status={','.join(_STATUSES)} --agg 'max(quantity)'",
+            f"PIVOT {_sales(quantity='INT')} ON status IN {tuple(_STATUSES)} USING max(quantity) GROUP BY customer",
+        ),
+        _job(
+            "sales",
+            "median",
+            "--group city --agg 'median(price * 100)'",
+            f"SELECT city, median((price * 100)::INT) FROM {_sales(price='DECIMAL(8,2)')} GROUP BY city",
+        ),
+        _job(
+            "sales",
+            "distinct",
+            "--group city --agg 'count_distinct(customer)'",
+            f"SELECT city, count(DISTINCT customer) FROM {_sales()} GROUP BY city",
+        ),
+        _job(
+            "sales",
+            "join-texts",
+            """--group customer --agg 'join(id, " ")'""",
+            f"SELECT customer, string_agg(id, ' ') FROM {_sales()} GROUP BY customer",
+        ),
+        _job(
+            "sales",
+            "sha256",
+            "--set 'email=sha256(email)'",
+            f"SELECT * REPLACE (sha256(email) AS email) FROM {_sales()}",
+        ),
+        _job(
             "sales",
             "lookup",
             "--lookup customers:customer",
@@ -225,6 +263,10 @@ EVERYDAY = dict(
 def _adjust() -> None:
     """The jobs that differ from the pattern above."""
     EVERYDAY["access-log"] = replace(EVERYDAY["access-log"], least=3, aim=5)
+    # DuckDB joins a group's texts in any order, unless it pays for a sort.
+    joined = EVERYDAY["join-texts"]
+    any_order = replace(joined.peers["DuckDB"], rows="words")
+    EVERYDAY["join-texts"] = replace(joined, peers=joined.peers | {"DuckDB": any_order})
     unpack = "zstd -qdc out >text; mv text out"
     zstd = EVERYDAY["zstd"]
     ours = Command(f"{zstd.mrclean.text}.zst", then=f"mv out.zst out; {unpack}")

@@ -223,6 +223,15 @@ class Generator {
     put(",{}{}.{}\n", tenths < 0 ? "-" : "", std::abs(tenths) / 10, std::abs(tenths) % 10);
   }
 
+  // A wide table: the units of a product that one shop sold in each month.
+  void months() {
+    constexpr int month_count = 12;
+    if (rows_ == 0) put("id,city,m1,m2,m3,m4,m5,m6,m7,m8,m9,m10,m11,m12\n");
+    put("{},{}", rows_ + 1, place_name(random_.skewed(300)));
+    for (int month = 0; month < month_count; ++month) put(",{}", random_.skewed(100'000));
+    put("\n");
+  }
+
   void reviews() {
     if (rows_ == 0) put("id,stars,author,text\n");
     put("{},{}", rows_ + 1, random_.between(1, 5));
@@ -317,7 +326,7 @@ const std::map<std::string_view, Generator::RowWriter> kinds{
     {"sales", &Generator::sales},       {"customers", &Generator::customers},
     {"readings", &Generator::readings}, {"reviews", &Generator::reviews},
     {"events", &Generator::events},     {"log", &Generator::log},
-    {"prose", &Generator::prose}};
+    {"prose", &Generator::prose},       {"months", &Generator::months}};
 
 }  // namespace
 }  // namespace mrclean

@@ -1,5 +1,6 @@
 """The everyday jobs in Polars. `polars_everyday.py JOB` reads `in` and writes `out`."""
 
+import hashlib
 import sys
 from collections.abc import Callable
 
@@ -68,6 +69,17 @@ def tidy() -> pl.LazyFrame:
     return rows.with_columns(col("product").str.to_uppercase(), size=few.otherwise(pl.lit("many")))
 
 
+def pivot() -> pl.LazyFrame:
+    statuses = ["cancelled", "delivered", "paid", "shipped"]
+    most = [col("quantity").filter(col("status") == each).max().alias(each) for each in statuses]
+    return table(quantity=pl.Int32).group_by("customer").agg(most)
+
+
+def digests(texts: pl.Series) -> pl.Series:
+    """Polars has no SHA-256 of its own."""
+    return pl.Series([hashlib.sha256(text.encode()).hexdigest() for text in texts], dtype=pl.String)
+
+
 JOBS: dict[str, Callable[[], pl.LazyFrame]] = {
     "filter": lambda: table(quantity=pl.Int32).filter(
         col("status") == "paid", col("quantity") >= 2
@@ -93,6 +105,16 @@ JOBS: dict[str, Callable[[], pl.LazyFrame]] = {
     ),
     "window": lambda: table(quantity=pl.Int32).with_columns(
         n=pl.len().over("customer"), total=pl.sum("quantity").over("customer")
+    ),
+    "unpivot": lambda: table().unpivot(index=["id", "city"]),
+    "pivot": pivot,
+    "median": lambda: (
+        table(price=pl.Float64).group_by("city").agg((col("price") * 100).round().median())
+    ),
+    "distinct": lambda: table().group_by("city").agg(col("customer").n_unique()),
+    "join_texts": lambda: table().group_by("customer").agg(col("id").str.join(" ")),
+    "sha256": lambda: table().with_columns(
+        col("email").map_batches(digests, return_dtype=pl.String, is_elementwise=True)
     ),
     "lookup": lambda: table().join(table("customers"), on="customer", how="left"),
     "match": lambda: (

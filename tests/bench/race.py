@@ -31,7 +31,9 @@ class Command:
 
     text: str
     # What the tool is known to get wrong. All else must match byte for byte.
-    rows: str = "bytes"  # csv, tsv and json compare values, whatever their spelling; none, nothing
+    # csv, tsv and json compare values, whatever their spelling. words compares a row's words in any
+    # order, and none compares nothing.
+    rows: str = "bytes"
     loose_order: bool = False  # the order of the rows in a file
     then: str = ""  # makes `out` fit to compare, and is not timed
 
@@ -74,6 +76,8 @@ def _rows(file: Path, command: Command) -> list[int]:
     with file.open(newline="") as lines:
         if command.rows == "json":
             rows = [hash(json.dumps(json.loads(line))) for line in lines]
+        elif command.rows == "words":
+            rows = [hash(tuple(sorted(re.findall(r"\w+", line)))) for line in lines]
         elif command.rows == "bytes":
             rows = list(map(hash, lines))
         else:
