@@ -33,6 +33,19 @@ Error mistake_at(std::string_view list, std::string_view item, std::string_view 
   return error_with_caret(what, list, static_cast<size_t>(trim(item).data() - list.data()));
 }
 
+// Answers dplyr's a:b and -x, for which the nearest name would be bad advice.
+void refuse_foreign_item(std::string_view item, const Schema& schema) {
+  if (item.starts_with('-') && schema.has(item.substr(1))) {
+    throw usage_error("unknown column {0}; write '!{1}' to leave it out, or {1}:desc in a --sort",
+                      in_quotes(item), item.substr(1));
+  }
+  const size_t colon = item.find(':');
+  if (colon != npos && schema.has(item.substr(0, colon)) && schema.has(item.substr(colon + 1))) {
+    throw usage_error("unknown column {}; for a range, write {}..{}", in_quotes(item),
+                      item.substr(0, colon), item.substr(colon + 1));
+  }
+}
+
 // Orders names so that an array's later elements come first, and a place before what holds it.
 bool is_dropped_sooner(const Column& a, const Column& b) {
   const auto is_less = [](const std::string& left, const std::string& right) {
@@ -105,6 +118,7 @@ std::vector<Column> Schema::match_item(std::string_view list, std::string_view i
   if (item == "*") return columns_;
   if (!is_one_name(item) && has_star(item)) return match_pattern(item);
   if (!is_one_name(item) && !range_signs(item).empty()) return match_range(item);
+  if (!takes_any_name_ && !has(plain_name(item))) refuse_foreign_item(item, *this);
   return {locate(plain_name(item))};
 } catch (const Error& error) {
   throw mistake_at(list, item, error.what());
@@ -194,8 +208,12 @@ void Schema::select(std::string_view list) {
   // A column that is named by itself stands there, so that 'id,*' and '*,id' move it.
   std::vector<ListedColumn> by_name;
   std::vector<ListedColumn> by_pattern;
+  std::set<std::string_view> patterns;
+  for (const std::string_view item : plain_items) {
+    if (!is_one_name(item)) patterns.insert(item);
+  }
   for (ListedColumn& listed : matches.columns)
-    (is_one_name(listed.item) ? by_name : by_pattern).push_back(std::move(listed));
+    (patterns.contains(listed.item) ? by_pattern : by_name).push_back(std::move(listed));
   std::set<std::pair<size_t, std::string>> taken;
   for (const ListedColumn& listed : by_name) taken.insert(identity_of(listed.column));
   std::vector<ListedColumn> all = renamed;

@@ -59,6 +59,21 @@ class Unpivot final : public Step {
   Carried carried_;
 };
 
+// Each field brings its own spelling along. A doubt about any column is one about the values.
+ColumnTraits common_traits(std::span<const Column> columns, const Schema& schema) {
+  ColumnTraits common;
+  bool does_each_show_comma = true;
+  for (const Column& column : columns) {
+    const ColumnTraits& own = schema.type_of(column.slot).traits();
+    common.kind = std::max(common.kind, own.kind);
+    common.holds_codes |= own.holds_codes;
+    common.has_slashed_dates |= own.has_slashed_dates;
+    if (own.kind == FieldKind::comma_text) does_each_show_comma &= own.shows_comma;
+  }
+  common.shows_comma = common.kind == FieldKind::comma_text && does_each_show_comma;
+  return common;
+}
+
 // What is known of all the columns is known of their values.
 Type common_type(std::span<const Column> columns, const Schema& schema) {
   Type common = schema.type(ValueType::field);
@@ -78,6 +93,7 @@ Type common_type(std::span<const Column> columns, const Schema& schema) {
   }
   common.learn(all([](const Type& type) { return type.holds_times() || type == ValueType::time; }),
                keys);
+  common.learn(common_traits(columns, schema));
   return common;
 }
 

@@ -35,6 +35,12 @@ TEST_CASE("a list of columns takes patterns, ranges and exceptions") {
     $ mrclean run in.csv --select 'q1..q3'
     ! unknown column 'q3'
     ? 2
+    $ mrclean run in.csv --select q1:q2
+    ! for a range, write q1..q2
+    ? 2
+    $ mrclean run in.csv --select=-no
+    ! write '!no' to leave it out
+    ? 2
     $ mrclean run in.csv --require 'q1,!q*'
     ! leaves no column
     ? 2
@@ -91,6 +97,8 @@ TEST_CASE("--unpivot makes a row of each column") {
     $ rows k,from,to a,3/9/2024,12/1/2024 b,4/30/2024,5/13/2024 |
     >   mrclean run --unpivot from,to --agg 'max(value)' --no-out-header
     2024-12-01 00:00:00
+    $ rows 'k;a;b' 'x;1,5;2,25' 'y;1.250;3' | mrclean run --unpivot a,b --agg 'sum(value)' --no-out-header
+    1256.75
     $ { seq -s, -f c%g 700; for i in 1 2 3; do seq -s, 700; done; } >wide.csv
     $ mrclean run wide.csv --unpivot c2.. --where 'name == concat("c", value)' --agg 'count(),sum(value)' | xargs
     count,sum_value 2097,736047
