@@ -95,13 +95,13 @@ void find_misfits(const ColumnProfile& column, Findings& found) {
   found.push_back(std::move(finding));
 }
 
-void find_marks(const ColumnProfile& column, const FindingContext& context, Findings& found) {
+void find_marks(const ColumnProfile& column, Findings& found) {
   if (column.type != ColumnType::number) return;
   const Cases& other = column[Trait::other_mark];
   const Cases& either = column[Trait::either_mark];
   const bool has_own = column[Trait::own_mark].count > 0;
   if (other.count > 0) {
-    const std::string_view mark = context.dialect.decimal_mark == '.' ? "comma" : "point";
+    const std::string_view mark = column.looks.is_read_with_comma ? "point" : "comma";
     const std::string kind = fmt::format("decimal-{}", mark);
     const Cases all = has_own ? other : other + either;
     found.push_back(

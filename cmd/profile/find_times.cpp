@@ -104,7 +104,7 @@ void find_order(const ColumnProfile& column, const Dialect& dialect, Findings& f
          months.count > 0
              ? fmt::format("The orders are mixed: {} only month-first. To take the commoner:",
                            counted(months.count, "fits", "fit"))
-             : "Give --day-first to be sure of that reading. To write them as ISO 8601:",
+             : "--day-first says so for all columns. To write them as ISO 8601:",
          mend});
   } else if (either.count > 0 && days.count + months.count == 0 && !dialect.is_day_first) {
     found.push_back(
@@ -128,6 +128,17 @@ bool are_all_serial_days(const ColumnProfile& column) {
 
 void find_times(const ColumnProfile& column, const FindingContext& context, Findings& found) {
   if (column.type != ColumnType::time) return;
+  // 17/03/25 may begin with its year, so a job reads it day-first only by the option.
+  const Cases& days = column[Trait::day_first];
+  if (column.looks.has_short_years && days.count > 0 && !context.dialect.is_day_first) {
+    found.push_back({"day-first",
+                     &column,
+                     days,
+                     counted(days.count, "date does", "dates do") + " not fit month-first",
+                     "If the day is first, and not the year, give --day-first.",
+                     {"day-first", false, Mend::Phase::reading}});
+    return;
+  }
   const size_t first = found.size();
   find_mixed_times(column, is_order_known(column, context.dialect), found);
   // Once the column is in ISO 8601, it has no order to tell of.

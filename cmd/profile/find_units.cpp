@@ -125,17 +125,18 @@ struct Reading {
 };
 
 Reading reading_of(const ColumnProfile& column, const Unit& unit, const Dialect& dialect) {
-  const auto [unmarked, own_mark, other_mark, either_mark] = column.looks.amount_fits;
+  const auto [unmarked, only_point, only_comma, either] = column.looks.amount_fits;
   const std::string name = reference_to(column);
-  const bool has_comma = (dialect.decimal_mark == ',') != (other_mark > own_mark);
-  const bool are_mixed = own_mark > 0 && other_mark > 0;
-  const bool is_shown = own_mark + other_mark > 0 || dialect.is_mark_given ||
-                        dialect.decimal_mark == ',' || is_among(currencies_with_point, unit.before);
-  const bool is_sure = !are_mixed && (either_mark == 0 || is_shown);
-  if (are_mixed || other_mark + either_mark == 0) return {fmt::format("amount({})", name), is_sure};
-  return {has_comma ? fmt::format(R"(amount(replace(replace({}, ".", ""), ",", ".")))", name)
-                    : fmt::format(R"(amount(replace({}, ",", "")))", name),
-          is_sure};
+  const bool is_read_with_comma = column.looks.is_read_with_comma;
+  const std::string as_read = fmt::format("amount({})", name);
+  if (only_point + only_comma + either == 0) return {as_read, true};
+  if (only_point > 0 && (only_comma > 0 || is_read_with_comma)) return {as_read, false};
+
+  const bool is_shown = only_point + only_comma > 0 || dialect.is_mark_given ||
+                        (is_among(currencies_with_point, unit.before) && !is_read_with_comma);
+  if (only_comma > 0 || is_read_with_comma)
+    return {fmt::format(R"(amount(replace(replace({}, ".", ""), ",", ".")))", name), is_shown};
+  return {either == 0 ? as_read : fmt::format(R"(amount(replace({}, ",", "")))", name), is_shown};
 }
 
 // The texts that are no amount. Only their first is exact.

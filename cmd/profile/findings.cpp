@@ -8,29 +8,18 @@
 
 #include "cmd/profile/mends.h"
 #include "cmd/profile/page.h"
+#include "core/data/advice.h"
 #include "core/data/names.h"
 
 namespace mrclean {
 namespace {
-
-std::string_view options_against(Reason reason) {
-  switch (reason) {
-    case Reason::field_count: return "--delimiter, --skip, --pad or --columns";
-    case Reason::bad_quote: return "--no-quotes or --backslash";
-    case Reason::bad_encoding: return "--encoding";
-    case Reason::bad_layout: return "--columns";
-    case Reason::no_match: return "--pattern";
-    case Reason::bad_json: return "--from";
-    default: return "";
-  }
-}
 
 void find_rejections(const Tally& total, Findings& found) {
   for (size_t i = 0; i < reason_count; ++i) {
     const auto reason = static_cast<Reason>(i);
     const uint64_t count = total.count(reason);
     if (count == 0 || !is_rejection(reason)) continue;
-    const std::string_view options = options_against(reason);
+    const std::string_view options = advice_for(reason).options;
     found.push_back(
         {std::string(name_of(reason)),
          nullptr,
@@ -67,7 +56,7 @@ Findings findings_of(const ColumnProfile& column, const FindingContext& context)
   find_synonyms(column, found);
   find_shapes(column, found);
   find_misfits(column, found);
-  find_marks(column, context, found);
+  find_marks(column, found);
   find_times(column, context, found);
   find_spaces(column, context, found);
   find_placeholder_words(column, found);

@@ -66,7 +66,7 @@ void find_serial_dates(const ColumnProfile& column, Findings& found);
 void find_synonyms(const ColumnProfile& column, Findings& found);
 void find_shapes(const ColumnProfile& column, Findings& found);
 void find_misfits(const ColumnProfile& column, Findings& found);
-void find_marks(const ColumnProfile& column, const FindingContext& context, Findings& found);
+void find_marks(const ColumnProfile& column, Findings& found);
 void find_times(const ColumnProfile& column, const FindingContext& context, Findings& found);
 void find_spaces(const ColumnProfile& column, const FindingContext& context, Findings& found);
 void find_placeholder_words(const ColumnProfile& column, Findings& found);

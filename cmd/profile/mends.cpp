@@ -19,13 +19,18 @@ std::string regex_replacing(std::string_view text, std::string_view pattern,
 }
 
 std::string value_of(const ColumnProfile& column) {
-  if (column.type != ColumnType::time) return fmt::format("try(num({}))", reference_to(column));
-  return fmt::format("try(time({}))", with_year_first(column));
+  if (column.type == ColumnType::time) return fmt::format("try(time({}))", with_year_first(column));
+  // The job would stop at commas that nothing explains. The profile took them to part thousands.
+  const bool has_doubtful_commas =
+      column[Trait::either_mark].count > 0 && column[Trait::own_mark].count == 0;
+  return has_doubtful_commas
+             ? fmt::format(R"(try(num(replace({}, ",", ""))))", reference_to(column))
+             : fmt::format("try(num({}))", reference_to(column));
 }
 
 std::string with_year_first(const ColumnProfile& column) {
   const bool reads_one_way =
-      !column.is_day_first &&
+      !column.is_day_first && !column.looks.is_read_day_first &&
       column.looks.any_of({Trait::either_first, Trait::day_first}).count == 0 &&
       column.looks.times_with(TimeStyle::Date::dashes).count == 0;
   if (reads_one_way) return reference_to(column);

@@ -41,7 +41,7 @@ SchemaType type_of(const ColumnProfile& column) {
   const std::vector<SchemaType> types = looks.schema_types.fitting();
   const auto is_preferred = [&](const SchemaType& type) {
     if (type.format.starts_with("%m")) return !column.is_day_first;
-    return type.decimal_char == "," || !looks.has_comma_as_mark || !column.has_fractions;
+    return type.decimal_char == "," || !looks.is_read_with_comma || !column.has_fractions;
   };
   const auto is_typed = [](const SchemaType& type) {
     return type.name != "string" && type.name != "any";

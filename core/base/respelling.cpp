@@ -116,9 +116,4 @@ std::string_view normal_form(std::string_view text, Arena& arena) {
   });
 }
 
-std::string_view without_accents(std::string_view text, Arena& arena) {
-  return mapped(text, UTF8PROC_DECOMPOSE, arena,
-                [](char32_t code) { return code < 0x300 || code > 0x36F; });
-}
-
 }  // namespace mrclean

@@ -18,7 +18,5 @@ std::string_view in_title_case(std::string_view text, Arena& arena);
 std::string_view squeezed(std::string_view text, Arena& arena);
 // NFKC, without what is invisible. Tabs and line ends stay.
 std::string_view normal_form(std::string_view text, Arena& arena);
-// NFKD, without the accents of European letters. Other scripts need their marks.
-std::string_view without_accents(std::string_view text, Arena& arena);
 
 }  // namespace mrclean

@@ -125,9 +125,11 @@ ColumnProfile ColumnSummary::finish(const Repeats& repeats, int64_t table_lead) 
   choose_type(profile, measures_.has_only_minus_one());
   const bool shows_order = profile.looks.any_of({Trait::day_first, Trait::month_first}).count > 0;
   const bool is_told = type_ != nullptr && type_->dialect().is_day_first;
-  profile.is_day_first = is_told || (shows_order ? day_first_lead() : table_lead) > 0;
+  const bool is_guessed = profile.looks.is_read_day_first;
+  profile.is_day_first =
+      is_told || (shows_order ? day_first_lead() > 0 : is_guessed || table_lead > 0);
   if (profile.type == ColumnType::time)
-    profile.misfits += profile[is_told ? Trait::month_first : Trait::day_first];
+    profile.misfits += profile[is_told || is_guessed ? Trait::month_first : Trait::day_first];
   values_.finish(profile);
   measures_.finish(profile);
   return profile;

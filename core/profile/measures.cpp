@@ -128,6 +128,7 @@ class Measures::Pass {
     }
     measures_.texts_.histogram.add(
         static_cast<double>(is_plain ? text.size() : count_characters(text)), seen.count);
+    looks_.is_read_with_comma |= seen.field.decimal_mark() == ',';
     fields_[row] = Field(trim_white_space(text), seen.field.kind);
     if (!is_plain && !is_json_container(seen.field) && is_mojibake(text)) {
       // Its no-break spaces and controls are parts of other characters.
@@ -220,6 +221,7 @@ class Measures::Pass {
     looks_.time_styles.resize(TimeStyle::count);
     looks_.time_styles[style.index()].note(values_[row]);
     if (style.date > TimeStyle::Date::year_first) looks_.has_short_years |= has_short_year(text);
+    looks_.is_read_day_first |= fields_[row].kind == FieldKind::day_first_text;
     looks_.has_seconds |= time.second != 0 || time.nanosecond != 0 || time.zone != Zone::none ||
                           (text[text.size() - 3] == ':' && text[text.size() - 6] == ':');
     return true;
@@ -271,12 +273,12 @@ class Measures::Pass {
     if (!looks_.units.are_too_many()) take_amount(field, seen);
   }
 
-  // How an amount's number fits the two marks, or nothing if it is no number.
-  static std::optional<Fit> fit_of_amount(std::string_view digits, char mark) {
+  // How an amount's number fits a decimal point and a comma, or nothing if it is no number.
+  static std::optional<Fit> fit_of_amount(std::string_view digits) {
     if (is_digits(digits)) return Fit::plain;
     Decimal number;
-    const Fit fit = fit_of(parse_number(digits, mark, number) == NumberStatus::ok,
-                           parse_number(digits, other_mark(mark), number) == NumberStatus::ok);
+    const Fit fit = fit_of(parse_number(digits, '.', number) == NumberStatus::ok,
+                           parse_number(digits, ',', number) == NumberStatus::ok);
     return fit == Fit::plain ? std::nullopt : std::optional(fit);
   }
 
@@ -286,7 +288,7 @@ class Measures::Pass {
       return;
     const Amount amount = find_amount(text);
     if (amount.number.size() == text.size()) return;
-    const std::optional<Fit> fit = fit_of_amount(amount.number, field.decimal_mark());
+    const std::optional<Fit> fit = fit_of_amount(amount.number);
     if (!fit) return;
     looks_.amount_fits[static_cast<size_t>(*fit)] += seen.count;
     unit_.assign(amount.before.substr(0, longest_shape))
@@ -318,10 +320,7 @@ void Measures::add(std::span<const Sighting> values, const Type& type) {
   if (values.empty()) return;
   Pass(*this, values, type).run();
   if (!is_for_schema_) return;
-  for (const Sighting& seen : values) {
-    looks_.schema_types.note(seen.field);
-    looks_.has_comma_as_mark |= seen.field.decimal_mark() == ',';
-  }
+  for (const Sighting& seen : values) looks_.schema_types.note(seen.field);
 }
 
 void Measures::merge(const Measures& other) {

@@ -64,7 +64,8 @@ void Looks::merge(const Looks& other) {
   if (other.prefix) note_prefix(*other.prefix);
   schema_types.merge(other.schema_types);
   null_words.merge(other.null_words);
-  has_comma_as_mark |= other.has_comma_as_mark;
+  is_read_with_comma |= other.is_read_with_comma;
+  is_read_day_first |= other.is_read_day_first;
   texts.merge(other.texts);
   placeholders.merge(other.placeholders);
   shapes.merge(other.shapes);

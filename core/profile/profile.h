@@ -88,17 +88,18 @@ struct Looks {
   std::vector<Cases> time_styles;  // by TimeStyle::index
   bool has_seconds = false;        // or anything else after the minutes
   bool has_short_years = false;
+  bool is_read_with_comma = false;    // by an option, or by the guess from an input's first rows
+  bool is_read_day_first = false;     // by that guess
   std::optional<std::string> prefix;  // that all text shares
   Kinds placeholders{64};
   Kinds texts{32};
   Kinds shapes{200};  // of text
   Kinds units{40};    // of text with one number: what is before it, a NUL, and what is after
-  std::array<uint64_t, 4> amount_fits{};  // of those numbers, by Fit
+  std::array<uint64_t, 4> amount_fits{};  // of those numbers, by their Fit to a decimal point
 
   // These are noted only for a Table Schema.
   SchemaTypes schema_types;
   Kinds null_words{64};
-  bool has_comma_as_mark = false;
 };
 
 struct ColumnProfile {

@@ -135,6 +135,25 @@ class Findings(unittest.TestCase):
                 [row["x"] for row in csv.DictReader(io.StringIO(self.mended(text)))], expected
             )
 
+    def test_amounts_keep_their_value_whatever_mark_the_input_is_read_with(self):
+        for separator in ";\t":
+            for values, expected in [
+                (["7,25 €", "1.250 €", "3 €"], ["7.25", "1250", "3"]),
+                (["2.500 €", "1.250 €", "3 €"], ["2.500 €", "1.250 €", "3 €"]),
+            ]:
+                rows = [{"kg": f"{i},5", "x": value} for i, value in enumerate(values)]
+                mended = io.StringIO(self.mended(as_csv(rows, separator)))
+                after = csv.DictReader(mended, delimiter=separator)
+                self.assertEqual([row["x"] for row in after], expected)
+
+    def test_short_years_are_day_first_only_by_the_advised_option(self):
+        text = "n,day\n1,25/3/17\n2,1/2/17\n3,2017-04-05\n"
+        (finding,) = self.findings(text)
+        (mixed,) = self.findings(text, f"--{finding['step']}")
+        self.recipe.write_text(f"{finding['step']}\n{mixed['step']}\n")
+        mended = self.mrclean(text, "run", "-f", self.recipe)
+        self.assertEqual(mended, "n,day\n1,2017-03-25\n2,2017-02-01\n3,2017-04-05\n")
+
     def test_equal_rows_are_dropped_only_beside_a_key(self):
         dice = random.Random(1)
         people = [{"deck": dice.choice("ABC"), "age": dice.randint(1, 70)} for _ in range(200)]
