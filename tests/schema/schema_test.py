@@ -198,12 +198,28 @@ class Schema(unittest.TestCase):
             "fields": [{"name": "a", "type": "integer"}, {"name": "b"}],
             "primaryKey": ["a", "b"],
         }
-        rows = [["b", "a"], ["x", 1], ["y", 1], ["x", "01"], ["", 2], ["z", "q"], ["x", 2], ["x", "02"]]
+        rows = [
+            ["b", "a"],
+            ["x", 1],
+            ["y", 1],
+            ["x", "01"],
+            ["", 2],
+            ["z", "q"],
+            ["x", 2],
+            ["x", "02"],
+        ]
         done = self.run_on(rows, schema, "--check", "owner's rule: a > 1", "--report", "report")
         own = "owner's rule"
         self.assertEqual(
             self.failed(),
-            {2: [own], 3: [own], 4: [own], 5: ["primaryKey"], 6: ["a:type", own], 8: ["primaryKey"]},
+            {
+                2: [own],
+                3: [own],
+                4: [own],
+                5: ["primaryKey"],
+                6: ["a:type", own],
+                8: ["primaryKey"],
+            },
         )
         self.assertEqual(
             json.loads((self.folder / "report").read_text())["rules"],
@@ -221,7 +237,12 @@ class Schema(unittest.TestCase):
         ]:
             values = ["", *map(str, range(count // 3))]
             rows = [
-                {"a": dice.choice(values), "b": dice.choice(values), "c": dice.choice("xy!"), "n": n}
+                {
+                    "a": dice.choice(values),
+                    "b": dice.choice(values),
+                    "c": dice.choice("xy!"),
+                    "n": n,
+                }
                 for n in range(count)
             ]
             expected, taken = {}, set()
@@ -260,7 +281,9 @@ class Schema(unittest.TestCase):
             fields = [{"name": name, "type": "integer"} for name in "ab"]
             schema = {"fields": fields, "fieldsMatch": match, "uniqueKeys": [["a", "b"]]}
             for header in headers:
-                done = self.run_on([header, "1" * len(header), "x" * len(header)], schema, "--header")
+                done = self.run_on(
+                    [header, "1" * len(header), "x" * len(header)], schema, "--header"
+                )
                 self.assertEqual(done.returncode, 0 if header in passing else 3, (match, header))
                 if header in passing:
                     rules = [f"{name}:type" for name in "ab" if name in header]
