@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "cmd/reading/spellings.h"
 #include "cmd/reading/table_input.h"
 #include "core/output/extensions.h"
-#include "formats/json/decoder.h"
+#include "formats/json/spellings.h"
 
 namespace mrclean {
 namespace {
@@ -24,7 +25,10 @@ bool json_has_first_rows(const ReadingOptions& options, std::string_view text) {
 
 InputShape json_shape(const InputFormat& /*format*/, const ReadingOptions& options,
                       const Head& head) {
-  InputColumns columns = JsonFirstRows(head.text, json_options(options)).columns();
+  const JsonFirstRows rows(head.text, json_options(options));
+  InputColumns columns = rows.columns();
+  const auto [paths, spellings] = find_json_spellings(rows, options.dialect, {});
+  add_traits(paths, spellings, columns);
   if (!options.columns.empty()) columns.names = options.columns;
   return {std::move(columns), true, "jsonl"};
 }
@@ -47,7 +51,18 @@ std::unique_ptr<Decoder> open_json(const InputFormat& /*format*/, const ReadingO
   for (const auto* names : {&wanted.first.columns.names, &wanted.replaced}) {
     for (const std::string& name : *names) layout.columns.push_back({name, no_slot});
   }
-  return JsonFormat(std::move(layout)).open(head);
+  // Parsing the first rows again would slow a job on many small inputs.
+  const bool may_matter = wanted.reads_numbers || !wanted.first.columns.traits.empty();
+  if (!may_matter) return JsonFormat(std::move(layout)).open(head);
+
+  const JsonSpellings found =
+      find_json_spellings(JsonFirstRows(head.text, layout.options), options.dialect,
+                          {.is_day_first = are_all_day_first(wanted.first.columns)});
+  std::vector<OwnKind> kinds = own_kinds(found, layout);
+  std::unique_ptr<Decoder> decoder = JsonFormat(std::move(layout), std::move(kinds)).open(head);
+  if (wanted.reads_numbers && !found.spellings.note_on_numbers.empty())
+    decoder->notes.push_back(found.spellings.note_on_numbers);
+  return decoder;
 }
 
 bool table_has_first_rows(const ReadingOptions& /*options*/, std::string_view text) {

@@ -21,4 +21,10 @@ bool are_all_day_first(const InputColumns& first) {
   return has_dates;
 }
 
+bool may_spell_otherwise(const InputShape& first, const Dialect& dialect) {
+  const auto has_slashed_dates = [](const auto& column) { return column.second.has_slashed_dates; };
+  return (!dialect.is_day_first && std::ranges::any_of(first.columns.traits, has_slashed_dates)) ||
+         (!dialect.is_mark_given && first.separator == ";");
+}
+
 }  // namespace mrclean

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "core/data/schema.h"
+#include "cmd/reading/input_formats.h"
 #include "core/value/column_evidence.h"
 
 namespace mrclean {
@@ -14,5 +14,8 @@ void add_traits(std::span<const std::string> names, const Spellings& spellings,
 
 // Whether the first input's dates are all day-first, which a later one that tells nothing follows.
 bool are_all_day_first(const InputColumns& first);
+
+// Whether an input like this one could well have another order of dates or decimal mark.
+bool may_spell_otherwise(const InputShape& first, const Dialect& dialect);
 
 }  // namespace mrclean

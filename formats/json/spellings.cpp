@@ -1,5 +1,6 @@
 #include "formats/json/spellings.h"
 
+#include <algorithm>
 #include <map>
 
 #include "formats/json/object_parser.h"
@@ -70,6 +71,24 @@ JsonSpellings find_json_spellings(const JsonFirstRows& rows, const Dialect& dial
   }
   found.spellings = settle_spellings(columns, dialect, CommaGuess::own_column, likely);
   return found;
+}
+
+std::vector<OwnKind> own_kinds(const JsonSpellings& found, const JsonLayout& layout) {
+  // A key that the first rows lack is like a column that is empty there.
+  const bool follows_others =
+      found.spellings.usual.is_day_first && layout.style.kind == FieldKind::text;
+  const FieldKind of_unseen = follows_others ? FieldKind::day_first_text : layout.style.kind;
+  std::vector<OwnKind> kinds;
+  const auto add = [&](const std::string& path, Slot slot) {
+    const auto seen = std::ranges::lower_bound(found.paths, path);
+    const FieldKind kind = seen != found.paths.end() && *seen == path
+                               ? found.spellings.columns[seen - found.paths.begin()].kind
+                               : of_unseen;
+    if (slot != no_slot && kind != layout.style.kind) kinds.push_back({slot, kind});
+  };
+  for (const Column& column : layout.columns) add(column.name, column.slot);
+  for (const InputPlace& place : layout.places) add(place.key + '.' + place.path, place.slot);
+  return kinds;
 }
 
 }  // namespace mrclean

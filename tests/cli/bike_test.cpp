@@ -51,7 +51,7 @@ TEST_CASE("bike reads the built-in spellings of a time, strictly") {
     2020-02-29 07:05
     2020-02-29 19:05
     2020-02-29 00:05
-    $ for t in '2/29/2021 1:00' '3/14/21 9:05' '3/14/2021 24:00' 3/14/2021 '14 Mar 21 9:05'; do
+    $ for t in '2/29/2021 1:00' '3/14/021 9:05' '3/14/2021 24:00' 3/14/2021 '14 Mar 21 9:05'; do
     >   trip end="$t"; done | counted bike
     read 5, rejected 5, bad-time 5
     ! --time-input

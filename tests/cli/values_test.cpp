@@ -28,7 +28,7 @@ TEST_CASE("plain columns sort as numbers, then times, then text") {
 
 TEST_CASE("a column that reads better the other way stops the run") {
   check_transcript(R"(
-    $ rows a,b 1/13/2024,13/1/2024 1/14/2024,2/3/2024 1/15/2024,4/5/2024 >d.csv
+    $ rows a,b 1/13/2024,13/1/2024 1/14/2024,14/3/2024 1/15/2024,4/15/2024 >d.csv
     $ mrclean run d.csv --set 'a=time(a)' --set 'b=time(b)' --max-rejects 100% -o out.csv
     ! column 'b': dates seem to be day-first
     ! --day-first
