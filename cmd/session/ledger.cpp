@@ -101,7 +101,8 @@ Lines Ledger::diagnosis(const Tally& tally) const {
   const Occurrence& most = tally[reason];
   const std::string advice =
       reason == Reason::bad_json && most.blamed != no_slot
-          ? R"(--explode needs a JSON array there; for other text, write split(x, ",").)"
+          ? R"(--explode needs a JSON array there; for other text, write split(x, ","). )"
+            R"(For json(), try(json(x, "a")) gives null where the text is no JSON.)"
           : misreadings_.advice_on(reason, most.sample);
   return {message("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
                   most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
