@@ -92,7 +92,10 @@ class Arithmetic(unittest.TestCase):
         dice = random.Random(5)
         times = list(times_near_month_ends(dice))
         for unit in SECONDS | MONTHS:
-            counts = [dice.randint(-99, 99) / 4 if unit in SECONDS else dice.randint(-30, 30) for _ in times]
+            counts = [
+                dice.randint(-99, 99) / 4 if unit in SECONDS else dice.randint(-30, 30)
+                for _ in times
+            ]
             cases = list(zip(times, counts, strict=True))
             self.assertEqual(
                 computed(
