@@ -26,7 +26,7 @@ find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(cereal REQUIRED)
 pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET libisal libzstd libutf8proc libxxhash re2
-                  libpcre2-8 liblzma expat)
+                  libpcre2-8 liblzma expat gmp)
 find_package(BZip2 REQUIRED)
 
 # The program loads libzip only for a job that needs it, by the name that the linker would use.

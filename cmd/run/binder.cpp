@@ -2,6 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "core/steps/key_guard.h"
+
+#include <algorithm>
+
+#include "formats/json/encoder.h"
+
 namespace mrclean {
 
 Binder::Binder(const ReadingOptions& reading, const UserInput& input, const Settings& settings,
@@ -23,12 +29,26 @@ void Binder::bind(const Operation& operation) {
   operation.kind->bind(operation, *this);
   // A step without a node, such as --select, names columns but reads none.
   schema_.take_uses();
+  add_key_guards();
+}
+
+// They see just the rows that reach the step which asked for them.
+void Binder::add_key_guards() {
+  for (KeyGuard& guard : schema_.take_key_guards()) {
+    const Slot objects = guard.objects;
+    nodes_.push_back({.action = plan::RowStep{make_key_guard(std::move(guard))},
+                      .reads = {objects},
+                      .section = section_});
+  }
 }
 
 void Binder::add(plan::Node node) {
+  add_key_guards();
   node.reads = schema_.take_uses();
   node.writes = schema_.take_new_slots();
   node.section = section_;
+  is_read_.resize(schema_.slot_count());
+  for (const Slot slot : node.reads) is_read_[slot] = true;
   nodes_.push_back(std::move(node));
 }
 
@@ -42,9 +62,6 @@ void Binder::add_expansion(const std::function<std::unique_ptr<Step>(Carried)>& 
 }
 
 void Binder::order_by(std::vector<SortKey> keys) {
-  for (const SortKey& key : keys) {
-    if (key.order == KeyOrder::natural) schema_.order_by(key.slot);
-  }
   ++section_;
   add({.action = plan::Ordering{std::move(keys)}});
 }
@@ -54,6 +71,20 @@ void Binder::gather(plan::Gathering gathering, bool needs_origins) {
   add({.action = std::move(gathering), .needs_origins = needs_origins});
 }
 
-void Binder::write(plan::Writing writing) { add({.action = std::move(writing)}); }
+void Binder::begin_new_rows(const std::vector<Column>& columns) {
+  Slots slots;
+  for (const Column& column : columns) slots.push_back(column.slot);
+  nodes_.back().new_rows = {make_json_encoder(columns, no_slot), std::move(slots)};
+}
+
+bool Binder::is_read(Slot slot) const {
+  return is_read_[slot] ||
+         std::ranges::count(schema_.nested_slots(), slot, &NestedSlot::parent) > 0;
+}
+
+void Binder::write(plan::Writing writing) {
+  schema_.refuse_lost_leaves();
+  add({.action = std::move(writing)});
+}
 
 }  // namespace mrclean

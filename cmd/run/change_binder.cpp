@@ -88,9 +88,8 @@ bool ChangeBinder::is_known_place(const NestedSlot& place) const {
   });
 }
 
-void ChangeBinder::finish(plan::Nodes& nodes) const {
+void ChangeBinder::add_trimming(plan::Nodes& nodes) const {
   if (trimming_) plan::add_trimming_steps(nodes, schema_, *trimming_, cells_);
-  plan::place_changes(nodes);
 }
 
 }  // namespace mrclean

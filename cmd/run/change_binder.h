@@ -21,7 +21,7 @@ class ChangeBinder {
   // In place of Binder::bind().
   void bind(const Operation& operation);
   // Once the nodes have their implied steps.
-  void finish(plan::Nodes& nodes) const;
+  void add_trimming(plan::Nodes& nodes) const;
 
  private:
   ChangingStep new_changing_step(std::string_view label);

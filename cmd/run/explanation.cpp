@@ -48,11 +48,17 @@ std::string explain_input(const UserInput& input, InputSet& inputs) {
   return text;
 }
 
+std::string explain_unbound_step(size_t number, const Operation& operation) {
+  return message("{}. {}\n", number, spelled(operation.options));
+}
+
 std::string explain_step(size_t number, const Operation& operation,
-                         std::span<const Column> columns_left) {
+                         std::span<const Column> columns_left, bool awaits_rows) {
   std::vector<std::string> names;
   for (const Column& column : columns_left) names.push_back(column.name);
-  return message("{}. {}\n", number, spelled(operation.options)) + column_line(names);
+  std::string columns = column_line(names);
+  if (awaits_rows) columns.insert(columns.size() - 1, ", and those that the rows give");
+  return explain_unbound_step(number, operation) + columns;
 }
 
 }  // namespace mrclean

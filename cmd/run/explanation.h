@@ -12,6 +12,8 @@ namespace mrclean {
 // How the first input is read. The job must have told `input` what it wants.
 std::string explain_input(const UserInput& input, InputSet& inputs);
 std::string explain_step(size_t number, const Operation& operation,
-                         std::span<const Column> columns_left);
+                         std::span<const Column> columns_left, bool awaits_rows);
+// For a step after one whose columns the rows give.
+std::string explain_unbound_step(size_t number, const Operation& operation);
 
 }  // namespace mrclean

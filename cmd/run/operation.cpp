@@ -20,7 +20,7 @@ std::string as_shell_word(std::string_view text) {
 std::span<const OperationKind* const> operation_kinds() {
   static constexpr std::array kinds{&require_operation,     &fill_operation,    &where_operation,
                                     &check_operation,       &set_operation,     &explode_operation,
-                                    &unpivot_operation,     &flatten_operation, &lookup_operation,
+                                    &unpivot_operation,     &flatten_operation, &join_operation,
                                     &select_operation,      &drop_operation,    &rename_operation,
                                     &clean_names_operation, &dedupe_operation,  &group_operation,
                                     &window_operation,      &sort_operation,    &top_operation};

@@ -4,62 +4,103 @@
 #include "cmd/run/explanation.h"
 #include "core/plan/passes.h"
 
+// A job is planned in parts. A part is bound as far as a pivot whose values only the rows can tell,
+// or else to the end. It is lowered once the tables of its joins have been read, since their sizes
+// decide how those run. Most jobs are one part with no table, and so are whole at once.
 namespace mrclean {
 namespace {
 
+// What outlives a first try at binding.
+struct Preparation {
+  Preparation(JobRequest of_job, const ReadingOptions& reading, const InputSet& inputs,
+              const Settings& settings)
+      : request(std::move(of_job)),
+        side_files(request.operations, request.schemas, reading, inputs.list(), settings) {}
+
+  JobRequest request;
+  SideFiles side_files;
+};
+
 class Planner {
  public:
-  Planner(const JobRequest& request, const ReadingOptions& reading, InputSet& inputs,
-          const Settings& settings, SideFiles& side_files)
-      : request_(request),
+  Planner(std::shared_ptr<Preparation> preparation, const ReadingOptions& reading, InputSet& inputs,
+          const Settings& settings)
+      : preparation_(std::move(preparation)),
+        request_(preparation_->request),
         inputs_(inputs),
         input_(std::make_unique<UserInput>(reading, inputs)),
-        binder_(reading, *input_, settings, side_files) {
+        binder_(reading, *input_, settings, preparation_->side_files) {
     if (!settings.changes.empty()) changes_.emplace(binder_);
   }
 
-  Plan plan() {
+  Plan begin() {
     Plan plan;
-    bind(plan);
-    lower(plan.job);
+    bind_part(plan);
+    source_.slots = binder_.schema().input_slots();
     plan.needs_header = input_->needs_header();
     plan.aggregates = binder_.aggregates;
-    plan.notes = binder_.notes;
     plan.found_files = binder_.side_files().found_files();
+    plan.tables = binder_.side_files().tables();
     add_reading_advice(binder_.reading(), plan);
     input_->want(binder_.schema(), other_columns());
-    if (request_.explains) plan.explanation = explain_input(*input_, inputs_) + steps_explained_;
+    if (request_.explains) plan.explanation = explain_input(*input_, inputs_) + explain_steps();
     plan.job.format = std::move(input_);
+    if (binder_.awaits_tables()) {
+      plan.extend = [this](Plan& grown, const ReadTable& read) { finish_part(grown, read); };
+    } else {
+      finish_part(plan, nullptr);
+    }
     return plan;
   }
 
   bool has_missed_other_name() { return binder_.schema().has_missed_other_name(); }
 
  private:
-  void bind(Plan& plan) {
-    size_t number = 0;
-    for (const Operation& operation : request_.operations) {
+  void bind_part(Plan& plan) {
+    if (const Binder::Rest rest = binder_.take_rest()) rest(binder_);
+    while (bound_count_ < request_.operations.size() && !binder_.awaits_rows()) {
+      const Operation& operation = request_.operations[bound_count_++];
       if (changes_) {
         changes_->bind(operation);
       } else {
         binder_.bind(operation);
       }
-      if (request_.explains)
-        steps_explained_ += explain_step(++number, operation, binder_.schema().columns());
+      if (!request_.explains) continue;
+      steps_explained_ +=
+          explain_step(bound_count_, operation, binder_.schema().columns(), binder_.awaits_rows());
     }
-    request_.bind_end(binder_, plan);
+    plan.notes = binder_.notes;
+    plan.knows_output = !binder_.awaits_rows();
+    if (plan.knows_output) request_.bind_end(binder_, plan);
+  }
+
+  void finish_part(Plan& plan, const ReadTable& read) {
+    for (const auto& [table, before_reading] : binder_.take_tables()) {
+      before_reading(binder_);
+      read(*table);
+    }
+    lower(plan.job);
+    if (!binder_.awaits_rows()) return;
+    plan.extend = [this](Plan& grown, const ReadTable& read_later) {
+      bind_part(grown);
+      finish_part(grown, read_later);
+    };
   }
 
   void lower(Job& job) {
     Schema& schema = binder_.schema();
     const bool lists_discards = !binder_.settings().rejects.empty();
-    const plan::Source source{schema.input_slots()};
+    const bool is_first_part = !source_.new_rows;
     plan::Nodes nodes = binder_.take_nodes();
+    const plan::Source source =
+        std::exchange(source_, {nodes.back().writes, nodes.back().section, nodes.back().new_rows});
+    if (!plan::make_choices(nodes, schema)) job.reads_in_list_order = false;
     FieldStyle style = binder_.field_style();
-    if (binder_.reading().trims_in_step) style.trim = Trim::nothing;
+    if (binder_.reading().trims_in_step && is_first_part) style.trim = Trim::nothing;
     plan::add_implied_steps(nodes, source, schema, style);
     if (changes_) {
-      changes_->finish(nodes);
+      if (is_first_part) changes_->add_trimming(nodes);
+      plan::place_changes(nodes);
       job.numbers_lines = true;
     }
     plan::settle_order(nodes, schema);
@@ -70,17 +111,27 @@ class Planner {
     job.watch = schema.watch();
   }
 
+  std::string explain_steps() const {
+    std::string text = steps_explained_;
+    for (size_t i = bound_count_; i < request_.operations.size(); ++i)
+      text += explain_unbound_step(i + 1, request_.operations[i]);
+    return text;
+  }
+
   OtherColumns other_columns() {
     if (binder_.requires_same_columns) return OtherColumns::break_schema;
     const bool loses = binder_.schema().keeps_unknown() && !binder_.writes_late_keys;
     return loses ? OtherColumns::would_be_lost : OtherColumns::pass;
   }
 
+  std::shared_ptr<Preparation> preparation_;
   const JobRequest& request_;
   InputSet& inputs_;
   std::unique_ptr<UserInput> input_;
   Binder binder_;
   std::optional<ChangeBinder> changes_;
+  size_t bound_count_ = 0;  // of the operations
+  plan::Source source_;     // of the part that is lowered next
   std::string steps_explained_;
 };
 
@@ -89,16 +140,21 @@ class Planner {
 Plan plan_job(JobRequest request, ReadingOptions& reading, InputSet& inputs,
               const Settings& settings) {
   reading.trims_in_step = !settings.changes.empty();
-  SideFiles side_files(request.operations, request.schemas, inputs.list(), settings);
-  Planner planner(request, reading, inputs, settings, side_files);
+  const auto preparation =
+      std::make_shared<Preparation>(std::move(request), reading, inputs, settings);
+  auto planner = std::make_shared<Planner>(preparation, reading, inputs, settings);
+  Plan plan;
   try {
-    return planner.plan();
+    plan = planner->begin();
   } catch (const Error&) {
-    if (!planner.has_missed_other_name()) throw;
+    if (!planner->has_missed_other_name()) throw;
+    reading.header = true;
+    reading.skip = reading.skip.value_or(0);
+    planner = std::make_shared<Planner>(preparation, reading, inputs, settings);
+    plan = planner->begin();
   }
-  reading.header = true;
-  reading.skip = reading.skip.value_or(0);
-  return Planner(request, reading, inputs, settings, side_files).plan();
+  plan.planner = planner;
+  return plan;
 }
 
 }  // namespace mrclean

@@ -10,9 +10,8 @@
 #include "core/input/source.h"
 
 namespace mrclean {
-namespace {
 
-void apply_line(std::string_view line, const std::string& origin, const Options& options) {
+void apply_recipe_line(std::string_view line, const std::string& origin, const Options& options) {
   const std::string_view name = line.substr(0, line.find_first_of(" \t"));
   const Argument argument{std::string(trim(line.substr(name.size()))), origin};
   blaming(name, argument, [&] {
@@ -27,8 +26,6 @@ void apply_line(std::string_view line, const std::string& origin, const Options&
   });
   options.apply(name, argument);
 }
-
-}  // namespace
 
 std::string read_small_file(const std::string& path, std::string_view what) {
   constexpr size_t longest = size_t{1} << 20;
@@ -65,7 +62,7 @@ void apply_recipe(const std::string& path, const Options& options) {
     const std::string_view line = trim(take_line(rest));
     ++number;
     if (line.empty() || line.starts_with('#')) continue;
-    apply_line(line, fmt::format("{}:{}", path, number), options);
+    apply_recipe_line(line, fmt::format("{}:{}", path, number), options);
   }
 }
 

@@ -4,11 +4,17 @@
 
 #include <set>
 
+#include "cmd/run/steps/join.h"
+#include "cmd/run/steps/kinds.h"
+
 namespace mrclean {
 
 SideFiles::SideFiles(std::span<const Operation> operations, const SchemaOptions& options,
-                     std::span<const Input> inputs, const Settings& settings) {
+                     const ReadingOptions& reading, std::span<const Input> inputs,
+                     const Settings& settings) {
   for (const Operation& operation : operations) {
+    if (operation.kind == &join_operation)
+      joined_[&operation] = &tables_.emplace_back(mrclean::table_of(operation), reading, settings);
     for (const WrittenOption& option : operation.options) {
       if (option.name() != "schema") continue;
       option.blame([&](const std::string& file) {
@@ -20,6 +26,12 @@ SideFiles::SideFiles(std::span<const Operation> operations, const SchemaOptions&
   if (schemas_.empty() && !(options.unchecked.empty() && options.resource.empty())) {
     throw usage_error("--unchecked and --resource are about a --schema, and the job has none");
   }
+}
+
+std::vector<SideTable*> SideFiles::tables() {
+  std::vector<SideTable*> all;
+  for (JoinedTable& table : tables_) all.push_back(&table);
+  return all;
 }
 
 std::vector<std::string> SideFiles::found_files() const {

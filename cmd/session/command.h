@@ -17,6 +17,10 @@
 
 namespace mrclean {
 
+struct SideTable;
+// Fills a join's table, or leaves that to others.
+using ReadTable = std::function<void(SideTable&)>;
+
 // A job, and what to tell the user if it goes badly.
 struct Plan {
   Job job;
@@ -35,7 +39,20 @@ struct Plan {
   std::string explanation{};  // if it is set, it is printed and nothing is run
   // Files that it reads besides Command::side_inputs(), which only planning has led to.
   std::vector<std::string> found_files{};
-  OutputLayout layout{};  // its extension is not set, as the job has that
+  std::vector<SideTable*> tables{};  // of the joins, in the job's order
+  // Set while the job's last stage is not yet planned, since that depends on a table that has not
+  // been read, or on the rows before it.
+  std::function<void(Plan&, const ReadTable&)> extend{};
+  bool knows_output = true;         // its header and layout, which a pivot leaves open until then
+  std::shared_ptr<void> planner{};  // owns what the job and the members above refer to
+  OutputLayout layout{};            // its extension is not set, as the job has that
+
+  // Before a stage runs. Returns whether the job has grown.
+  bool plan_stage(size_t stage, const ReadTable& read_table) {
+    if (!extend || stage + 1 < job.stages.size()) return false;
+    std::exchange(extend, nullptr)(*this, read_table);
+    return true;
+  }
 
   // As the layout asks, or else as the output's name does.
   std::string compression(const Settings& settings) const {

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "cmd/session/ledger.h"
+#include "cmd/session/side_table.h"
 #include "core/profile/profile.h"
 #include "core/steps/change_steps.h"
 #include "formats/json/account.h"
@@ -55,12 +57,6 @@ std::string Ledger::summary(const Tally& total) const {
         "column.",
         keyless == 1 ? "1 row has" : fmt::format("{} rows have", keyless));
   }
-  if (const Occurrence& unmatched = total.event(events::unmatched); unmatched.count > 0) {
-    text += fmt::format(
-        "\n  note: {} no match in --lookup, {}",
-        unmatched.count == 1 ? "1 row has" : fmt::format("{} rows have", unmatched.count),
-        first_of(unmatched));
-  }
   if (const uint64_t unchosen = total.event(events::repeated_hour).count; unchosen > 0) {
     text += fmt::format(
         "\n  note: {} in an hour that the clocks repeat, with no zone's name to choose by, so "
@@ -78,10 +74,25 @@ std::string Ledger::summary(const Tally& total) const {
 
 std::vector<std::string> Ledger::assumptions(const Tally& total) const {
   std::vector<std::string> lines = plan_.notes;
+  for (const SideTable* table : plan_.tables)
+    std::ranges::copy(table->notes, std::back_inserter(lines));
   for (const Note& note : notes_) {
     lines.push_back(message("{}{}: {}", inputs_[note.first_input].name,
                             note.inputs > 1 ? fmt::format(" and {} more", note.inputs - 1) : "",
                             note.text));
+  }
+  for (const Unmatched& join : plan_.job.watch.joins) {
+    const Occurrence& rows = total.event(join.rows);
+    if (rows.count == 0) continue;
+    const std::optional<std::string> near = join.near_match(rows.sample);
+    if (join.are_wanted && !near) continue;
+    lines.push_back(message("{} no match in {}, {}",
+                            rows.count == 1 ? "1 row has" : fmt::format("{} rows have", rows.count),
+                            join.table, first_of(rows)));
+    if (near) {
+      lines.back() += fmt::format(
+          ". The table's key {} differs only in case, spaces or leading zeros.", in_quotes(*near));
+    }
   }
   // Those of later stages belong to no input.
   for (std::string& note : misreadings_.assumptions(total)) {

@@ -25,6 +25,7 @@ void ListRenderer::append_start(Origin origin, Bytes& out) const {
 void ListRenderer::add(const ListPlace& place, bool comes_in_order, Bytes& rest,
                        Listing& listing) const {
   escape_controls_in_json(rest);
+  if (!job_.reads_in_list_order) comes_in_order = false;
   if (comes_in_order && knows_origins_) {
     append_start(place.origin, listing.lines);
     listing.lines.append_padded(rest.view());
@@ -37,6 +38,7 @@ void ListRenderer::add(const ListPlace& place, bool comes_in_order, Bytes& rest,
 void ListRenderer::render(ChunkResult& result) const {
   Bytes rest;
   for (const Discard& discard : result.discards) {
+    if (!job_.lists_drops && !is_rejection(discard.verdict.reason)) continue;
     const Slot blamed = discard.verdict.blamed;
     append_discard_json(rest, discard, blamed == no_slot ? nullptr : &job_.slots[blamed].name,
                         job_.watch.rules);

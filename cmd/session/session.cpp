@@ -7,6 +7,7 @@
 
 #include "cmd/session/progress_bar.h"
 #include "cmd/session/resources.h"
+#include "cmd/session/side_table.h"
 #include "core/system/cpu_shares.h"
 #include "core/system/machine.h"
 
@@ -35,9 +36,19 @@ void show_cpu_shares() {
                 percent * shares.streaming);
 }
 
-// Takes the job through the engine. Rows reach `output` only if the ledger has no objection.
-Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settings& settings,
-              Ledger& ledger, Output& output) {
+// What a run needs as its plan grows.
+struct RunContext {
+  const Settings& settings;
+  ReadTable read_table;
+  Output* rejects;  // may be null
+  // Opens the output, once the plan is whole.
+  std::function<Output&()> output;
+};
+
+// Takes the job through the engine. Rows reach the output only if the ledger has no objection.
+Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, Ledger& ledger,
+              const RunContext& context) {
+  const Settings& settings = context.settings;
   Job& job = plan.job;
   const bool to_standard = settings.output.empty() || settings.output == "-";
   std::vector<std::string> timings;
@@ -48,7 +59,11 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
     bar.emplace(progress, job.stages.size());
   }
   Engine engine(job, space, ledger, progress);
-  ResultWriter writer(output, job.header, job.part_extension.has_value());
+  const auto make_writer = [&] {
+    if (plan.extend) return ResultWriter();
+    return ResultWriter(context.output(), job.header, job.part_extension.has_value());
+  };
+  ResultWriter writer = make_writer();
   spdlog::stopwatch watch;
   engine.read(inputs, writer);
   timings.push_back(fmt::format("read   {:.3f} s on {} threads", watch, space.pool.size()));
@@ -61,6 +76,10 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
     return ledger.refusal(engine.tally()) ? nowhere : writer;
   };
   for (size_t stage = 1; stage < job.stages.size(); ++stage) {
+    if (plan_stage(plan, stage, context.read_table, context.rejects)) {
+      engine.start_sinks(stage);
+      writer = make_writer();
+    }
     watch.reset();
     engine.drain(stage, target());
     const Sorter& sorter = job.collector(stage - 1).sorter();
@@ -70,20 +89,22 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, const Settin
   target().finish();
   ledger.lists().finish();
   bar.reset();
-  if (plan.report && &target() == &writer) output.write(plan.report(engine.tally()));
+  if (plan.report && &target() == &writer) context.output().write(plan.report(engine.tally()));
   for (const std::string& timing : timings) spdlog::debug("{}", timing);
   return engine.tally();
 }
 
 }  // namespace
 
-void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs) {
+std::vector<Input> check_targets(std::span<const std::string> side_inputs, const Settings& settings,
+                                 std::vector<Input> inputs) {
   std::vector<std::string> arguments = settings.inputs;
-  for (const std::string& path : command.side_inputs()) {
+  for (const std::string& path : side_inputs) {
     arguments.push_back(path);
     std::ranges::copy(list_inputs({&path, 1}), std::back_inserter(inputs));
   }
   check_paths(arguments, inputs, settings.targets());
+  return inputs;
 }
 
 bool explain_only(const Plan& plan) {
@@ -97,6 +118,13 @@ bool explain_only(const Plan& plan) {
 void check_found_files(const Plan& plan, const Settings& settings) {
   if (plan.found_files.empty()) return;
   check_paths(plan.found_files, list_inputs(plan.found_files), settings.targets());
+}
+
+bool plan_stage(Plan& plan, size_t stage, const ReadTable& read, Output* rejects) try {
+  return plan.plan_stage(stage, read);
+} catch (const Error& error) {
+  if (error.status() == ExitStatus::too_many_rejects) publish({rejects, nullptr});
+  throw;
 }
 
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
@@ -130,30 +158,46 @@ void run_session(Command& command, const Settings& settings) {
   const spdlog::stopwatch watch;
   if (settings.verbose) start_measuring_cpu();
   std::vector<Input> listed = list_inputs(settings.inputs);
-  check_targets(command, settings, listed);
+  const std::vector<Input> all_inputs = check_targets(command.side_inputs(), settings, listed);
   if (reads_standard_input(listed) && isatty(STDIN_FILENO) != 0) {
     spdlog::info("mrclean: waiting for standard input; end it with Ctrl-D, or name a file");
   }
-  Resources resources(settings, listed);
+  Resources resources(settings, all_inputs);
   ThreadPool pool(resources.threads);
   InputSet inputs(std::move(listed), resources.reading, pool);
   Plan plan = command.plan(inputs, settings);
   if (explain_only(plan)) return;
 
   check_found_files(plan, settings);
-  const auto output =
-      plan.job.part_extension
-          ? open_folder_output(settings.output, plan.output_layout(), settings.sync, pool.size())
-          : open_output(settings.output, settings.sync, pool.size(), plan.layout.compression);
+  std::unique_ptr<Output> output;
+  const auto open_once = [&]() -> Output& {
+    if (output) return *output;
+    output =
+        plan.job.part_extension
+            ? open_folder_output(settings.output, plan.output_layout(), settings.sync, pool.size())
+            : open_output(settings.output, settings.sync, pool.size(), plan.layout.compression);
+    return *output;
+  };
+  // An output that cannot be written should be known before anything is read.
+  if (plan.knows_output) open_once();
   const auto rejects = open_if_named(settings.rejects, settings.sync);
   const auto changes = open_if_named(settings.changes, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
+  const size_t table_memory = resources.memory / 2 / std::max<size_t>(plan.tables.size(), 1);
+  const ReadTable read = [&](SideTable& table) {
+    const spdlog::stopwatch table_watch;
+    read_table(table, table_memory, rejects.get());
+    resources.memory -= table.rows->footprint();
+    spdlog::debug("table  {:.3f} s, spilled {} MB", table_watch,
+                  table.rows->bytes_spilled() / 1'000'000);
+  };
+  plan_stage(plan, 0, read, rejects.get());
   resources.fit_to(plan.job, inputs, settings, plan.layout.compression);
   pool.shrink_to(resources.threads);
   Ledger ledger(settings, plan, inputs.list(), {rejects.get(), changes.get()});
   ledger.replaces_data = plan.needs_header && holds_data(settings.output);
   const Tally total = run_job(plan, inputs, {pool, resources.memory, resources.spill_folder},
-                              settings, ledger, *output);
+                              ledger, {settings, read, rejects.get(), open_once});
   conclude(settings, ledger, total, {output.get(), {rejects.get(), changes.get()}, report.get()},
            watch);
 }

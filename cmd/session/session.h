@@ -16,12 +16,17 @@ void run_session(Command& command, const Settings& settings);
 
 // The rest is the start and the end of a session, which a run on Spark shares.
 
-// Throws a usage error if a target would harm an input or another target.
-void check_targets(const Command& command, const Settings& settings, std::vector<Input> inputs);
+// Throws a usage error if a target would harm an input or another target. Returns the inputs, and
+// after them the side inputs.
+std::vector<Input> check_targets(std::span<const std::string> side_inputs, const Settings& settings,
+                                 std::vector<Input> inputs);
 // Returns whether the plan is only to be explained, which it then has been.
 bool explain_only(const Plan& plan);
 // The same for the files that planning has led to.
 void check_found_files(const Plan& plan, const Settings& settings);
+// Plans a stage as Plan::plan_stage() does. If a table is refused, the list that says why is
+// published all the same. `rejects` may be null.
+bool plan_stage(Plan& plan, size_t stage, const ReadTable& read, Output* rejects);
 // Null for an empty path.
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync);
 

@@ -1,6 +1,7 @@
 #include "cmd/session/settings.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/base/error.h"
 #include "core/input/source.h"
@@ -86,6 +87,14 @@ std::vector<NamedTarget> Settings::targets() const {
   if (!rejects.empty()) all.push_back({"--rejects", rejects});
   if (!changes.empty()) all.push_back({"--changes", changes});
   if (!report.empty()) all.push_back({"--report", report});
+  return all;
+}
+
+std::vector<Input> Settings::list_table(std::span<const std::string> paths) const {
+  if (!find_table) return list_inputs(paths);
+  std::vector<Input> all;
+  for (const std::string& path : paths)
+    std::ranges::move(find_table(path), std::back_inserter(all));
   return all;
 }
 

@@ -7,6 +7,7 @@
 
 #include "cmd/cli/options.h"
 #include "core/data/listing.h"
+#include "core/input/inputs.h"
 #include "core/output/output.h"
 #include "core/value/decimal.h"
 
@@ -47,6 +48,8 @@ struct Settings {
   std::string spark_master;
   std::vector<std::string> spark_settings;
   std::vector<SideCopy> side_copies;  // in the order of Command::side_inputs(), recipes first
+  // Set on a cluster, where a table need not be on this machine.
+  std::function<std::vector<Input>(const std::string& path)> find_table;
 
   // Only a command that changes cells takes --changes.
   void add_options(Options& options, bool changes_cells);
@@ -54,6 +57,8 @@ struct Settings {
   const std::string& path_of(List list) const { return list == List::rejects ? rejects : changes; }
   // All that the run writes.
   std::vector<NamedTarget> targets() const;
+  // The inputs of a join's table.
+  std::vector<Input> list_table(std::span<const std::string> paths) const;
   // Where to read a side input.
   const std::string& side_path(const std::string& original) const;
 };

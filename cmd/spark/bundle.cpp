@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cmd/session/side_table.h"
 #include "core/input/stream.h"
 #include "core/value/time_zone.h"
 
@@ -31,27 +32,30 @@ void add_library(const dl_phdr_info& library, std::vector<SideCopy>& files) {
   }
 }
 
-std::vector<SideCopy> program_files(const std::string& encoding) {
+std::vector<SideCopy> program_files(std::span<const std::string> encodings) {
   // This path holds even if the program has since been replaced.
   std::vector<SideCopy> files{{fmt::format("/proc/{}/exe", getpid()), "mrclean"}};
   // While a converter is open, its modules are among the libraries.
-  iconv_t converter = means_utf8(encoding) ? nullptr : iconv_open("UTF-8", encoding.c_str());
+  std::vector<iconv_t> converters;
+  for (const std::string& encoding : encodings) {
+    if (!means_utf8(encoding)) converters.push_back(iconv_open("UTF-8", encoding.c_str()));
+  }
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t /*size*/, void* list) {
         add_library(*library, *static_cast<std::vector<SideCopy>*>(list));
         return 0;
       },
       &files);
-  if (converter != nullptr) iconv_close(converter);
+  for (iconv_t converter : converters) iconv_close(converter);
   return files;
 }
 
 }  // namespace
 
-Bundle gather_bundle(const Command& command, const Settings& settings) {
-  Bundle bundle{program_files(settings.encoding), {}};
-  add_side_inputs(bundle, command.side_inputs());
-  return bundle;
+void add_program(Bundle& bundle, const Plan& plan, const Settings& settings) {
+  std::vector<std::string> encodings{settings.encoding};
+  for (const SideTable* table : plan.tables) encodings.push_back(table->settings.encoding);
+  bundle.program = program_files(encodings);
 }
 
 void add_side_inputs(Bundle& bundle, std::span<const std::string> paths) {

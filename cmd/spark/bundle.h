@@ -13,11 +13,13 @@ struct Bundle {
   std::vector<SideCopy> side_inputs;
 };
 
-// Throws a usage error for a side input that cannot be read twice.
-Bundle gather_bundle(const Command& command, const Settings& settings);
+// Throws a usage error for one that cannot be read twice.
 void add_side_inputs(Bundle& bundle, std::span<const std::string> paths);
 
-// Once the job is planned: the time zones that it uses.
+// Once the job is planned: the program, with what it needs for the encodings of its inputs.
+void add_program(Bundle& bundle, const Plan& plan, const Settings& settings);
+
+// After that: the time zones that it uses.
 void add_time_zones(Bundle& bundle);
 
 }  // namespace mrclean::spark

@@ -78,7 +78,8 @@ std::vector<Outcome> Cluster::run(const Order& order, std::span<const std::strin
   const std::string bytes = encode(order);
   const std::string ranges =
       std::to_string(order.goal == Goal::shuffle ? order.splitters.size() + 1 : 0);
-  Channel::Fields request{"run", bytes, ranges};
+  const std::string merging = std::to_string(order.merging_tasks);
+  Channel::Fields request{"run", bytes, ranges, merging};
   request.insert(request.end(), tasks.begin(), tasks.end());
   std::vector<Outcome> outcomes;
   for (const std::string_view reply : channel_.ask(request))

@@ -47,7 +47,7 @@ class Cluster {
 
   // Before the first stage.
   void ship(const Bundle& bundle, const JobSpec& spec);
-  // Runs a stage: the given tasks or, if there are none, one for each range of the last shuffle.
+  // Runs a stage: its merging tasks, and then the given ones.
   // Returns their outcomes in order.
   std::vector<Outcome> run(const Order& order, std::span<const std::string> tasks);
 

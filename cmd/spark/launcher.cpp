@@ -6,7 +6,7 @@
 #include "cmd/session/session.h"
 #include "cmd/spark/assembly.h"
 #include "cmd/spark/driver_process.h"
-#include "cmd/spark/scheduler.h"
+#include "cmd/spark/tables.h"
 
 namespace mrclean::spark {
 namespace {
@@ -89,7 +89,8 @@ class StopFirst {
 void launch(Command& command, const Settings& settings, const std::vector<std::string>& words) {
   const spdlog::stopwatch watch;
   check_usage(words.front(), settings);
-  Bundle bundle = gather_bundle(command, settings);
+  Bundle bundle;
+  add_side_inputs(bundle, small_enough(local_side_inputs(command), settings));
   DriverProcess driver(settings);
   try {
     Cluster cluster(driver.channel());
@@ -97,11 +98,13 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     ThreadPool pool(1);
     InputSet inputs(cluster.storage().as_inputs(paths.inputs), Resources(settings, {}).reading,
                     pool);
-    const Plan plan = command.plan(inputs, settings);
+    JobSpec spec{words, {}, paths.inputs};
+    const Settings planning = in_launcher(settings, cluster, paths, spec);
+    Plan plan = command.plan(inputs, planning);
     if (explain_only(plan)) return;
 
     check_found_files(plan, settings);
-    add_side_inputs(bundle, plan.found_files);
+    add_side_inputs(bundle, small_enough(plan.found_files, settings));
 
     const auto output = assemble_folder(cluster, paths.output, plan.output_layout(), settings.sync);
     const ListTarget rejects(cluster, paths.lists.rejects, settings.sync);
@@ -109,12 +112,16 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     const auto report = open_if_named(settings.report, settings.sync);
     const StopFirst stop_first(driver);
 
+    std::deque<ShuffledTable> shuffled;
+    settle_tables(plan, cluster, rejects.local(), output->scratch(), shuffled, spec);
+    add_program(bundle, plan, settings);
     add_time_zones(bundle);
-    cluster.ship(bundle, {words, bundle.side_inputs, paths.inputs});
+    spec.side_copies = bundle.side_inputs;
+    cluster.ship(bundle, spec);
     Ledger ledger(settings, plan, inputs.list(), {rejects.local(), changes.local()});
     ledger.replaces_data = holds_data(cluster, paths.output);
     Scheduler stages(cluster, plan, inputs.list(), ledger, output->scratch());
-    const Tally total = stages.run();
+    const Tally total = stages.run(shuffled);
     adopt_output(stages.whole_files(), plan, settings, *output);
     const PerList<Draft*> lists{rejects.fill(List::rejects, stages, ledger),
                                 changes.fill(List::changes, stages, ledger)};

@@ -4,6 +4,7 @@
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
@@ -73,7 +74,9 @@ struct JobSpec {
   std::vector<std::string> words;  // the command line
   std::vector<SideCopy> side_copies;
   std::vector<StoredFile> inputs;
-  void serialize(auto& archive) { archive(words, side_copies, inputs); }
+  std::map<std::string, std::vector<StoredFile>> tables{};  // those that are not shipped, by path
+  std::set<size_t> shuffled_tables{};                       // by their places in the plan
+  void serialize(auto& archive) { archive(words, side_copies, inputs, tables, shuffled_tables); }
 };
 
 // The `index`-th stretch of Order::split_size bytes in one of a job's inputs. To a worker each is
@@ -94,17 +97,26 @@ enum class Goal : uint8_t {
   write_list,
 };
 
+// What a task is given to read: splits of the job's inputs, or of a table that is shuffled.
+struct ReadingTask {
+  std::optional<size_t> table;  // its place in the plan
+  uint64_t split_size = 0;
+  size_t split_count = 0;  // of all the tasks that read those inputs
+  std::vector<Split> splits;
+  void serialize(auto& archive) { archive(table, split_size, split_count, splits); }
+};
+
 // The same for all tasks of a stage.
 struct Order {
   Goal goal = Goal::write;
   size_t stage = 0;
   size_t task_count = 0;
-  uint64_t split_size = 0;
-  size_t split_count = 0;
+  size_t merging_tasks = 0;            // the first so many each take a range of the last shuffle
+  uint64_t split_size = 0;             // of the job's inputs
   std::vector<std::string> splitters;  // the least keys of the ranges after the first
   std::string scratch;                 // the folder for new files
   void serialize(auto& archive) {
-    archive(goal, stage, task_count, split_size, split_count, splitters, scratch);
+    archive(goal, stage, task_count, merging_tasks, split_size, splitters, scratch);
   }
 };
 

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "cmd/session/session.h"
+#include "cmd/spark/tables.h"
 #include "core/system/location.h"
 
 namespace mrclean::spark {
@@ -69,7 +70,31 @@ void find_remote_inputs(Cluster& cluster, const Target& argument, Paths& paths) 
   }
 }
 
+std::vector<Input> find_local_inputs(const std::string& path, Paths& paths) {
+  std::vector<Input> found = list_inputs({&path, 1});
+  for (const Input& input : found) {
+    if (!input.regular) {
+      throw usage_error(
+          "Spark's executors cannot read the pipe or device {}; save it as a file first",
+          input.name);
+    }
+    paths.inputs.push_back({input.name, real_path(input.name), input.size});
+  }
+  return found;
+}
+
 }  // namespace
+
+std::vector<StoredFile> find_table(Cluster& cluster, const std::string& path, const Paths& paths) {
+  Paths found{{}, paths.output, paths.lists};
+  const Target table = is_uri(path) ? find_target(cluster, path) : Target{path, path};
+  if (table.is_local) {
+    find_local_inputs(table.path, found);
+  } else {
+    find_remote_inputs(cluster, table, found);
+  }
+  return found.inputs;
+}
 
 Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings) {
   Paths paths{{}, find_target(cluster, settings.output)};
@@ -96,17 +121,9 @@ Paths find_paths(Cluster& cluster, const Command& command, const Settings& setti
       continue;
     }
     local.inputs.push_back(argument.path);
-    for (const Input& input : list_inputs({&argument.path, 1})) {
-      if (!input.regular) {
-        throw usage_error(
-            "Spark's executors cannot read the pipe or device {}; save it as a file first",
-            input.name);
-      }
-      paths.inputs.push_back({input.name, real_path(input.name), input.size});
-      local_inputs.push_back(input);
-    }
+    std::ranges::move(find_local_inputs(argument.path, paths), std::back_inserter(local_inputs));
   }
-  check_targets(command, local, std::move(local_inputs));
+  check_targets(local_side_inputs(command), local, std::move(local_inputs));
   return paths;
 }
 

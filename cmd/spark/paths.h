@@ -24,6 +24,9 @@ struct Paths {
 // Throws a usage error if a target would harm an input or another target.
 Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings);
 
+// The files of a table that executors read where it is.
+std::vector<StoredFile> find_table(Cluster& cluster, const std::string& path, const Paths& paths);
+
 // Of a target that is a folder, if it exists.
 bool holds_data(Cluster& cluster, const Target& target);
 

@@ -24,6 +24,24 @@ void throw_any_fault(const Outcome& outcome) {
   if (outcome.fault) throw Error(outcome.fault->status, outcome.fault->message);
 }
 
+// Adds the samples of some tasks, and returns the bytes of records that those stand for. Tasks that
+// read stop early, so for them `input_size` says how much there is in all.
+double add_samples(std::span<Outcome> outcomes, std::optional<uint64_t> input_size,
+                   std::vector<SampleKey>& sample) {
+  double read = 1;
+  for (const Outcome& outcome : outcomes) read += static_cast<double>(outcome.bytes_read);
+  const double scale = input_size ? std::max(static_cast<double>(*input_size) / read, 1.0) : 1;
+  double collected = 0;
+  for (Outcome& outcome : outcomes) {
+    collected += scale * static_cast<double>(outcome.bytes_collected);
+    for (SampleKey& key : outcome.sample) {
+      key.weight = static_cast<uint64_t>(scale * static_cast<double>(key.weight));
+      sample.push_back(std::move(key));
+    }
+  }
+  return collected;
+}
+
 }  // namespace
 
 Scheduler::Scheduler(Cluster& cluster, const Plan& plan, std::span<const Input> inputs,
@@ -36,37 +54,49 @@ Scheduler::Scheduler(Cluster& cluster, const Plan& plan, std::span<const Input> 
   for (const Input& input : inputs) input_size_ += input.size;
   split_size_ = std::min(cluster.largest_split(),
                          std::max(least_split, divide_up(input_size_, cluster.cores())));
+  range_size_ = split_size_;
   splits_ = cut_into_tasks(inputs, split_size_);
 }
 
+std::vector<std::string> Scheduler::reading_tasks(std::optional<size_t> table) const {
+  const size_t split_count = splits_.back().empty() ? 0 : splits_.back().back().number + 1;
+  std::vector<std::string> tasks;
+  for (const std::vector<Split>& splits : splits_)
+    tasks.push_back(encode(ReadingTask{table, split_size_, split_count, splits}));
+  return tasks;
+}
+
 // There are as many ranges as make each about the size of a split.
-std::vector<std::string> Scheduler::find_splitters(Order order,
-                                                   std::span<const std::string> tasks) {
+std::vector<std::string> Scheduler::find_splitters(Order order, std::span<const std::string> tasks,
+                                                   const ShuffledTable* table) {
   if (order.task_count == 1) return {};
   order.goal = Goal::sample;
-  std::vector<SampleKey> sample;
-  double read = 1;
-  double collected = 0;
   // Any fault comes again in the run proper, where its line is known.
-  for (Outcome& outcome : cluster_.run(order, tasks)) {
-    std::ranges::move(outcome.sample, std::back_inserter(sample));
-    read += static_cast<double>(outcome.bytes_read);
-    collected += static_cast<double>(outcome.bytes_collected);
+  std::vector<Outcome> outcomes = cluster_.run(order, tasks);
+  const size_t own = outcomes.size() - (table != nullptr ? table->reading.splits_.size() : 0);
+  std::vector<SampleKey> sample;
+  double collected =
+      add_samples(std::span(outcomes).first(own),
+                  order.stage == 0 ? std::optional(input_size_) : std::nullopt, sample);
+  if (table != nullptr) {
+    collected += add_samples(std::span(outcomes).subspan(own), table->reading.input_size_, sample);
+    range_size_ = std::max(range_size_, table->reading.split_size_);
   }
-  // Only the first stage samples less than all.
-  if (order.stage == 0) collected *= static_cast<double>(input_size_) / read;
-  const uint64_t ranges = divide_up(static_cast<uint64_t>(collected), split_size_);
+  const uint64_t ranges = divide_up(static_cast<uint64_t>(collected), range_size_);
   return choose_splitters(std::move(sample), std::clamp<uint64_t>(ranges, 1, most_ranges));
 }
 
-std::vector<Outcome> Scheduler::run_stage(size_t stage, std::span<const std::string> tasks) {
+std::vector<Outcome> Scheduler::run_stage(size_t stage, ShuffledTable* table) {
   const spdlog::stopwatch watch;
-  const size_t split_count = splits_.back().empty() ? 0 : splits_.back().back().number + 1;
-  Order order{Goal::shuffle, stage,       stage == 0 ? tasks.size() : ranges_,
-              split_size_,   split_count, {},
+  std::vector<std::string> tasks;
+  if (stage == 0) tasks = reading_tasks(std::nullopt);
+  if (table != nullptr)
+    std::ranges::move(table->reading.reading_tasks(table->place), std::back_inserter(tasks));
+  const size_t merging_tasks = stage == 0 ? 0 : ranges_;
+  Order order{Goal::shuffle, stage, merging_tasks + tasks.size(), merging_tasks, split_size_, {},
               scratch_};
   if (stage + 1 < plan_.job.stages.size()) {
-    order.splitters = find_splitters(order, tasks);
+    order.splitters = find_splitters(order, tasks, table);
     ranges_ = order.splitters.size() + 1;
   } else {
     // A refused job still runs to its end, for the sake of its counts.
@@ -96,7 +126,7 @@ void Scheduler::place_origins(Tally& tally) const {
 void Scheduler::enter_in_ledger(std::span<Outcome> outcomes) {
   Tally so_far;
   for (Outcome& outcome : outcomes) {
-    const Split* split = splits_[outcome.task].data();
+    const Split* split = splits_[outcome.task - outcomes.front().task].data();
     for (auto& [tally, notes] : outcome.splits) {
       const auto [input, index, number] = *split++;
       split_starts_.origins.push_back({static_cast<uint32_t>(input), so_far.lines});
@@ -115,21 +145,38 @@ void Scheduler::enter_in_ledger(std::span<Outcome> outcomes) {
   if (plan_.check) plan_.check(total_);
 }
 
-Tally Scheduler::run() {
-  std::vector<std::string> tasks;
-  for (const std::vector<Split>& splits : splits_) tasks.push_back(encode(splits));
-  for (size_t stage = 0; stage < plan_.job.stages.size(); ++stage) {
-    std::vector<Outcome> outcomes = run_stage(stage, std::exchange(tasks, {}));
-    if (stage == 0) enter_in_ledger(outcomes);
-    for (Outcome& outcome : outcomes) {
-      throw_any_fault(outcome);
-      place_origins(outcome.collected);
-      total_.append(outcome.collected);
-      std::ranges::move(outcome.files, std::back_inserter(pieces_));
-      for (const List list : all_lists)
-        std::ranges::move(outcome.listings[list], std::back_inserter(listings_[list]));
+void Scheduler::take_outcomes(size_t stage, std::span<Outcome> outcomes) {
+  if (stage == 0) enter_in_ledger(outcomes);
+  for (Outcome& outcome : outcomes) {
+    throw_any_fault(outcome);
+    place_origins(outcome.collected);
+    total_.append(outcome.collected);
+    std::ranges::move(outcome.files, std::back_inserter(pieces_));
+    for (const List list : all_lists)
+      std::ranges::move(outcome.listings[list], std::back_inserter(listings_[list]));
+  }
+  ledger_.check_names(total_);
+}
+
+Tally Scheduler::run(std::deque<ShuffledTable>& tables) {
+  const Job& job = plan_.job;
+  for (size_t stage = 0; stage < job.stages.size(); ++stage) {
+    const Sink* joined =
+        stage + 1 < job.stages.size() ? job.collector(stage).second_source() : nullptr;
+    const auto found = std::ranges::find_if(
+        tables, [&](const ShuffledTable& each) { return each.table.rows == joined; });
+    ShuffledTable* table = found == tables.end() ? nullptr : &*found;
+    std::vector<Outcome> outcomes = run_stage(stage, table);
+    std::span<Outcome> own = outcomes;
+    if (table != nullptr) {
+      Scheduler& reading = table->reading;
+      reading.take_outcomes(0, own.last(reading.splits_.size()));
+      own = own.first(own.size() - reading.splits_.size());
+      if (RowList* list = table->ledger.lists().find(List::rejects))
+        write_saved_list(cluster_.storage(), reading.saved(List::rejects), *list);
+      judge_table(table->table, table->ledger, reading.total_);
     }
-    ledger_.check_names(total_);
+    take_outcomes(stage, own);
   }
   return total_;
 }

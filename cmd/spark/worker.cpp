@@ -10,6 +10,7 @@
 #include "cmd/spark/saved_list.h"
 #include "cmd/spark/shuffle.h"
 #include "cmd/spark/splits.h"
+#include "cmd/spark/tables.h"
 #include "core/engine/engine.h"
 #include "core/output/compress.h"
 #include "core/output/extensions.h"
@@ -19,7 +20,6 @@ namespace {
 
 // An executor's other cores run other tasks.
 constexpr size_t threads = 1;
-constexpr uint64_t default_memory = uint64_t{384} << 20;
 constexpr uint64_t bytes_read_for_sample = uint64_t{1} << 20;
 
 JobSpec read_job_spec() {
@@ -43,17 +43,17 @@ class Worker final : private Observer {
         outcome_(outcome),
         spec_(read_job_spec()),
         line_(find_command(spec_.words.at(0))),
-        settings_(parsed(line_, spec_).settings()),
+        settings_(in_task(parsed(line_, spec_).settings(), spec_, storage_)),
         inputs_(storage_.as_inputs(spec_.inputs), Resources(settings_, {}).reading, pool_),
-        plan_(line_.command().plan(inputs_, settings_)) {}
+        plan_(line_.command().plan(inputs_, settings_)) {
+    read_shipped_tables(plan_, spec_);
+  }
 
   void run(std::string_view task) {
     if (order_.goal == Goal::join) return join(decode<std::vector<StoredFile>>(task));
     if (order_.goal == Goal::write_list) return write_list(decode<SavedList>(task));
 
-    for (const std::vector<Split>& splits : cut_into_tasks(inputs_.list(), order_.split_size)) {
-      for (const Split& split : splits) inputs_of_splits_.push_back(split.input);
-    }
+    name_splits(inputs_, order_.split_size);
     Job& job = plan_.job;
     Engine engine(job, workspace(), *this, progress_);
     const bool in_parts = job.part_extension.has_value();
@@ -65,8 +65,13 @@ class Worker final : private Observer {
       if (!in_parts && outcome_.task == 0) output->write({});  // even no rows make one part
       writer = {*output, in_parts || outcome_.task == 0 ? job.header : "", in_parts};
     }
-    if (order_.stage == 0) {
-      read(engine, decode<std::vector<Split>>(task), writer);
+    if (outcome_.task >= order_.merging_tasks) {
+      const auto reading = decode<ReadingTask>(task);
+      if (reading.table) {
+        read_table_splits(*plan_.tables.at(*reading.table), reading);
+      } else {
+        read(engine, inputs_, reading, writer);
+      }
     } else {
       import_records(channel_, job.collector(order_.stage - 1));
       engine.drain(order_.stage, writer, first_position(outcome_.task, order_.task_count));
@@ -86,7 +91,7 @@ class Worker final : private Observer {
 
   Workspace workspace() {
     Resources resources(settings_, {});
-    resources.memory = settings_.memory.value_or(default_memory);
+    resources.memory = task_memory(settings_);
     resources.threads = threads;
     resources.fit_to(plan_.job, inputs_, settings_, plan_.layout.compression);
     return {pool_, resources.memory, resources.spill_folder};
@@ -96,19 +101,38 @@ class Worker final : private Observer {
     return std::make_unique<ScratchFiles>(storage_, order_.scratch, outcome_.files);
   }
 
-  void read(Engine& engine, const std::vector<Split>& splits, ResultWriter& writer) {
+  void name_splits(const InputSet& inputs, uint64_t split_size) {
+    names_of_splits_.clear();
+    for (const std::vector<Split>& splits : cut_into_tasks(inputs.list(), split_size)) {
+      for (const Split& split : splits) names_of_splits_.push_back(inputs.list()[split.input].name);
+    }
+  }
+
+  void read(Engine& engine, InputSet& inputs, const ReadingTask& task, ResultWriter& writer) {
     std::vector<Input> list;
-    for (const Split& split : splits)
-      list.push_back(input_for_split(inputs_.list()[split.input], split.index, order_.split_size,
-                                     inputs_.settings().skip_last > 0));
-    InputSet mine(std::move(list), inputs_.settings(), pool_);
-    if (!splits.empty()) mine.number_from(splits.front().number, order_.split_count);
+    for (const Split& split : task.splits)
+      list.push_back(input_for_split(inputs.list()[split.input], split.index, task.split_size,
+                                     inputs.settings().skip_last > 0));
+    InputSet mine(std::move(list), inputs.settings(), pool_);
+    if (!task.splits.empty()) mine.number_from(task.splits.front().number, task.split_count);
     try {
       engine.read(mine, writer);
     } catch (const SampleIsRead&) {
-      plan_.job.collector(0).end_rows(0);
+      engine.end_rows(0);
     }
     outcome_.bytes_read = progress_.bytes;
+  }
+
+  // The stage's collector takes the rows in when it is told that it has no others.
+  void read_table_splits(SideTable& table, const ReadingTask& task) {
+    constexpr size_t table_memory = size_t{16} << 20;
+    const Job& job = table.plan.job;
+    name_splits(*table.inputs, task.split_size);
+    renderer_.emplace(job);
+    Engine engine(job, {pool_, table_memory, table.resources->spill_folder}, *this, progress_);
+    ResultWriter nowhere;
+    read(engine, *table.inputs, task, nowhere);
+    plan_.job.collector(order_.stage).end_rows(0);
   }
 
   // Every piece begins with the header.
@@ -132,17 +156,15 @@ class Worker final : private Observer {
     output->finish();
   }
 
-  std::string_view input_name(uint32_t split) const override {
-    return inputs_.list()[inputs_of_splits_[split]].name;
-  }
+  std::string_view input_name(uint32_t split) const override { return names_of_splits_[split]; }
   bool wants_discards() const override {
     return !settings_.rejects.empty() && order_.goal != Goal::sample;
   }
-  void render(ChunkResult& result) const override { renderer_.render(result); }
+  void render(ChunkResult& result) const override { renderer_->render(result); }
   PendingWrite on_result(const ChunkResult& result) override {
     if (order_.goal != Goal::sample) {
       for (const List list : all_lists) save_listing(result.listings[list], listings_[list]);
-    } else if (order_.stage == 0 && progress_.bytes >= bytes_read_for_sample) {
+    } else if (outcome_.task >= order_.merging_tasks && progress_.bytes >= bytes_read_for_sample) {
       throw SampleIsRead();
     }
     return [] {};
@@ -157,13 +179,13 @@ class Worker final : private Observer {
   Outcome& outcome_;
   JobSpec spec_;
   CommandLine line_;
-  const Settings& settings_;
+  Settings settings_;
   ThreadPool pool_{threads};
   InputSet inputs_;
   Plan plan_;
   Progress progress_;
-  std::vector<size_t> inputs_of_splits_;
-  ListRenderer renderer_{plan_.job};
+  std::vector<std::string_view> names_of_splits_;
+  std::optional<ListRenderer> renderer_{plan_.job};
   PerList<ScratchFiles> listings_{{storage_, order_.scratch, outcome_.listings.rejects},
                                   {storage_, order_.scratch, outcome_.listings.changes}};
 };

@@ -4,21 +4,19 @@
 #include <type_traits>
 
 #include "core/base/error.h"
-#include "core/collect/sort_key.h"
+#include "core/collect/state_accumulator.h"
+#include "core/data/packing.h"
 #include "core/value/decimal_sum.h"
 
 namespace mrclean {
 namespace {
-
-// A state in a table has add(), for what is not null, and save(). What was saved is read back by
-// merge(), into a state that has save() and result(). Most states do both jobs.
 
 template <typename Integer>
 struct Count {
   Integer count = 0;
 
   void save(Bytes& out) const { out.end_at(write_varint(out.room(longest_varint), count)); }
-  void merge(const char*& saved) { count += read_varint(saved); }
+  void merge(const char*& saved) { count += read_saved_count(saved); }
   Field result(const Aggregation& /*spec*/, Arena& arena) const {
     return to_field(Number{Decimal(static_cast<int64_t>(count)), false}, arena);
   }
@@ -44,8 +42,7 @@ struct MergedSum {
         (wanted == SumResult::mean ? sum.mean(count, total.value) : sum.total(total.value))) {
       return to_field(total, arena);
     }
-    throw failure("the aggregate {} needs more than {} digits; round() its values first",
-                  in_quotes(spec.name), Decimal::most_digits);
+    throw too_many_digits(spec);
   }
 };
 
@@ -77,20 +74,12 @@ struct BestNumber {
     *this = {static_cast<uint64_t>(number.mantissa), static_cast<int64_t>(number.mantissa >> 64),
              number.scale, true};
   }
-  // The bits of a negative number are inverted, which makes a small one short.
   void save(Bytes& out) const {
-    const auto sign = static_cast<uint64_t>(high >> 63);
-    char* next = write_varint(out.room(3 * longest_varint),
-                              (scale + Decimal::most_scale) * 4 + (sign & 2) + any);
-    out.end_at(write_varint(write_varint(next, low ^ sign), high ^ sign));
+    out.end_at(pack_number(out.room(longest_packed_number), {best(), !any}));
   }
   void merge(const char*& saved) {
-    const uint64_t head = read_varint(saved);
-    const uint64_t sign = -(head / 2 % 2);
-    const BestNumber other{read_varint(saved) ^ sign,
-                           static_cast<int64_t>(read_varint(saved) ^ sign),
-                           static_cast<int32_t>(head / 4) - Decimal::most_scale};
-    if (head % 2 == 1) add(other.best());
+    const Number other = unpack_number(saved);
+    if (!other.null) add(other.value);
   }
   Field result(const Aggregation& /*spec*/, Arena& arena) const {
     return to_field(Number{best(), !any}, arena);
@@ -169,53 +158,6 @@ struct Pick {
   Field result(const Aggregation& /*spec*/, Arena& /*arena*/) const { return field(); }
 };
 
-// `Add` takes the batch, its rows, what gives a row's state, and the arena.
-template <typename State, typename Merged, typename Add>
-class StateAccumulator final : public Accumulator {
- public:
-  StateAccumulator(Aggregation spec, Add add) : spec_(std::move(spec)), add_(std::move(add)) {}
-
-  std::string empty_state() const override {
-    std::string bytes(sizeof(State), '\0');
-    new (bytes.data()) State;
-    return bytes;
-  }
-  [[gnu::flatten]] void add(Batch& batch, Rows rows, char* const* states, size_t offset,
-                            Arena& arena) const override {
-    add_(
-        batch, rows,
-        [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); }, arena);
-  }
-  [[gnu::flatten]] void save(const char* state, Bytes& out) const override {
-    reinterpret_cast<const State*>(state)->save(out);
-  }
-  void merge(std::span<const char*> saved, Bytes& out) const override {
-    Merged all;
-    for (const char*& each : saved) all.merge(each);
-    all.save(out);
-  }
-  [[gnu::flatten]] void results(std::span<const char*> saved, Field* out,
-                                Arena& arena) const override {
-    for (const char*& each : saved) {
-      Merged one;
-      one.merge(each);
-      *out++ = one.result(spec_, arena);
-    }
-  }
-
- private:
-  static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8 &&
-                sizeof(State) % 4 == 0);
-
-  Aggregation spec_;
-  Add add_;
-};
-
-template <typename State, typename Merged = State, typename Add>
-std::unique_ptr<Accumulator> accumulate(const Aggregation& spec, Add add) {
-  return std::make_unique<StateAccumulator<State, Merged, Add>>(spec, std::move(add));
-}
-
 template <typename Value, typename State, typename Merged = State>
 std::unique_ptr<Accumulator> accumulate_values(const Aggregation& spec) {
   return accumulate<State, Merged>(
@@ -274,6 +216,14 @@ std::unique_ptr<Accumulator> make_count(const Aggregation& spec) {
       });
 }
 
+std::unique_ptr<Accumulator> make_number_count(Slot input) {
+  return accumulate<Count<uint32_t>, Count<uint64_t>>(
+      {}, [input](Batch& batch, Rows rows, auto state_of, Arena&) {
+        const Number* numbers = batch.read<Number>(input);
+        for (const Row row : rows) state_of(row).count += !numbers[row].null;
+      });
+}
+
 std::unique_ptr<Accumulator> make_sum(const Aggregation& spec) {
   return accumulate_values<Number, Sum, MergedSum<SumResult::total>>(spec);
 }
@@ -306,21 +256,21 @@ std::unique_ptr<Accumulator> make_kind_accumulator(Slot key) {
   });
 }
 
+SortRecord Accumulators::Merger::merge(std::span<const SortEntry> same, Arena& arena) {
+  saved_.clear();
+  merged_.clear();
+  for (const SortEntry& entry : same) saved_.push_back(entry.record.value().data());
+  for (const auto& [each, offset] : accumulators_.all_) each->merge(saved_, merged_);
+  const std::string_view key = same.front().record.key();
+  char* start = arena.room(SortRecord::header_size + key.size() + merged_.size());
+  return SortRecord(arena.keep(SortRecord::write(start, key, merged_.view())).data());
+}
+
 size_t Accumulators::reduce(std::span<SortEntry> sorted, Arena& arena) const {
   size_t kept = 0;
-  std::vector<const char*> saved;
-  Bytes merged;
+  Merger merger(*this);
   for_each_key(sorted, [&](std::span<SortEntry> same) {
-    SortRecord record = same.front().record;
-    if (same.size() > 1) {
-      saved.clear();
-      merged.clear();
-      for (const SortEntry& entry : same) saved.push_back(entry.record.value().data());
-      for (const auto& [each, offset] : all_) each->merge(saved, merged);
-      char* start = arena.room(SortRecord::header_size + record.key().size() + merged.size());
-      record = SortRecord(arena.keep(SortRecord::write(start, record.key(), merged.view())).data());
-    }
-    sorted[kept++].record = record;
+    sorted[kept++].record = same.size() > 1 ? merger.merge(same, arena) : same.front().record;
   });
   return kept;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/varint.h"
 #include "core/collect/aggregate.h"
 #include "core/sort/record.h"
 
@@ -38,10 +39,16 @@ class Accumulator {
 std::unique_ptr<Accumulator> make_count(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_sum(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_mean(const Aggregation& spec);
+std::unique_ptr<Accumulator> make_stddev(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_min(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_max(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_first(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_last(const Aggregation& spec);
+
+// Counts the values of a column that are numbers.
+std::unique_ptr<Accumulator> make_number_count(Slot input);
+// Of what any count has saved.
+inline uint64_t read_saved_count(const char*& saved) { return read_varint(saved); }
 
 // For a key column, whose rows agree in text: its result has the kind that is true of them all.
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key);
@@ -49,6 +56,18 @@ std::unique_ptr<Accumulator> make_kind_accumulator(Slot key);
 // Several accumulators, whose states lie one after another.
 class Accumulators {
  public:
+  // Makes one record of those that have one key, and saved states for values.
+  class Merger {
+   public:
+    explicit Merger(const Accumulators& accumulators) : accumulators_(accumulators) {}
+    SortRecord merge(std::span<const SortEntry> same, Arena& arena);
+
+   private:
+    const Accumulators& accumulators_;
+    std::vector<const char*> saved_;
+    Bytes merged_;
+  };
+
   void push_back(std::unique_ptr<Accumulator> accumulator) {
     const std::string state = accumulator->empty_state();
     if (state.size() > 4) empty_.append(-empty_.size() % 8, '\0');

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/base/error.h"
 #include "core/collect/sort_key.h"
 
 namespace mrclean {
@@ -18,26 +20,36 @@ struct Aggregation;
 struct AggregateFunction {
   enum class Input : uint8_t {
     none,
-    optional,    // without one, it takes the rows themselves
-    any,         // and its result is of the same type, unless `gives_number`
+    optional,  // without one, it takes the rows themselves
+    any,
     number,      // other values reject their rows
     comparable,  // numbers, times, or the text that a function gives
   };
   enum class Method : uint8_t {
     accumulator,  // rows are folded into a small state, in any order
-    row_number,   // the rest run along a window's rows
+    quantile,     // these walk the sorted values; see ValueSeries
+    count_distinct,
+    mode,
+    join,
+    row_number,  // the rest run along a window's rows
     previous,
+    next,
     fill_down,
     running_sum,
   };
+  enum class Parameter : uint8_t { none, fraction, separator };  // a constant after the input
 
   std::string_view name;
   Input input;
   Method method;
-  bool gives_number = false;
+  std::optional<ValueType> result{};  // unless it is the type of the input
+  Parameter parameter = Parameter::none;
   bool depends_on_order = false;
   std::unique_ptr<Accumulator> (*make_accumulator)(const Aggregation&) = nullptr;
 
+  // As in "quantile(x, p)".
+  std::string synopsis() const;
+  bool needs_all_values() const { return method != Method::accumulator && !is_running(); }
   bool is_running() const { return method >= Method::row_number; }
 };
 
@@ -54,6 +66,18 @@ struct Aggregation {
   ValueType kind = ValueType::number;  // of the result. Text is ordered as a sort does.
   Slot result = no_slot;
   std::vector<SortKey> order{};  // of the rows; those that tie in it stand by position
+  Decimal fraction{5, 1};        // of a quantile; that of the median by default
+  std::string separator{};       // of join()
+
+  // Of texts that sort alike, min() and max() give the first.
+  bool heeds_order() const {
+    const bool picks_text =
+        function->input == AggregateFunction::Input::comparable && kind == ValueType::field;
+    return function->depends_on_order || picks_text;
+  }
 };
+
+// For a result that no Decimal can hold.
+Error too_many_digits(const Aggregation& aggregation);
 
 }  // namespace mrclean

@@ -43,6 +43,9 @@ struct Grouping {
 // One row for each key, by key, with the keys and the results. Without keys there is always one.
 std::unique_ptr<Collector> make_group(Grouping grouping);
 
+// The same where an aggregation needs all of its values. Rows come in no useful order.
+std::unique_ptr<Collector> make_sorted_group(Grouping grouping);
+
 // Figures of the rows that have the same text in `keys`, for each of those rows.
 struct Window {
   Slots keys;

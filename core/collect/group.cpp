@@ -39,8 +39,9 @@ class Group final : public Collector, private Reducer {
 
   void end_rows(size_t worker) override { tables_->finish(worker); }
 
-  void emit_without_rows(Batch& batch) override {
-    if (!grouping_.keys.empty()) return;
+  void emit_last(uint64_t /*position*/, bool had_records, Batch& batch,
+                 const Flush& /*flush*/) override {
+    if (had_records || !grouping_.keys.empty()) return;
     Bytes& saved = batch.new_buffer();
     accumulators_.save(accumulators_.empty_state().data(), saved);
     const char* start = saved.data();

@@ -25,11 +25,13 @@ inline char* write_partition(char* out, const HashedKey& group, bool has_tail = 
   return copy_padded(write_varint(out, group.key.size()), group.key);
 }
 
-inline std::string_view group_key_of(SortRecord record) {
-  const char* next = record.key().data() + sizeof(uint32_t);
+inline std::string_view group_key_in(std::string_view key) {
+  const char* next = key.data() + sizeof(uint32_t);
   const size_t size = read_varint(next);
   return {next, size};
 }
+
+inline std::string_view group_key_of(SortRecord record) { return group_key_in(record.key()); }
 
 // The start of the key, up to the sort keys.
 inline std::string_view partition_of(SortRecord record) {
@@ -75,8 +77,9 @@ class PartitionedRows {
     size_t left = key_count_ + has_tail;
     for (const Slot slot : keys_) {
       const std::string_view text = take_key_field(key, --left == 0);
-      if (slot != no_slot)
-        batch.column(slot)[batch.size()] = Field(text, static_cast<FieldKind>(*(packed += differ)));
+      if (slot == no_slot) continue;
+      if (differ) ++packed;
+      batch.column(slot)[batch.size()] = Field(text, static_cast<FieldKind>(*packed));
     }
     return unpack_row(packed + !keys_.empty(), others_, batch);
   }

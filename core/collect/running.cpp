@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/base/varint.h"
 #include "core/data/packing.h"
 
 namespace mrclean {
 
 using Method = AggregateFunction::Method;
 
-// A number is packed as its scale, doubled and plus one unless it is null, and then the two words
-// of its mantissa, with the sign in the lowest bit. A field has a byte before it: 1 if it is null.
+// A field is packed with a byte before it, which is 1 if the field is null.
 
 RunningFunctions::Writer::Writer(const RunningFunctions& functions, Batch& batch) {
   for (const Aggregation& each : functions.functions_) {
@@ -25,7 +23,7 @@ RunningFunctions::Writer::Writer(const RunningFunctions& functions, Batch& batch
 size_t RunningFunctions::Writer::longest(Row row) const {
   size_t size = 0;
   for (const Input& input : inputs_)
-    size += 3 * longest_varint + (input.fields != nullptr ? input.fields[row].size : 0);
+    size += longest_packed_number + (input.fields != nullptr ? input.fields[row].size : 0);
   return size;
 }
 
@@ -33,14 +31,8 @@ char* RunningFunctions::Writer::pack(char* out, Row row) const {
   for (const auto& [numbers, fields, type] : inputs_) {
     if (fields != nullptr) {
       out = pack_field(store(out, static_cast<char>(type->is_null(fields[row]))), fields[row]);
-    } else if (numbers[row].null) {
-      *out++ = 0;
     } else {
-      const Decimal& number = numbers[row].value;
-      const Uint128 bits = static_cast<Uint128>(abs(number).mantissa) << 1 | (number.mantissa < 0);
-      out = write_varint(out, static_cast<uint16_t>(number.scale) * uint64_t{2} + 1);
-      out = write_varint(write_varint(out, static_cast<uint64_t>(bits)),
-                         static_cast<uint64_t>(bits >> 64));
+      out = pack_number(out, numbers[row]);
     }
   }
   return out;
@@ -64,12 +56,8 @@ const char* RunningFunctions::advance(const char* packed, std::span<State> state
     }
     if (each.function->method == Method::row_number) {
       number = {{number.value.mantissa + 1, 0}, false};
-    } else if (const uint64_t head = read_varint(packed); head != 0) {
-      const uint64_t low = read_varint(packed);
-      const auto magnitude = static_cast<Int128>((Uint128{read_varint(packed)} << 64 | low) >> 1);
-      number.null = !add(number.value,
-                         {low % 2 == 1 ? -magnitude : magnitude, static_cast<int16_t>(head / 2)},
-                         number.value);
+    } else if (const Number term = unpack_number(packed); !term.null) {
+      number.null = !add(number.value, term.value, number.value);
       if (number.null)
         throw failure("the running sum {} needs more than {} digits; round() its values first",
                       in_quotes(each.name), Decimal::most_digits);

@@ -82,9 +82,14 @@ char* write_natural(char* out, const Field& field, const Number& number, const T
 
 char* write_key(char* out, const Field& field, const Number& number, const Time& time,
                 const SortKey& key, const Type& type) {
-  char* end = key.order == KeyOrder::text      ? write_text(out, field.text())
-              : key.order == KeyOrder::natural ? write_natural(out, field, number, time, type)
-                                               : write_identifier(out, field.text());
+  char* end = out;
+  switch (key.order) {
+    case KeyOrder::text: end = write_text(out, field.text()); break;
+    case KeyOrder::natural: end = write_natural(out, field, number, time, type); break;
+    case KeyOrder::identifier: end = write_identifier(out, field.text()); break;
+    case KeyOrder::length: end = copy_padded(write_count(out, field.size), field.text()); break;
+    case KeyOrder::verbatim: end = copy_padded(out, field.text()); break;
+  }
   if (key.descending) {
     if (key.order == KeyOrder::natural && !key.reverses_classes) ++out;
     for (; out < end; out += lane_count) store(out, ~load<Lanes>(out));
@@ -133,12 +138,12 @@ Position read_position(const char* in) { return {read_count(in), read_count(in)}
       for (const Row row : rows)
         ends[row] = write_key(ends[row], fields[row], numbers[row], times[row], known, type);
     };
-    if (key.descending || is_natural(key)) {
-      write_all(key);
-    } else if (key.order == KeyOrder::text) {
+    if (!key.descending && key.order == KeyOrder::text) {
       write_all({key.slot, KeyOrder::text});
-    } else {
+    } else if (!key.descending && key.order == KeyOrder::identifier) {
       write_all({key.slot, KeyOrder::identifier});
+    } else {
+      write_all(key);
     }
   }
   for (const Row row : rows)

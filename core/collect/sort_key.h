@@ -13,6 +13,8 @@ enum class KeyOrder : uint8_t {
   text,        // by bytes
   natural,     // numbers by value, then times, then other text by bytes, then nulls
   identifier,  // digits by value, however many, then other text by bytes
+  length,      // shorter texts first, and then by bytes
+  verbatim,    // the text is such a key already
 };
 
 struct SortKey {

@@ -18,13 +18,18 @@ class Collector : public Sink {
   virtual void carry_over(size_t /*worker*/, const Shard& /*shard*/) {}
   // Adds rows to the batch, and calls `flush` whenever it has no room.
   virtual void emit(size_t worker, const Shard& shard, Batch& batch, const Flush& flush) = 0;
-  // Where it was given no rows. A total makes one all the same.
-  virtual void emit_without_rows(Batch& /*batch*/) {}
+  // After all shards: gives the rows that it has held back, or the total of no rows. `position` is
+  // the first that no shard has had.
+  virtual void emit_last(uint64_t /*position*/, bool /*had_records*/, Batch& /*batch*/,
+                         const Flush& /*flush*/) {}
 
   // Accounts for the records that the reducer took away.
   virtual void count_removed(uint64_t count, Tally& tally) const { tally.merged += count; }
   // A start of the key. Records that share it must reach one collector.
   virtual std::string_view unit_of(SortRecord record) const { return record.key(); }
+
+  // The table that a join takes in at end_rows(), besides the stage's rows.
+  virtual const Sink* second_source() const { return nullptr; }
 
   Sorter& sorter() { return *sorter_; }
 

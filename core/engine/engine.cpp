@@ -30,7 +30,7 @@ double total_size(std::span<const Input> inputs) {
 }  // namespace
 
 Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progress& progress)
-    : job_(job), pool_(space.pool), observer_(observer), progress_(progress) {
+    : job_(job), pool_(space.pool), observer_(observer), progress_(progress), share_(space) {
   // A worker that stops to sort a run holds up the commit, and the others must be able to go on.
   most_waiting_bytes_ = pool_.size() * (size_t{1} << 20);
   if (job.stages.size() > 1) most_waiting_bytes_ += space.memory / 128;
@@ -38,11 +38,16 @@ Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progr
   // A worker whose result is full must wait, so more room keeps wide output parallel.
   const size_t for_results = std::min(space.memory / 8, pool_.size() << 27);
   largest_result_ = std::max(for_results / 4 / pool_.size(), size_t{768} << 10);
-  Workspace share{
-      pool_, space.memory - for_results, space.spill_folder, {&text_read_, &progress.done}};
+  share_.memory -= for_results;
+  share_.input = {&text_read_, &progress.done};
   // At most two collectors hold records at once: one being emptied and one being filled.
-  if (job.stages.size() > 2) share.memory /= 2;
-  for (const Stage& stage : job.stages) stage.sink->start(share);
+  if (job.stages.size() > 2) share_.memory /= 2;
+  start_sinks(0);
+}
+
+void Engine::start_sinks(size_t first_stage) {
+  for (size_t stage = first_stage; stage < job_.stages.size(); ++stage)
+    job_.stages[stage].sink->start(share_);
 }
 
 void Engine::Writes::run() const {
@@ -189,9 +194,11 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   };
 
   uint64_t next_position = first_position;
+  uint64_t shard_count = 0;
   const auto visit = [&](size_t worker, Shard shard) {
     starts.in_turn(shard.index, [&] {
       shard.first_position = std::exchange(next_position, next_position + shard.entries.size());
+      ++shard_count;
       source.carry_over(worker, shard);
     });
     run(worker, shard.index,
@@ -201,9 +208,9 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   };
   source.sorter().merge(visit, stage + 1 < job_.stages.size());
   source.count_removed(source.sorter().removed(), tally_);
-  if (next_position == first_position) {
-    run(0, 0, [&](Batch& batch, const Flush& /*flush*/) { source.emit_without_rows(batch); });
-  }
+  run(0, shard_count, [&](Batch& batch, const Flush& flush) {
+    source.emit_last(next_position, next_position != first_position, batch, flush);
+  });
   end_rows(stage);
 }
 

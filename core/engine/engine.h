@@ -25,10 +25,15 @@ class Engine {
   // The sinks share the workspace's memory. The other arguments must outlive the engine.
   Engine(const Job& job, const Workspace& space, Observer& observer, Progress& progress);
 
+  // For a job that has grown since the engine was made: starts the sinks from this stage on.
+  void start_sinks(size_t first_stage);
+
   // The first stage. Throws LineError where a line is to blame.
   void read(InputSet& inputs, ResultWriter& writer);
   // A later one. Rows that its source numbers anew get positions from `first_position` on.
   void drain(size_t stage, ResultWriter& writer, uint64_t first_position = 0);
+  // Both end with this. It is for a caller who has cut one short.
+  void end_rows(size_t stage);
 
   const Tally& tally() const { return tally_; }
 
@@ -49,7 +54,6 @@ class Engine {
   size_t most_queued_bytes() const;
   void read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, ChunkQueue& queue,
                   ChunkQueue::Ticket& ticket);
-  void end_rows(size_t stage);
 
   const Job& job_;
   ThreadPool& pool_;
@@ -58,6 +62,7 @@ class Engine {
   size_t most_waiting_bytes_;
   size_t largest_result_;
   std::atomic<uint64_t> text_read_ = 0;
+  Workspace share_;  // of each sink
   Tally tally_;
 };
 

@@ -28,8 +28,10 @@ struct Job {
   std::vector<SlotInfo> slots;
   std::deque<Stage> stages{1};
   Watch watch{};
-  bool numbers_lines = false;  // so that each chunk knows its first, at the cost of a pass
-  std::string header{};        // of each output file
+  bool numbers_lines = false;       // so that each chunk knows its first, at the cost of a pass
+  bool reads_in_list_order = true;  // so the lines of a list's first section need no sorting
+  bool lists_drops = true;          // and not only rejections
+  std::string header{};             // of each output file
   // Set if the rows are split into parts: how the files' names end.
   std::optional<std::string> part_extension{};
 

@@ -80,7 +80,7 @@ void place_changes(const Nodes& nodes) {
   uint32_t level = 0;
   std::set<uint32_t> first_levels;
   for (const Node& node : nodes) {
-    if (node.is<Expansion>()) ++level;
+    if (node.is<Expansion>() || node.may_multiply) ++level;
     if (!node.changes) continue;
     node.changes->section = node.section;
     node.changes->level = level;

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
 #include "core/collect/sort_key.h"
 #include "core/data/encoder.h"
+#include "core/data/schema.h"
 #include "core/data/step.h"
 #include "core/engine/collector.h"
 
@@ -51,8 +53,9 @@ struct Gathering {
   Make make;
   std::vector<SortKey> order{};                                // filled by settle_order()
   std::shared_ptr<Slots> carried = std::make_shared<Slots>();  // and by find_carried_slots()
-  // Set if its rows stand for no record, as those of a group: how --rejects shows one.
-  std::shared_ptr<const Encoder> new_rows{};
+  // Set if it adds rows that stand for no record to the others, as a full join does.
+  std::shared_ptr<const Encoder> added_rows{};
+  Slots added_row_slots{};  // that the encoder reads
 };
 
 // Ends the job. With `part`, each value of that column gets a file.
@@ -61,8 +64,28 @@ struct Writing {
   Slot part = no_slot;
 };
 
+// Ends the job of a join's table.
+struct Ending {
+  std::unique_ptr<Sink> sink;
+};
+
+struct Node;
+using Nodes = std::vector<Node>;
+
+// Stands for nodes that can be chosen only once a table has been read. It is given its own node,
+// and appends those that take its place.
+struct Choice {
+  std::function<void(Node, Nodes&, Schema&)> choose;
+};
+
+// Rows that stand for no record, as those of a group, and how lists show one.
+struct NewRows {
+  std::shared_ptr<const Encoder> encoder;
+  Slots slots;  // that it reads
+};
+
 struct Node {
-  std::variant<RowStep, Expansion, Ordering, Gathering, Writing> action;
+  std::variant<RowStep, Expansion, Ordering, Gathering, Writing, Ending, Choice> action;
   Slots reads{};
   Slots writes{};
   // --rejects lists discards section by section. Each step that gathers rows begins one.
@@ -70,13 +93,13 @@ struct Node {
   bool needs_origins = false;  // since it may discard a row, or name one in a message
   OriginSlots origins{};       // where it finds them past the first stage; see add_origins()
   std::shared_ptr<ChangingStep> changes{};  // shared with a step that lists changed cells
+  bool may_multiply = false;                // though it need not be an Expansion
+  std::optional<NewRows> new_rows{};        // if the rows after it are such
 
   template <typename Action>
   bool is() const {
     return std::holds_alternative<Action>(action);
   }
 };
-
-using Nodes = std::vector<Node>;
 
 }  // namespace mrclean::plan

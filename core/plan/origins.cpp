@@ -11,9 +11,13 @@
 namespace mrclean::plan {
 namespace {
 
-bool makes_new_rows(const Node& node) {
+bool adds_rows(const Node& node) {
   const auto* gathering = std::get_if<Gathering>(&node.action);
-  return gathering != nullptr && gathering->new_rows != nullptr;
+  return gathering != nullptr && gathering->added_rows != nullptr;
+}
+
+bool lists_changes(std::span<const Node> nodes) {
+  return std::ranges::any_of(nodes, [](const Node& node) { return node.changes != nullptr; });
 }
 
 class OriginPass {
@@ -26,30 +30,29 @@ class OriginPass {
     const auto gathering = std::ranges::find_if(stretch, &Node::is<Gathering>);
     const std::span<Node> later(gathering == stretch.end() ? gathering : gathering + 1,
                                 stretch.end());
-    const OriginSlots origins = give_origins(later, lists_discards_);
+    // A list shows a row that stands for no record by its columns.
+    const bool shows_rows = lists_changes(later) && std::ranges::any_of(stretch, adds_rows);
+    const OriginSlots origins = give_origins(later, lists_discards_ || shows_rows);
     const bool carries = origins.origin != no_slot;
     for (Node& node : stretch) {
       if (carries && &node == &*gathering) {
         add_step(make_step([origins](Batch& batch) { batch.store_origins(origins); }), {},
                  slots_of(origins));
       }
-      done_.push_back(std::move(node));
+      keep(std::move(node), origins.raw);
     }
     return carries;
   }
 
-  void take_new_rows(std::span<Node> stretch, const Source& group) {
-    // A list shows a group's row by its columns.
-    const bool lists_changes =
-        std::ranges::any_of(stretch, [](const Node& node) { return node.changes != nullptr; });
-    const OriginSlots origins = give_origins(stretch, lists_discards_ || lists_changes);
+  void take_new_rows(std::span<Node> stretch, const NewRows& group) {
+    const OriginSlots origins = give_origins(stretch, lists_discards_ || lists_changes(stretch));
     if (origins.origin != no_slot) {
       add_step(make_step([origins](Batch& batch) { batch.store_row_numbers(origins.origin); }), {},
                {origins.origin});
     }
     if (origins.raw != no_slot)
-      add_step(make_render_step(group.new_rows, origins.raw), group.slots, {origins.raw});
-    for (Node& node : stretch) done_.push_back(std::move(node));
+      add_step(make_render_step(group.encoder, origins.raw), group.slots, {origins.raw});
+    for (Node& node : stretch) keep(std::move(node), origins.raw);
   }
 
   Nodes finish() && { return std::move(done_); }
@@ -74,6 +77,25 @@ class OriginPass {
     return origins;
   }
 
+  // The rows that a gathering adds get their records here, if rows carry any.
+  void keep(Node node, Slot raw) {
+    const bool renders = adds_rows(node) && raw != no_slot;
+    done_.push_back(std::move(node));
+    if (!renders) return;
+    const Gathering gathering = std::get<Gathering>(done_.back().action);
+    const Slot rendered = schema_.add_slot();
+    schema_.use(rendered);
+    add_step(make_render_step(gathering.added_rows, rendered), gathering.added_row_slots,
+             {rendered});
+    const auto fill_records = [raw, rendered](Batch& batch) {
+      Field* records = batch.column(raw);
+      for (const Row row : batch.rows()) {
+        if (records[row].size == 0) records[row] = batch.column(rendered)[row];
+      }
+    };
+    add_step(make_step(fill_records), {raw, rendered}, {});
+  }
+
   void add_step(std::unique_ptr<Step> step, Slots reads, Slots writes) {
     done_.push_back({RowStep{std::move(step)}, std::move(reads), std::move(writes)});
   }
@@ -88,16 +110,14 @@ class OriginPass {
 bool add_origins(Nodes& nodes, const Source& source, Schema& schema, bool lists_discards) {
   OriginPass pass(schema, lists_discards);
   bool numbers_lines = false;
-  Source rows = source;
+  std::optional<NewRows> rows = source.new_rows;
   for (std::span<Node> rest = nodes; !rest.empty();) {
-    const auto group = std::ranges::find_if(rest, makes_new_rows);
-    const bool ends_in_group = group != rest.end();
-    Source next;
-    if (ends_in_group)
-      next = {group->writes, group->section, std::get<Gathering>(group->action).new_rows};
-    const std::span<Node> stretch(rest.begin(), ends_in_group ? group + 1 : group);
-    if (rows.new_rows) {
-      pass.take_new_rows(stretch, rows);
+    const auto last =
+        std::ranges::find_if(rest, [](const Node& node) { return node.new_rows.has_value(); });
+    const std::span<Node> stretch(rest.begin(), last == rest.end() ? last : last + 1);
+    std::optional<NewRows> next = stretch.back().new_rows;
+    if (rows) {
+      pass.take_new_rows(stretch, *rows);
     } else {
       numbers_lines = pass.take_input_rows(stretch);
     }

@@ -14,8 +14,11 @@ namespace mrclean::plan {
 struct Source {
   Slots slots;
   uint32_t section = 0;
-  std::shared_ptr<const Encoder> new_rows{};  // as of a Gathering
+  std::optional<NewRows> new_rows{};
 };
+
+// Replaces each Choice. Returns whether the rows of section 0 still all come in input order.
+bool make_choices(Nodes& nodes, Schema& schema);
 
 // Adds the steps that the schema has asked for: nested values, and the census of a column. Each
 // comes as soon as what it reads is written, and so sees rows that later steps discard.

@@ -19,6 +19,8 @@ void add_stages(Nodes nodes, bool lists_discards, Job& job) {
       job.add(std::move(expansion->step));
     } else if (auto* gathering = std::get_if<Gathering>(&node.action)) {
       job.collect(gathering->make(gathering->order, gathering->carried));
+    } else if (auto* ending = std::get_if<Ending>(&node.action)) {
+      job.end_in(std::move(ending->sink));
     } else {
       auto& writing = std::get<Writing>(node.action);
       job.end_in(make_row_writer(std::move(writing.encoder), writing.part));

@@ -14,6 +14,8 @@ using expr::Mistake;
 using expr::Term;
 using expr::Token;
 using Input = AggregateFunction::Input;
+using Method = AggregateFunction::Method;
+using Parameter = AggregateFunction::Parameter;
 
 const AggregateFunction& function_named(const Token& name, bool is_window) {
   std::vector<std::string> allowed;
@@ -56,6 +58,25 @@ void expect_end_of_call(expr::Parser& parser) {
   if (parser.peek().kind != Token::Kind::end) parser.fail_expecting("',' or the end");
 }
 
+// The constant that some functions take after their input.
+void take_parameter(expr::Parser& parser, Aggregation& aggregation) {
+  const Parameter parameter = aggregation.function->parameter;
+  if (parameter == Parameter::none) return;
+  if (!parser.take_if(",")) {
+    throw Mistake(parser.peek().at, "wrong number of arguments; write {}",
+                  aggregation.function->synopsis());
+  }
+  const Term constant = parser.expression();
+  if (parameter == Parameter::separator) {
+    aggregation.separator = expr::text_constant(constant, "the separator");
+    return;
+  }
+  const std::optional<Decimal> fraction = expr::number_constant(constant);
+  if (!fraction || *fraction < Decimal(0) || *fraction > Decimal(1))
+    throw Mistake(constant.at, "this must be a number from 0 to 1, such as 0.95");
+  aggregation.fraction = *fraction;
+}
+
 bool needs_numbers(const AggregateFunction& function, ValueType input) {
   return function.input == Input::number ||
          (function.input == Input::comparable && input == ValueType::field);
@@ -90,6 +111,7 @@ BoundAggregate bind_aggregate(const AggregateCall& call, Schema& schema,
   }
   Term input = parser.expression();
   const std::string_view text = call.list.substr(call.input_at, parser.peek().at - call.input_at);
+  take_parameter(parser, aggregation);
   expect_end_of_call(parser);
   if (function.input == Input::optional && input.type == ValueType::boolean) {
     throw Mistake(input.at,
@@ -99,12 +121,15 @@ BoundAggregate bind_aggregate(const AggregateCall& call, Schema& schema,
   if (function.input == Input::comparable && input.holds_times())
     input = expr::term_of(as_time(input));
   const bool is_numeric = needs_numbers(function, input.type);
-  if (!is_numeric && !function.gives_number) {
+  if (function.result) {
+    aggregation.kind = *function.result;
+  } else if (!is_numeric) {
     aggregation.kind = column_type(input.type);
     bound.source = input.source_type;
   }
   // Counting its codes takes a step of its own, and so a slot.
-  const bool passes_over_nulls = function.method != AggregateFunction::Method::previous;
+  const bool passes_over_nulls = function.method != Method::previous &&
+                                 function.method != Method::next && function.method != Method::join;
   if (!is_numeric && passes_over_nulls && watch_codes(input)) input.slot = no_slot;
   aggregation.input = input.slot;
   if (input.slot != no_slot) {

@@ -13,9 +13,9 @@ namespace naive {
 namespace {
 
 bool is_drop(const std::string& reason) {
-  static const std::set<std::string> drops{"blank",   "header",  "title",
-                                           "comment", "footer",  "leading-space",
-                                           "null",    "quality", "filter"};
+  static const std::set<std::string> drops{"blank",  "header",        "title",  "comment",
+                                           "footer", "leading-space", "null",   "quality",
+                                           "filter", "unmatched",     "matched"};
   return drops.contains(reason);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cmd/command_line.h"
 #include "cmd/session/ledger.h"
+#include "cmd/session/side_table.h"
 
 namespace mrclean {
 namespace {
@@ -50,6 +51,10 @@ Outcome run_product(std::vector<std::string> words, const Conditions& conditions
   MemoryOutput output;
   MemoryOutput rejects;
   MemoryOutput changes;
+  const ReadTable read = [&](SideTable& table) {
+    read_table(table, conditions.memory / 2, nullptr);
+  };
+  plan.plan_stage(0, read);
   Ledger ledger(line.settings(), plan, inputs.list(),
                 {conditions.lists_discards ? &rejects : nullptr,
                  conditions.lists_changes ? &changes : nullptr});
@@ -59,6 +64,10 @@ Outcome run_product(std::vector<std::string> words, const Conditions& conditions
   engine.read(inputs, writer);
   size_t passes = 0;
   for (size_t stage = 1; stage < plan.job.stages.size(); ++stage) {
+    if (plan.plan_stage(stage, read)) {
+      engine.start_sinks(stage);
+      writer = {output, plan.job.header, plan.job.part_extension.has_value()};
+    }
     engine.drain(stage, writer);
     passes = std::max(passes, plan.job.collector(stage - 1).sorter().merge_passes());
   }

@@ -32,6 +32,9 @@ class RandomRowSteps {
 // Steps of every kind in any order, each run on the whole table before the next is chosen.
 void add_random_steps(mrclean::Trial& trial, Table& table);
 
+// By one or two keys, in any kind of join.
+void join_random_table(mrclean::Trial& trial, Table& table, const Texts& keys);
+
 RowStep set_by_function(mrclean::Trial& trial, Table& table);
 RowStep choose_row_step(mrclean::Trial& trial, Table& table);
 

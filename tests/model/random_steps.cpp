@@ -94,6 +94,7 @@ RowStep lookup(Trial& trial, Table& table) {
   return [](Row& row) {
     const std::string& g = row["g"].text;
     row["name"] = {g == "a" ? "Ash" : g == "9" ? "Nine" : "", Value::string};
+    if (row["name"].text.empty()) row["name"].kind = Value::null;
     return Fate{};
   };
 }
@@ -127,6 +128,7 @@ RowStep lookup_by_two(Trial& trial, Table& table) {
                    : key == Texts{"b", ""} ? "second"
                                            : "",
                    Value::string};
+    if (row["pair"].text.empty()) row["pair"].kind = Value::null;
     return Fate{};
   };
 }

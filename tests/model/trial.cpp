@@ -22,8 +22,10 @@ std::string listing(const Parts& parts) {
 }
 
 // The rows that a step made of one record share its place in a list, in no promised order.
+// So do all rows that stand for no record.
 std::string with_ties_sorted(const std::string& list) {
   const auto record_of = [](const std::string& line) {
+    if (!line.starts_with(R"({"file":)")) return std::string();
     const size_t content = std::min(line.find(R"("raw)"), line.find(R"("row":)"));
     const size_t place_end = std::min(line.find(R"("kind":)"), line.find(R"("column":)"));
     return line.substr(0, place_end) + line.substr(std::min(content, line.size()));

@@ -35,12 +35,11 @@ struct Draft {
     return *this;
   }
   Draft& group(Slot key, Slot result) {
-    nodes.push_back({Gathering{.input = Gathering::Input::any_order,
-                               .output = Gathering::Output::renumbered,
-                               .make = make_sort,
-                               .new_rows = make_line_encoder(result)},
-                     {key},
-                     {result}});
+    nodes.push_back(
+        {.action = Gathering{Gathering::Input::any_order, Gathering::Output::renumbered, make_sort},
+         .reads = {key},
+         .writes = {result},
+         .new_rows = NewRows{make_line_encoder(result), {result}}});
     return *this;
   }
   Draft& write(Slot column) {
@@ -62,9 +61,9 @@ struct Draft {
         for (const SortKey& key : gathering->order) order.push_back(key.slot);
         const bool is_scattered = gathering->output == Gathering::Output::scattered;
         words.push_back(fmt::format("{}({}|{})",
-                                    gathering->new_rows ? "group"
-                                    : is_scattered      ? "best"
-                                                        : "sort",
+                                    node.new_rows  ? "group"
+                                    : is_scattered ? "best"
+                                                   : "sort",
                                     fmt::join(order, ","), fmt::join(*gathering->carried, ",")));
       } else {
         const char* name = node.is<Writing>() ? "write" : node.is<Expansion>() ? "expand" : "step";

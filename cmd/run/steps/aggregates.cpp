@@ -43,7 +43,7 @@ std::vector<BoundAggregate> bind_calls(std::span<const WrittenCall> calls, Binde
 std::vector<Aggregation> in_order(std::vector<Aggregation> functions,
                                   const std::vector<SortKey>& order) {
   for (Aggregation& each : functions) {
-    if (each.function->depends_on_order) each.order = order;
+    if (each.heeds_order()) each.order = order;
   }
   return functions;
 }

@@ -1,11 +1,11 @@
+#include "cmd/run/steps/group.h"
+
 #include <algorithm>
 
-#include "cmd/run/steps/aggregates.h"
 #include "cmd/run/steps/kinds.h"
 #include "core/base/error.h"
 #include "core/collect/collectors.h"
 #include "core/data/names.h"
-#include "formats/json/encoder.h"
 
 namespace mrclean {
 namespace {
@@ -20,55 +20,25 @@ bool can_order_by_text(Slot key, const Schema& schema) {
          (type.dialect().decimal_mark == '.' && schema.is_spelled_alike());
 }
 
-// Leaves the keys and the results as the only columns.
-void add_group(const std::vector<Column>& keys, std::vector<BoundAggregate> functions,
-               Binder& binder) {
-  Schema& schema = binder.schema();
-  std::vector<Column> columns;
-  const auto add_result = [&](const std::string& name, ValueType kind,
-                              const std::optional<Type>& source) {
-    const Slot slot = schema.add_slot(name, kind);
-    schema.use(slot);
-    if (source) schema.inherit(slot, *source);
-    columns.push_back({name, slot});
-    return slot;
-  };
-
-  Grouping grouping;
-  for (const Column& key : keys) {
-    const Type type = schema.type_of(key.slot);
-    schema.use(key.slot);
-    schema.order_by(key.slot);
-    if (!can_order_by_text(key.slot, schema)) grouping.order.reset();
-    grouping.keys.push_back(key.slot);
-    grouping.key_types.push_back(type);
-    grouping.key_results.push_back(add_result(key.name, type.kind(), type));
-    schema.match_by(grouping.key_results.back());
+// As a group orders its keys: those that sort alike, such as 7 and 007, stand shortest first.
+std::vector<SortKey> order_of_keys(const Slots& keys) {
+  std::vector<SortKey> order;
+  for (const KeyOrder kind : {KeyOrder::natural, KeyOrder::length}) {
+    for (const Slot key : keys) order.push_back({key, kind});
   }
-  bool depends_on_order = false;
-  for (BoundAggregate& bound : functions) {
-    Aggregation& each = grouping.aggregations.emplace_back(std::move(bound.aggregation));
-    if (each.input != no_slot) schema.use(each.input);
-    each.result = add_result(each.name, each.kind, bound.source);
-    depends_on_order |= each.function->depends_on_order;
-    binder.aggregates = true;
-  }
+  return order;
+}
 
-  const auto make = [grouping](const std::vector<SortKey>& order, const Carried& /*none*/) {
+void gather_groups(const Grouping& grouping, bool needs_all_values, Binder& binder) {
+  const auto make = [=](const std::vector<SortKey>& order, const Carried& /*none*/) {
     Grouping ordered = grouping;
     ordered.aggregations = in_order(grouping.aggregations, order);
-    return make_group(std::move(ordered));
+    return needs_all_values ? make_sorted_group(std::move(ordered))
+                            : make_group(std::move(ordered));
   };
-  binder.gather(
-      {.input = depends_on_order ? Gathering::Input::by_keys : Gathering::Input::any_order,
-       .output = Gathering::Output::renumbered,
-       .make = make,
-       .new_rows = make_json_encoder(columns, no_slot)});
-  schema.choose(std::move(columns));
-  if (grouping.order) return;
-  std::vector<SortKey> order;
-  for (const Slot key : grouping.key_results) order.push_back({key, KeyOrder::natural});
-  binder.order_by(std::move(order));
+  const bool heeds_order = std::ranges::any_of(grouping.aggregations, &Aggregation::heeds_order);
+  binder.gather({heeds_order ? Gathering::Input::by_keys : Gathering::Input::any_order,
+                 Gathering::Output::renumbered, make});
 }
 
 void bind_group(const Operation& operation, Binder& binder) {
@@ -80,7 +50,12 @@ void bind_group(const Operation& operation, Binder& binder) {
   for (const WrittenCall& written : calls) {
     if (std::ranges::count(keys, written.call.name, &Column::name) > 0) refuse_name(written);
   }
-  add_group(keys, std::move(functions), binder);
+  for (const Column& key : keys) binder.schema().order_by(key.slot);
+  if (!functions.empty()) binder.aggregates = true;
+  if (const WrittenOption* pivot = operation.find("pivot"))
+    return add_pivot(*pivot, std::move(keys), std::move(functions), binder);
+  go_on_with(add_group(keys, std::move(functions), GroupOrder::by_keys, binder), keys.size(),
+             binder);
 }
 
 // Whether the groups come in the sort's order all the same.
@@ -111,12 +86,55 @@ void check_sort_before(const Operation& before, const Operation& group) {
 
 }  // namespace
 
+GroupRows add_group(const std::vector<Column>& keys, std::vector<BoundAggregate> functions,
+                    GroupOrder order, Binder& binder) {
+  Schema& schema = binder.schema();
+  GroupRows rows;
+  const auto add_result = [&](const std::string& name, ValueType kind,
+                              const std::optional<Type>& source) {
+    const Slot slot = schema.add_slot(name, kind);
+    schema.use(slot);
+    if (source) schema.inherit(slot, *source);
+    rows.columns.push_back({name, slot});
+    return slot;
+  };
+
+  Grouping grouping;
+  for (const Column& key : keys) {
+    const Type type = schema.type_of(key.slot);
+    schema.use(key.slot);
+    if (order == GroupOrder::any || !can_order_by_text(key.slot, schema)) grouping.order.reset();
+    grouping.keys.push_back(key.slot);
+    grouping.key_types.push_back(type);
+    grouping.key_results.push_back(add_result(key.name, type.kind(), type));
+  }
+  bool needs_all_values = false;
+  for (BoundAggregate& bound : functions) {
+    Aggregation& each = grouping.aggregations.emplace_back(std::move(bound.aggregation));
+    if (each.input != no_slot) schema.use(each.input);
+    each.result = add_result(each.name, each.kind, bound.source);
+    needs_all_values |= each.function->needs_all_values();
+  }
+  gather_groups(grouping, needs_all_values, binder);
+  binder.begin_new_rows(rows.columns);
+  if (order == GroupOrder::by_keys && (needs_all_values || !grouping.order))
+    rows.order = order_of_keys(grouping.key_results);
+  return rows;
+}
+
+void go_on_with(GroupRows rows, size_t key_count, Binder& binder) {
+  for (size_t i = 0; i < key_count; ++i) binder.schema().match_by(rows.columns[i].slot);
+  binder.schema().choose(std::move(rows.columns));
+  if (!rows.order.empty()) binder.order_by(std::move(rows.order));
+}
+
 const OperationKind group_operation{
     .leads = {{"group", "KEYS", "make one row of each key"}},
     .companions = {{.name = "agg",
                     .value = "n=f(EXPR),...",
-                    .help = "f is count, sum, min, max, mean, first or last",
-                    .is_repeatable = true}},
+                    .help = "a column of each aggregate; alone, all rows are one group",
+                    .is_repeatable = true},
+                   {"pivot", "COLUMN[=a,b]", "give --agg a column for each value of this one"}},
     .bind = bind_group,
     .gathers_rows = true,
     .may_stand_alone = "agg",

@@ -12,7 +12,7 @@ extern const OperationKind set_operation;
 extern const OperationKind explode_operation;
 extern const OperationKind unpivot_operation;
 extern const OperationKind flatten_operation;
-extern const OperationKind lookup_operation;
+extern const OperationKind join_operation;
 extern const OperationKind select_operation;
 extern const OperationKind drop_operation;
 extern const OperationKind rename_operation;

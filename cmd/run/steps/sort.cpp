@@ -35,6 +35,7 @@ void bind_sort(const Operation& operation, Binder& binder) {
     for (const auto& [column, item] : schema.find_items(list, items)) {
       keys.push_back(orders.at(item.data()));
       keys.back().slot = column.slot;
+      if (keys.back().order == KeyOrder::natural) schema.order_by(column.slot);
     }
     binder.order_by(std::move(keys));
   });

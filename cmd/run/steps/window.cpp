@@ -38,8 +38,7 @@ void add_window(Slots keys, std::vector<BoundAggregate> functions, Binder& binde
 }
 
 const OperationKind window_operation{
-    .leads = {{"window", "a=f(EXPR),...",
-               "the same on each row; also row_number, previous, fill_down, running_sum"}},
+    .leads = {{"window", "a=f(EXPR),...", "put aggregates on each row, and keep the rows"}},
     .companions = {{"over", "KEYS", "compute --window for each key"}},
     .bind = bind_window,
     .gathers_rows = true,

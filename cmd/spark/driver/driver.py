@@ -80,10 +80,10 @@ class Driver(Hadoop):
             self._spark.addPyFile(Path(__file__).with_name(module).as_uri())
         return []
 
-    def run(self, order: bytes, ranges: bytes, *tasks: bytes) -> Reply:
-        """Without tasks, it has one for each range of the last shuffle."""
+    def run(self, order: bytes, ranges: bytes, merging: bytes, *tasks: bytes) -> Reply:
+        """The `merging` tasks each take a range of the last shuffle, and come before `tasks`."""
         stage = Stage(order, int(ranges), self._hadoop_xml)
-        blocks = self._start(stage, tasks)
+        blocks = self._start(stage, int(merging), tasks)
         try:
             if stage.ranges:
                 blocks = self._shuffled = blocks.partitionBy(stage.ranges + 1, int)
@@ -94,18 +94,21 @@ class Driver(Hadoop):
             raise Failure(_explain(error.java_exception.toString())) from None
         return [outcome for _, outcome in outcomes]
 
-    def _start(self, stage: Stage, tasks: tuple[bytes, ...]) -> "RDD[Block]":
-        if tasks:
-            return self._spark.parallelize(enumerate(tasks), len(tasks)).flatMap(
-                lambda task: stage.run(task[0], task[1], [])
-            )
-        assert self._shuffled
-        ranges = self._shuffled.getNumPartitions() - 1
-
+    def _start(self, stage: Stage, merging: int, tasks: tuple[bytes, ...]) -> "RDD[Block]":
         def run_range(index: int, blocks: Iterable[Block]) -> Iterable[Block]:
-            return stage.run(index, b"", blocks) if index < ranges else []
+            return stage.run(index, b"", blocks) if index < merging else []
 
-        return self._shuffled.mapPartitionsWithIndex(run_range)
+        def run_task(task: tuple[int, bytes]) -> Iterable[Block]:
+            return stage.run(task[0], task[1], [])
+
+        parts: list[RDD[Block]] = []
+        if merging:
+            assert self._shuffled
+            parts.append(self._shuffled.mapPartitionsWithIndex(run_range))
+        if tasks:
+            numbered = self._spark.parallelize(enumerate(tasks, merging), len(tasks))
+            parts.append(numbered.flatMap(run_task))
+        return parts[0] if len(parts) == 1 else parts[0].union(parts[1])
 
 
 def _explain(account: str) -> str:

@@ -1,0 +1,120 @@
+#include "core/collect/pivot.h"
+
+#include <algorithm>
+
+#include "cmd/run/steps/group.h"
+#include "core/data/names.h"
+
+namespace mrclean {
+namespace {
+
+struct PivotArgument {
+  Column column;
+  std::optional<std::vector<std::string>> labels;  // if they are listed
+};
+
+// Reads "COLUMN" or "COLUMN=a,b".
+PivotArgument parse_argument(std::string_view text, Binder& binder) {
+  const size_t equals = find_outside_backquotes(text, '=');
+  const std::vector<Column> columns = binder.schema().find_columns(text.substr(0, equals));
+  if (columns.size() != 1)
+    throw usage_error("it takes one column; join several with --set 'key=concat(a, \"-\", b)'");
+  PivotArgument argument{columns.front(), {}};
+  if (equals == text.npos) {
+    if (binder.settings().spark_master.empty()) return argument;
+    throw usage_error("on Spark its values must be listed, as in --pivot {}=a,b", text);
+  }
+  std::vector<std::string>& labels = argument.labels.emplace();
+  for (const std::string_view item : split_list(text.substr(equals + 1))) {
+    const std::string label = item.empty() ? "null" : plain_name(item);
+    if (std::ranges::count(labels, label) > 0)
+      throw usage_error("the value {} is listed twice", in_quotes(label));
+    labels.push_back(label);
+  }
+  return argument;
+}
+
+// The rows of the second group, and what their cells hold.
+struct CellRows {
+  GroupRows keys;
+  Slot cells;
+  std::vector<std::pair<std::string, Type>> results;
+};
+
+void add_spread_columns(const CellRows& rows, const std::vector<std::string>& labels,
+                        Binder& binder) {
+  Schema& schema = binder.schema();
+  GroupRows spread_rows = rows.keys;
+  std::vector<Column>& columns = spread_rows.columns;
+  Slots spread;
+  for (const std::string& label : labels) {
+    for (const auto& [result, type] : rows.results) {
+      const std::string name = rows.results.size() > 1 ? label + '_' + result : label;
+      spread.push_back(schema.add_slot(name, type.kind()));
+      schema.use(spread.back());
+      schema.inherit(spread.back(), type);
+      columns.push_back({name, spread.back()});
+    }
+  }
+  const std::vector<std::string> names = distinct_names(columns);
+  for (size_t i = 0; i < columns.size(); ++i) columns[i].name = names[i];
+  schema.use(rows.cells);
+  binder.add_step(make_spread_step(rows.cells, labels, rows.results.size(), std::move(spread)),
+                  /*needs_origins=*/false);
+  binder.begin_new_rows(columns);
+  go_on_with(std::move(spread_rows), rows.keys.columns.size(), binder);
+}
+
+}  // namespace
+
+void add_pivot(const WrittenOption& pivot, std::vector<Column> keys,
+               std::vector<BoundAggregate> functions, Binder& binder) {
+  Schema& schema = binder.schema();
+  PivotArgument argument{};
+  pivot.blame([&](const std::string& text) {
+    if (functions.empty())
+      throw usage_error("it needs --agg for its cells, such as --agg 'sum(n)'");
+    argument = parse_argument(text, binder);
+    if (std::ranges::count(keys, argument.column.slot, &Column::slot) > 0)
+      throw usage_error("{} is a key of --group too; leave it out there",
+                        in_quotes(argument.column.name));
+  });
+  std::shared_ptr<PivotValues> found;
+  if (!argument.labels) {
+    found = std::make_shared<PivotValues>(argument.column.name);
+    schema.order_by(argument.column.slot);
+  }
+  const Slot label = schema.add_slot(argument.column.name);
+  schema.use(label);
+  binder.add_step(make_label_step(argument.column.slot, label, found), /*needs_origins=*/false);
+
+  const size_t key_count = keys.size();
+  keys.push_back({argument.column.name, label});
+  const std::vector<Column> cell =
+      add_group(keys, std::move(functions), GroupOrder::any, binder).columns;
+  CellRows rows;
+  Slots packed;
+  for (size_t i = key_count; i < cell.size(); ++i) {
+    packed.push_back(cell[i].slot);
+    schema.use(cell[i].slot);
+    if (i > key_count) rows.results.emplace_back(cell[i].name, schema.type_of(cell[i].slot));
+  }
+  const Slot one_cell = schema.add_slot();
+  schema.use(one_cell);
+  binder.add_step(make_cell_step(std::move(packed), one_cell), /*needs_origins=*/false);
+
+  std::vector<BoundAggregate> listing;
+  listing.push_back({{"cells", &cell_list_function(), one_cell, ValueType::field}});
+  const std::vector<Column> cell_keys(cell.begin(),
+                                      cell.begin() + static_cast<ptrdiff_t>(key_count));
+  rows.keys = add_group(cell_keys, std::move(listing), GroupOrder::by_keys, binder);
+  rows.cells = rows.keys.columns.back().slot;
+  rows.keys.columns.pop_back();
+
+  if (argument.labels) return add_spread_columns(rows, *argument.labels, binder);
+  schema.choose(rows.keys.columns);
+  binder.await_rows(
+      [rows, found](Binder& later) { add_spread_columns(rows, found->in_order(), later); });
+}
+
+}  // namespace mrclean

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/collect/sort_key.h"
+#include "core/data/step.h"
+#include "core/engine/collector.h"
+#include "core/join/join_table.h"
+
+// One join, which runs in either of two ways with the same result: by the table's index, or through
+// the sorter. Both say in a slot whether each row has a match, and the same step then settles its
+// fate.
+namespace mrclean {
+
+enum class JoinKind : uint8_t {
+  inner,
+  left,
+  full,
+  semi,
+  anti,
+  mark,  // keeps each row once, and only says whether it has a match
+};
+
+struct Join {
+  JoinKind kind = JoinKind::inner;
+  bool refuses_repeats = false;
+  std::string table_name{};  // for messages
+  Slots keys{};
+  Slots added{};                     // for the columns that the table keeps
+  Slot matched = no_slot;            // null in a row without a match
+  std::optional<Event> unmatched{};  // counts those rows, with the key of the first
+
+  bool adds_columns() const { return kind <= JoinKind::full; }
+  // Throws a usage error.
+  [[noreturn]] void refuse_repeated_key(std::string_view key) const;
+};
+
+// What Join::matched holds for a row that has a match.
+Field match_mark();
+
+// For a table that has its index, and no key twice unless the join adds no columns.
+std::unique_ptr<Step> make_index_join(Join join, const JoinTable& table);
+// For any table that has its index. It makes a row of each match.
+std::unique_ptr<Step> make_multiplying_index_join(Join join, const JoinTable& table,
+                                                  Carried carried);
+
+// For a table without an index. Rows come in no useful order: theirs is by the verbatim keys that
+// it puts in `rank`. `order` is that of the rows that it is given.
+std::unique_ptr<Collector> make_sorted_join(Join join, const JoinTable& table, Slot rank,
+                                            std::vector<SortKey> order, Carried carried);
+
+// Counts the rows without a match, and drops those that the kind of join does not keep.
+std::unique_ptr<Step> make_join_verdict(Join join);
+
+// A key's fields as messages show them. It is how Join::unmatched has its sample.
+std::string key_in_words(std::string_view key, size_t field_count);
+// The least key of the table that is these words but for case, white space and leading zeros.
+std::optional<std::string> find_near_match(std::string_view words, size_t field_count,
+                                           JoinTable& table, ThreadPool& pool);
+
+}  // namespace mrclean

@@ -1,0 +1,231 @@
+#include "core/join/join_table.h"
+
+#include <algorithm>
+#include <cassert>
+#include <mutex>
+
+#include "core/collect/sort_key.h"
+
+namespace mrclean {
+namespace {
+
+// The cells of a KeyTable, and what an entry has besides its key and fields.
+constexpr size_t index_bytes_for_each_row = 44;
+constexpr size_t spilled_block_size = size_t{256} << 10;
+// A KeyTable holds less than 4 GiB, and one key may have all the rows.
+constexpr size_t most_bytes_in_part = size_t{1} << 30;
+
+struct HashedRow {
+  TableRow row;
+  uint64_t hash;
+};
+
+std::string_view value_of(std::span<const HashedRow> same_key, Bytes& buffer) {
+  std::array<char, longest_varint> count{};
+  const std::string_view count_bytes(count.data(), write_varint(count.data(), same_key.size()));
+  size_t size = count_bytes.size();
+  for (const HashedRow& each : same_key) size += each.row.fields.size();
+  buffer.clear();
+  char* out = write_varint(buffer.room(longest_varint + size), size);
+  out += count_bytes.copy(out, count_bytes.size());
+  for (const HashedRow& each : same_key) out = copy_padded(out, each.row.fields);
+  buffer.end_at(out);
+  return buffer.view();
+}
+
+size_t size_of_value(const char* value) {
+  const char* rest = value;
+  const size_t size = read_varint(rest);
+  return static_cast<size_t>(rest - value) + size;
+}
+
+// Returns false as soon as a key comes again.
+bool add_unique_rows(std::span<const HashedRow> rows, KeyTable& table) {
+  constexpr size_t lead = 16;
+  Bytes buffer;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (i + lead < rows.size()) table.prefetch_cell(rows[i + lead].hash);
+    table.find_or_add({rows[i].row.key, rows[i].hash}, value_of(rows.subspan(i, 1), buffer));
+    if (table.size() == i) return false;
+  }
+  return true;
+}
+
+// Returns the least key that is repeated.
+std::string add_rows_by_key(std::span<HashedRow> rows, KeyTable& table) {
+  std::ranges::sort(rows, [](const HashedRow& a, const HashedRow& b) {
+    if (a.hash != b.hash) return a.hash < b.hash;
+    return std::tie(a.row.key, a.row.rank) < std::tie(b.row.key, b.row.rank);
+  });
+  std::optional<std::string_view> repeated;
+  Bytes buffer;
+  while (!rows.empty()) {
+    const HashedRow& first = rows.front();
+    const auto end = std::ranges::find_if(
+        rows, [&](const HashedRow& each) { return !equal_padded(each.row.key, first.row.key); });
+    const std::span<const HashedRow> same(rows.begin(), end);
+    table.find_or_add({first.row.key, first.hash}, value_of(same, buffer));
+    if (same.size() > 1 && (!repeated || first.row.key < *repeated)) repeated = first.row.key;
+    rows = rows.subspan(same.size());
+  }
+  return std::string(repeated.value());
+}
+
+}  // namespace
+
+void JoinTable::start(Workspace space) {
+  memory_ = space.memory;
+  for (size_t worker = 0; worker < space.pool.size(); ++worker)
+    lanes_.emplace_back(space.spill_folder);
+}
+
+void JoinTable::add(size_t worker, Batch& batch) {
+  Lane& lane = lanes_[worker];
+  const std::span<const HashedKey> keys = hash_columns(batch, keys_);
+  const Packer packer(batch, columns_);
+  size_t added = 0;
+  bool has_huge_part = false;
+  for (const Row row : batch.rows()) {
+    char* rank = batch.arena().room(longest_position + packer.longest(row));
+    char* fields = write_position(rank, batch.position(row));
+    const TableRow kept{keys[row].key, {rank, fields}, {fields, packer.pack(fields, row)}};
+    Bytes& part = lane.parts[part_of(keys[row])];
+    const size_t before = part.size();
+    kept.append_to(part);
+    added += part.size() - before;
+    has_huge_part |= part.size() * lanes_.size() > most_bytes_in_part;
+    lane.longest_row = std::max(lane.longest_row, kept.fields.size());
+  }
+  lane.held_bytes += added;
+  const size_t footprint = footprint_ += added + batch.rows().size() * index_bytes_for_each_row;
+  if (footprint > memory_ || has_huge_part) fits_ = false;
+  if (!fits_ && lane.held_bytes > spilled_block_size) spill(lane);
+}
+
+void JoinTable::end_rows(size_t worker) {
+  if (fits_) return;
+  spill(lanes_[worker]);
+  lanes_[worker].parts = {};
+}
+
+void JoinTable::spill(Lane& lane) {
+  Bytes block;
+  const auto add_to_block = [&](const TableRow& row) {
+    row.append_to(block);
+    if (block.size() < spilled_block_size) return;
+    lane.spilled.write(block.view());
+    block.clear();
+  };
+  for (Bytes& part : lane.parts) {
+    for_each_table_row(part.view(), add_to_block);
+    part.clear();
+    if (part.capacity() > spilled_block_size / 8) part = {};
+  }
+  lane.spilled.write(block.view());
+  lane.held_bytes = 0;
+}
+
+uint64_t JoinTable::bytes_spilled() const {
+  uint64_t size = 0;
+  for (const Lane& lane : lanes_) size += lane.spilled.size();
+  return size;
+}
+
+size_t JoinTable::longest_row() const {
+  size_t longest = 0;
+  for (const Lane& lane : lanes_) longest = std::max(longest, lane.longest_row);
+  return longest;
+}
+
+void JoinTable::for_each_row(size_t worker, size_t workers,
+                             const std::function<void(const TableRow&)>& visit) const {
+  assert(index_.empty());
+  const auto visit_all = [&](std::string_view rows) { for_each_table_row(rows, std::cref(visit)); };
+  for (size_t i = worker; i < lanes_.size(); i += workers) {
+    lanes_[i].spilled.for_each_block(visit_all);
+    for (const Bytes& part : lanes_[i].parts) visit_all(part.view());
+  }
+}
+
+void JoinTable::build_index(ThreadPool& pool) {
+  assert(fits_);
+  index_.resize(part_count);
+  std::atomic<size_t> next = 0;
+  pool.run([&](size_t /*worker*/) {
+    for (size_t part = next++; part < part_count; part = next++) index_part(part);
+  });
+}
+
+void JoinTable::index_part(size_t part) {
+  std::vector<HashedRow> rows;
+  size_t size = 0;
+  for (const Lane& lane : lanes_) {
+    size += lane.parts[part].size();
+    for_each_table_row(lane.parts[part].view(), [&](const TableRow& row) {
+      if (!is_empty_key(row.key, keys_.size())) rows.push_back({row, hash_of(row.key)});
+    });
+  }
+  IndexPart& index = index_[part];
+  index.table.reserve(rows.size(), size);
+  if (!add_unique_rows(rows, index.table)) {
+    index.table = KeyTable();
+    index.repeated_key = add_rows_by_key(rows, index.table);
+  }
+  for (Lane& lane : lanes_) lane.parts[part] = {};
+}
+
+std::optional<std::string> JoinTable::repeated_key() const {
+  std::optional<std::string> least;
+  for (const IndexPart& part : index_) {
+    if (part.repeated_key && (!least || *part.repeated_key < *least)) least = part.repeated_key;
+  }
+  return least;
+}
+
+std::span<const JoinTable::Matches> JoinTable::find(Rows rows, std::span<const HashedKey> keys,
+                                                    Arena& arena) const {
+  const auto table_of = [&](Row row) -> const KeyTable& {
+    return index_[part_of(keys[row])].table;
+  };
+  constexpr size_t cache_size = size_t{512} << 10;
+  if (footprint_ > cache_size) {
+    for (const Row row : rows) table_of(row).prefetch_cell(keys[row].hash);
+    for (const Row row : rows) table_of(row).prefetch_entry(keys[row].hash, padding);
+  }
+  const std::span<Matches> found = arena.array<Matches>(keys.size());
+  for (const Row row : rows) {
+    const KeyTable& table = table_of(row);
+    const KeyTable::Handle handle = table.find(keys[row]);
+    found[row] = {};
+    if (handle == KeyTable::absent) continue;
+    const char* value = table.value(handle);
+    read_varint(value);
+    found[row].count = read_varint(value);
+    found[row].fields = value;
+  }
+  return found;
+}
+
+std::optional<std::string> JoinTable::search_keys(
+    ThreadPool& pool, const std::function<bool(std::string_view)>& is_wanted) {
+  std::mutex mutex;
+  std::optional<std::string> least;
+  const auto try_key = [&](std::string_view key) {
+    if (!is_wanted(key)) return;
+    const std::lock_guard lock(mutex);
+    if (!least || key < *least) least = key;
+  };
+  pool.for_each_worker([&](size_t worker) {
+    if (index_.empty())
+      return for_each_row(worker, pool.size(), [&](const TableRow& row) { try_key(row.key); });
+    for (size_t part = worker; part < part_count; part += pool.size()) {
+      index_[part].table.for_each_entry([&](std::string_view key, const char* value) {
+        try_key(key);
+        return size_of_value(value);
+      });
+    }
+  });
+  return least;
+}
+
+}  // namespace mrclean

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/data/key_table.h"
+#include "core/engine/sink.h"
+#include "core/join/spill_buffer.h"
+#include "core/join/table_row.h"
+
+namespace mrclean {
+
+// The table of a join. It is filled as the sink of a job of its own, in memory for as long as its
+// workspace lasts, and on disk after that. If it has stayed in memory, it can be indexed by key.
+// Rows are parted by their hash from the start, so that each part is indexed by one thread.
+class JoinTable final : public Sink {
+ public:
+  // The rows of one key, in their order.
+  struct Matches {
+    uint64_t count = 0;
+    const char* fields = nullptr;  // those of each row, packed
+  };
+
+  explicit JoinTable(Slots keys) : keys_(std::move(keys)) {}
+  // Before it is filled: the columns that are wanted of each row.
+  void keep(Slots columns) { columns_ = std::move(columns); }
+
+  void start(Workspace space) override;
+  void add(size_t worker, Batch& batch) override;
+  void end_rows(size_t worker) override;
+
+  // The rest is for a table that has been filled.
+  bool fits_memory() const { return fits_; }
+  // About the memory that it takes from now on.
+  size_t footprint() const { return fits_ ? footprint_.load() : 0; }
+  uint64_t bytes_spilled() const;
+  size_t longest_row() const;
+
+  // Each of `workers` is given its share of the rows, in no order. Not after build_index().
+  void for_each_row(size_t worker, size_t workers,
+                    const std::function<void(const TableRow&)>& visit) const;
+
+  // Only if it fits the memory. Then any number of threads may search it.
+  void build_index(ThreadPool& pool);
+  bool has_index() const { return !index_.empty(); }
+  // The least key that several rows have, if any.
+  std::optional<std::string> repeated_key() const;
+  // `keys` and the result are indexed by Row. The result lives in `arena`.
+  std::span<const Matches> find(Rows rows, std::span<const HashedKey> keys, Arena& arena) const;
+
+  // The least key for which `is_wanted` holds, if any. All workers call that at once.
+  std::optional<std::string> search_keys(ThreadPool& pool,
+                                         const std::function<bool(std::string_view)>& is_wanted);
+
+ private:
+  static constexpr size_t part_count = 64;
+
+  // What one worker has been given.
+  struct alignas(64) Lane {
+    explicit Lane(const std::string& spill_folder) : spilled(spill_folder) {}
+
+    std::array<Bytes, part_count> parts;
+    size_t held_bytes = 0;
+    size_t longest_row = 0;
+    SpillBuffer spilled;
+  };
+
+  struct IndexPart {
+    KeyTable table;  // a value is its size and the count of rows, as varints, and their fields
+    std::optional<std::string> repeated_key;
+  };
+
+  static size_t part_of(const HashedKey& key) { return (key.hash >> 32) % part_count; }
+  static void spill(Lane& lane);
+  void index_part(size_t part);
+
+  Slots keys_;
+  Slots columns_;
+  size_t memory_ = 0;
+  std::atomic<size_t> footprint_ = 0;
+  std::atomic<bool> fits_ = true;
+  std::deque<Lane> lanes_;
+  std::vector<IndexPart> index_;
+};
+
+}  // namespace mrclean
