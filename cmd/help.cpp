@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/collect/aggregate.h"
 #include "core/expr/functions.h"
 
 namespace mrclean {
@@ -12,6 +13,19 @@ namespace {
 std::string indented(std::string_view lines) {
   std::string text;
   while (!lines.empty()) text += fmt::format("  {}\n", take_line(lines));
+  return text;
+}
+
+// Empty if there are no items.
+std::string in_two_columns(std::string_view title, const std::vector<std::string>& items) {
+  constexpr size_t column_width = 40;
+  std::string text = items.empty() ? "" : fmt::format("\n{}:\n", title);
+  const size_t half = (items.size() + 1) / 2;
+  for (size_t i = 0; i < half; ++i) {
+    text += half + i < items.size()
+                ? fmt::format("  {:{}}{}\n", items[i], column_width, items[half + i])
+                : fmt::format("  {}\n", items[i]);
+  }
   return text;
 }
 
@@ -41,6 +55,14 @@ std::vector<std::string> function_synopses(std::span<const Option> options) {
   return synopses;
 }
 
+std::vector<std::string> aggregate_synopses(std::span<const Option> options) {
+  std::vector<std::string> synopses;
+  if (std::ranges::count(options, "agg", &Option::name) == 0) return synopses;
+  for (const AggregateFunction& function : aggregate_functions())
+    synopses.push_back(function.synopsis() + (function.is_running() ? ", only for --window" : ""));
+  return synopses;
+}
+
 std::string command_help(const CommandEntry& entry, const Options& options) {
   constexpr size_t synopsis_width = 20;
   std::string text =
@@ -54,14 +76,8 @@ std::string command_help(const CommandEntry& entry, const Options& options) {
     if (synopsis.size() > synopsis_width) synopsis += "\n" + std::string(2 + synopsis_width, ' ');
     text += fmt::format("  {:{}} {}\n", synopsis, synopsis_width, option.help);
   }
-  const std::vector<std::string> functions = function_synopses(options.all());
-  const size_t half = (functions.size() + 1) / 2;
-  for (size_t i = 0; i < half; ++i) {
-    text += fmt::format("{}  {:{}}{}\n", i == 0 ? "\nFunctions:\n" : "", functions[i],
-                        half + i < functions.size() ? 40 : 1,
-                        half + i < functions.size() ? functions[half + i] : "");
-  }
-  return text;
+  return text + in_two_columns("Aggregates", aggregate_synopses(options.all())) +
+         in_two_columns("Functions", function_synopses(options.all()));
 }
 
 }  // namespace mrclean

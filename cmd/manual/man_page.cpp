@@ -131,6 +131,8 @@ std::string man_page(const Manual& manual) {
     chapters +=
         fmt::format(".SH mrclean {}\n.EX\n{}\n.EE\n.PP\n{}\n{}", entry.name, roff(entry.example),
                     roff(entry.description), options_of(chapter, manual, false));
+    if (const auto aggregates = aggregate_synopses(chapter.options); !aggregates.empty())
+      chapters += fmt::format(".SS Aggregates\n.nf\n{}\n.fi\n", roff(join(aggregates, "\n")));
     if (const auto functions = function_synopses(chapter.options); !functions.empty())
       chapters += fmt::format(".SS Functions\n.nf\n{}\n.fi\n", roff(join(functions, "\n")));
   }

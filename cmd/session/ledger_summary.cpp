@@ -86,9 +86,9 @@ std::vector<std::string> Ledger::assumptions(const Tally& total) const {
     if (rows.count == 0) continue;
     const std::optional<std::string> near = join.near_match(rows.sample);
     if (join.are_wanted && !near) continue;
-    lines.push_back(message("{} no match in {}, {}",
+    lines.push_back(message("{} no match in {}, {}, whose key is {}",
                             rows.count == 1 ? "1 row has" : fmt::format("{} rows have", rows.count),
-                            join.table, first_of(rows)));
+                            join.table, first_of(rows), in_quotes(rows.sample)));
     if (near) {
       lines.back() += fmt::format(
           ". The table's key {} differs only in case, spaces or leading zeros.", in_quotes(*near));

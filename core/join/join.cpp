@@ -29,8 +29,7 @@ void count_unmatched(const Join& join, Batch& batch) {
   if (unmatched.first && *unmatched.first <= batch.origin(*first)) return;
   std::vector<std::string> fields;
   for (const Slot key : join.keys) fields.emplace_back(batch.text(key)[*first].text());
-  unmatched.set_first(batch.origin(*first), mrclean::join(fields, between_fields),
-                      join.keys.front());
+  unmatched.set_first(batch.origin(*first), mrclean::join(fields, between_fields), no_slot);
 }
 
 // In lower case, with no white space, and no zeros at the start of a number.

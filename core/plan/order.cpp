@@ -21,7 +21,7 @@ class OrderPass {
       pending_.insert(pending_.begin(), ordering->keys.begin(), ordering->keys.end());
       return;
     }
-    if (node.is<Expansion>()) sort_now(node.section);
+    if (node.is<Expansion>() || (node.is<RowStep>() && widens_rows(node))) sort_now(node.section);
     if (node.is<Gathering>()) prepare_gathering(node);
     if (node.is<Writing>()) prepare_writing(node);
     done_.push_back(std::move(node));
@@ -31,6 +31,14 @@ class OrderPass {
 
  private:
   bool is_sort_due() const { return !pending_.empty() || is_scattered_; }
+
+  // A sort would have to hold what such a step adds, as a lookup of long texts does.
+  bool widens_rows(const Node& node) const {
+    constexpr size_t most_added_bytes = 1024;
+    size_t added = 0;
+    for (const Slot slot : node.writes) added += schema_.added_bytes(slot);
+    return added > most_added_bytes;
+  }
 
   void read_pending_keys(Node& node) const {
     for (const SortKey& key : pending_) node.reads.push_back(key.slot);

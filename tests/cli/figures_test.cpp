@@ -40,7 +40,7 @@ TEST_CASE("a mistake in an aggregate is shown, and a list past the limit is refu
     $ { echo t; repeat 170 "$(printf %0100000d 1)"; } >long.csv; mrclean run long.csv --header --agg 'join(t, "")'
     ! longer than 16 MiB
     ? 1
-    $ mrclean run long.csv --header --top 100 --agg 't=join(t, "")' --set 't=length(t)' --no-out-header
+    $ mrclean run long.csv --header --top 100 --agg 't=join(t, "")' --set 't=len(t)' --no-out-header
     10000000
   )x");
 }

@@ -46,9 +46,8 @@ TEST_CASE("a lookup table is checked") {
     2,米,
     1,tea,2
     01,,
-    $ mrclean run in.csv --lookup t.csv:id --lookup t.csv:id
-    ! t.csv would add a second column 'name'; rename the first
-    ? 2
+    $ mrclean run in.csv --lookup t.csv:id --lookup t.csv:id | sed -n 1p
+    id,name,price,name_2,price_2
     $ mrclean run in.csv --set ids=id --lookup t.csv:ids
     ! t.csv: unknown column 'ids'; did you mean 'id'?
     ? 2

@@ -71,7 +71,7 @@ TEST_CASE("a lookup takes several keys, and counts its misses") {
     PE,1,Lima
     NO,2,
     read 3, written 2, dropped 1, header 1, unmatched 1
-    ! 1 row has no match in --lookup, first at -:3
+    ! 1 row has no match in t.csv, first at -:3
   )");
 }
 

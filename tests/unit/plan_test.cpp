@@ -101,6 +101,28 @@ TEST_CASE("rows are put in order before they are multiplied") {
   CHECK(Draft().best_rows(a).expand().write(a).ordered() == "best(|) sort(|) expand() write(0)");
 }
 
+TEST_CASE("rows are put in order before they are made much wider") {
+  Draft draft;
+  const Slot wide = draft.schema.add_slot();
+  draft.schema.added_bytes(wide) = 10'000;
+  CHECK(draft.sort(a).step({b}, {wide}).write(wide).ordered() == "sort(0|) step(1) write(3)");
+}
+
+TEST_CASE("a choice is made in its place, and says if it takes rows out of their order") {
+  const auto chooses = [](Node chosen) {
+    Draft draft;
+    const auto held = std::make_shared<Node>(std::move(chosen));
+    const auto choose = [held](const Node&, Nodes& nodes, Schema&) {
+      nodes.push_back(std::move(*held));
+    };
+    draft.step({a}).nodes.push_back({Choice{choose}});
+    const bool keeps_order = make_choices(draft.write(a).nodes, draft.schema);
+    return draft.shown() + (keeps_order ? "" : " !");
+  };
+  CHECK(chooses(std::move(Draft().step({b}).nodes[0])) == "step(0) step(1) write(0)");
+  CHECK(chooses(std::move(Draft().best_rows(b).nodes[0])) == "step(0) best(|) write(0) !");
+}
+
 TEST_CASE("a gathering carries only what is written before it and read after it") {
   Draft draft;
   const Slot early = draft.schema.add_slot();

@@ -89,7 +89,8 @@ TEST_CASE("a wrong aggregation is explained") {
   CHECK_THROWS_WITH(
       plan(table, "m=maen(a)"),
       "unknown function 'maen'; did you mean 'mean'? The functions here are count, sum, "
-      "mean, min, max, first, last\n  m=maen(a)\n    ^");
+      "mean, min, max, first, last, median, quantile, stddev, count_distinct, mode, join\n  "
+      "m=maen(a)\n    ^");
   CHECK_THROWS_WITH(plan(table, "a"),
                     "expected a function such as count() or sum(x), not 'a'\n  a\n  ^");
   CHECK_THROWS_WITH(plan(table, "sum(a)/2"),
