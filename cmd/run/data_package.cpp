@@ -122,6 +122,26 @@ SchemaNode DataPackage::inline_or_file(const SchemaNode& node) const {
   return node.is_string() ? read_json_(local_path(node)) : node;
 }
 
+std::vector<std::string> DataPackage::files_of(const SchemaNode& resource) const {
+  std::vector<std::string> files;
+  for (const SchemaNode& path : paths_of(resource)) files.push_back(local_path(path));
+  if (files.empty()) resource.fail("its rows are in no file");
+  return files;
+}
+
+std::vector<std::string> DataPackage::reading_options_of(const SchemaNode& resource) const {
+  std::vector<std::string> lines;
+  if (resource["encoding"].exists()) lines.push_back("encoding " + resource["encoding"].string());
+  const SchemaNode dialect = inline_or_file(resource["dialect"]);
+  const std::string delimiter = dialect["delimiter"].string();
+  if (delimiter == "\t") {
+    lines.emplace_back("delimiter tab");
+  } else if (!is_blank(delimiter)) {
+    lines.push_back("delimiter " + delimiter);
+  }
+  return lines;
+}
+
 // The standard forbids a path that leads out of the folder, since a package may be a stranger's.
 std::string DataPackage::local_path(const SchemaNode& path) const {
   const std::string text = path.string();

@@ -29,6 +29,10 @@ class DataPackage {
 
   // It does not exist if the resource has none.
   SchemaNode schema_of(const SchemaNode& resource) const;
+  // Throws unless they lie in the package's folder.
+  std::vector<std::string> files_of(const SchemaNode& resource) const;
+  // Lines of a recipe, for what the resource says of how its files are spelled.
+  std::vector<std::string> reading_options_of(const SchemaNode& resource) const;
 
  private:
   SchemaNode resource_for_input(const std::string& input) const;

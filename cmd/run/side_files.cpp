@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "cmd/run/steps/foreign_keys.h"
 #include "cmd/run/steps/join.h"
 #include "cmd/run/steps/kinds.h"
 
@@ -20,6 +21,10 @@ SideFiles::SideFiles(std::span<const Operation> operations, const SchemaOptions&
       option.blame([&](const std::string& file) {
         schemas_.try_emplace(&option, file, fmt::format("(schema {}) ", schemas_.size()), options,
                              inputs, settings);
+        for (const TableSchema::ForeignKey& key : schemas_.at(&option).foreign_keys) {
+          referred_[&key] =
+              &tables_.emplace_back(request_for(key, reading), plain_reading(reading), settings);
+        }
       });
     }
   }

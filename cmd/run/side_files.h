@@ -22,6 +22,7 @@ class SideFiles {
 
   const TableSchema& schema_of(const WrittenOption& option) const { return schemas_.at(&option); }
   JoinedTable& table_of(const Operation& join) { return *joined_.at(&join); }
+  JoinedTable& table_of(const TableSchema::ForeignKey& key) { return *referred_.at(&key); }
   // In the job's order.
   std::vector<SideTable*> tables();
   // Those that no option names, but another file does.
@@ -31,6 +32,7 @@ class SideFiles {
   std::map<const WrittenOption*, TableSchema> schemas_;
   std::deque<JoinedTable> tables_;
   std::map<const Operation*, JoinedTable*> joined_;
+  std::map<const TableSchema::ForeignKey*, JoinedTable*> referred_;
 };
 
 }  // namespace mrclean

@@ -6,6 +6,8 @@
 #include <iterator>
 #include <optional>
 
+#include "core/system/location.h"
+
 namespace mrclean {
 namespace {
 
@@ -25,6 +27,18 @@ std::vector<SchemaNode> elements_if_any(const SchemaNode& node) {
   return node.exists() ? node.elements() : std::vector<SchemaNode>();
 }
 
+// A field of the table that a foreign key refers to. What is wrong with it is no fault of the
+// schema at hand, and only leaves its values text.
+std::optional<SchemaField> describe_field(const SchemaNode& schema, const std::string& name,
+                                          const std::string& prefix) {
+  for (const SchemaNode& field : elements_if_any(schema["fields"])) {
+    if (field["name"].string() != name) continue;
+    SchemaFaults ignored({});
+    return SchemaField(field, schema["missingValues"].strings({""}), prefix, ignored);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void SchemaOptions::add_options(Options& options) {
@@ -39,7 +53,8 @@ TableSchema::TableSchema(const std::string& file, std::string prefix, const Sche
   SchemaFaults faults(options.unchecked);
   const SchemaNode root(file, settings.side_path(file));
   if (!DataPackage::is_one(root)) {
-    read(root, faults);
+    read(root, {nullptr, root["name"].is_string() ? root["name"].string() : "", inputs, settings},
+         faults);
     return;
   }
   const auto read_json = [&](const std::string& path) {
@@ -49,10 +64,10 @@ TableSchema::TableSchema(const std::string& file, std::string prefix, const Sche
   const SchemaNode resource = package.resource_for(options.resource, inputs);
   const SchemaNode schema = package.schema_of(resource);
   if (!schema.exists()) resource.fail("this resource has no schema");
-  read(schema, faults);
+  read(schema, {&package, resource["name"].string(), inputs, settings}, faults);
 }
 
-void TableSchema::read(const SchemaNode& root, SchemaFaults& faults) {
+void TableSchema::read(const SchemaNode& root, const Surroundings& around, SchemaFaults& faults) {
   if (!root["fields"].exists()) root.fail("it has no \"fields\", so it is not a Table Schema");
   check_keys(root, SchemaPart::table, "", faults);
   const bool has_match = faults.read_rule({"", "fieldsMatch"},
@@ -72,11 +87,14 @@ void TableSchema::read(const SchemaNode& root, SchemaFaults& faults) {
       });
     }
   });
-  faults.read_rule({"", "foreignKeys"}, [&] {
-    if (!elements_if_any(root["foreignKeys"]).empty())
-      root["foreignKeys"].fail("this rule cannot be checked");
-  });
+  faults.read_rule({"", "foreignKeys"}, [&] { read_foreign_keys(root, around, faults); });
   faults.throw_if_any();
+
+  for (const ForeignKey& key : foreign_keys) {
+    // An input on a cluster is no file of this machine's.
+    const auto is_local = [](const std::string& path) { return path.find(":/") == path.npos; };
+    std::ranges::copy_if(key.table_files, std::back_inserter(other_files), is_local);
+  }
 }
 
 void TableSchema::read_fields(const SchemaNode& root, SchemaFaults& faults) {
@@ -94,6 +112,81 @@ void TableSchema::read_fields(const SchemaNode& root, SchemaFaults& faults) {
       fields.push_back(std::move(field));
     });
   }
+}
+
+void TableSchema::read_foreign_keys(const SchemaNode& root, const Surroundings& around,
+                                    SchemaFaults& faults) {
+  const std::vector<SchemaNode> nodes = elements_if_any(root["foreignKeys"]);
+  for (const SchemaNode& node : nodes) {
+    // One of several can be passed over by its fields.
+    const RuleName own{join(node["fields"].names(), ","), "foreignKeys"};
+    if (faults.is_unchecked(own.text())) continue;
+    const bool is_one_of_several = around.package != nullptr && nodes.size() > 1;
+    faults.read_rule(is_one_of_several ? own : RuleName{"", own.kind},
+                     [&] { foreign_keys.push_back(read_foreign_key(node, root, around)); });
+  }
+}
+
+TableSchema::ForeignKey TableSchema::read_foreign_key(const SchemaNode& node,
+                                                      const SchemaNode& root,
+                                                      const Surroundings& around) const {
+  ForeignKey key;
+  key.fields = find_fields(node["fields"]);
+  const SchemaNode reference = node["reference"];
+  const std::vector<std::string> names = reference["fields"].names();
+  if (names.empty() || names.size() != key.fields.size()) {
+    node.fail("it needs some fields, and as many in its reference");
+  }
+
+  const std::string table = reference["resource"].string();
+  const bool is_elsewhere = reference["package"].exists() || reference["datapackage"].exists();
+  if (is_elsewhere &&
+      !(reference["package"].string() + reference["datapackage"].string()).empty()) {
+    reference.fail("a table in another package cannot be checked");
+  }
+  std::optional<SchemaNode> resource;
+  if (around.package != nullptr && table != around.own_name) {
+    resource = around.package->resource_named(table);
+  }
+  key.is_to_itself = !resource && (table.empty() || table == "self" || table == around.own_name);
+  SchemaNode table_schema = root;
+  if (key.is_to_itself) {
+    key.table_files = around.settings.inputs;
+    if (!std::ranges::all_of(around.inputs, &Input::regular) || key.table_files.empty() ||
+        std::ranges::count(key.table_files, "-") > 0) {
+      reference.fail("a key to the table itself reads the input twice, so that cannot be a pipe");
+    }
+  } else if (resource) {
+    key.table_files = around.package->files_of(*resource);
+    // An executor has other paths, and its launcher has made sure of the files.
+    const bool is_executor = !around.settings.side_copies.empty();
+    for (const std::string& file : key.table_files) {
+      if (!is_executor && !status_of(file)) reference.fail(message("there is no file {}", file));
+    }
+    key.table_reading = around.package->reading_options_of(*resource);
+    table_schema = around.package->schema_of(*resource);
+  } else if (around.package != nullptr) {
+    reference.fail(message("the package has no resource {}", in_quotes(table)));
+  } else {
+    reference.fail(
+        message("the table {} is known only to a datapackage.json, so give that as the "
+                "schema if you have it",
+                in_quotes(table)));
+  }
+
+  for (size_t i = 0; i < names.size(); ++i) {
+    const SchemaField& own = fields[key.fields[i]];
+    const std::optional<SchemaField> other =
+        describe_field(table_schema, names[i], fmt::format("{}table {} ", prefix_, i));
+    // Values of unlike types can only be compared as they are spelled.
+    const bool is_typed = other && other->kind() == own.kind();
+    key.keys.push_back(is_typed ? own.key : own.name);
+    key.table_keys.push_back(is_typed ? other->key : names[i]);
+    if (!is_typed) continue;
+    std::ranges::copy(other->helpers, std::back_inserter(key.table_helpers));
+    std::ranges::copy(other->key_helpers, std::back_inserter(key.table_helpers));
+  }
+  return key;
 }
 
 std::vector<size_t> TableSchema::find_fields(const SchemaNode& names) const {

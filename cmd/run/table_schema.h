@@ -38,6 +38,17 @@ class TableSchema {
     std::vector<size_t> fields;
   };
 
+  // The values of these fields must stand together in some row of another table.
+  struct ForeignKey {
+    std::vector<size_t> fields;
+    std::vector<std::string> keys;  // the column to match by, for each field
+    std::vector<std::string> table_files;
+    std::vector<std::string> table_reading;  // lines of a recipe
+    std::vector<HelperColumn> table_helpers;
+    std::vector<std::string> table_keys;  // its own columns, or those helpers
+    bool is_to_itself = false;            // so that the table's files are the job's inputs
+  };
+
   // `file` is a schema, or a package with a resource for the `inputs`. The names of helper columns
   // begin with `prefix`. Throws a usage error with the place of all that cannot be checked.
   TableSchema(const std::string& file, std::string prefix, const SchemaOptions& options,
@@ -46,12 +57,24 @@ class TableSchema {
   std::vector<SchemaField> fields;
   FieldsMatch match = FieldsMatch::equal;
   std::vector<size_t> primary_key;
-  std::vector<UniqueKey> unique_keys;    // with the primary key, and each field that is unique
-  std::vector<std::string> other_files;  // that a package led to
+  std::vector<UniqueKey> unique_keys;  // with the primary key, and each field that is unique
+  std::vector<ForeignKey> foreign_keys;
+  std::vector<std::string> other_files;  // that it has led to
 
  private:
-  void read(const SchemaNode& root, SchemaFaults& faults);
+  // Where the other tables are, as far as that is known.
+  struct Surroundings {
+    const DataPackage* package;
+    std::string own_name;
+    std::span<const Input> inputs;
+    const Settings& settings;
+  };
+
+  void read(const SchemaNode& root, const Surroundings& around, SchemaFaults& faults);
   void read_fields(const SchemaNode& root, SchemaFaults& faults);
+  void read_foreign_keys(const SchemaNode& root, const Surroundings& around, SchemaFaults& faults);
+  ForeignKey read_foreign_key(const SchemaNode& node, const SchemaNode& root,
+                              const Surroundings& around) const;
   std::vector<size_t> find_fields(const SchemaNode& names) const;
 
   std::string prefix_;

@@ -56,3 +56,14 @@ TEST_CASE("--out-backslash refuses what it cannot write") {
     ? 2
   )");
 }
+
+TEST_CASE("--out-backslash does not take Namibia for a null") {
+  check_transcript(R"(
+    $ rows land,n ZA,2 NA,1 BW,3 > in.csv; mrclean run in.csv --out-backslash -o out
+    ! Give --null '' if it is, or --null NA
+    ? 3
+    $ for word in '' NA; do mrclean run in.csv --out-backslash --null "$word" | grep 1; done
+    NA→1
+    \N→1
+  )");
+}

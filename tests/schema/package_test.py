@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,10 @@ MRCLEAN = Path(sys.argv.pop(1)).resolve()
 
 def at_most(limit):
     return {"fields": [{"name": "n", "type": "integer", "constraints": {"maximum": limit}}]}
+
+
+def refers(fields, resource, theirs):
+    return {"fields": fields, "reference": {"resource": resource, "fields": theirs}}
 
 
 class Case(unittest.TestCase):
@@ -97,6 +102,114 @@ class Resources(Case):
             (["c.csv", "-o", "pack/schemas/third.json"], "is also the input"),
         ]:
             self.assertIn(said, self.check(*words, status=2))
+
+
+class ForeignKeys(Case):
+    def test_keys_compare_as_values_and_a_missing_one_needs_no_match(self):
+        goods = {
+            "fields": [
+                {"name": "number", "type": "integer"},
+                {"name": "länd"},
+                {"name": "since", "type": "datetime", "format": "%d.%m.%Y %H"},
+                {"name": "shape", "type": "geojson"},
+            ]
+        }
+        rows = ["number;länd;since;shape", "7;NA;01.02.2024 09;", "7;NA;;", "08;Ö;;", "x;DE;;"]
+        self.write("pack/goods.csv", "\n".join(rows).encode("latin-1"))
+        sales = {
+            "fields": [
+                {"name": "id", "type": "integer"},
+                {"name": "number", "type": "integer"},
+                {"name": "land"},
+                {"name": "at", "type": "datetime"},
+            ],
+            "missingValues": ["", "-"],
+            "primaryKey": "id",
+            "foreignKeys": [
+                refers(["number", "land"], "goods", ["number", "länd"]),
+                refers("at", "goods", "since"),
+            ],
+        }
+        self.package(
+            {"name": "goods", "path": "goods.csv", "encoding": "iso-8859-1", "schema": goods},
+            {"name": "sales", "schema": sales},
+        )
+        rows = [
+            "id,number,land,at",
+            "1,007,NA,2024-02-01T10:00:00+01:00",
+            "2,8,Ö,",
+            "3,8,NA,",
+            "3,9,-,-",
+            "4,x,DE,",
+            "5,7,NA,2024-02-01T10:00:00Z",
+            "1,9,DE,",
+        ]
+        self.write("sales.csv", "\n".join(rows))
+        self.assertEqual(self.check("sales.csv"), [rows[1], rows[2], rows[4]])
+        self.assertEqual(
+            self.failed(),
+            {
+                4: ["foreignKeys"],
+                6: ["number:type"],
+                7: ["foreignKeys"],
+                8: ["foreignKeys", "primaryKey"],
+            },
+        )
+        self.assertNotIn("no match", self.said)
+        self.assertIn(
+            "is also the input", self.check("sales.csv", "-o", "pack/goods.csv", status=2)
+        )
+
+    def test_a_key_to_the_table_itself(self):
+        fields = [{"name": "id"}, {"name": "boss"}]
+        schema = {"fields": fields, "foreignKeys": [refers("boss", "", "id")]}
+        rows = "id,boss\nann,bo\nbo,\ncy,di\n"
+        self.write("staff.csv", rows)
+        for descriptor in (schema, {"resources": [{"name": "staff", "schema": schema}]}):
+            self.write("pack/datapackage.json", descriptor)
+            self.assertEqual(self.check("staff.csv"), ["ann,bo", "bo,"])
+            self.assertIn("pipe", self.check(status=2, text=rows))
+
+    def test_tables_that_the_package_does_not_hold_are_named_at_once(self):
+        tables = ["here", "remote", "outside", "inline", "lost", "unknown"]
+        schema = {
+            "fields": [{"name": name} for name in tables],
+            "foreignKeys": [refers(name, name, "k") for name in tables],
+        }
+        self.write("pack/a.csv", "k\nx\n")
+        self.write("pack/b.csv", "k\ny\n")
+        self.package(
+            {"name": "in", "schema": schema},
+            {"name": "here", "path": ["a.csv", "b.csv"]},
+            {"name": "remote", "path": "https://example.org/a.csv"},
+            {"name": "outside", "path": "../a.csv"},
+            {"name": "inline", "data": [["k"], ["x"]]},
+            {"name": "lost", "path": "lost.csv"},
+        )
+        self.write("in.csv", ",".join(tables) + "\nx,,,,,\ny,,,,,\nz,,,,,\n")
+        said = self.check("in.csv", status=2)
+        self.assertIn("5 things", said)
+        advised = shlex.split(said.partition("To check all the rest, give:")[2])
+        self.assertEqual(len(self.check("in.csv", *advised)), 2)
+        self.assertEqual(len(self.check("in.csv", "--unchecked", "foreignKeys")), 3)
+
+    def test_a_key_whose_field_may_be_absent(self):
+        fields = [{"name": "id"}, {"name": "boss"}]
+        keys = [refers("boss", "", "id")]
+        schema = {"fields": fields, "fieldsMatch": "superset", "foreignKeys": keys}
+        self.package({"name": "staff", "schema": schema})
+        self.write("staff.csv", "id\nann\n")
+        self.assertEqual(self.check("staff.csv"), ["ann"])
+
+    def test_a_large_table_spills(self):
+        fields = [{"name": "n", "type": "integer"}]
+        self.write("pack/even.csv", "n\n" + "".join(f"{2 * n}\n" for n in range(300_000)))
+        self.package(
+            {"name": "even", "path": "even.csv", "schema": {"fields": fields}},
+            {"name": "in", "schema": {"fields": fields, "foreignKeys": [refers("n", "even", "n")]}},
+        )
+        self.write("in.csv", "n\n599998\n3\n0\n600000\n")
+        self.assertEqual(self.check("in.csv", "--memory", "8M"), ["599998", "0"])
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cmd/run/steps/foreign_keys.h"
 #include "cmd/run/steps/kinds.h"
 #include "cmd/run/steps/schema_columns.h"
 #include "cmd/run/steps/unique_keys.h"
@@ -21,7 +22,7 @@ class CheckBinder {
     for (const WrittenOption& written : operation_.options) {
       if (written.name() == "schema") match(written);
     }
-    for (const auto& [written, table] : tables_) prepare(table);
+    for (auto& [written, table] : tables_) prepare(table);
 
     auto checks = std::make_unique<Checks>();
     for (const WrittenOption& written : operation_.options) {
@@ -40,6 +41,8 @@ class CheckBinder {
   struct Table {
     const TableSchema& schema;
     std::vector<bool> has_field;
+    std::vector<std::pair<std::string, std::string>>
+        foreign_rules{};  // each is the field to blame, and a condition
 
     bool has_all(std::span<const size_t> fields) const {
       return std::ranges::all_of(fields, [&](size_t field) { return has_field[field]; });
@@ -68,12 +71,21 @@ class CheckBinder {
     if (schema_.keeps_unknown()) binder_.requires_same_columns = true;
   }
 
-  void prepare(const Table& table) {
+  void prepare(Table& table) {
     for (size_t field = 0; field < table.has_field.size(); ++field) {
       if (table.has_field[field]) helpers_.compute(table.schema.fields[field].helpers);
     }
     for (const TableSchema::UniqueKey& key : table.schema.unique_keys) {
       if (table.has_all(key.fields)) prepare_key(table, key);
+    }
+    for (const TableSchema::ForeignKey& key : table.schema.foreign_keys) {
+      if (!table.has_all(key.fields)) continue;
+      for (const size_t field : key.fields)
+        helpers_.compute(table.schema.fields[field].key_helpers);
+      const std::string has_match = bind_foreign_key(key, helpers_, binder_);
+      table.foreign_rules.emplace_back(
+          table.schema.fields[key.fields.front()].name,
+          has_match + " or " + table.for_any(key.fields, &SchemaField::is_void));
     }
   }
 
@@ -108,6 +120,9 @@ class CheckBinder {
       add_rule("primaryKey",
                fmt::format("not ({})", table.for_any(primary, &SchemaField::is_missing)),
                fields[primary.front()].name, checks);
+    }
+    for (const auto& [blamed, condition] : table.foreign_rules) {
+      add_rule("foreignKeys", condition, blamed, checks);
     }
   }
 

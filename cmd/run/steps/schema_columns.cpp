@@ -57,10 +57,10 @@ std::vector<bool> match_columns(const TableSchema& table, const std::string& fil
   return is_present;
 }
 
+Dialect plain_dialect() { return {Nulls(std::vector<std::string>()), '.', true}; }
+
 PlainDialect::PlainDialect(Schema& schema)
-    : schema_(schema),
-      usual_(schema.change_dialect(
-          std::make_shared<Dialect>(Dialect{Nulls(std::vector<std::string>()), '.', true}))) {}
+    : schema_(schema), usual_(schema.change_dialect(std::make_shared<Dialect>(plain_dialect()))) {}
 
 PlainDialect::~PlainDialect() { schema_.change_dialect(std::move(usual_)); }
 

@@ -15,7 +15,10 @@ namespace mrclean {
 // needs other columns than there are. Errors speak of `file`.
 std::vector<bool> match_columns(const TableSchema& table, const std::string& file, Schema& schema);
 
-// While it lives, expressions know no null words and no decimal comma. A Table Schema has its own.
+// No null words and no decimal comma, since a Table Schema has its own.
+Dialect plain_dialect();
+
+// While it lives, expressions are in that dialect.
 class PlainDialect {
  public:
   explicit PlainDialect(Schema& schema);
