@@ -77,9 +77,8 @@ class Block {
 
 // Each of the job's threads may be reading a file like this.
 size_t blocks_to_unpack_ahead(UnpackLimits limits) {
-  if (limits.threads == 1) return 0;
   const uint64_t fitting = limits.memory / ahead_share / limits.threads / block_memory;
-  return std::min<uint64_t>(fitting, limits.threads);
+  return std::min<uint64_t>(fitting, limits.threads - 1);
 }
 
 class Bzip2Reader final : public Stream {

@@ -54,7 +54,9 @@ def _cell(place: str, column: str, text: str, strings: dict[str, int]) -> str:
     if column in _NUMBER_COLUMNS:
         return f'<c r="{place}"><v>{float(text):.17g}</v></c>'
     if column == _TIME_COLUMN:
-        serial = (datetime.fromisoformat(text).replace(tzinfo=None) - _EXCEL_EPOCH) / timedelta(days=1)
+        serial = (datetime.fromisoformat(text).replace(tzinfo=None) - _EXCEL_EPOCH) / timedelta(
+            days=1
+        )
         return f'<c r="{place}" s="1"><v>{serial:.17g}</v></c>'
     return f'<c r="{place}" t="s"><v>{strings.setdefault(text, len(strings))}</v></c>'
 

@@ -234,10 +234,10 @@ std::shared_ptr<ZipArchive> spool_archive(Stream& bytes, const std::string& name
     file->write({block.data(), count});
     total += count;
   }
-  const Fetch fetch = [file](char* out, size_t size, uint64_t offset) {
+  const auto fetch = [file](char* out, size_t size, uint64_t offset) {
     file->read_at(out, size, offset);
   };
-  return std::make_shared<ZipArchive>(name, total, [fetch] { return fetch; });
+  return std::make_shared<ZipArchive>(name, total, [fetch] { return Fetch(fetch); });
 }
 
 }  // namespace mrclean

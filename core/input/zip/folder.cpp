@@ -38,11 +38,10 @@ bool is_archive(const Input& file) {
   const std::string extension = extension_of(file.name);
   if (is_named_otherwise(extension)) return false;
   std::array<char, zip_magic_size> head{};
-  if (!file.open) {
-    File::open(file.name).read_at(head.data(), head.size(), 0);
-  } else if (extension == ".zip") {
-    // On a cluster, a look costs a round trip.
+  if (file.open) {
     file.open()(head.data(), head.size(), 0);
+  } else {
+    File::open(file.name).read_at(head.data(), head.size(), 0);
   }
   return begins_zip({head.data(), head.size()});
 }

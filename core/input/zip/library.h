@@ -14,8 +14,10 @@ struct ZipLibrary {
 
   SharedLibrary library;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that is being declared.
 #define MRCLEAN_ZIP_FUNCTION(name) \
   decltype(::name)* name = library.function<decltype(::name)>(#name)
+  // NOLINTEND(bugprone-macro-parentheses)
   MRCLEAN_ZIP_FUNCTION(zip_discard);
   MRCLEAN_ZIP_FUNCTION(zip_fclose);
   MRCLEAN_ZIP_FUNCTION(zip_file_get_external_attributes);
