@@ -164,12 +164,47 @@ Term make_split(Operands operands) {
       per_row<part>(as_text(operands[0]), as_text(operands[1]), as_position(operands[2])));
 }
 
+// The path of each row's input, as messages show it. A group's row has none.
+class InputPath final : public Node<Field> {
+ public:
+  Values<Field> evaluate(Evaluation& pass, Rows rows) const override {
+    Field* paths = pass.scratch<Field>();
+    // Neighbouring rows mostly share their input.
+    uint32_t last_input = Origin::none;
+    Field path(FieldKind::null);
+    for (const Row row : rows) {
+      const uint32_t input = pass.batch.origin(row).input;
+      if (input != last_input) path = path_of(input, pass.batch);
+      last_input = input;
+      paths[row] = path;
+    }
+    return Values<Field>::by_row(paths);
+  }
+
+ private:
+  static Field path_of(uint32_t input, Batch& batch) {
+    const InputNames* names = batch.result().input_names;
+    if (input == Origin::none || names == nullptr) return Field(FieldKind::null);
+    const std::string_view name = names->input_name(input);
+    if (name.empty()) return Field(FieldKind::null);
+    return Field(batch.arena().copy(printable(name)));
+  }
+};
+
+Term make_file(Operands /*none*/) {
+  constexpr size_t long_path = 256;
+  Term term = term_of(NodePtr<Field>(std::make_unique<InputPath>()));
+  term.added_bytes = long_path;
+  return term;
+}
+
 }  // namespace
 
 const std::vector<Function> text_functions{
     {"concat", "text, text, ...", 1, many, make_concat},
     {"contains", "text, part", 2, 2, make_search<contains>},
     {"ends_with", "text, part", 2, 2, make_search<ends_with>},
+    {"file", "", 0, 0, make_file},
     {"len", "text", 1, 1, make_len},
     {"replace", "text, old, new", 3, 3, make_replace},
     {"split", "text, separator, n", 2, 3, make_split},

@@ -194,6 +194,20 @@ class Jobs(SparkCase):
         job += ["--keep", "last", "--set", 'at=in_zone(time(nth, "%s"), "Asia/Shanghai")']
         self.assertGreater(len(self.compare(job, spark(split="600k"), ending=".csv")), 1)
 
+    def test_changed_cells_and_paths_are_those_of_one_machine(self):
+        self.write("a.csv", samples.orders(20_000))
+        self.write("b.csv", samples.orders(300))
+        job = ["run", "a.csv", "b.csv", "--trim", "--set", "shop=upper(shop)", "--set", "f=file()"]
+        job += ["--dedupe", "customer,f", "--set", "shop=concat(file(), shop)"]
+        job += ["--group", "f,shop", "--agg", "n=count()", "--set", "n=concat(n, file(), 0)"]
+        said = self.mrclean(*job, "-o", "one", "--changes", "one.changes")
+        there = ["-o", "spark", "--changes", "spark.changes", *spark(split="300k")]
+        self.assertEqual(self.mrclean(*job, *there), said)
+        self.assert_same(self.read("spark.changes"), self.read("one.changes"))
+        self.assert_same(b"".join(files_in(self.folder / "spark").values()), self.read("one"))
+        for part in (b'"file":"a.csv"', b'"after":"b.csv', b'"row":{'):
+            self.assertIn(part, self.read("spark.changes"))
+
     def test_a_total_of_no_rows_is_one_row(self):
         self.write("a.csv", b"n\n" + b"1\n" * 400_000)
         job = ["run", "a.csv", "--no-quotes", "--where", "n > 1", "--agg", "rows=count()"]
