@@ -12,7 +12,7 @@
 
 namespace mrclean {
 
-// What an input's first rows show.
+// What an input's first rows show. That of the first input is widened by the columns of the others.
 struct InputShape {
   InputColumns columns;
   bool has_names = false;              // as a header or as keys
@@ -21,6 +21,10 @@ struct InputShape {
   std::string separator{};             // of a table
   bool lacks_header = false;           // though the options did not say so
   std::string input{};                 // its name
+  bool is_header_evident = false;      // it has names over columns of values
+  std::string header_text{};           // a table that begins so has the same columns; may be empty
+  size_t first_width = 0;              // how many of the columns the first input has
+  std::vector<std::string> partial_names{};  // of those that some inputs lack, for a note on all
 };
 
 // What a planned job wants of each input.

@@ -36,6 +36,7 @@ void ReadingOptions::add_options(Options& options) {
               [this](const Argument& count) { skip_below = parse_count(count.text, 0); });
   options.add("skip-last N", "drop each input's last N records",
               [this](const Argument& count) { skip_last = parse_count(count.text, 0); });
+  options.add("keep-totals", "take a row labelled Total for data", keeps_totals);
   options.add("comment PREFIX", "drop the lines that begin so", syntax.comment);
   options.add("records a.b", "read the JSON array under this key", records);
   options.add("sheet NAME", "read this sheet of an Excel workbook", sheet);

@@ -21,6 +21,7 @@ struct ReadingOptions {
   std::optional<size_t> skip_last;
   std::optional<size_t> header_rows;
   std::optional<size_t> skip_below;
+  bool keeps_totals = false;
   std::string records;
   std::string sheet;
   bool pads = false;

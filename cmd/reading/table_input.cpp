@@ -1,14 +1,13 @@
 #include "cmd/reading/table_input.h"
 
 #include <algorithm>
-#include <map>
 
+#include "cmd/reading/column_union.h"
 #include "cmd/reading/partitions.h"
 #include "cmd/reading/spellings.h"
-#include "core/data/names.h"
 #include "formats/delimited/column_kinds.h"
 #include "formats/delimited/layout.h"
-#include "formats/delimited/task_table.h"
+#include "formats/delimited/table_decoder.h"
 
 namespace mrclean {
 namespace {
@@ -50,84 +49,59 @@ FoundLayout layout_like(const InputShape& first, LayoutHints hints, const Head& 
   const auto is_value = [&](const std::string& name) {
     return kind_of_cell(Bytes(name).view(), hints.dialect.nulls) >= CellKind::number;
   };
-  if (!first.lacks_header || std::ranges::none_of(table.header, is_value)) return table;
+  if (!hints.is_later_input || hints.has_header || std::ranges::none_of(table.header, is_value))
+    return table;
+  const auto first_names = std::span(first.columns.names).first(first.first_width);
+  const auto is_placed = [](size_t place) { return place != std::string::npos; };
+  const bool shares_name =
+      std::ranges::any_of(places_among(table.header, first_names, false), is_placed);
+  if (!first.lacks_header && (table.is_header_evident || shares_name)) return table;
   hints.has_header = false;
   return find_layout(head, hints);
-}
-
-// For each of the first input's columns, its place among these, or npos. Columns of one name pair
-// off in order, and those that are left may then differ in case or spaces.
-std::vector<size_t> places_among(const std::vector<std::string>& own,
-                                 const std::vector<std::string>& first,
-                                 std::vector<std::string>& others) {
-  std::vector<size_t> places(first.size(), std::string::npos);
-  std::vector<bool> is_placed(own.size());
-  for (const bool is_loose : {false, true}) {
-    const auto key = [&](const std::string& name) { return is_loose ? loose_name(name) : name; };
-    std::multimap<std::string, size_t> unplaced;
-    for (size_t column = 0; column < own.size(); ++column) {
-      if (!is_placed[column]) unplaced.emplace(key(own[column]), column);
-    }
-    for (size_t slot = 0; slot < first.size() && !unplaced.empty(); ++slot) {
-      const auto match = unplaced.lower_bound(key(first[slot]));
-      if (places[slot] != std::string::npos || match == unplaced.end() ||
-          match->first != key(first[slot]))
-        continue;
-      is_placed[places[slot] = unplaced.extract(match).mapped()] = true;
-    }
-  }
-  for (size_t column = 0; column < own.size(); ++column) {
-    if (!is_placed[column]) others.push_back(own[column]);
-  }
-  return places;
 }
 
 void align_columns(const Head& head, const std::vector<std::string>& own,
                    const WantedColumns& wanted, TableLayout& layout,
                    std::vector<std::string>& notes) {
-  const std::string_view input = head.name;
-  std::vector<std::string> others;
-  const std::vector<size_t> places = places_among(own, wanted.first.columns.names, others);
-  if (wanted.others == OtherColumns::break_schema) {
-    const auto missing = std::ranges::find(places, std::string::npos);
-    if (!others.empty())
-      throw wrong_input("{}: its column {} is not in the schema", input, in_quotes(others.front()));
-    if (missing != places.end())
-      throw wrong_input("{}: it lacks the schema's column {}", input,
-                        in_quotes(wanted.first.columns.names[missing - places.begin()]));
+  const std::vector<std::string>& all = wanted.first.columns.names;
+  const std::vector<size_t> places = places_among(own, all, false);
+  const auto missing = std::ranges::find(places, std::string::npos);
+  if (wanted.others == OtherColumns::break_schema && missing != places.end()) {
+    throw wrong_input("{}: it lacks the schema's column {}", head.name,
+                      in_quotes(all[missing - places.begin()]));
   }
-  if (!others.empty() &&
-      (wanted.others == OtherColumns::would_be_lost || others.size() == own.size())) {
-    throw usage_error(
-        "{}: its column {} is not in the first input, and would be lost. Choose columns with "
-        "--select, or name them by position with --header --columns.",
-        input, in_quotes(others.front()));
+  if (std::ssize(places) - std::ranges::count(places, std::string::npos) < std::ssize(own)) {
+    throw failure("{} has columns that were not seen when the run began. Has it changed since?",
+                  head.name);
   }
-  std::map<std::string, std::string_view> others_by_key;
-  for (const std::string& other : others) others_by_key.emplace(name_key(other), other);
+  std::vector<std::string> lacking;
   for (const Column& column : wanted.used) {
     if (column.slot < places.size() && places[column.slot] != std::string::npos) {
       layout.picks.push_back({places[column.slot], column.slot});
       continue;
     }
-    if (const auto respelled = others_by_key.find(name_key(column.name));
-        respelled != others_by_key.end()) {
-      throw usage_error(
-          "{}: it has {} where the first input has {}. Name the columns by position "
-          "with --header --columns.",
-          input, in_quotes(respelled->second), in_quotes(column.name));
-    }
     layout.constants.push_back({column.slot, ""});
-    if (has_partition(head, column.name)) continue;
-    notes.push_back(
-        fmt::format("it has no column {}, which was left empty", in_quotes(column.name)));
+    if (!has_partition(head, column.name)) lacking.push_back(column.name);
   }
+  if (lacking.empty()) return;
+  const bool is_one = lacking.size() == 1;
+  notes.push_back(fmt::format("it has no {} {}, which {} left empty", is_one ? "column" : "columns",
+                              listed_names(lacking), is_one ? "was" : "were"));
 }
 
-}  // namespace
+// A column without a name at the end of a header counts only if the rows use it.
+std::string telling_header_text(const FoundLayout& table, const Head& head) {
+  const std::string_view text = head.text.substr(0, table.preamble.end);
+  const std::string_view names = trim(without_line_end(text));
+  const bool is_telling = table.preamble.titles_end == 0 && !table.has_row_names &&
+                          table.preamble.header_rows.empty() && text.ends_with('\n') &&
+                          !without_line_end(text).ends_with(table.syntax.separator) &&
+                          !names.ends_with(table.syntax.separator) && !names.ends_with("\"\"");
+  return std::string(is_telling ? text : "");
+}
 
-InputShape table_shape(const InputFormat& format, const ReadingOptions& options, const Head& head) {
-  const FoundLayout table = find_layout(head, hints_from(format, options, head));
+InputShape shape_of(const FoundLayout& table, const InputFormat& format,
+                    const ReadingOptions& options, const Head& head) {
   InputColumns columns{names_in(table, options)};
   if (options.columns.empty()) columns.other_names = table.other_header;
   for (size_t i = 0; i < table.holds_times.size(); ++i) {
@@ -138,12 +112,26 @@ InputShape table_shape(const InputFormat& format, const ReadingOptions& options,
   const bool like_csv = separator == "," || separator == ";" || separator == "|" ||
                         (format.separator == "," && separator != "\t");
   const bool lacks_header = options.has_header() && table.width > 0 && table.header.empty();
-  return {std::move(columns),
-          options.has_header() && !lacks_header,
-          like_csv ? "csv" : "tsv",
-          table.spellings.usual.has_comma ? std::optional(',') : std::nullopt,
-          separator,
-          lacks_header};
+  return {.columns = std::move(columns),
+          .has_names = options.has_header() && !lacks_header,
+          .output = like_csv ? "csv" : "tsv",
+          .decimal_mark = table.spellings.usual.has_comma ? std::optional(',') : std::nullopt,
+          .separator = separator,
+          .lacks_header = lacks_header,
+          .is_header_evident = table.is_header_evident,
+          .header_text = telling_header_text(table, head)};
+}
+
+}  // namespace
+
+InputShape table_shape(const InputFormat& format, const ReadingOptions& options, const Head& head) {
+  return shape_of(find_layout(head, hints_from(format, options, head)), format, options, head);
+}
+
+InputShape later_table_shape(const InputFormat& format, const ReadingOptions& options,
+                             const Head& head, const InputShape& first) {
+  return shape_of(layout_like(first, hints_from(format, options, head), head), format, options,
+                  head);
 }
 
 std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOptions& options,
@@ -159,7 +147,8 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
   if (table.width > 1 || table.is_header_directive) layout.header = table.header_rows;
   layout.is_header_evident = table.is_header_evident;
   layout.is_header_directive = table.is_header_directive;
-  layout.may_have_totals = options.skip_last != 0;
+  layout.may_have_totals = !options.keeps_totals && options.skip_last != 0;
+  layout.rows_below_header = options.skip_below.value_or(0);
   // In an export with escapes, bare separators are a row of empty values.
   layout.may_end_in_empty_rows =
       table.width > 1 && !table.syntax.is_spaces() && options.syntax.escapes == Escapes::none;
@@ -167,13 +156,14 @@ std::unique_ptr<Decoder> open_table(const InputFormat& format, const ReadingOpti
     table.notes.push_back(table.spellings.note_on_numbers);
 
   // A file that was split by lines has its header in the first part alone.
-  const std::vector<std::string>& first_names = wanted.first.columns.names;
-  const bool goes_by_position = table.header.empty() && table.width == first_names.size();
+  const bool goes_by_position = table.header.empty() && table.width == wanted.first.first_width;
+  const std::vector<std::string>& all = wanted.first.columns.names;
+  const std::vector<std::string> own =
+      goes_by_position ? std::vector(all.begin(), all.begin() + static_cast<ptrdiff_t>(table.width))
+                       : names_in(table, options);
   if (goes_by_position && options.has_header() && !wanted.first.lacks_header)
     table.notes = {"it has no header, so its columns were taken for those of the first input"};
-  if (table.width > 0)
-    align_columns(head, goes_by_position ? first_names : names_in(table, options), wanted, layout,
-                  table.notes);
+  if (table.width > 0) align_columns(head, own, wanted, layout, table.notes);
   const std::vector<ColumnTraits>& columns = table.spellings.columns;
   for (TableLayout::Pick& pick : layout.picks) {
     if (pick.column < columns.size()) pick.kind = columns[pick.column].kind;

@@ -8,7 +8,7 @@
 
 namespace mrclean {
 
-// The user's own data, in any format of the table. The first input that has rows gives the
+// The user's own data, in any format of the table. The inputs agree on their
 // columns, and once the job is planned on those, want() says which of them to fill.
 class UserInput final : public Format {
  public:
@@ -33,7 +33,10 @@ class UserInput final : public Format {
   std::unique_ptr<Decoder> open(const Head& head) const override;
 
  private:
-  void find_shape(InputSet& inputs);
+  // Returns the index of the input that gave it, if one did.
+  std::optional<size_t> find_shape(InputSet& inputs);
+  void add_later_columns(InputSet& inputs, size_t first);
+  void note_partial_columns(std::vector<std::string>& notes) const;
 
   ReadingOptions options_;
   InputShape shape_;

@@ -1,9 +1,9 @@
 #include "cmd/session/ledger.h"
 
 #include <algorithm>
-#include <array>
 
-#include "core/base/characters.h"
+#include "cmd/session/doubted_totals.h"
+#include "core/data/advice.h"
 #include "core/profile/profile.h"
 #include "formats/json/account.h"
 
@@ -11,26 +11,9 @@ namespace mrclean {
 namespace {
 
 std::string general_advice(Reason reason, const Plan& plan) {
-  if (reason == Reason::bad_quote) {
-    return fmt::format(
-        "Give --no-quotes if quotes are plain text here, {}or --delimiter if the separator is "
-        "misread.",
-        plan.says_assumptions ? "--backslash if they are escaped as \\\", " : "");
-  }
-  if (reason == Reason::bad_json && !plan.says_assumptions) {
-    return "JSON input must be one object a line, or one array of objects; `jq -c .` makes it so.";
-  }
-  const auto advice = plan.advice.find(reason);
-  return advice == plan.advice.end() ? "Is it the right file?" : advice->second;
-}
-
-bool is_word_for_total(std::string_view text) {
-  constexpr auto words =
-      std::to_array<std::string_view>({"total", "totals", "grand total", "sum", "合计", "总计"});
-  text = trim_characters(
-      text, [](char32_t code) { return is_white_space(code) || code == ':' || code == U'：'; });
-  return std::ranges::any_of(
-      words, [&](auto word) { return std::ranges::equal(text, word, {}, to_lower); });
+  if (const auto own = plan.advice.find(reason); own != plan.advice.end()) return own->second;
+  const std::string_view usual = advice_for(reason).for_task;
+  return std::string(usual.empty() ? "Is it the right file?" : usual);
 }
 
 }  // namespace
@@ -45,31 +28,51 @@ void Ledger::add_note(const std::string& text, size_t input) {
   }
 }
 
-void Ledger::judge_last_row(size_t input, const Occurrence& row) {
-  if (!plan_.says_assumptions || plan_.skip_last == 0 || !row.first ||
-      !is_word_for_total(row.sample))
-    return;
-  const std::string advice =
-      fmt::format("Give --skip-last {} to drop it, or --skip-last 0 if it is data.",
-                  plan_.skip_last.value_or(0) + 1);
-  if (!plan_.aggregates) {
-    add_note(fmt::format("its last row begins with {}, and was read as data. {}",
-                         in_quotes(row.sample), advice),
-             input);
-  } else if (!wrong_input_) {
-    wrong_input_ =
-        wrong_input("{}:{}: the last row begins with {}, so it may sum up the others.\n{}",
-                    inputs_[input].name, row.first->line + 1, in_quotes(row.sample), advice);
+void Ledger::judge_totals(size_t input, const Tally& tally) {
+  for (const auto& [which, line, label, advice] : doubted_totals(tally, plan_.skip_last)) {
+    if (!plan_.aggregates) {
+      add_note(fmt::format("its {} row begins with {}, and was read as data. {}", which,
+                           in_quotes(label), advice),
+               input);
+    } else if (!wrong_input_) {
+      wrong_input_ =
+          wrong_input("{}:{}: the {} row begins with {}, so it may sum up the others.\n{}",
+                      inputs_[input].name, line, which, in_quotes(label), advice);
+    }
   }
+}
+
+// A few such rows are seldom dirt: they are the ones with accents, in a file of another encoding.
+std::optional<Error> Ledger::judge_encoding(const Tally& tally) const {
+  const Occurrence& rows = tally[Reason::bad_encoding];
+  if (!plan_.says_assumptions || rows.count == 0 || settings_.max_rejects ||
+      !settings_.encoding.empty())
+    return std::nullopt;
+  return wrong_input(
+      "{} cannot be read, {}: {}\n{} To reject such records and go on, give --encoding utf-8.",
+      rows.count == 1 ? "1 record" : fmt::format("{} records", rows.count), first_of(rows),
+      in_quotes(rows.sample), particular_advice(Reason::bad_encoding, tally));
+}
+
+std::string Ledger::particular_advice(Reason reason, const Tally& tally) const {
+  const Occurrence& rows = tally[reason];
+  if (reason == Reason::bad_json && rows.blamed != no_slot)
+    return R"(--explode needs a JSON array there; for other text, write split(x, ","). )"
+           R"(For json(), try(json(x, "a")) gives null where the text is no JSON.)";
+  if (reason == Reason::bad_quote && plan_.says_assumptions &&
+      tally.event(events::escaped_quote).count > 0)
+    return R"(If \" stands for a quote, give --escaped-quotes for Spark's CSV, or --backslash for MySQL's.)";
+  return misreadings_.advice_on(reason, rows.sample);
 }
 
 void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::string> notes) {
   for (const std::string& note : notes) add_note(note, input);
   counts_.push_back({tally.read + tally.rows_added, tally.rejected()});
   for (const std::string& note : misreadings_.assumptions(tally)) add_note(note, input);
+  if (!wrong_input_) wrong_input_ = judge_encoding(tally);
   if (!wrong_input_) wrong_input_ = misreadings_.refusal(tally);
   if (!wrong_input_) wrong_input_ = judge_input(inputs_[input].name, counts_.back(), tally);
-  judge_last_row(input, tally.last_row);
+  judge_totals(input, tally);
 }
 
 void Ledger::check_names(const Tally& total) const {
@@ -99,11 +102,7 @@ std::string Ledger::first_of(const Occurrence& occurrence) const {
 Lines Ledger::diagnosis(const Tally& tally) const {
   const Reason reason = tally.commonest_rejection();
   const Occurrence& most = tally[reason];
-  const std::string advice =
-      reason == Reason::bad_json && most.blamed != no_slot
-          ? R"(--explode needs a JSON array there; for other text, write split(x, ","). )"
-            R"(For json(), try(json(x, "a")) gives null where the text is no JSON.)"
-          : misreadings_.advice_on(reason, most.sample);
+  const std::string advice = particular_advice(reason, tally);
   return {message("{} as {}, {}{}\n{}{}", most.count, name_of(reason), first_of(most),
                   most.blamed == no_slot ? ": " + in_quotes(most.sample) : "",
                   advice.empty() ? general_advice(reason, plan_) : advice,

@@ -64,7 +64,10 @@ class Ledger final : public Observer {
 
   std::optional<Error> judge_input(std::string_view name, InputCounts counts,
                                    const Tally& tally) const;
-  void judge_last_row(size_t input, const Occurrence& row);
+  std::optional<Error> judge_encoding(const Tally& tally) const;
+  void judge_totals(size_t input, const Tally& tally);
+  // What the rejected text itself suggests. It may be empty.
+  std::string particular_advice(Reason reason, const Tally& tally) const;
   void add_note(const std::string& text, size_t input);
   std::string first_of(const Occurrence& occurrence) const;
   Lines diagnosis(const Tally& tally) const;

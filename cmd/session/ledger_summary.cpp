@@ -63,9 +63,10 @@ std::string Ledger::summary(const Tally& total) const {
         "in_zone took the first pass.",
         unchosen == 1 ? "1 time lies" : fmt::format("{} times lie", unchosen));
   }
-  for (const Reason reason : {Reason::bad_encoding, Reason::bad_time, Reason::bad_number}) {
+  for (const Reason reason :
+       {Reason::bad_quote, Reason::bad_encoding, Reason::bad_time, Reason::bad_number}) {
     if (total[reason].count == 0 || refusal(total)) continue;
-    const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
+    const std::string advice = particular_advice(reason, total);
     if (!advice.empty()) text += fmt::format("\n  note: {}: {}", name_of(reason), advice);
   }
   for (const std::string& note : assumptions(total)) text += "\n  note: " + note;
@@ -103,7 +104,7 @@ std::vector<std::string> Ledger::assumptions(const Tally& total) const {
 
 std::string Ledger::warning(const Tally& total) const {
   const Reason reason = total.commonest_rejection();
-  const std::string advice = misreadings_.advice_on(reason, total[reason].sample);
+  const std::string advice = particular_advice(reason, total);
   return fmt::format("rejected {} of {} lines, {} as {}, {}{}", total.rejected(),
                      total.read + total.rows_added, total[reason].count, name_of(reason),
                      first_of(total[reason]), advice.empty() ? "" : ". " + advice);

@@ -76,7 +76,10 @@ struct JobSpec {
   std::vector<StoredFile> inputs;
   std::map<std::string, std::vector<StoredFile>> tables{};  // those that are not shipped, by path
   std::set<size_t> shuffled_tables{};                       // by their places in the plan
-  void serialize(auto& archive) { archive(words, side_copies, inputs, tables, shuffled_tables); }
+  std::vector<size_t> telling_inputs{};                     // see InputSet
+  void serialize(auto& archive) {
+    archive(words, side_copies, inputs, tables, shuffled_tables, telling_inputs);
+  }
 };
 
 // The `index`-th stretch of Order::split_size bytes in one of a job's inputs. To a worker each is

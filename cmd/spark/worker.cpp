@@ -34,6 +34,11 @@ CommandLine& parsed(CommandLine& line, const JobSpec& spec) {
   return line;
 }
 
+InputSet& as_surveyed(InputSet& inputs, const JobSpec& spec) {
+  inputs.only_inputs_to_survey = spec.telling_inputs;
+  return inputs;
+}
+
 class Worker final : private Observer {
  public:
   Worker(Channel& channel, Order order, Outcome& outcome)
@@ -45,7 +50,7 @@ class Worker final : private Observer {
         line_(find_command(spec_.words.at(0))),
         settings_(in_task(parsed(line_, spec_).settings(), spec_, storage_)),
         inputs_(storage_.as_inputs(spec_.inputs), Resources(settings_, {}).reading, pool_),
-        plan_(line_.command().plan(inputs_, settings_)) {
+        plan_(line_.command().plan(as_surveyed(inputs_, spec_), settings_)) {
     read_shipped_tables(plan_, spec_);
   }
 

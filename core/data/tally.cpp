@@ -64,7 +64,8 @@ void Tally::append(const Tally& later, uint64_t first_line) {
   for (const auto& [event, occurrence] : later.events) events[event].append(occurrence, first_line);
   counters.resize(std::max(counters.size(), later.counters.size()));
   for (size_t i = 0; i < later.counters.size(); ++i) counters[i] += later.counters[i];
-  if (later.last_row.first) (last_row = {}).append(later.last_row, first_line);
+  if (later.last_row.first) last_row = {};
+  last_row.append(later.last_row, first_line);
   for (const auto& [input, count] : later.later_rejections) later_rejections[input] += count;
 }
 

@@ -33,7 +33,15 @@ struct Occurrence {
 // its own while the job is planned.
 using Event = uint32_t;
 namespace events {
-enum : Event { spans_lines, keyless_rows, unmatched, repeated_hour, first_free };
+enum : Event {
+  spans_lines,
+  keyless_rows,
+  unmatched,
+  repeated_hour,
+  escaped_quote,
+  leading_total,
+  first_free
+};
 }
 
 // The same where only the count is wanted, which takes far less room.
@@ -52,8 +60,10 @@ struct Tally {
   uint64_t merged = 0;
   std::array<Occurrence, reason_count> reasons;
   std::map<Event, Occurrence> events;
-  std::vector<uint64_t> counters;                 // up to the last that was used
-  Occurrence last_row;                            // of a table, with its first field
+  std::vector<uint64_t> counters;  // up to the last that was used
+  // A table's last row but for footnotes, with its label if it is a total. The count is of the
+  // records from there to the end.
+  Occurrence last_row;
   std::map<uint32_t, uint64_t> later_rejections;  // past the first stage, by input
 
   Occurrence& operator[](Reason reason) { return reasons[static_cast<size_t>(reason)]; }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/data/names.h"
+#include "core/expr/quoting.h"
 
 namespace mrclean::expr {
 namespace {
@@ -10,14 +11,10 @@ namespace {
 // an apostrophe or an inch mark opens nothing.
 size_t find_at_top(std::string_view text, size_t from, std::string_view wanted, bool is_name) {
   size_t depth = 0;
-  char quote = 0;
   for (size_t at = from; at < text.size(); ++at) {
     const char c = text[at];
-    if (quote != 0) {
-      if (c == '\\' && quote != '`') ++at;
-      if (c == quote) quote = 0;
-    } else if (c == '`' || ((c == '"' || c == '\'') && (depth > 0 || !is_name))) {
-      quote = c;
+    if (c == '`' || ((c == '"' || c == '\'') && (depth > 0 || !is_name))) {
+      at = find_closing_quote(text, at);
     } else if (c == '(') {
       ++depth;
     } else if (c == ')' && depth > 0) {

@@ -54,4 +54,13 @@ std::string regex_for(std::string_view text) {
   return pattern;
 }
 
+size_t find_closing_quote(std::string_view text, size_t start) {
+  const char quote = text[start];
+  for (size_t at = start + 1; at < text.size(); ++at) {
+    if (text[at] == quote) return at;
+    if (text[at] == '\\' && quote != '`') ++at;
+  }
+  return text.size();
+}
+
 }  // namespace mrclean::expr

@@ -14,4 +14,8 @@ std::string quoted_text(std::string_view text);
 // For a regular expression: matches just this text.
 std::string regex_for(std::string_view text);
 
+// The offset of the quote that closes the one at `start`, or else the text's size. It is for
+// cutting an option into parts, before the lexer reads them.
+size_t find_closing_quote(std::string_view text, size_t start);
+
 }  // namespace mrclean::expr

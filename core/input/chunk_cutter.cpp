@@ -70,7 +70,6 @@ size_t ChunkCutter::start_of_footer(std::string_view records, bool last) {
   if (records_end - start > record_limit) throw footer_too_long();
   searched_ = records.size() - start;
   is_in_footer_ = records.size() - records_end > record_limit;
-  if (is_in_footer_ && !last) throw footer_too_long();
   return start;
 }
 

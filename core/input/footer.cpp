@@ -47,6 +47,7 @@ FooterStart find_footer(std::string_view text, size_t record_count, const Decode
 void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch,
                  const Flush& flush) {
   std::vector<std::string_view> records;
+  uint64_t empty_rows = 0;  // they count among the last records if a footer follows
   while (!footer.empty()) {
     std::string_view some = first_records(footer, decoder);
     footer.remove_prefix(some.size());
@@ -56,6 +57,8 @@ void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch,
     for (const std::string_view record : records | std::views::reverse) {
       const Reason reason = reason_in_footer(record, decoder);
       Tally& tally = batch.tally();
+      empty_rows += is_empty_row(record, decoder) ? 1 : 0;
+      if (reason == Reason::footer) tally.last_row.count += std::exchange(empty_rows, 0) + 1;
       batch.skip(without_line_end(record), tally.lines, reason);
       tally.lines += decoder.count_lines(without_line_end(record)) + 1;
       if (batch.room() == 0) flush();

@@ -84,6 +84,16 @@ Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
   return {input_.name, text(), is_sheet_, input_.inner_path};
 }
 
+bool InputReader::read_ahead() {
+  if (!source_ || input_.regular) return false;
+  if (spool_ == nullptr) {
+    auto spooled = std::make_unique<SpooledSource>(std::move(source_), settings_.temporary_folder);
+    spool_ = spooled.get();
+    source_ = std::move(spooled);
+  }
+  return spool_->read_ahead();
+}
+
 void InputReader::start(const Format& format, Batch& batch, const Flush& flush,
                         bool numbers_lines) {
   decoder_ = format.open(head([&](std::string_view text) { return format.has_first_rows(text); }));

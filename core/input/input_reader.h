@@ -9,7 +9,7 @@
 
 #include "core/input/chunk_cutter.h"
 #include "core/input/skipped_lines.h"
-#include "core/input/source.h"
+#include "core/input/spooled_source.h"
 #include "core/system/thread_pool.h"
 
 namespace mrclean {
@@ -27,6 +27,9 @@ class InputReader {
   uint64_t window() const { return source_ ? source_->window() : 0; }
   // Reads until `enough` holds for the text after the skipped lines. Lives until the next call.
   Head head(const std::function<bool(std::string_view)>& enough);
+  // Between head() and start(): takes more of a pipe into a temporary file, for the sake of whoever
+  // feeds it. Returns false at its end.
+  bool read_ahead();
   // Settles the layout, and counts what stands above the records. With `numbers_lines`, each piece
   // knows its first line, at the cost of a pass over it.
   void start(const Format& format, Batch& batch, const Flush& flush, bool numbers_lines);
@@ -53,6 +56,7 @@ class InputReader {
   const Input& input_;
   const ReadSettings& settings_;
   std::unique_ptr<Source> source_;  // closed as early as can be: descriptors may be few
+  SpooledSource* spool_ = nullptr;  // the source, once it has been read ahead
   bool is_sheet_;
   std::unique_ptr<Decoder> decoder_;
   Bytes head_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -26,6 +27,8 @@ class InputSet {
   // May be changed until the first input is opened.
   ReadSettings& settings() { return settings_; }
 
+  size_t thread_count() const { return pool_.size(); }
+
   // Says that these are some of `count` inputs, from number `first` on.
   void number_from(size_t first, size_t count) {
     std::tie(first_, count_) = std::pair(first, count);
@@ -43,6 +46,11 @@ class InputSet {
     return *reader;
   }
   void close(size_t index) { readers_[index].reset(); }
+
+  // Planning looks at all the inputs for their columns, and finds that these later ones show them
+  // all. A cluster's workers plan the job again, and look at no others.
+  std::vector<size_t> telling_inputs;
+  std::optional<std::vector<size_t>> only_inputs_to_survey;
 
  private:
   std::vector<Input> inputs_;

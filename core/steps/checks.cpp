@@ -6,6 +6,7 @@
 #include "core/data/names.h"
 #include "core/expr/mistake.h"
 #include "core/expr/parser.h"
+#include "core/expr/quoting.h"
 
 namespace mrclean {
 namespace {
@@ -13,18 +14,14 @@ namespace {
 // The last one that no quotes hold, or npos.
 size_t find_colon(std::string_view text) {
   size_t colon = text.npos;
-  char quote = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     // That of "owner's id" opens nothing.
     const bool is_apostrophe = c == '\'' && at > 0 && is_letter(text[at - 1]);
-    if (quote != 0) {
-      at += c == '\\' && quote != '`';
-      if (c == quote) quote = 0;
-    } else if (c == ':') {
+    if (c == ':') {
       colon = at;
     } else if (c == '"' || c == '`' || (c == '\'' && !is_apostrophe)) {
-      quote = c;
+      at = expr::find_closing_quote(text, at);
     }
   }
   return colon;

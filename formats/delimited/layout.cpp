@@ -113,9 +113,18 @@ void note_what_options_would_mend(Records rows, const LayoutHints& hints, FoundL
   const auto has_null_mark = [](const Record& row) {
     return std::ranges::count(row.fields, "\\N") > 0;
   };
-  if (!hints.dialect.nulls.contains(Field("\\N")) && std::ranges::any_of(rows, has_null_mark)) {
-    layout.notes.emplace_back(
-        R"(\N was read as text. If it stands for no value, give --null '\N'.)");
+  const auto has_escape = [](const Record& row) {
+    return std::ranges::any_of(row.fields, [](std::string_view field) {
+      return field != "\\N" && field.find('\\') != field.npos;
+    });
+  };
+  if (layout.syntax.escapes == Escapes::none && !hints.dialect.nulls.contains(Field("\\N")) &&
+      std::ranges::any_of(rows, has_null_mark)) {
+    layout.notes.push_back(
+        fmt::format(R"(\N was read as text. If it stands for no value, give --null '\N'{}.)",
+                    std::ranges::any_of(rows, has_escape)
+                        ? ", or --backslash if the other backslashes are a database's escapes"
+                        : ""));
   }
   // Between tabs, a field whose quotes do not pair up is no bad-quote, but keeps them.
   const auto has_escaped_quote = [](const Record& row) {

@@ -108,7 +108,7 @@ Suitability suitability_of(const Sample& sample, std::string_view head, const La
     return {.is_likely = is_likely};
   return {.fits_most = fits_most || (fits(records.front()) && !syntax.is_spaces()),
           .is_not_spaces = !syntax.is_spaces(),
-          .is_hive = syntax.separator == hive_separator && fits_most,
+          .is_hive = syntax.separator == hive_separator && fits_most && fits(records.front()),
           .is_tab = syntax.is_tab() && fits_most,
           .fits_first = fits(records.front()) && fits_most,
           .leaves_no_other = leaves_no_other,

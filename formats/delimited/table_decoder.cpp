@@ -8,6 +8,7 @@
 #include "formats/delimited/boundaries.h"
 #include "formats/delimited/field_directive.h"
 #include "formats/delimited/row_index.h"
+#include "formats/delimited/totals.h"
 
 namespace mrclean {
 namespace {
@@ -282,6 +283,13 @@ class ChunkReading {
     return is_short || is_long ? Reason::field_count : Reason::none;
   }
 
+  void note_escaped_quote(uint32_t line) {
+    const Syntax& syntax = layout_.syntax;
+    if (syntax.escapes != Escapes::none) return;
+    if (record_.raw.find(std::string{'\\', syntax.quote}) != std::string_view::npos)
+      batch_.tally().events[events::escaped_quote].note({batch_.result().input, line});
+  }
+
   // Only \N begins with a backslash and leaves no text.
   bool is_null_mark(const SplitRecord::Cell& cell) const {
     return layout_.syntax.escapes == Escapes::all && cell.text.empty() &&
@@ -294,6 +302,7 @@ class ChunkReading {
     if (record_.line_breaks > 0) note_spanning(line);
     if (const Reason reason = judge_record(line); reason != Reason::none) {
       batch_.skip(record_.raw, line, reason);
+      if (reason == Reason::bad_quote) note_escaped_quote(line);
       if (batch_.room() == 0) flush_();
       return;
     }
@@ -377,21 +386,20 @@ class TableDecoder final : public Decoder {
     const uint32_t lines =
         ChunkReading(layout_, header_, chunk.text, batch, complete_and_flush).read_all();
     fill_constants();
-    if (layout_.may_have_totals) note_last_row(chunk.text, lines, batch);
+    if (layout_.may_have_totals) note_totals(chunk, lines, batch);
     return lines;
   }
 
  private:
-  void note_last_row(std::string_view text, uint64_t lines, Batch& batch) const {
-    SplitRecord record{1};
-    while (!text.empty()) {
-      std::string_view last = text.substr(start_of_last_record(text));
-      text.remove_suffix(last.size());
-      split_record(last, layout_.syntax, batch.arena(), record);
-      lines -= 1 + record.line_breaks;
-      if (record.filled_count == 0) continue;
-      return batch.tally().last_row.set_first({batch.result().input, lines}, record[0], no_slot);
-    }
+  void note_totals(const Chunk& chunk, uint64_t lines, Batch& batch) const {
+    const uint32_t input = batch.result().input;
+    Tally& tally = batch.tally();
+    const size_t width = layout_.extra == Extra::remainder ? SIZE_MAX : layout_.width;
+    tally.last_row = find_last_row(chunk.text, lines, layout_.syntax, width, input);
+    if (!chunk.first) return;
+    Occurrence leading = find_leading_total(chunk.text, layout_.syntax, input);
+    leading.count += layout_.rows_below_header;
+    if (leading.first) tally.events[events::leading_total] = std::move(leading);
   }
 
   TableLayout layout_;

@@ -39,6 +39,7 @@ struct TableLayout {
   FieldStyle style;
   bool drop_bare_separators = false;
   bool may_have_totals = false;
+  size_t rows_below_header = 0;  // that are dropped, and so count above a total in the first row
   bool may_end_in_empty_rows = false;  // of bare separators, as a spreadsheet does
   HeaderRows header;                   // to know it if it comes again
   bool is_header_evident = false;      // so no row of data has its names, in whatever case

@@ -4,6 +4,29 @@
 
 using mrclean::check_transcript;
 
+TEST_CASE("each remedy for text that is not UTF-8 is true") {
+  check_transcript(R"(
+    $ printf 'town,n\nOslo,1\nK\366ln,2\n' >in.csv; mrclean run in.csv -o out.csv
+    ! first at in.csv:3
+    ! --encoding gb18030 or windows-1252
+    ! give --encoding utf-8
+    ? 3
+    $ for how in '--encoding windows-1252' '--encoding utf-8' '--max-rejects 1'; do mrclean run in.csv $how --select town | xargs; done; ls
+    town Oslo Köln
+    town Oslo
+    town Oslo
+    in.csv
+    $ printf 'St\344dte\n\ntown,n\nOslo,1\nLima,2\n' >title.csv; mrclean run title.csv -o out.csv
+    ! --encoding
+    ? 3
+    $ mrclean run title.csv --skip 1 --select n | xargs
+    n 1 2
+    $ printf '{"a":"\366"}\n{"a":"b"}\n' | mrclean run -o out.jsonl
+    ! --encoding
+    ? 3
+  )");
+}
+
 TEST_CASE("the exports of PostgreSQL and MySQL have escapes and no quotes") {
   check_transcript(R"(
     $ printf '%s\t%s\n' 1 '"cited"' 2 '"open' 3 '\b\f\n\r\t\v\\' 4 '\N' 5 '\\N' 6 'shut"' 7 '\101\x42\xg\012\Z' 8 '\303\251' 9 '\377' >in.tsv
@@ -25,6 +48,7 @@ TEST_CASE("the exports of PostgreSQL and MySQL have escapes and no quotes") {
 TEST_CASE("the advice for Spark's CSV is true") {
   check_transcript(R"(
     $ rows id,t '1,D:\new\table' '2,end\' '3,"a \"b\", c\\"' '4,"x\ty,"' '5,""' '6,\N' >in.csv; mrclean run -q in.csv -o out.csv
+    ! --escaped-quotes
     $ mrclean run in.csv --escaped-quotes --to jsonl | jq -r .t
     D:\new\table
     end\

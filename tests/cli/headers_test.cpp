@@ -173,3 +173,15 @@ TEST_CASE("no byte-order mark stays in a name") {
     {"a":1}
   )");
 }
+
+TEST_CASE("the first of two columns keeps the name, and positions need --no-header") {
+  check_transcript(R"(
+    $ rows x,x 1,2 | mrclean run --header --set 'x=x+10' --select 'b=x_2,a=x' | xargs
+    b,a 2,11
+    $ rows 1,a >one.csv; mrclean run one.csv --select c1
+    ! if it is data, give --no-header
+    ? 2
+    $ mrclean run one.csv --select c1 --no-header
+    1
+  )");
+}

@@ -114,10 +114,11 @@ TEST_CASE("inputs are aligned by name, and no column is lost in silence") {
     a,b
     1,2
     3,4
-    $ mrclean run 1.csv 3.csv -o out
-    ! 3.csv
-    ! 'c'
-    ? 2
+    $ mrclean run 1.csv 3.csv
+    a,b,c
+    1,2,
+    5,6,7
+    ! 1.csv: it has no column 'c'
     $ mrclean run 1.csv 3.csv --select b; mrclean run 1.csv 3.csv --agg 'a=sum(a)'
     b
     2

@@ -57,7 +57,7 @@ TEST_CASE("comments, footers and totals are counted") {
     7 footer
     9 blank
     $ mrclean run in.csv --comment // --skip-last 1 --agg 'sum(n)' -o out.csv
-    ! in.csv:6: the last row begins with 'TOTAL:'
+    ! in.csv:6: the last row begins with 'TOTAL'
     ! --skip-last 2
     ? 3
     $ rows k,n a,1 合计,1 >zh.csv; mrclean run -q zh.csv >/dev/null; mrclean run zh.csv --skip-last 0 --agg 'sum(n)' --no-out-header

@@ -1,0 +1,98 @@
+#include "core/input/survey.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <future>
+#include <mutex>
+#include <vector>
+
+namespace mrclean {
+namespace {
+
+using Enough = std::function<bool(std::string_view)>;
+using Visit = std::function<void(size_t, const Head&)>;
+
+bool can_reopen(const Input& input) { return input.regular && input.name != "-"; }
+
+// Its window or its strings may take much of the memory, so only one is open at a time.
+bool may_be_heavy(const Input& input) {
+  constexpr auto endings = std::to_array<std::string_view>({".zst", ".xz", ".bz2", ".xlsx"});
+  return std::ranges::any_of(endings, [&](auto ending) { return input.name.ends_with(ending); });
+}
+
+void survey_files(InputSet& inputs, std::span<const size_t> files, const Enough& enough,
+                  const Visit& visit) {
+  constexpr size_t files_per_thread = 16;
+  ReadSettings settings = inputs.settings();
+  settings.spill_folder.clear();
+  settings.threads = 1;
+  ThreadPool pool(std::min(inputs.thread_count(), 1 + files.size() / files_per_thread));
+  std::atomic<size_t> next = 0;
+  std::mutex heavy;
+  pool.run([&](size_t /*worker*/) {
+    for (size_t turn = next++; turn < files.size() && !pool.failed(); turn = next++) {
+      const Input& input = inputs.list()[files[turn]];
+      std::unique_lock lock(heavy, std::defer_lock);
+      if (may_be_heavy(input)) lock.lock();
+      try {
+        InputReader reader(input, settings, pool);
+        visit(files[turn], reader.head(enough));
+      } catch (const Error&) {
+        continue;
+      }
+    }
+  });
+}
+
+// Whoever feeds this pipe may first have to be rid of the earlier ones. So while it is slow to
+// come, those are read into temporary files.
+Head await_head(InputSet& inputs, size_t pipe, std::span<const size_t> earlier_pipes,
+                const Enough& enough) {
+  constexpr std::chrono::milliseconds patience{250};
+  if (earlier_pipes.empty()) return inputs.reader(pipe).head(enough);
+  std::future<Head> head =
+      std::async(std::launch::async, [&] { return inputs.reader(pipe).head(enough); });
+  const auto has_come = [&](std::chrono::milliseconds wait) {
+    return head.wait_for(wait) == std::future_status::ready;
+  };
+  if (has_come(patience)) return head.get();
+  for (const size_t earlier : earlier_pipes) {
+    try {
+      while (!has_come({}) && inputs.reader(earlier).read_ahead()) {
+      }
+    } catch (const Error&) {
+      // Its feeder must not be left waiting, or this pipe would never come.
+      inputs.close(earlier);
+      throw;
+    }
+  }
+  return head.get();
+}
+
+}  // namespace
+
+void survey_heads(InputSet& inputs, std::span<const size_t> indexes, const Enough& enough,
+                  const Visit& visit) {
+  const std::vector<Input>& list = inputs.list();
+  std::vector<size_t> files;
+  std::vector<size_t> pipes;
+  for (size_t index = 0; index < list.size(); ++index) {
+    const bool is_wanted = std::ranges::binary_search(indexes, index);
+    if (can_reopen(list[index])) {
+      if (is_wanted) files.push_back(index);
+      continue;
+    }
+    // To read a pipe that is named twice would take text from its first reader.
+    const auto is_same = [&](size_t pipe) { return list[pipe].name == list[index].name; };
+    if (std::ranges::any_of(pipes, is_same)) continue;
+    if (is_wanted) {
+      const Head head = await_head(inputs, index, pipes, enough);
+      visit(index, head);
+    }
+    pipes.push_back(index);
+  }
+  survey_files(inputs, files, enough, visit);
+}
+
+}  // namespace mrclean
