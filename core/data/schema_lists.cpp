@@ -46,6 +46,18 @@ void refuse_foreign_item(std::string_view item, const Schema& schema) {
   }
 }
 
+// A list takes whole values, so ! cannot take a nested key out of the object that holds it.
+void refuse_held(const Column& nested, std::span<const ListedColumn> listed, std::string_view list,
+                 std::string_view item) {
+  const std::string name = loose_name(nested.name);
+  for (const ListedColumn& each : listed) {
+    if (!name.starts_with(loose_name(each.column.name) + '.')) continue;
+    throw mistake_at(list, item,
+                     message("{} lies within {}, which the list takes whole; --drop removes a nested key",
+                             in_quotes(nested.name), in_quotes(each.column.name)));
+  }
+}
+
 // Orders names so that an array's later elements come first, and a place before what holds it.
 bool is_dropped_sooner(const Column& a, const Column& b) {
   const auto is_less = [](const std::string& left, const std::string& right) {
@@ -150,8 +162,10 @@ Schema::Matches Schema::match_list(std::string_view list, std::span<const std::s
       add(columns_, item);
     }
     std::set<std::pair<size_t, std::string>> unwanted;
-    for (const Column& column : match_item(list, item.substr(1)))
+    for (const Column& column : match_item(list, item.substr(1))) {
       unwanted.insert(identity_of(column));
+      if (place_of(column) == columns_.size()) refuse_held(column, matches.columns, list, item);
+    }
     std::erase_if(matches.columns, [&](const ListedColumn& listed) {
       return unwanted.contains(identity_of(listed.column));
     });

@@ -35,6 +35,11 @@ TEST_CASE("a list of columns takes patterns, ranges and exceptions") {
     $ mrclean run in.csv --select 'q1..q3'
     ! unknown column 'q3'
     ? 2
+    $ rows '{"u":{"pin":1,"k":2}}' >in.jsonl; mrclean run in.jsonl --select '!u.pin'
+    ! 'u.pin' lies within 'u', which the list takes whole; --drop removes a nested key
+    ? 2
+    $ mrclean run in.jsonl --select 'u.*,!u.pin'
+    {"u.k":2}
     $ mrclean run in.csv --select q1:q2
     ! for a range, write q1..q2
     ? 2
