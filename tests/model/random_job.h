@@ -36,6 +36,9 @@ void add_random_steps(mrclean::Trial& trial, Table& table);
 void join_random_table(mrclean::Trial& trial, Table& table, const Texts& keys);
 
 RowStep set_by_function(mrclean::Trial& trial, Table& table);
+// One that takes a list of columns or changes the table's shape. Null if the table does not suit
+// it.
+RowStep choose_shaping_step(mrclean::Trial& trial, Table& table);
 RowStep choose_row_step(mrclean::Trial& trial, Table& table);
 
 inline std::string any_of(mrclean::Trial& trial, const Texts& names) {

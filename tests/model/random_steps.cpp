@@ -200,6 +200,8 @@ RowStep listing_changes(Trial& trial, const Texts& old_columns, RowStep step) {
 }  // namespace
 
 RowStep choose_row_step(Trial& trial, Table& table) {
+  if (RowStep step = trial.dice.percent(25) ? choose_shaping_step(trial, table) : RowStep())
+    return step;
   std::vector makers{require, fill, check_text, concat,  lookup,          lookup_by_two,
                      select,  drop, rename,     explode, set_by_function, set_by_function};
   if (!table.numeric.empty()) makers.insert(makers.end(), {where, check_number, compute, compute});

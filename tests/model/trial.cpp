@@ -166,7 +166,9 @@ size_t Trial::check() {
   if (conditions.lists_discards)
     REQUIRE(difference(with_ties_sorted(outcome.rejects), with_ties_sorted(account.rejects())) ==
             "");
-  if (conditions.lists_changes && std::ranges::count(words, "--explode") > 0) {
+  const bool adds_rows =
+      std::ranges::count(words, "--explode") + std::ranges::count(words, "--unpivot") > 0;
+  if (conditions.lists_changes && adds_rows) {
     REQUIRE(difference(with_ties_sorted(outcome.changes), with_ties_sorted(account.changes())) ==
             "");
   } else if (conditions.lists_changes) {
