@@ -22,7 +22,7 @@ else()
   target_compile_definitions(model_tests PRIVATE MRCLEAN_TRIAL_STRIDE=1)
 endif()
 add_suite(faults mrclean_cmd)
-add_suite(cli)
+add_suite(cli mrclean_cmd)
 add_dependencies(cli_tests mrclean)
 target_compile_definitions(cli_tests PRIVATE MRCLEAN_PROGRAM="$<TARGET_FILE:mrclean>"
                                              MRCLEAN_SOURCE="${PROJECT_SOURCE_DIR}")
