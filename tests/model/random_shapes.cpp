@@ -68,7 +68,8 @@ Texts parts_of(const std::string& text, char separator) {
 }
 
 RowStep set_several(Trial& trial, Table& table) {
-  if (table.columns.size() < 2) return {};
+  // The model does not know in which order --changes lists a group's rows after a --sort.
+  if (table.columns.size() < 2 || std::ranges::count(trial.words, "--agg") > 0) return {};
   const List list = some_list(trial, table);
   const std::string other = any_of(trial, table.columns);
   trial.add_words({"--set", fmt::format(R"({}=concat("<", _, {}))", list.spelling, other)});
