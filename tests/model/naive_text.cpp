@@ -35,12 +35,32 @@ struct Splitter {
     return holds(i, syntax.separator) || (syntax.separator == " " && bytes[i] == '\t');
   }
 
-  char take_character(size_t& i) const {
-    static const std::map<char, char> escapes{{'0', '\0'}, {'b', '\b'}, {'t', '\t'},
-                                              {'n', '\n'}, {'r', '\r'}, {'Z', '\x1A'}};
-    if (!syntax.has_backslashes || bytes[i] != '\\' || i + 1 == bytes.size()) return bytes[i++];
-    const char letter = bytes[(i += 2) - 1];
+  char take_character(size_t& i, bool is_quoted) const {
+    static const std::map<char, char> escapes{{'0', '\0'}, {'b', '\b'}, {'t', '\t'}, {'n', '\n'},
+                                              {'r', '\r'}, {'f', '\f'}, {'v', '\v'}, {'Z', '\x1A'}};
+    static const RE2 code("^(?:([1-7][0-7]{0,2})|x([[:xdigit:]]{1,2}))", RE2::Latin1);
+    const char first = bytes[i++];
+    if (first != '\\' || i == bytes.size()) return first;
+    if (syntax.has_escaped_quotes && is_quoted && (bytes[i] == '\\' || bytes[i] == syntax.quote))
+      return bytes[i++];
+    if (!syntax.has_backslashes) return first;
+    if (std::string octal, hex; RE2::PartialMatch(bytes.substr(i, 3), code, &octal, &hex)) {
+      i += hex.empty() ? octal.size() : 1 + hex.size();
+      return static_cast<char>(hex.empty() ? std::stoi(octal, nullptr, 8)
+                                           : std::stoi(hex, nullptr, 16));
+    }
+    const char letter = bytes[i++];
     return escapes.contains(letter) ? escapes.at(letter) : letter;
+  }
+
+  std::optional<std::string> text_formula() {
+    if (!syntax.has_text_formulas || !holds(at, "=\"")) return std::nullopt;
+    const size_t end = bytes.find_first_of("\"\r\n", at + 2);
+    if (end == npos || bytes[end] != '"' || !(ends_line(end + 1) || separates(end + 1)))
+      return std::nullopt;
+    const std::string text = bytes.substr(at + 2, end - at - 2);
+    at = end + 1;
+    return text;
   }
 
   std::optional<std::string> quoted_field() {
@@ -53,20 +73,21 @@ struct Splitter {
         at = i;
         return field;
       }
-      field += take_character(i);
+      field += take_character(i, true);
     }
     return std::nullopt;
   }
 
   std::string field(Record& record) {
-    if (bytes[at] == syntax.quote && !record.is_comment) {
+    if (const auto text = record.is_comment ? std::nullopt : text_formula()) return *text;
+    if (syntax.has_quotes && bytes[at] == syntax.quote && !record.is_comment) {
       if (const auto quoted = quoted_field()) return *quoted;
       record.bad_quote = syntax.separator != "\t";
     }
     const size_t start = at;
     std::string field;
     while (!ends_line(at) && (record.bad_quote || record.is_comment || !separates(at)))
-      field += take_character(at);
+      field += take_character(at, false);
     if (!syntax.has_backslashes || bytes.substr(start, at - start) != "\\N") return field;
     record.nulls.insert(record.fields.size());
     return "";

@@ -43,6 +43,9 @@ struct Syntax {
   bool has_backslashes = false;
   bool is_cr_data = false;
   std::string comment = {};
+  bool has_quotes = true;
+  bool has_escaped_quotes = false;
+  bool has_text_formulas = false;
 };
 std::vector<Record> records_of(const std::string& bytes, const Syntax& syntax);
 // With no line end.

@@ -45,6 +45,15 @@ struct Spelling {
   bool pads = false;
   bool trims = false;
   size_t footer = 0;
+  bool has_units = false;  // in a row under the header
+
+  bool has_escapes() const { return syntax.has_backslashes || syntax.has_escaped_quotes; }
+
+  bool is_empty_row(const Record& record) const {
+    return format != "jsonl" && !has_escapes() &&
+           record.raw.find(syntax.separator) != record.raw.npos &&
+           record.raw.find_first_not_of(" \t\r" + syntax.separator) == record.raw.npos;
+  }
 
   void choose_options(Trial& trial) {
     const auto chooses = [&](const Texts& words) {
@@ -59,6 +68,11 @@ struct Spelling {
     if (format == "csv" && chooses({"--delimiter", "::"})) syntax.separator = "::";
     if (chooses({"--quote", "'"})) syntax.quote = '\'';
     syntax.has_backslashes = chooses({"--backslash"});
+    syntax.has_escaped_quotes = !syntax.has_backslashes && chooses({"--escaped-quotes"});
+    syntax.has_quotes = !syntax.has_backslashes || format == "csv" || syntax.quote != '"';
+    syntax.has_text_formulas = !has_escapes() && syntax.quote == '"';
+    has_units =
+        chooses({"--skip-below", "1"}) || chooses({"--header-rows", "1", "--skip-below", "1"});
     pads = chooses({"--pad"});
   }
 
@@ -74,6 +88,21 @@ struct Spelling {
   }
 };
 
+// Where the records begin that --skip-last drops, with the empty rows around them.
+size_t start_of_footer(const std::vector<Record>& records, const Spelling& reading) {
+  const auto is_filler = [&](const Record& record) {
+    return trim(record.raw).empty() || reading.is_empty_row(record);
+  };
+  size_t start = records.size();
+  for (size_t count = 0; count < reading.footer;) {
+    const Record& record = records[--start];
+    if (record.is_comment) continue;
+    if (!is_filler(record) || (count > 0 && reading.is_empty_row(record))) ++count;
+  }
+  while (is_filler(records[start - 1])) --start;
+  return start;
+}
+
 bool is_blank(const Record& record, const Spelling& reading, const Texts& header) {
   return trim(record.raw).empty() &&
          (reading.format != "tsv" || record.fields.size() < header.size());
@@ -86,6 +115,10 @@ Fate read_row(const Record& record, const Spelling& reading, const Texts& header
   if (record.bad_quote) return {"bad-quote"};
   if (fields.size() >= header.size() &&
       std::ranges::equal(std::span(fields).first(header.size()), header, {}, trim))
+    return {"header"};
+  const auto is_unit = [](const std::string& field) { return trim(field) == "unit"; };
+  if (reading.has_units && fields.size() >= header.size() &&
+      std::ranges::all_of(std::span(fields).first(header.size()), is_unit))
     return {"header"};
   if (reading.pads) fields.resize(std::max(fields.size(), header.size()));
   if (fields.size() != header.size()) return {"field-count"};
@@ -109,9 +142,12 @@ void read_input(Trial& trial, Spelling reading, const Texts& header, const Rando
                 Table& table) {
   const bool is_json = reading.format == "jsonl";
   const char separator = is_json ? 0 : separator_of(reading.format);
-  const std::string bytes = reading.respelled(trial.dirty_text(
-      is_json ? Texts{} : Texts{join(header, {separator})}, separator,
-      [&] { return random_line(trial, reading.format, header, table.decimal_comma); }));
+  Texts top;
+  if (!is_json) top.push_back(join(header, {separator}));
+  if (reading.has_units) top.push_back(join(Texts(header.size(), "unit"), {separator}));
+  const std::string bytes = reading.respelled(trial.dirty_text(top, separator, [&] {
+    return random_line(trial, reading.format, header, table.decimal_comma);
+  }));
   const std::string file = trial.add_input('.' + reading.format, bytes);
   reading.syntax.is_cr_data =
       bytes[bytes.find_first_of("\r\n") + (bytes.find("\r\n") == bytes.find_first_of("\r\n"))] ==
@@ -119,17 +155,15 @@ void read_input(Trial& trial, Spelling reading, const Texts& header, const Rando
   std::vector<Record> records = is_json ? lines_of(bytes) : records_of(bytes, reading.syntax);
   for (Record& record : records)
     record.is_comment = !reading.syntax.comment.empty() && record.raw.starts_with('#');
-  size_t footer = records.size();
-  for (size_t count = 0; count < reading.footer;
-       count += !records[footer].is_comment && !trim(records[footer].raw).empty())
-    --footer;
+  const size_t footer = start_of_footer(records, reading);
   for (const Record& record : records) {
     Row row{{}, trial.account.source_of(file, record)};
-    Fate fate = record.is_comment ? Fate{"comment"}
-                : &record >= records.data() + footer
-                    ? Fate{trim(record.raw).empty() ? "blank" : "footer"}
-                : is_json ? read_object(record, row.values)
-                          : read_row(record, reading, header, row.values);
+    Fate fate =
+        record.is_comment ? Fate{"comment"}
+        : &record >= records.data() + footer
+            ? Fate{trim(record.raw).empty() || reading.is_empty_row(record) ? "blank" : "footer"}
+        : is_json ? read_object(record, row.values)
+                  : read_row(record, reading, header, row.values);
     if (!trial.account.admits(file, record, fate)) continue;
     if (reading.trims) trim_row(row, trial.account);
     stage.apply(std::move(row));
@@ -178,7 +212,9 @@ void make_run(Trial& trial) {
   RandomRowSteps first(trial, table);
   Texts header = input_columns;
   for (size_t input = 0; input < trial.input_count; ++input) {
-    read_input(trial, reading, header, first, table);
+    Texts own = header;
+    if (input > 0 && format != "jsonl" && dice.percent(20)) std::erase(own, "t");
+    read_input(trial, reading, own, first, table);
     std::swap(header[0], header[dice.below(header.size())]);
   }
   add_random_steps(trial, table);
