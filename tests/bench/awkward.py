@@ -60,6 +60,12 @@ CASES = (
         "m run in.csv --lookup t.csv:id --memory 8M >/dev/null",
     ),
     Case(
+        "a join of up to 2 GB with 2 GB, `--memory 256M`",
+        '"$GENERATE" sales $((N * 200000000)) 1 >in.csv; '
+        '"$GENERATE" parcels $((N * 200000000)) 1 >in-parcels.csv',
+        "m run in.csv --join in-parcels.csv:id --memory 256M >/dev/null",
+    ),
+    Case(
         "up to 100,000 columns",
         "{ seq -f c%g $((N * 10000)) | paste -sd,; seq $((N * 10000)) | paste -sd,; } >in.csv",
         "m run in.csv --sort '*' --to jsonl -o out",

@@ -6,6 +6,7 @@ A peer reads as text what it only copies, and may write its rows in any order un
 import shlex
 from dataclasses import replace
 
+from inputs import TABLES
 from jobs import Job
 from patterns import EMAIL, SIX_GROUPS, access_log_pattern
 from race import Command
@@ -49,12 +50,16 @@ def _groups(pattern: str, names: list[str]) -> str:
 
 def _job(kind: str, name: str, arguments: str, query: str, sink: str = _CSV) -> tuple[str, Job]:
     to = "jsonl" if sink == _JSON else "csv"
-    ours = Command(f'"$MRCLEAN" run in {arguments} --to {to} --no-out-header -o out')
+    tables = tuple(table for table in TABLES if f" {table}:" in arguments)
+    ours = Command(
+        f'"$MRCLEAN" run in {arguments} --to {to} --no-out-header -o out', tables=tables
+    )
     statement = f"SET TimeZone='UTC'; COPY ({query}) TO 'out' {sink}"
     like = Command(
         "",
         loose_order="ORDER BY" not in query.rpartition(")")[2],
         rows="json" if to == "jsonl" else "csv",
+        tables=tables,
     )
     peers = {
         "DuckDB": replace(like, text=f"duckdb -no-init -c {shlex.quote(statement)}"),
@@ -183,6 +188,12 @@ EVERYDAY = dict(
             "lookup",
             "--lookup customers:customer",
             f"SELECT sale.*, name, tier FROM {_sales()} sale LEFT JOIN {_read(['customer', 'name', 'tier'], 'customers')} USING (customer)",
+        ),
+        _job(
+            "sales",
+            "join-100mb",
+            "--join parcels:id",
+            f"SELECT sale.*, carrier, tracking, grams FROM {_sales()} sale JOIN {_read(['id', 'carrier', 'tracking', 'grams'], 'parcels')} USING (id)",
         ),
         _job(
             "sales",

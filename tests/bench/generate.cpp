@@ -216,6 +216,16 @@ class Generator {
     put(",{}\n", random_.pick(tiers));
   }
 
+  // One for each id of the sales, in another order than theirs.
+  void parcels() {
+    constexpr std::array carriers = {"post", "courier", "freight"};
+    constexpr uint64_t shuffled_bits = 0x5'A5A5;
+    if (rows_ == 0) put("id,carrier,tracking,grams\n");
+    put("{},{}", (rows_ * 7919 % (1U << 20) ^ shuffled_bits) + (rows_ >> 20 << 20), random_.pick(carriers));
+    put(",{:016X}", random_.next());
+    put(",{}\n", 50 + random_.skewed(20'000));
+  }
+
   void readings() {
     if (rows_ == 0) put("station,t\n");
     put("{}", word_for(400 + 379 * random_.below(413)));
@@ -326,7 +336,8 @@ const std::map<std::string_view, Generator::RowWriter> kinds{
     {"sales", &Generator::sales},       {"customers", &Generator::customers},
     {"readings", &Generator::readings}, {"reviews", &Generator::reviews},
     {"events", &Generator::events},     {"log", &Generator::log},
-    {"prose", &Generator::prose},       {"months", &Generator::months}};
+    {"prose", &Generator::prose},       {"months", &Generator::months},
+    {"parcels", &Generator::parcels}};
 
 }  // namespace
 }  // namespace mrclean

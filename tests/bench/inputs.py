@@ -47,7 +47,11 @@ class Input:
         return "-".join(filter(None, [*parts, self.packing]))
 
 
-CUSTOMERS = Input("customers", 15_000_000, 1)
+# The tables that jobs join, by the names that they have for them.
+TABLES = {
+    "customers": Input("customers", 15_000_000, 1),
+    "parcels": Input("parcels", 100_000_000, 1),
+}
 
 
 class Store:

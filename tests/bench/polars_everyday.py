@@ -117,6 +117,7 @@ JOBS: dict[str, Callable[[], pl.LazyFrame]] = {
         col("email").map_batches(digests, return_dtype=pl.String, is_elementwise=True)
     ),
     "lookup": lambda: table().join(table("customers"), on="customer", how="left"),
+    "join_100mb": lambda: table().join(table("parcels"), on="id"),
     "match": lambda: (
         table()
         .filter(col("email").str.contains("^[a-m].*[0-9]7@"))

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from inputs import CUSTOMERS, Input, Store
+from inputs import TABLES, Input, Store
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e-?\d+)?")
 
@@ -36,6 +36,7 @@ class Command:
     rows: str = "bytes"
     loose_order: bool = False  # the order of the rows in a file
     then: str = ""  # makes `out` fit to compare, and is not timed
+    tables: tuple[str, ...] = ()  # that it reads besides `in`
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ class Track:
                 reference = None
                 for name, (command, _) in runners.items():
                     with ExitStack() as lap:
-                        folder = self._folder(lap, sources[name])
+                        folder = self._folder(lap, sources[name], command)
                         laps[name].append(self._time(f"{title}, {name}", command, folder))
                         if reference:
                             if why := _difference(reference, folder / "out", command):
@@ -148,14 +149,17 @@ class Track:
     def said_by(self, title: str, command: Command, wanted: Input) -> str:
         """Runs a command once, and returns its standard error."""
         with ExitStack() as owner:
-            folder = self._folder(owner, self.store.path(wanted))
+            folder = self._folder(owner, self.store.path(wanted), command)
             self._time(title, Command(f"{{ {command.text}; }} 2>said"), folder)
             return (folder / "said").read_text()
 
-    def _folder(self, owner: ExitStack, source: Path) -> Path:
+    def _folder(self, owner: ExitStack, source: Path, command: Command) -> Path:
         folder = Path(owner.enter_context(tempfile.TemporaryDirectory(dir=self.scratch)))
         (folder / "in").symlink_to(source)
-        (folder / "customers").symlink_to(self.store.path(CUSTOMERS))
+        for name, table in TABLES.items():
+            if name in command.tables:
+                (folder / name).symlink_to(self.store.path(table))
+                _load_into_page_cache(folder / name)
         _load_into_page_cache(source)
         return folder
 
