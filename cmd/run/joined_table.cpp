@@ -40,8 +40,8 @@ void JoinedTable::apply_lines(std::span<const Argument> lines) {
     check_encoding(encoding.text);
     settings.encoding = encoding.text;
   });
-  for (const Argument& line : lines)
-    blaming("with", line, [&] { apply_recipe_line(trim(line.text), "", options); });
+  for (const auto& [text, origin] : lines)
+    apply_recipe_line(trim(text), origin.empty() ? "--with" : origin + ": with", options);
 
   for (const Operation& operation : steps_.operations()) {
     if (!operation.kind->gathers_rows && operation.kind->side_inputs == nullptr) continue;

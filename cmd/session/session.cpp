@@ -159,6 +159,10 @@ void run_session(Command& command, const Settings& settings) {
   if (settings.verbose) start_measuring_cpu();
   std::vector<Input> listed = list_inputs(settings.inputs);
   const std::vector<Input> all_inputs = check_targets(command.side_inputs(), settings, listed);
+  if (reads_standard_input(listed) &&
+      reads_standard_input(std::span(all_inputs).subspan(listed.size())))
+    throw usage_error(
+        "standard input can be read only once; name the input's file, or the other's");
   if (reads_standard_input(listed) && isatty(STDIN_FILENO) != 0) {
     spdlog::info("mrclean: waiting for standard input; end it with Ctrl-D, or name a file");
   }

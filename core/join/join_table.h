@@ -28,7 +28,9 @@ class JoinTable final : public Sink {
   };
 
   explicit JoinTable(Slots keys) : keys_(std::move(keys)) {}
-  // Before it is filled: the columns that are wanted of each row.
+  const Slots& keys() const { return keys_; }
+  // Before it is filled: the columns that are wanted of each row. A full join wants the keys after
+  // its others, for their kinds.
   void keep(Slots columns) { columns_ = std::move(columns); }
 
   void start(Workspace space) override;

@@ -189,9 +189,8 @@ class SortedJoin final : public Collector {
       batch.tally().rows_added += key.count;
       for_each_match(key, [&](const TableRow& row) {
         for (const Slot slot : *owner.carried_) put(slot, Field(FieldKind::null));
-        std::string_view fields = batch.arena().copy(group_key_in(key.partition));
-        for (size_t i = 0; i < join.keys.size(); ++i)
-          put(join.keys[i], Field(take_key_field(fields, i + 1 == join.keys.size())));
+        const char* keys = unpack_row(row.fields.data(), join.added, batch);
+        unpack_row(keys, join.keys, batch);
         add_row(RankLead::table_row_alone, Field().text(), &row, true,
                 read_position(row.rank.data()));
       });

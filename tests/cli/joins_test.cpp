@@ -33,6 +33,21 @@ TEST_CASE("each kind of join keeps its rows, and accounts for the others") {
   )x");
 }
 
+TEST_CASE("a row that only the table has keeps its key") {
+  check_transcript(R"x(
+    $ rows '{"u":{"id":1}}' >in.jsonl; rows '{"id":2,"v":true}' >t.jsonl
+    $ mrclean run in.jsonl --join t.jsonl:u.id=id --how full
+    ! --set key=u.id
+    ? 2
+    $ mrclean run in.jsonl --set key=u.id --join t.jsonl:key=id --how full
+    {"u":{"id":1},"key":1,"v":null}
+    {"u":null,"key":2,"v":true}
+    $ mrclean run --join -:id <t.jsonl
+    ! only once
+    ? 2
+  )x");
+}
+
 TEST_CASE("a table is read and mended by its own lines, and may be a pipe or a folder") {
   check_transcript(R"x(
     $ rows id,n 7,1 8,2 >in.csv; mkdir parts

@@ -44,6 +44,11 @@ TEST_CASE("an option finds its step") {
     $ mrclean run in.csv --agg "Men's Total (kg)=sum(n), 50%=count()"
     Men's Total (kg),50%
     7,3
+    $ mrclean run in.csv --window 's=sum(n)' --window 't=sum(s)'
+    ! 's' is a result of this same step
+    ? 2
+    $ mrclean run in.csv --window 's=sum(n)' --then --window 't=sum(s)' --select t | xargs
+    t 21 21 21
     $ mrclean run in.csv --top 1 --per a --per b
     ! --per: it is given twice for one --top
     ? 2

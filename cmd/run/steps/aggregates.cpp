@@ -1,10 +1,34 @@
 #include "cmd/run/steps/aggregates.h"
 
+#include <algorithm>
 #include <set>
 
-#include "core/base/error.h"
+#include "core/base/caret.h"
+#include "core/expr/lexer.h"
 
 namespace mrclean {
+
+namespace {
+
+// The calls of one step all see the rows as they were before it.
+void refuse_own_results(const WrittenCall& written, std::span<const WrittenCall> earlier,
+                        const Schema& schema) {
+  const AggregateCall& call = written.call;
+  expr::TokenReader tokens(call.list.substr(0, call.end), call.input_at);
+  while (tokens.peek().kind != expr::Token::Kind::end) {
+    const expr::Token& token = tokens.take();
+    const bool is_name = token.kind == expr::Token::Kind::quoted_name ||
+                         (token.kind == expr::Token::Kind::word && !tokens.peek().is("("));
+    const auto is_named = [&](const WrittenCall& other) { return other.call.name == token.value; };
+    if (!is_name || schema.has(token.value) || std::ranges::none_of(earlier, is_named)) continue;
+    throw written.option->blamed(error_with_caret(
+        message("{0} is a result of this same step. To use it, write --{1} ... --then --{1} ...",
+                in_quotes(token.value), written.option->name()),
+        call.list, token.at));
+  }
+}
+
+}  // namespace
 
 std::vector<WrittenCall> calls_of(const Operation& operation, std::string_view option) {
   std::vector<WrittenCall> calls;
@@ -32,6 +56,7 @@ std::vector<BoundAggregate> bind_calls(std::span<const WrittenCall> calls, Binde
   std::vector<BoundAggregate> bound;
   ComputedInputs computed;
   for (const WrittenCall& written : calls) {
+    refuse_own_results(written, calls.first(bound.size()), binder.schema());
     written.option->blame([&](const std::string& /*list*/) {
       bound.push_back(bind_aggregate(written.call, binder.schema(), computed));
     });

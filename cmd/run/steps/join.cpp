@@ -4,6 +4,7 @@
 
 #include "cmd/run/steps/kinds.h"
 #include "core/data/names.h"
+#include "core/expr/quoting.h"
 #include "formats/json/encoder.h"
 
 // A join is bound before its table is read, and so before it is known whether that fits the memory.
@@ -152,8 +153,16 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
   Schema& schema = binder.schema();
   join.table_name = table.name;
   for (const std::string& key : keys) {
-    join.keys.push_back(schema.find(key));
-    schema.match_by(join.keys.back());
+    const Column column = schema.find_column(key);
+    if (join.kind == JoinKind::full &&
+        std::ranges::count(schema.columns(), column.slot, &Column::slot) == 0) {
+      throw usage_error(
+          "a full join puts the table's keys in the key columns, and {} is a place within one. "
+          "Make it a column first: --set key={}",
+          in_quotes(key), expr::quoted_name(key));
+    }
+    join.keys.push_back(column.slot);
+    schema.match_by(column.slot);
   }
   if (join.kind != JoinKind::mark) note_unmatched_rows(join, table, schema.watch());
 
@@ -190,7 +199,10 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
       kept.push_back(from);
       choice->join.added.push_back(to);
     }
-    choice->table->rows->keep(std::move(kept));
+    JoinTable& rows = *choice->table->rows;
+    if (choice->join.kind == JoinKind::full)
+      kept.insert(kept.end(), rows.keys().begin(), rows.keys().end());
+    rows.keep(std::move(kept));
   };
   binder.await_table({&table, choose_columns});
   const auto choose = [choice](plan::Node node, plan::Nodes& nodes, Schema& of_job) {
