@@ -198,13 +198,10 @@ Slot Schema::unknown_members() {
   return unknown_members_;
 }
 
+// Of several columns with one name, the first has it. The others are x_2 and so on.
 Slot Schema::visible_slot(std::string_view name) const {
-  if (places_.count(name) > 1) {
-    throw usage_error("several columns are named {}; rename them with --header --columns",
-                      in_quotes(name));
-  }
-  const auto place = places_.find(name);
-  return place == places_.end() ? no_slot : columns_[place->second].slot;
+  const auto [first, end] = places_.equal_range(name);
+  return first == end ? no_slot : columns_[first->second].slot;
 }
 
 std::optional<std::pair<Column, std::string>> Schema::parent_of(std::string_view name) const {

@@ -78,7 +78,7 @@ class TableSchema(unittest.TestCase):
         )
         types = [field["type"] for field in self.schema_of(records)["fields"]]
         self.assertEqual(types, ["integer", "any", "boolean", "any"])
-        self.schema_of(',x,y,"a`""b\nc"\n1,2,a,3\n4,5,b,6\n')
+        self.schema_of(',x,x,"a`""b\nc"\n1,2,a,3\n4,5,b,6\n')
 
 
 if __name__ == "__main__":

@@ -64,8 +64,8 @@ TEST_CASE("a wrong column name is explained") {
   CHECK_THROWS_WITH(schema.find("scroe"),
                     "unknown column 'scroe'; did you mean 'score'? The columns are 'city', "
                     "'score', 'x', 'x'");
-  CHECK_THROWS_WITH(schema.find("x"),
-                    "several columns are named 'x'; rename them with --header --columns");
+  CHECK(schema.find("x") == schema.columns()[2].slot);
+  CHECK(schema.find("x_2") == schema.columns()[3].slot);
   CHECK_THROWS_WITH(schema.select("city,city=score"),
                     "the column 'city' is selected twice; rename one, as in new=old");
 }
