@@ -65,8 +65,8 @@ class Profile(unittest.TestCase):
 
     def column(self, values, *options):
         """The profile of one column, and its findings by kind."""
-        text = "x\ty\n" + "".join(f"{value}\ty {i}\n" for i, value in enumerate(values))
-        whole = self.profile(self.write(text, "in.tsv"), *options)
+        text = "x,y\n" + "".join(f'"{value}",y {i}\n' for i, value in enumerate(values))
+        whole = self.profile(self.write(text, "in.csv"), *options)
         return whole["columns"][0], {each["kind"]: each for each in whole["findings"]}
 
     def on_terminal(self, name, width, **environment):
@@ -87,7 +87,7 @@ class Profile(unittest.TestCase):
             [column[key] for key in ("type", "nulls", "misfits", "distinct", "min", "max")],
             ["number", 2, 2, 6, -0.5, 10],
         )
-        self.assertEqual(column["first_misfit"], {"file": "in.tsv", "line": 5, "value": "abc"})
+        self.assertEqual(column["first_misfit"], {"file": "in.csv", "line": 5, "value": "abc"})
         self.assertEqual(column["commonest"][0], {"value": "10", "count": 2})
         counts = [1] + [0] * 9 + [1, 3]
         self.assertEqual(column["histogram"], {"start": -1, "width": 1, "counts": counts})
@@ -135,7 +135,7 @@ class Profile(unittest.TestCase):
                 MRCLEAN,
                 "run",
                 "-q",
-                "in.tsv",
+                "in.csv",
                 "--set",
                 step,
                 "--agg",
