@@ -41,19 +41,44 @@ void ChangeBinder::bind(const Operation& operation) {
   if (trimming_) {
     for (const Column& column : schema_.columns()) cells_.insert(column.slot);
   }
-  if (operation.kind != &set_operation && operation.kind != &fill_operation) return;
+  if (operation.kind == &set_operation || operation.kind == &fill_operation) {
+    std::vector<Replacement> replacements = replacements_since(old_columns, old_nested);
+    if (replacements.empty()) return;
+    add_comparing_step(new_changing_step(spelled({&operation.lead(), 1})), std::move(replacements));
+  } else if (operation.kind == &flatten_operation && trimming_) {
+    add_comparing_step(*trimming_, leaves_of(old_columns));
+  }
+}
 
-  std::vector<Replacement> replacements = replacements_since(old_columns, old_nested);
-  if (replacements.empty()) return;
+void ChangeBinder::add_comparing_step(const ChangingStep& step,
+                                      std::vector<Replacement> replacements) {
   for (const Replacement& replacement : replacements) {
     schema_.use(replacement.before);
     schema_.use(replacement.after);
   }
-  const auto step =
-      std::make_shared<ChangingStep>(new_changing_step(spelled({&operation.lead(), 1})));
-  binder_.add({.action = plan::RowStep{make_comparing_step(step, std::move(replacements))},
+  const auto own = std::make_shared<ChangingStep>(step);
+  binder_.add({.action = plan::RowStep{make_comparing_step(own, std::move(replacements))},
                .needs_origins = true,
-               .changes = step});
+               .changes = own});
+}
+
+// --flatten trims the leaves as it takes them out of their objects.
+std::vector<Replacement> ChangeBinder::leaves_of(const std::vector<Column>& old_columns) const {
+  std::vector<Replacement> leaves;
+  for (const Column& object : old_columns) {
+    if (schema_.keys_of(object.slot) == nullptr) continue;
+    const std::string start = object.name + '.';
+    for (const Column& leaf : schema_.columns()) {
+      if (!leaf.name.starts_with(start)) continue;
+      if (std::ranges::count(old_columns, leaf.name, &Column::name) > 0) continue;
+      leaves.push_back({.column = leaf.name,
+                        .before = object.slot,
+                        .after = leaf.slot,
+                        .path = leaf.name.substr(start.size()),
+                        .is_only_trimmed = true});
+    }
+  }
+  return leaves;
 }
 
 // --set and --fill leave the columns in their places, and any new ones after them.

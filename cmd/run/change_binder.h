@@ -27,6 +27,8 @@ class ChangeBinder {
   ChangingStep new_changing_step(std::string_view label);
   std::vector<Replacement> replacements_since(const std::vector<Column>& old_columns,
                                               size_t old_nested) const;
+  std::vector<Replacement> leaves_of(const std::vector<Column>& old_columns) const;
+  void add_comparing_step(const ChangingStep& step, std::vector<Replacement> replacements);
   bool is_known_place(const NestedSlot& place) const;
 
   Binder& binder_;

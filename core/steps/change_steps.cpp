@@ -38,6 +38,7 @@ class ComparingStep final : public ListingStep {
       const Field old = replacement.path.empty() ? olds[row] : path.get(olds[row], batch.arena());
       if (replacement.is_new && old.kind == FieldKind::absent) continue;
       if (old.text() == news[row].text()) continue;
+      if (replacement.is_only_trimmed && trim_white_space(old.text()) != news[row].text()) continue;
       batch.add_change(row, changing_step(), replacement.column, old.text(), news[row].text());
     }
   }

@@ -15,8 +15,9 @@ struct Replacement {
   std::string column;
   Slot before;
   Slot after;
-  std::string path{};   // if it is set, the cell before is that place within the slot
-  bool is_new = false;  // so that a row which lacked the place has gained a column
+  std::string path{};            // if it is set, the cell before is that place within the slot
+  bool is_new = false;           // so that a row which lacked the place has gained a column
+  bool is_only_trimmed = false;  // so any other difference is no change
 };
 
 // Follows the step that made the replacements, and compares them.

@@ -74,6 +74,11 @@ TEST_CASE("changes within JSON are listed under their nested names") {
     ann
     BO
     id u.name u.age u.age
+    $ mrclean run in.jsonl -q --trim --flatten --set 'u.name,id=lower(_)' --changes c -o out
+    $ jq -c '[.line, .column, .before, .after]' c
+    [1,"id"," 1","1"]
+    [1,"u.name"," ann","ann"]
+    [2,"u.name","BO","bo"]
     $ { repeat 200 '{"a":1}'; rows '{"a":1,"la\"te":" x\t","o":{"p":" q"}}'; } > late.jsonl
     $ mrclean run late.jsonl -q --trim --changes c | tail -1; jq -c '[.line, .column, .before, .after]' c
     {"a":1,"la\"te":"x","o":{"p":" q"}}
