@@ -299,6 +299,14 @@ void Schema::fail_unknown(std::string_view name) const {
   std::vector<std::string> names;
   names.reserve(columns_.size());
   for (const Column& column : columns_) names.push_back(column.name);
+  const bool is_positional =
+      name.starts_with('c') && name.size() > 1 && std::ranges::all_of(name.substr(1), is_digit);
+  if (is_positional && !is_json_ && !has("c1")) {
+    throw usage_error(
+        "unknown column {}. The table has names; if its first row is data, give --no-header. "
+        "The columns are {}",
+        in_quotes(name), shown_columns());
+  }
   const std::string nearest = nearest_name(name, names);
   throw usage_error(
       "unknown column {}{} The columns are {}{}", in_quotes(name),

@@ -179,7 +179,7 @@ TEST_CASE("the first of two columns keeps the name, and positions need --no-head
     $ rows x,x 1,2 | mrclean run --header --set 'x=x+10' --select 'b=x_2,a=x' | xargs
     b,a 2,11
     $ rows 1,a >one.csv; mrclean run one.csv --select c1
-    ! if it is data, give --no-header
+    ! if its first row is data, give --no-header
     ? 2
     $ mrclean run one.csv --select c1 --no-header
     1

@@ -73,7 +73,8 @@ std::string Trial::odd_text() {
                     "a,b",        "a\tb",         "5\" disk",    "\"",      "\"\"", "\"so\" it is",
                     "two\nlines", "two\r\nlines", "end\r",       "\n",      "\0"sv, "\1",
                     "k\0"sv,      "k\1",          "back\\slash", "é😀",      "\x7F", "7",
-                    "007",        "-1.50",        "\\N",         "a\\,b\\", "it's", "#7"});
+                    "007",        "-1.50",        "\\N",         "a\\,b\\", "it's", "#7",
+                    "=\"07\"",    "\\f\\101\\x42"});
 }
 
 std::string Trial::damaged(std::string line, char separator) {
