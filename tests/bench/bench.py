@@ -46,7 +46,12 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("./dev bench", description=__doc__, allow_abbrev=False)
     add = parser.add_argument
     add("jobs", nargs="*", metavar="JOB", help=f"default: all of {', '.join(JOBS)}")
-    add("--table", action="append", choices=TABLES, help=f"repeatable; default: {', '.join(USUAL_TABLES)}")
+    add(
+        "--table",
+        action="append",
+        choices=TABLES,
+        help=f"repeatable; default: {', '.join(USUAL_TABLES)}",
+    )
     add(
         "--size",
         type=size,

@@ -151,7 +151,8 @@ class Track:
         with ExitStack() as owner:
             folder = self._folder(owner, self.store.path(wanted), command)
             self._time(title, Command(f"{{ {command.text}; }} 2>said"), folder)
-            return (folder / "said").read_text()
+            said = (folder / "said").read_text()
+        return said
 
     def _folder(self, owner: ExitStack, source: Path, command: Command) -> Path:
         folder = Path(owner.enter_context(tempfile.TemporaryDirectory(dir=self.scratch)))
