@@ -10,6 +10,7 @@
 
 #include "cmd/session/side_table.h"
 #include "core/input/stream.h"
+#include "core/input/zip/library.h"
 #include "core/value/time_zone.h"
 
 namespace mrclean::spark {
@@ -35,6 +36,8 @@ void add_library(const dl_phdr_info& library, std::vector<SideCopy>& files) {
 std::vector<SideCopy> program_files(std::span<const std::string> encodings) {
   // This path holds even if the program has since been replaced.
   std::vector<SideCopy> files{{fmt::format("/proc/{}/exe", getpid()), "mrclean"}};
+  // A task may come upon an archive or a workbook that the launcher has not opened.
+  ZipLibrary::get();
   // While a converter is open, its modules are among the libraries.
   std::vector<iconv_t> converters;
   for (const std::string& encoding : encodings) {

@@ -59,12 +59,22 @@ T decode(std::string_view text) {
   return value;
 }
 
+// Where an input lies within a zip archive.
+struct StoredMember {
+  std::string archive_name;
+  uint64_t archive_size = 0;
+  size_t place = 0;  // among the archive's members
+  void serialize(auto& archive) { archive(archive_name, archive_size, place); }
+};
+
 // A location is an absolute path that all machines share, or a URI of Hadoop's.
 struct StoredFile {
   std::string name;  // of an input as messages show it; of output, the file that it is for
   std::string location;
   uint64_t size = 0;
-  void serialize(auto& archive) { archive(name, location, size); }
+  std::string inner_path{};              // see Input
+  std::optional<StoredMember> member{};  // then the location is that of the archive
+  void serialize(auto& archive) { archive(name, location, size, inner_path, member); }
 };
 
 // All that a worker needs to plan the job as the launcher did. It is shipped with the program.

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "cmd/session/session.h"
+#include "cmd/spark/archives.h"
 #include "cmd/spark/tables.h"
 #include "core/system/location.h"
 
@@ -66,7 +67,9 @@ void find_remote_inputs(Cluster& cluster, const Target& argument, Paths& paths) 
     for (const List list : all_lists) check_apart(paths.lists[list], match.location);
     const auto earlier = std::ssize(paths.inputs);
     add_remote(cluster, match, paths.inputs);
-    std::ranges::sort(paths.inputs.begin() + earlier, paths.inputs.end(), {}, &StoredFile::name);
+    const std::span added(paths.inputs.begin() + earlier, paths.inputs.end());
+    std::ranges::sort(added, {}, &StoredFile::name);
+    for (StoredFile& file : added) file.inner_path = file.location.substr(match.location.size());
   }
 }
 
@@ -78,7 +81,7 @@ std::vector<Input> find_local_inputs(const std::string& path, Paths& paths) {
           "Spark's executors cannot read the pipe or device {}; save it as a file first",
           input.name);
     }
-    paths.inputs.push_back({input.name, real_path(input.name), input.size});
+    paths.inputs.push_back({input.name, real_path(input.name), input.size, input.inner_path});
   }
   return found;
 }
@@ -93,7 +96,7 @@ std::vector<StoredFile> find_table(Cluster& cluster, const std::string& path, co
   } else {
     find_remote_inputs(cluster, table, found);
   }
-  return found.inputs;
+  return with_members(cluster.storage(), std::move(found.inputs));
 }
 
 Paths find_paths(Cluster& cluster, const Command& command, const Settings& settings) {
@@ -124,6 +127,7 @@ Paths find_paths(Cluster& cluster, const Command& command, const Settings& setti
     std::ranges::move(find_local_inputs(argument.path, paths), std::back_inserter(local_inputs));
   }
   check_targets(local_side_inputs(command), local, std::move(local_inputs));
+  paths.inputs = with_members(cluster.storage(), std::move(paths.inputs));
   return paths;
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/input/zip/archive.h"
+
 namespace mrclean::spark {
 namespace {
 
@@ -105,8 +107,21 @@ Fetch Storage::open(const StoredFile& file) const {
 
 std::vector<Input> Storage::as_inputs(std::span<const StoredFile> files) const {
   std::vector<Input> inputs;
+  std::shared_ptr<ZipArchive> archive;  // its members stand together
   for (const StoredFile& file : files) {
-    inputs.push_back({file.name, true, file.size, [this, &file] { return open(file); }});
+    Input& input = inputs.emplace_back(Input{file.name, true, file.size});
+    input.inner_path = file.inner_path;
+    if (!file.member) {
+      input.open = [this, &file] { return open(file); };
+      continue;
+    }
+    const StoredFile whole{file.member->archive_name, file.location, file.member->archive_size};
+    input.open = [this, whole] { return open(whole); };
+    if (!archive || archive->name() != whole.name) {
+      archive = std::make_shared<ZipArchive>(whole.name, whole.size, input.open);
+    }
+    input.archive = archive;
+    input.member = file.member->place;
   }
   return inputs;
 }

@@ -1,7 +1,9 @@
 """Runs jobs on real Spark, and compares them with one machine: spark_test.py BINARY [TEST...]"""
 
+import bz2
 import gzip
 import json
+import lzma
 import os
 import shutil
 import signal
@@ -10,11 +12,15 @@ import sys
 import tempfile
 import time
 import unittest
+import zipfile
 from pathlib import Path
 
 import samples
 
 HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parent / "inputs"))
+from books import sheet, write_book, write_zip  # noqa: E402
+
 TESTDATA = HERE.parents[1] / "testdata"
 CLUSTER = "local-cluster[2,1,1024]"
 
@@ -261,6 +267,27 @@ class Storage(SparkCase):
         self.assertIn("\nspark.executor.pyspark.memory leaves", said)
         self.mrclean(*job("1g"))
         self.assertEqual(files_in(self.folder / "out"), {"part-00000": b"a\n"})
+
+    def test_archives_workbooks_and_hives_folders(self):
+        rows = b"item,n\n" + b"".join(b"tea,%d\n" % i for i in range(60_000))
+        self.write("in/_day=1/a.csv", rows)
+        self.write("in/_day=a%2Fb/b.csv.bz2", bz2.compress(rows))
+        self.write(
+            "in/_day=__HIVE_DEFAULT_PARTITION__/c.csv.xz", lzma.compress(rows[:7] + b"ink,1\n")
+        )
+        write_book(self.folder / "in/_day=1/d.xlsx", sheet([["item", "n"], ["oil", 2.5]]))
+        members = {"_day=2/e.csv": rows + b"short\n", "_day=3/f.csv": rows, "__MACOSX/g": b"\0"}
+        write_zip(self.folder / "in/h.zip", members, zipfile.ZIP_STORED)
+        self.compare(["run", "in", "--to", "csv"], spark(settings=[self.mount()]))
+
+        shutil.rmtree(self.folder / "spark")
+        job = ["run", "viewfs://test/data/in", "-o", "spark", *spark(settings=[self.mount()])]
+        self.mrclean(*job)
+        self.assert_same(b"".join(files_in(self.folder / "spark").values()), self.read("one"))
+
+        write_zip(self.folder / "year.zip", {"h.zip": self.read("in/h.zip")})
+        said = self.mrclean("run", "year.zip", "-o", "spark", *spark(), status=2)
+        self.assertIn("an archive within an archive", said)
 
     def test_file_uris(self):
         self.write("in", b"a\n b\n")
