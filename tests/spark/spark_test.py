@@ -51,7 +51,8 @@ def spark(master="local[2]", split="256k", settings=()):
 
 
 def files_in(folder):
-    return {path.name: path.read_bytes() for path in sorted(folder.glob("[!.]*"))}
+    files = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 
 class SparkCase(unittest.TestCase):
@@ -214,6 +215,32 @@ class Jobs(SparkCase):
         for part in (b'"file":"a.csv"', b'"after":"b.csv', b'"row":{'):
             self.assertIn(part, self.read("spark.changes"))
 
+    def test_compressed_partitions_are_written_and_updated(self):
+        rows = (f"{n % 2 if n % 1000 else ''},{n},a/{n % 3}\n" for n in range(60_000))
+        self.write("in.csv", ("day,n,shop\n" + "".join(rows)).encode())
+        job = ["run", "in.csv", "--partition-by", "day,shop", "--to", "csv.gz", "--update"]
+        for target in ("one", "spark"):
+            self.mrclean(*job, "--top", "4", "--set", "day=day + 1", "-o", target)
+        self.mrclean(*job, "-o", "one")
+        self.assertIn("kept 2 of the 4 files", self.mrclean(*job, "-o", "spark", *spark()))
+        files = files_in(self.folder / "spark")
+        self.assertEqual(len(files), 11)
+        self.assert_same(files, files_in(self.folder / "one"))
+
+    def test_a_package_with_several_keys_is_shipped(self):
+        self.write(
+            "in.csv", b"a,b\n" + b"".join(b"%d,%d\n" % (n // 2, n % 9973) for n in range(60_000))
+        )
+        fields = [{"name": "a", "type": "integer"}, {"name": "b"}]
+        known = {"fields": "a", "reference": {"resource": "known", "fields": "k"}}
+        schema = {"fields": fields, "uniqueKeys": [["a"], ["b"]], "foreignKeys": [known]}
+        resources = [{"name": "in", "schema": "in.json"}, {"name": "known", "path": "known.csv"}]
+        self.write("pack/datapackage.json", json.dumps({"resources": resources}).encode())
+        self.write("pack/in.json", json.dumps(schema).encode())
+        self.write("pack/known.csv", b"k\n" + b"".join(b"%d\n" % n for n in range(0, 30_000, 3)))
+        job = ["run", "in.csv", "--schema", "pack/datapackage.json", "--max-rejects", "100%"]
+        self.compare(job, spark(), ending=".csv")
+
     def test_a_total_of_no_rows_is_one_row(self):
         self.write("a.csv", b"n\n" + b"1\n" * 400_000)
         job = ["run", "a.csv", "--no-quotes", "--where", "n > 1", "--agg", "rows=count()"]
@@ -288,6 +315,17 @@ class Storage(SparkCase):
         write_zip(self.folder / "year.zip", {"h.zip": self.read("in/h.zip")})
         said = self.mrclean("run", "year.zip", "-o", "spark", *spark(), status=2)
         self.assertIn("an archive within an archive", said)
+
+    def test_partitions_that_only_hadoop_reaches(self):
+        mount = f"spark.hadoop.fs.viewfs.mounttable.test.link./data={self.folder.as_uri()}"
+        self.write("in.csv", b"day,shop,n\n1,a:b,5\n2,50%,6\n")
+        job = ["run", "in.csv", "--partition-by", "day,shop"]
+        self.mrclean(*job, "-o", "one")
+        self.mrclean(*job, "--set", "day=day + 1", "-o", "out")
+        job += ["-o", "viewfs://test/data/out", *spark(settings=[mount])]
+        self.assertIn("not on a local or mounted", self.mrclean(*job, "--update", status=2))
+        self.assertIn("removed 2 of the 2 files", self.mrclean(*job))
+        self.assertEqual(files_in(self.folder / "out"), files_in(self.folder / "one"))
 
     def test_file_uris(self):
         self.write("in", b"a\n b\n")
