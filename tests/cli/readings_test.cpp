@@ -36,7 +36,7 @@ TEST_CASE("each input has its own order of dates") {
     $ rows d,n 30/6/2021,1 2/7/2021,2 >day.csv; rows d,n 6/29/2021,3 7/1/2021,4 >month.csv; rows d,n 3/7/2021,5 >open.csv
     $ mrclean run month.csv day.csv --sort d --select n --to lines | xargs
     3 1 4 2
-    $ mrclean run day.csv month.csv --group d --to lines | xargs
+    $ mrclean run month.csv day.csv --group d --to lines | xargs
     6/29/2021 30/6/2021 7/1/2021 2/7/2021
     $ mrclean run day.csv open.csv --sort d --select n --to lines | xargs
     1 2 5
@@ -160,7 +160,7 @@ TEST_CASE("the first rows settle each column's decimal mark") {
     $ rows 'a|b' '0,5|2,288' | mrclean run --agg 'sum(b)'
     ! the comma in 1 numbers
     ? 3
-    $ rows 'n;p' 'a;0,5' >comma.csv; rows 'n;p' 'b;0.25' >point.csv; mrclean run comma.csv point.csv --group p --to lines
+    $ rows 'n;p' 'a;0,5' >comma.csv; rows 'n;p' 'b;0.25' >point.csv; mrclean run point.csv comma.csv --group p --to lines
     0.25
     0,5
   )x");
