@@ -63,6 +63,9 @@ void join_random_table(Trial& trial, Table& table, const Texts& keys) {
   trial.add_words(side.options);
   if (how != "lookup") trial.add_words({"--how", how});
 
+  if (how == "full") {
+    for (const std::string& key : keys) table.blamed_as.erase(key);
+  }
   std::multimap<Texts, size_t> places;
   for (size_t i = 0; i < side.rows.size(); ++i) {
     const Texts& key = side.rows[i].first;

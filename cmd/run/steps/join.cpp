@@ -56,6 +56,26 @@ std::string free_name(const std::string& name, const Schema& schema,
   }
 }
 
+// A full join puts the table's keys in the key columns, whatever those held before. So each becomes
+// a plain field, in a slot that no other column shares.
+Slot copy_key(const std::string& key, Binder& binder) {
+  Schema& schema = binder.schema();
+  const Column column = schema.find_column(key);
+  if (std::ranges::count(schema.columns(), column.slot, &Column::slot) == 0) {
+    throw usage_error(
+        "a full join puts the table's keys in the key columns, and {} is a place within one. Make "
+        "it a column first: --set key={}",
+        in_quotes(key), expr::quoted_name(key));
+  }
+  const Slot copy = schema.replace(column, ValueType::field);
+  schema.inherit(copy, schema.type_of(column.slot));
+  const auto copy_fields = [from = column.slot, copy](Batch& batch) {
+    std::copy_n(batch.text(from), batch.size(), batch.column(copy));
+  };
+  binder.add_step(make_step(copy_fields), /*needs_origins=*/false);
+  return copy;
+}
+
 void note_unmatched_rows(Join& join, JoinedTable& table, Watch& watch) {
   join.unmatched = watch.add_events(1);
   // The search is made once, though the note may be wanted several times.
@@ -153,16 +173,11 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
   Schema& schema = binder.schema();
   join.table_name = table.name;
   for (const std::string& key : keys) {
-    const Column column = schema.find_column(key);
-    if (join.kind == JoinKind::full &&
-        std::ranges::count(schema.columns(), column.slot, &Column::slot) == 0) {
-      throw usage_error(
-          "a full join puts the table's keys in the key columns, and {} is a place within one. "
-          "Make it a column first: --set key={}",
-          in_quotes(key), expr::quoted_name(key));
-    }
-    join.keys.push_back(column.slot);
-    schema.match_by(column.slot);
+    join.keys.push_back(join.kind == JoinKind::full ? copy_key(key, binder) : schema.find(key));
+  }
+  for (const Slot key : join.keys) {
+    schema.use(key);
+    schema.match_by(key);
   }
   if (join.kind != JoinKind::mark) note_unmatched_rows(join, table, schema.watch());
 
