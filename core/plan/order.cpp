@@ -1,3 +1,4 @@
+#include <span>
 #include <utility>
 
 #include "core/collect/collectors.h"
@@ -11,14 +12,29 @@
 namespace mrclean::plan {
 namespace {
 
+bool needs_row_numbers(std::span<const Node> nodes) {
+  for (const Node& node : nodes) {
+    if (node.needs_origins) return true;
+    if (node.new_rows) break;
+  }
+  return false;
+}
+
 class OrderPass {
  public:
   explicit OrderPass(Schema& schema) : schema_(schema) {}
 
-  void take(Node node) {
+  // `later` is the nodes that follow it.
+  void take(Node node, std::span<const Node> later) {
     if (const auto* ordering = std::get_if<Ordering>(&node.action)) {
       // Sorts are stable, so the earlier keys break the ties of the later ones.
       pending_.insert(pending_.begin(), ordering->keys.begin(), ordering->keys.end());
+      // A group's rows are numbered as they come, and lists show them in the order of those
+      // numbers.
+      if (node.new_rows && needs_row_numbers(later)) {
+        sort_now(node.section);
+        done_.back().new_rows = std::move(node.new_rows);
+      }
       return;
     }
     if (node.is<Expansion>() || (node.is<RowStep>() && widens_rows(node))) sort_now(node.section);
@@ -92,7 +108,8 @@ class OrderPass {
 
 void settle_order(Nodes& nodes, Schema& schema) {
   OrderPass pass(schema);
-  for (Node& node : nodes) pass.take(std::move(node));
+  for (size_t i = 0; i < nodes.size(); ++i)
+    pass.take(std::move(nodes[i]), std::span(nodes).subspan(i + 1));
   nodes = std::move(pass).finish();
 }
 

@@ -44,6 +44,7 @@ SideTable make_side_table(Trial& trial, Table& table, const Texts& keys, bool re
   }
   const std::string names = (keys.size() == 1 ? "x," : "x,y,") + column;
   side.options = {"--with", "delimiter ,", "--with", "skip 0", "--with", "skip-last 0"};
+  if (!is_mended) side.options.insert(side.options.end(), {"--with", "header-rows 1"});
   if (is_mended) {
     side.options.insert(side.options.end(), {"--with", "columns " + names, "--with",
                                              fmt::format("set {0}=upper({0})", column)});

@@ -124,8 +124,10 @@ GroupRows add_group(const std::vector<Column>& keys, std::vector<BoundAggregate>
 
 void go_on_with(GroupRows rows, size_t key_count, Binder& binder) {
   for (size_t i = 0; i < key_count; ++i) binder.schema().match_by(rows.columns[i].slot);
-  binder.schema().choose(std::move(rows.columns));
-  if (!rows.order.empty()) binder.order_by(std::move(rows.order));
+  binder.schema().choose(rows.columns);
+  if (rows.order.empty()) return;
+  binder.order_by(std::move(rows.order));
+  binder.begin_new_rows(rows.columns);
 }
 
 const OperationKind group_operation{
