@@ -53,6 +53,12 @@ class Partitions(InFolder):
         self.assertEqual(done.stdout.decode().splitlines(), ["Day,n", "mine,5", ",6", "2,7"])
         self.assertNotIn(b"left empty", done.stderr)
 
+    def test_a_later_file_may_be_the_one_that_has_it(self):
+        write("in/day=1/part.csv", "n\n5\n")
+        write("in/day=2/part.csv", "day,n\nmine,6\n")
+        records = self.records("in", "--select", "n,day")
+        self.assertEqual(records, [{"n": "5", "day": "1"}, {"n": "6", "day": "mine"}])
+
     def test_a_file_outside_the_folders_has_the_column_empty(self):
         write("in/day=1/part.csv", "n\n" + "5\n" * 1000)
         write("in/rest.csv", "n\n6\n")
