@@ -110,8 +110,8 @@ TEST_CASE("phone counts the rows that do not fit") {
 }
 
 TEST_CASE("ncdc's mean has twelve places however small it is") {
-  check_transcript(R"(
+  check_transcript(R"x(
     $ { repeat 29999 "$(short 19840229 +00001)"; short 19840229 +00011; } | mrclean ncdc --stat mean
     1984→0.000033333333
-  )");
+  )x");
 }
