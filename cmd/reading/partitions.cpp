@@ -136,7 +136,7 @@ bool has_partition(const Head& head, std::string_view column) {
 
 std::unique_ptr<Decoder> with_partitions(std::unique_ptr<Decoder> decoder, const Head& head,
                                          const WantedColumns& wanted, size_t first_unread,
-                                         FieldKind kind) {
+                                         FieldStyle style) {
   const std::map<std::string, std::string> values = values_of(head);
   const size_t count = wanted.first.columns.names.size();
   if (values.empty() && first_unread >= count) return decoder;
@@ -145,9 +145,9 @@ std::unique_ptr<Decoder> with_partitions(std::unique_ptr<Decoder> decoder, const
   for (const Column& column : wanted.used) {
     const bool is_unread = column.slot >= first_unread && column.slot < count;
     if (const auto found = values.find(loose_name(column.name)); found != values.end()) {
-      const std::string& value = found->second;
+      const std::string_view value = style.trimmed(found->second);
       fillings.push_back(
-          {column.slot, Bytes(value), value.empty() ? FieldKind::null : kind, is_unread});
+          {column.slot, Bytes(value), value.empty() ? FieldKind::null : style.kind, is_unread});
     } else if (is_unread) {
       fillings.push_back({column.slot, {}, FieldKind::absent, true});
       decoder->notes.push_back(fmt::format("no folder gives it the column {}, which was left empty",

@@ -28,6 +28,6 @@ bool has_partition(const Head& head, std::string_view column);
 // those from `first_unread` on unwritten. Returns it as it is if there is nothing to fill.
 std::unique_ptr<Decoder> with_partitions(std::unique_ptr<Decoder> decoder, const Head& head,
                                          const WantedColumns& wanted, size_t first_unread,
-                                         FieldKind kind);
+                                         FieldStyle style);
 
 }  // namespace mrclean

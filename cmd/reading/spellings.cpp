@@ -23,8 +23,11 @@ bool are_all_day_first(const InputColumns& first) {
 
 bool may_spell_otherwise(const InputShape& first, const Dialect& dialect) {
   const auto has_slashed_dates = [](const auto& column) { return column.second.has_slashed_dates; };
+  // A decimal comma is never guessed between commas, nor in lines.
+  const bool may_guess_comma =
+      first.columns.is_json || (!first.separator.empty() && first.separator != ",");
   return (!dialect.is_day_first && std::ranges::any_of(first.columns.traits, has_slashed_dates)) ||
-         (!dialect.is_mark_given && first.separator == ";");
+         (!dialect.is_mark_given && may_guess_comma);
 }
 
 }  // namespace mrclean

@@ -35,8 +35,10 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
   shape_.first_width = shape_.columns.names.size();
   if (first && options_.columns.empty() && shape_.first_width > 0)
     add_later_columns(inputs, *first);
+  // An input with another header may be of another kind altogether.
   shape_.columns.may_vary =
-      inputs.list().size() > 1 && may_spell_otherwise(shape_, options_.dialect);
+      !inputs.telling_inputs.empty() ||
+      (inputs.list().size() > 1 && may_spell_otherwise(shape_, options_.dialect));
   own_column_count_ = shape_.columns.names.size();
   add_partition_columns(inputs.list(), shape_.columns);
 }
@@ -110,7 +112,7 @@ std::unique_ptr<Decoder> UserInput::open(const Head& head) const {
   if (head.name == shape_.input) note_partial_columns(decoder->notes);
   decoder->preamble.marks = head.text.size() - bare.text.size();
   return with_partitions(std::move(decoder), head, wanted_, read.first.columns.names.size(),
-                         options_.field_style().kind);
+                         options_.field_style());
 }
 
 void UserInput::want(Schema& schema, OtherColumns others) {

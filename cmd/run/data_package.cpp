@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/output/extensions.h"
+#include "core/base/extension.h"
 #include "core/system/location.h"
 
 namespace mrclean {
@@ -22,7 +22,7 @@ std::vector<SchemaNode> paths_of(const SchemaNode& resource) {
 std::string table_name_of(const std::string& path) {
   fs::path name = fs::path(path).filename();
   const std::string last = extension_of(path);
-  if (last == ".gz" || last == ".zst" || last == ".bz2" || last == ".xz") name = name.stem();
+  if (is_compression(last)) name = name.stem();
   std::string stem = name.stem();
   std::ranges::transform(stem, stem.begin(), to_lower);
   return stem;

@@ -28,7 +28,8 @@ std::string explain_input(const UserInput& input, InputSet& inputs) {
   const Head head = inputs.reader(0).head([&](auto text) { return input.has_first_rows(text); });
   const std::unique_ptr<Decoder> decoder = input.open(head);
 
-  std::string text = message("read {} as {}", head.name, format_in_words(shape));
+  std::string text = message("read {} as {}", head.name,
+                             head.is_sheet ? "a workbook's sheet" : format_in_words(shape));
   if (!shape.columns.is_json) text += shape.has_names ? ", with a header" : ", with no header";
   text += '\n' + column_line(shape.columns.names);
   std::vector<std::string> times;

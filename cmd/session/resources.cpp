@@ -32,11 +32,6 @@ size_t threads_with_descriptors() {
          descriptors_per_thread;
 }
 
-bool is_packed(const Input& input) {
-  const std::string extension = extension_of(input.name);
-  return input.archive || is_compression(extension) || is_workbook(extension);
-}
-
 uint64_t zstd_window_of_file(const std::string& path) {
   std::array<char, zstd_header_size> header{};
   return zstd_window({header.data(), File::open(path).read_at(header.data(), header.size(), 0)});
@@ -90,6 +85,11 @@ std::string usual_spill_folder() {
 }
 
 }  // namespace
+
+bool is_packed(const Input& input) {
+  const std::string extension = extension_of(input.name);
+  return input.archive || is_compression(extension) || is_workbook(extension);
+}
 
 Resources::Resources(const Settings& settings, std::span<const Input> inputs)
     : spill_folder(settings.spill_folder.empty() ? usual_spill_folder() : settings.spill_folder) {

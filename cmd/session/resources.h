@@ -9,6 +9,9 @@
 
 namespace mrclean {
 
+// Whether an input's size says little of that of its text.
+bool is_packed(const Input& input);
+
 // What a job gets of the machine.
 struct Resources {
   Resources(const Settings& settings, std::span<const Input> inputs);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cmd/session/session.h"
-#include "core/output/extensions.h"
 
 namespace mrclean::spark {
 namespace {
@@ -13,8 +12,7 @@ bool is_small(std::span<const Input> inputs, const Settings& settings) {
   constexpr uint64_t share_of_memory = 8;
   constexpr uint64_t usual_compression = 6;
   uint64_t size = 0;
-  for (const Input& input : inputs)
-    size += input.size * (compression_of(input.name).empty() ? 1 : usual_compression);
+  for (const Input& input : inputs) size += input.size * (is_packed(input) ? usual_compression : 1);
   return size <= task_memory(settings) / share_of_memory;
 }
 

@@ -267,3 +267,13 @@ TEST_CASE("a zone's file that could be misread is refused") {
     ? 2
   )x");
 }
+
+TEST_CASE("a group orders its keys by each input's own decimal mark") {
+  check_transcript(R"(
+    $ rows 'k|t' '2|a' '10.5|b' >1.txt; rows 'k|t' '1,5|c' '3,25|d' >2.txt; rows k,t 2,a 10.5,b >3.csv
+    $ mrclean run 1.txt 2.txt --group k --to tsv | xargs
+    k 1,5 2 3,25 10.5
+    $ mrclean run 3.csv 2.txt --group k --to tsv | xargs
+    k 1,5 2 3,25 10.5
+  )");
+}

@@ -179,12 +179,14 @@ std::string written(Row& row, const Texts& columns, const std::string& format) {
 void write_output(Trial& trial, Table& table, std::string format) {
   mrclean::Dice& dice = trial.dice;
   if (dice.percent(50)) trial.add_words({"--to", format = dice.pick({"csv", "tsv", "jsonl"})});
-  const std::string header =
-      format == "jsonl" ? "" : delimited(table.columns, separator_of(format)) + '\n';
   const bool splits = dice.percent(25);
   const std::string key = table.columns[dice.below(table.columns.size())];
+  const bool partitions = splits && table.columns.size() > 1 && dice.percent(40);
+  if (partitions) std::erase(table.columns, key);
+  const std::string header =
+      format == "jsonl" ? "" : delimited(table.columns, separator_of(format)) + '\n';
   if (splits) {
-    trial.add_words({"--split-by", key, "-o", "unused"});
+    trial.add_words({partitions ? "--partition-by" : "--split-by", key, "-o", "unused"});
   } else {
     trial.parts[""] = header;
   }

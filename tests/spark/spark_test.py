@@ -247,6 +247,30 @@ class Jobs(SparkCase):
         self.assertEqual(self.compare(job, spark()), {"part-00000": b"rows\n0\n"})
 
 
+class Joins(SparkCase):
+    def test_a_small_table_is_shipped_and_large_ones_are_shuffled(self):
+        def lines(header, count, line):
+            return (header + "\n" + "".join(line(i) + "\n" for i in range(count))).encode()
+
+        self.write("a.csv", lines("k,v", 40_000, lambda i: f"{i * 7 % 50_021},{i % 89}"))
+        self.write("small.csv", b"v;name\n7;caf\xe9\n7;tea\n8\n9;rice\n10;oil\n")
+        self.write(
+            "large.csv",
+            lines("k,w,pad", 60_000, lambda i: f"{i * 3 % 45_007 if i % 9 else 14},{i},some text"),
+        )
+        job = ["run", "a.csv", "--memory", "8M", "--max-rejects", "5"]
+        job += ["--join", "small.csv:v", "--how", "left", "--with", "encoding latin1"]
+        job += ["--join", "large.csv:k", "--how", "full", "--with", "drop pad"]
+        job += ["--join", f"{self.folder}/large.csv:w", "--where", 'not w ~ "7$"']
+        job += ["--group", "v", "--pivot", "name=tea,null", "--agg", "median(w),count_distinct(k)"]
+        self.compare(job, spark(split="600k"), ending=".csv")
+
+    def test_a_pivot_needs_its_values(self):
+        self.write("a.csv", b"k,v\na,1\n")
+        job = ["run", "a.csv", "--pivot", "k", "--agg", "sum(v)", "-o", "out"]
+        self.assertIn("--pivot k=a,b", self.mrclean(*job, *spark(), status=2))
+
+
 class Storage(SparkCase):
     def mount(self):
         """A setting by which Hadoop's client sees the test's folder as viewfs://test/data."""
