@@ -58,6 +58,7 @@ std::span<const ForeignFunction> foreign_functions() {
       {"urldecode unquote", "url_decode(s)"},
       {"hash md5 sha sha1 sha2 sha512", "sha256(s)"},
       {"jsonextract jsonvalue getjsonobject", R"(json(s, "a.b"))"},
+      {"filename inputfilename", "file()"},
       {"ifnull nvl fillna", "coalesce(x, 0)"},
       {"nullif", "if(x == 0, null, x)"},
       {"iif iff ifelse", "if(x > 0, 1, 0)"},

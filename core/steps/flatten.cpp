@@ -182,7 +182,10 @@ class LayoutBuilder {
     if (type != ValueType::field) return columns_.push_back(column);
     schema_.use(column.slot);
     Place root{{}, escaped_for_json(column.name)};
-    add_places(root, column.name, type.keys() != nullptr ? *type.keys() : KeyTree(), type);
+    // A column that stays is still blamed under the name that it was read or made with.
+    const std::string blamed = schema_.name_of(column.slot);
+    add_places(root, {column.name, blamed}, type.keys() != nullptr ? *type.keys() : KeyTree(),
+               type);
     if (root.slot == no_slot) objects_.insert(column.name);
     layout_.roots.emplace_back(column.slot, std::move(root));
   }
@@ -201,10 +204,16 @@ class LayoutBuilder {
   const Names& objects() const { return objects_; }
 
  private:
-  void add_places(Place& place, const std::string& name, const KeyTree& keys, const Type& type) {
+  struct Naming {
+    std::string column;
+    std::string blamed;
+  };
+
+  void add_places(Place& place, const Naming& naming, const KeyTree& keys, const Type& type) {
+    const std::string& name = naming.column;
     const auto is_member = [](const KeyTree& child) { return !child.key.empty(); };
     if (keys.has_plain_values || std::ranges::none_of(keys.children, is_member)) {
-      place.slot = schema_.add_slot(name);
+      place.slot = schema_.add_slot(naming.blamed);
       schema_.use(place.slot);
       schema_.inherit(place.slot, type);
       layout_.leaves.push_back(place.slot);
@@ -216,7 +225,7 @@ class LayoutBuilder {
       if (!is_member(child) || layout_.chosen.contains(inner.name)) continue;
       Type inner_type = schema_.type(ValueType::field);
       inner_type.inherit_place(type, child.key);
-      add_places(inner, whole, child, inner_type);
+      add_places(inner, {whole, whole}, child, inner_type);
       place.child_by_key.emplace(inner.key, place.children.size());
       place.children.push_back(std::move(inner));
     }

@@ -36,6 +36,8 @@ void add_random_steps(mrclean::Trial& trial, Table& table);
 void join_random_table(mrclean::Trial& trial, Table& table, const Texts& keys);
 
 RowStep set_by_function(mrclean::Trial& trial, Table& table);
+// What a step does that gives a column another name. The caller adds its words.
+RowStep renaming(Table& table, const std::string& old, const std::string& name);
 // One that takes a list of columns or changes the table's shape. Null if the table does not suit
 // it.
 RowStep choose_shaping_step(mrclean::Trial& trial, Table& table);

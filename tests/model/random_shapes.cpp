@@ -162,13 +162,7 @@ RowStep clean_names(Trial& trial, Table& table) {
   const std::string tag = std::to_string(trial.words.size());
   const std::string name = "unit_price_" + tag;
   trial.add_words({"--rename", fmt::format("unitPrice (#{})={}", tag, old), "--clean-names"});
-  table.blamed_as[name] = table.blame(old);
-  std::ranges::replace(table.columns, old, name);
-  std::ranges::replace(table.numeric, old, name);
-  return [old, name](Row& row) {
-    row[name] = row[old];
-    return Fate{};
-  };
+  return renaming(table, old, name);
 }
 
 }  // namespace

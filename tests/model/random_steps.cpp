@@ -87,6 +87,15 @@ RowStep concat(Trial& trial, Table& table) {
   };
 }
 
+RowStep name_file(Trial& trial, Table& table) {
+  trial.add_words({"--set", "source=file()"});
+  table.set("source", false);
+  return [](Row& row) {
+    row["source"] = {row.source.file, row.source.file.empty() ? Value::null : Value::string};
+    return Fate{};
+  };
+}
+
 RowStep lookup(Trial& trial, Table& table) {
   if (!table.has("g") || table.has("name")) return require(trial, table);
   trial.add_words({"--lookup", trial.folder.write("names.csv", "g,name\na,Ash\n9,Nine\n") + ":g"});
@@ -146,13 +155,7 @@ RowStep rename(Trial& trial, Table& table) {
   const std::string old = any_of(trial, table.columns);
   const std::string name = "new" + std::to_string(trial.words.size());
   trial.add_words({"--rename", name + '=' + old});
-  table.blamed_as[name] = table.blame(old);
-  std::ranges::replace(table.columns, old, name);
-  std::ranges::replace(table.numeric, old, name);
-  return [old, name](Row& row) {
-    row[name] = row[old];
-    return Fate{};
-  };
+  return renaming(table, old, name);
 }
 
 RowStep explode(Trial& trial, Table& table) {
@@ -199,11 +202,22 @@ RowStep listing_changes(Trial& trial, const Texts& old_columns, RowStep step) {
 
 }  // namespace
 
+RowStep renaming(Table& table, const std::string& old, const std::string& name) {
+  table.blamed_as[name] = table.blame(old);
+  std::ranges::replace(table.columns, old, name);
+  std::ranges::replace(table.numeric, old, name);
+  return [old, name](Row& row) {
+    row[name] = row[old];
+    return Fate{};
+  };
+}
+
 RowStep choose_row_step(Trial& trial, Table& table) {
   if (RowStep step = trial.dice.percent(25) ? choose_shaping_step(trial, table) : RowStep())
     return step;
-  std::vector makers{require, fill, check_text, concat,  lookup,          lookup_by_two,
-                     select,  drop, rename,     explode, set_by_function, set_by_function};
+  std::vector makers{require,  fill, check_text, concat,  lookup,          lookup_by_two,
+                     select,   drop, rename,     explode, set_by_function, set_by_function,
+                     name_file};
   if (!table.numeric.empty()) makers.insert(makers.end(), {where, check_number, compute, compute});
   const Texts old_columns = table.columns;
   return listing_changes(trial, old_columns, makers[trial.dice.below(makers.size())](trial, table));
