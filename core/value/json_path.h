@@ -49,18 +49,20 @@ class MemberChoice {
   bool takes(std::string_view key) {
     const std::optional<std::string_view> below = path_below(key, path_);
     if (!below || (is_whole() && !below->empty())) return false;
-    below_ = below;
+    below_ = *below;
+    has_any_ = true;
     return true;
   }
-  bool has_any() const { return below_.has_value(); }
+  bool has_any() const { return has_any_; }
   // What is left of the path below the chosen key.
-  std::string_view below() const { return below_.value_or(""); }
+  std::string_view below() const { return below_; }
 
  private:
-  bool is_whole() const { return below_ && below_->empty(); }
+  bool is_whole() const { return has_any_ && below_.empty(); }
 
   std::string_view path_;
-  std::optional<std::string_view> below_;
+  std::string_view below_;
+  bool has_any_ = false;
 };
 
 // The keys that some JSON values have, in the order of their coming, and so on within those.

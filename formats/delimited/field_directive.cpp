@@ -57,7 +57,7 @@ std::optional<FieldDirective> find_field_directive(const Head& head, const Layou
   const std::string& given = hints.syntax.separator;
   Syntax syntax =
       syntax_for(given.empty() ? separator_of_rows(directive, first_row) : given, hints.syntax);
-  syntax.comment = "#";
+  syntax.comment = '#';
   Sample sample(head.text, syntax);
   const auto has_all = [&](const Sample::Record& row) { return row.fields.size() == names.size(); };
   if (!sample.records().empty() && std::ranges::none_of(sample.records(), has_all))

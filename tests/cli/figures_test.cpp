@@ -79,6 +79,11 @@ TEST_CASE("a pivot makes a column of each value") {
     1. --group day --pivot city --agg 'max(n)'
        columns: day, and those that the rows give
     2. --drop Bern
+    $ rows land,n NO,1 NA,2 PE,3 >lands.csv; mrclean run lands.csv --pivot land --agg 'sum(n)'
+    ! --null
+    ? 3
+    $ mrclean run lands.csv --pivot land --agg 'sum(n)' --null '' | xargs
+    NA,NO,PE 2,1,3
     $ mrclean run in.csv --group day --pivot city
     ! it needs --agg
     ? 2

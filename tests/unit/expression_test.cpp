@@ -166,7 +166,7 @@ TEST_CASE("each mistake says what to do") {
            {"a + \"x\" > 1", "'x' is not a number, and one is needed here"},
            {"a / 0 > 1", "cannot divide by zero"},
            {"time(a) + 1 > 1",
-            "this is a time, not a number; format_time(t, \"%s\") gives seconds"},
+            "this is a time, not a number; add_time and time_between reckon with times"},
            {"time(a) > \"2017-02-30\"",
             "'2017-02-30' is not a time; write it like \"2017-07-01\" or \"2017-07-01 08:30\""},
            {"a ~ b", "a regular expression must be text in \"quotes\""},

@@ -84,6 +84,14 @@ void add_pivot(const WrittenOption& pivot, std::vector<Column> keys,
     found = std::make_shared<PivotValues>(argument.column.name);
     schema.order_by(argument.column.slot);
   }
+  // Namibia must not share the column of the nulls.
+  if (const auto codes =
+          schema.watch().watch_codes(argument.column.name, schema.type_of(argument.column.slot))) {
+    binder.add_step(make_step([codes = *codes, slot = argument.column.slot](Batch& batch) {
+      codes.count(batch.text(slot), batch.rows(), batch);
+    }));
+    schema.use(argument.column.slot);
+  }
   const Slot label = schema.add_slot(argument.column.name);
   schema.use(label);
   binder.add_step(make_label_step(argument.column.slot, label, found), /*needs_origins=*/false);
