@@ -47,6 +47,13 @@ std::unique_ptr<Decoder> open_json(const InputFormat& /*format*/, const ReadingO
   if (options.columns.empty() || wanted.unknown_members != no_slot)
     layout.objections = wanted.objections;
   layout.known_columns = wanted.used.size() + wanted.first.columns.names.size();
+  // Where whole objects are written, `a.b` would otherwise repeat a value that `a` still holds.
+  const bool writes_all =
+      wanted.unknown_members != no_slot || wanted.others == OtherColumns::would_be_lost;
+  if (writes_all && options.columns.empty()) {
+    std::ranges::copy_if(wanted.first.columns.names, std::back_inserter(layout.plain_keys),
+                         [](const std::string& name) { return name.find('.') != name.npos; });
+  }
   // Keys that the job does not use, or has replaced, are neither unknown nor lost.
   for (const auto* names : {&wanted.first.columns.names, &wanted.replaced}) {
     for (const std::string& name : *names) layout.columns.push_back({name, no_slot});

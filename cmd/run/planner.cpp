@@ -41,6 +41,8 @@ class Planner {
     plan.aggregates = binder_.aggregates;
     plan.found_files = binder_.side_files().found_files();
     plan.tables = binder_.side_files().tables();
+    for (SideTable* table : plan.tables)
+      table->plan.aggregates = plan.aggregates && table->may_add_rows;
     add_reading_advice(binder_.reading(), plan);
     input_->want(binder_.schema(), other_columns());
     if (request_.explains) plan.explanation = explain_input(*input_, inputs_) + explain_steps();

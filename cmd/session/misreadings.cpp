@@ -75,10 +75,11 @@ std::optional<Error> Misreadings::judge_times(const Counts& seen) const {
   }
   if (seen.open_century.count > 0) {
     return wrong_input(
-        "{}{} years of two digits ({}) could be of either century.\n"
+        "{}{} {} of two digits ({}) could be of either century.\n"
         "Give the first of the hundred years to use: with --first-year 1930, 55 is 1955, and with "
         "--first-year 1970 it is 2055.",
-        seen.prefix(), seen.open_century.count, example(seen.open_century));
+        seen.prefix(), seen.open_century.count, seen.open_century.count == 1 ? "year" : "years",
+        example(seen.open_century));
   }
   return std::nullopt;
 }

@@ -3,19 +3,23 @@
 #include "cmd/session/ledger.h"
 
 namespace mrclean {
+namespace {
+
+const std::string where_options_go =
+    "An option for reading the table goes in --with, without its dashes, as in --with 'skip 2'.";
+
+bool advises_option(std::string_view text) { return text.find(" --") != text.npos; }
+
+}  // namespace
 
 Error empty_table() {
   return wrong_input("it is empty, without even a header, as a failed export is");
 }
 
 Error about_table(const std::string& name, const Error& error) {
-  const bool advises_option = std::string_view(error.what()).find(" --") != std::string::npos;
-  return {
-      error.status(),
-      message("in the table {}: {}{}", name, error.lines(),
-              Lines{advises_option ? "\nAn option for reading the table goes in --with, without "
-                                     "its dashes, as in --with 'skip 2'."
-                                   : ""})};
+  return {error.status(),
+          message("in the table {}: {}{}", name, error.lines(),
+                  Lines{advises_option(error.what()) ? "\n" + where_options_go : ""})};
 }
 
 void judge_table(SideTable& table, const Ledger& ledger, const Tally& total) {
@@ -25,6 +29,9 @@ void judge_table(SideTable& table, const Ledger& ledger, const Tally& total) {
   if (const std::optional<Error> refusal = ledger.refusal(total))
     throw about_table(table.name, *refusal);
   table.notes = ledger.assumptions(total);
+  for (std::string& note : table.notes) {
+    if (advises_option(note)) note += ' ' + where_options_go;
+  }
   if (total.rejected() == 0) return;
   const std::string rejections = message("in the table {}: {}", table.name, ledger.warning(total));
   if (!table.settings.max_rejects) {

@@ -22,6 +22,7 @@ struct SideTable {
   Plan plan;
   JoinTable* rows = nullptr;       // which the plan owns
   bool needs_sorter = false;       // so it is not indexed, even if it fits the memory
+  bool may_add_rows = false;       // so that the job's aggregates would count a row of totals
   std::vector<std::string> notes;  // once it has been read
 };
 

@@ -11,11 +11,12 @@
 namespace mrclean {
 namespace {
 
-// An option would change the other columns too. A point that the job writes is a decimal point.
+// An option would change the other columns too.
 constexpr std::string_view one_column_with_comma =
     R"( For one column alone, write replace(replace(x, ".", ""), ",", ".").)";
 constexpr std::string_view one_column_with_point =
-    R"( For one column alone, write replace(replace(x, ",", ""), ".", ".").)";
+    R"( For one column alone, write replace(replace(x, ",", ""), ".", "."): a point that the job )"
+    "writes is a decimal point.";
 
 bool is_number(const std::string& text, char mark, const Dialect& dialect) {
   Decimal number;

@@ -74,7 +74,8 @@ void ObjectReader::plan_unmatched(const Members& members, size_t column, Route& 
   const std::string_view name = layout_.columns[column].name;
   Field* fields = batch_.column(layout_.columns[column].slot);
   MemberChoice choice(name);
-  if (name.find('.') != std::string_view::npos) {
+  if (name.find('.') != std::string_view::npos &&
+      std::ranges::count(layout_.plain_keys, name) == 0) {
     for (const Member& member : members) choice.takes(member.key);
   }
   if (!choice.has_any()) return route.missing.push_back(fields);

@@ -27,6 +27,7 @@ struct JsonLayout {
   // Against keys that are not among the first `known_columns`.
   std::vector<KeyObjection> objections{};
   size_t known_columns = 0;
+  std::vector<std::string> plain_keys{};  // columns that are never looked for within a key
 };
 
 // Puts the objects of one chunk into a batch.

@@ -127,3 +127,16 @@ TEST_CASE("a join gives the same bytes by its index and through the sorter") {
     ? 2
   )x");
 }
+
+TEST_CASE("a table's total is not summed with its rows") {
+  check_transcript(R"x(
+    $ rows year 2020 >in.csv; rows shop,year,v north,2020,1 south,2020,2 Total,2020,3 >t.csv
+    $ mrclean run in.csv --join t.csv:year --agg 'sum(v)' --to lines
+    ! in the table t.csv
+    ! --skip-last 1
+    ! goes in --with
+    ? 3
+    $ mrclean run in.csv --join t.csv:year --with 'skip-last 1' --agg 'sum(v)' --to lines
+    3
+  )x");
+}

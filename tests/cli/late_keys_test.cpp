@@ -82,3 +82,11 @@ TEST_CASE("late leaves are flattened too, and never lost") {
     2,
   )x");
 }
+
+TEST_CASE("a key with a dot takes no value from an object that is also written") {
+  check_transcript(R"x(
+    $ rows '{"a":{"b":1}}' '{"a.b":3}' >in.jsonl; mrclean run in.jsonl --set c=1
+    {"a":{"b":1},"c":1}
+    {"a.b":3,"c":1}
+  )x");
+}

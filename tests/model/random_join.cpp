@@ -13,7 +13,7 @@ using mrclean::Trial;
 // A join's table, and how it is read.
 struct SideTable {
   std::string path;
-  Texts options;
+  Texts lines;                                      // for --with
   std::vector<std::pair<Texts, std::string>> rows;  // the keys, and the one other column
 };
 
@@ -43,12 +43,9 @@ SideTable make_side_table(Trial& trial, Table& table, const Texts& keys, bool re
     side.rows.emplace_back(key, (is_mended ? "V" : "v") + std::to_string(i));
   }
   const std::string names = (keys.size() == 1 ? "x," : "x,y,") + column;
-  side.options = {"--with", "delimiter ,", "--with", "skip 0", "--with", "skip-last 0"};
-  if (!is_mended) side.options.insert(side.options.end(), {"--with", "header-rows 1"});
-  if (is_mended) {
-    side.options.insert(side.options.end(), {"--with", "columns " + names, "--with",
-                                             fmt::format("set {0}=upper({0})", column)});
-  }
+  side.lines = {"delimiter ,", "skip 0", "skip-last 0"};
+  side.lines.push_back(is_mended ? "columns " + names : "header-rows 1");
+  if (is_mended) side.lines.push_back(fmt::format("set {0}=upper({0})", column));
   side.path = trial.folder.write(column + ".csv", is_mended ? text : names + '\n' + text);
   return side;
 }
@@ -59,9 +56,10 @@ void join_random_table(Trial& trial, Table& table, const Texts& keys) {
   const std::string column = "joined" + std::to_string(trial.words.size());
   const std::string how = trial.dice.pick({"lookup", "inner", "left", "full", "semi", "anti"});
   const SideTable side = make_side_table(trial, table, keys, how != "lookup", column);
-  const std::string pairs = keys[0] + "=x" + (keys.size() == 1 ? "" : ',' + keys[1] + "=y");
+  const std::string pairs =
+      keys.size() == 1 ? fmt::format("{}=x", keys[0]) : fmt::format("{}=x,{}=y", keys[0], keys[1]);
   trial.add_words({how == "lookup" ? "--lookup" : "--join", side.path + ':' + pairs});
-  trial.add_words(side.options);
+  for (const std::string& line : side.lines) trial.add_words({"--with", line});
   if (how != "lookup") trial.add_words({"--how", how});
 
   if (how == "full") {
@@ -70,7 +68,7 @@ void join_random_table(Trial& trial, Table& table, const Texts& keys) {
   std::multimap<Texts, size_t> places;
   for (size_t i = 0; i < side.rows.size(); ++i) {
     const Texts& key = side.rows[i].first;
-    if (key != Texts(key.size())) places.emplace(key, i);
+    if (!std::ranges::all_of(key, &std::string::empty)) places.emplace(key, i);
   }
   const bool adds_column = how != "semi" && how != "anti";
   std::set<size_t> matched;

@@ -197,6 +197,7 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
   choice->join.matched = schema.add_slot({}, ValueType::boolean);
   schema.use(choice->rank);
   schema.use(choice->join.matched);
+  table.may_add_rows = choice->join.adds_columns() && !choice->join.refuses_repeats;
   // Only when all the input has been seen is it known which table rows have no match.
   table.needs_sorter = choice->join.kind == JoinKind::full;
   if (table.needs_sorter) {
@@ -223,9 +224,8 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
   const auto choose = [choice](plan::Node node, plan::Nodes& nodes, Schema& of_job) {
     (*choice)(std::move(node), nodes, of_job);
   };
-  binder.add({.action = plan::Choice{choose},
-              .needs_origins = true,
-              .may_multiply = choice->join.adds_columns() && !choice->join.refuses_repeats});
+  binder.add(
+      {.action = plan::Choice{choose}, .needs_origins = true, .may_multiply = table.may_add_rows});
   return choice->join.matched;
 }
 
