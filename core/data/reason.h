@@ -34,26 +34,12 @@ enum class Reason : uint8_t {
   no_match,
 };
 
-inline constexpr auto reason_names = std::to_array<std::string_view>({"",
-                                                                      "blank",
-                                                                      "header",
-                                                                      "title",
-                                                                      "comment",
-                                                                      "footer",
-                                                                      "leading-space",
-                                                                      "null",
-                                                                      "quality", "unmatched", "matched",
-                                                                      "filter",
-                                                                      "field-count",
-                                                                      "bad-quote",
-                                                                      "bad-encoding",
-                                                                      "bad-json",
-                                                                      "bad-layout",
-                                                                      "bad-time",
-                                                                      "bad-number",
-                                                                      "out-of-range",
-                                                                      "check",
-                                                                      "no-match"});
+inline constexpr auto reason_names = std::to_array<std::string_view>(
+    {"",         "blank",         "header",      "title",      "comment",
+     "footer",   "leading-space", "null",        "quality",    "unmatched",
+     "matched",  "filter",        "field-count", "bad-quote",  "bad-encoding",
+     "bad-json", "bad-layout",    "bad-time",    "bad-number", "out-of-range",
+     "check",    "no-match"});
 inline constexpr size_t reason_count = reason_names.size();
 
 inline std::string_view name_of(Reason reason) { return reason_names[static_cast<size_t>(reason)]; }

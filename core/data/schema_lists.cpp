@@ -52,9 +52,10 @@ void refuse_held(const Column& nested, std::span<const ListedColumn> listed, std
   const std::string name = loose_name(nested.name);
   for (const ListedColumn& each : listed) {
     if (!name.starts_with(loose_name(each.column.name) + '.')) continue;
-    throw mistake_at(list, item,
-                     message("{} lies within {}, which the list takes whole; --drop removes a nested key",
-                             in_quotes(nested.name), in_quotes(each.column.name)));
+    throw mistake_at(
+        list, item,
+        message("{} lies within {}, which the list takes whole; --drop removes a nested key",
+                in_quotes(nested.name), in_quotes(each.column.name)));
   }
 }
 

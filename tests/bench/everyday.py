@@ -51,9 +51,7 @@ def _groups(pattern: str, names: list[str]) -> str:
 def _job(kind: str, name: str, arguments: str, query: str, sink: str = _CSV) -> tuple[str, Job]:
     to = "jsonl" if sink == _JSON else "csv"
     tables = tuple(table for table in TABLES if f" {table}:" in arguments)
-    ours = Command(
-        f'"$MRCLEAN" run in {arguments} --to {to} --no-out-header -o out', tables=tables
-    )
+    ours = Command(f'"$MRCLEAN" run in {arguments} --to {to} --no-out-header -o out', tables=tables)
     statement = f"SET TimeZone='UTC'; COPY ({query}) TO 'out' {sink}"
     like = Command(
         "",

@@ -221,7 +221,8 @@ class Generator {
     constexpr std::array carriers = {"post", "courier", "freight"};
     constexpr uint64_t shuffled_bits = 0x5'A5A5;
     if (rows_ == 0) put("id,carrier,tracking,grams\n");
-    put("{},{}", (rows_ * 7919 % (1U << 20) ^ shuffled_bits) + (rows_ >> 20 << 20), random_.pick(carriers));
+    put("{},{}", (rows_ * 7919 % (1U << 20) ^ shuffled_bits) + (rows_ >> 20 << 20),
+        random_.pick(carriers));
     put(",{:016X}", random_.next());
     put(",{}\n", 50 + random_.skewed(20'000));
   }
