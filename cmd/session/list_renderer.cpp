@@ -53,7 +53,10 @@ void ListRenderer::render(ChunkResult& result) const {
   for (const Change& change : result.changes) {
     const ChangingStep& step = *change.step;
     append_change_json(rest, change);
-    add({step.section, change.origin, step.level, change.position}, step.comes_in_order, rest,
+    // A sort that was put off gives new positions between two steps, so a line's only row has none.
+    const bool is_only_row = step.level == 0 && change.origin.input != Origin::none;
+    const Position position = is_only_row ? Position{} : change.position;
+    add({step.section, change.origin, step.level, position}, step.comes_in_order, rest,
         result.listings.changes);
   }
   result.changes.clear();

@@ -66,6 +66,12 @@ std::optional<Error> Misreadings::judge_times(const Counts& seen) const {
         seen.prefix(), seen.both.count, example(seen.both),
         advice_for_day_first(seen.both.sample, plan_));
   }
+  // A task rewrites its dates, so a wrong guess among three orders could not be undone.
+  if (!plan_.says_assumptions && seen.both.count > 0 && seen.only_this == 0 &&
+      has_short_year(seen.both.sample)) {
+    return wrong_input("{}its years have two digits, and no date shows their order ({}).\n{}",
+                       seen.prefix(), example(seen.both), advice_on_any_order(seen.both.sample));
+  }
   if (seen.open_order.count > 0) {
     return wrong_input(
         "{}other dates are day-first, but {} with a year of two digits ({}) could be in any "

@@ -88,6 +88,8 @@ bool is_only_day_first(const std::string& date) {
   return fit == Fit::only_this;
 }
 
+bool has_short_year(const std::string& date) { return DateSample(date).has_short_year(); }
+
 std::string advice_for_day_first(const std::string& date, const Plan& plan) {
   return fmt::format(fmt::runtime(plan.day_first_advice), DateSample(date).pattern("dmy"));
 }
@@ -117,6 +119,14 @@ std::string advice_on_open_order(const std::string& date, const Plan& plan) {
                      sample.pattern("mdy"));
 }
 
+std::string advice_on_any_order(const std::string& date) {
+  const DateSample sample(date);
+  return fmt::format(
+      "Give --time-input '{}' if the month comes first, '{}' if the day does, or '{}' if the year "
+      "does.",
+      sample.pattern("mdy"), sample.pattern("dmy"), sample.pattern("ymd"));
+}
+
 bool is_only_with_comma(const std::string& number, const Dialect& dialect) {
   return is_number(number, ',', dialect);
 }
@@ -142,7 +152,10 @@ std::string advice_on_value(Reason reason, const std::string& value, const Plan&
   const Dialect& dialect = plan.dialect;
   if (value.find('\0') != std::string::npos) return std::string(utf16_advice);
   if (reason == Reason::bad_encoding) return std::string(encoding_advice);
-  if (reason == Reason::bad_number &&
+  // A task has one mark, and may reject a good number for what it is, such as an id of 7.0.
+  const bool may_be_misread =
+      plan.says_assumptions || !is_number(value, dialect.decimal_mark, dialect);
+  if (reason == Reason::bad_number && may_be_misread &&
       is_number(value, '.', dialect) != is_number(value, ',', dialect))
     return advice_on_mark(value, plan);
   if (!plan.says_assumptions) return {};

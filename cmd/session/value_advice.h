@@ -9,6 +9,7 @@ namespace mrclean {
 
 // Whether a date that fits only one order has its day first.
 bool is_only_day_first(const std::string& date);
+bool has_short_year(const std::string& date);
 
 // For a column whose dates, like this one, fit only the order that was not in force.
 std::string advice_on_order(const std::string& date, const Plan& plan);
@@ -17,6 +18,8 @@ std::string advice_for_day_first(const std::string& date, const Plan& plan);
 
 // For a date with a year of two digits, among others that are day-first.
 std::string advice_on_open_order(const std::string& date, const Plan& plan);
+// For a date of a task that fits every order.
+std::string advice_on_any_order(const std::string& date);
 
 // Whether a number that fits only one mark has the comma.
 bool is_only_with_comma(const std::string& number, const Dialect& dialect);

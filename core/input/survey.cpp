@@ -30,6 +30,7 @@ void survey_files(InputSet& inputs, std::span<const size_t> files, const Enough&
   ThreadPool pool(std::min(inputs.thread_count(), 1 + files.size() / files_per_thread));
   std::atomic<size_t> next = 0;
   std::mutex heavy;
+  std::vector<std::exception_ptr> failures(files.size());
   pool.run([&](size_t /*worker*/) {
     for (size_t turn = next++; turn < files.size() && !pool.failed(); turn = next++) {
       const Input& input = inputs.list()[files[turn]];
@@ -38,11 +39,15 @@ void survey_files(InputSet& inputs, std::span<const size_t> files, const Enough&
       try {
         InputReader reader(input, settings, pool);
         visit(files[turn], reader.head(enough));
-      } catch (const Error&) {
-        continue;
+      } catch (const Error& error) {
+        if (error.status() == ExitStatus::failure) failures[turn] = std::current_exception();
       }
     }
   });
+  // A second try might work, and the job would then lack that file's columns.
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
 }
 
 // Whoever feeds this pipe may first have to be rid of the earlier ones. So while it is slow to

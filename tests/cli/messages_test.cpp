@@ -62,7 +62,7 @@ TEST_CASE("a wrong value is wrong usage, and its option is named") {
     $ rows a,b 1,2 > in.csv
     $ for option in '--threads 0' '--memory 7M' '--memory lots' '--max-rejects -1' '--top x' \
     >   '--max-rejects 101%' '--encoding klingon' '--delimiter ab' '--from xml' '--to xml' \
-    >   '--per a' '--split-by a' '--set a' '--agg median(a)' '--where a+1' '--pattern (' --output
+    >   '--per a' '--split-by a' '--set a' '--agg middle(a)' '--where a+1' '--pattern (' --output
     > do
     >   mrclean run in.csv $option 2> errors; test $? = 2 && grep -qe "${option% *}" errors ||
     >   echo $option

@@ -130,6 +130,13 @@ TEST_CASE("bike reads years of two digits") {
   check_transcript(R"x(
     $ trip start='3/14/21  9:05' end='14-Mar-21 9:30' | mrclean bike | cut -f1,2 | tr '\t' ,
     2021-03-14 09:05,2021-03-14 09:30
+    $ trip start='7/1/17 9:05' end='7/1/17 9:30' >any.tsv; mrclean bike any.tsv -o out
+    ! no date shows their order
+    ! --time-input '%m/%d/%y %H:%M'
+    ? 3
+    $ for order in %m/%d/%y %d/%m/%y; do mrclean bike any.tsv --time-input "$order %H:%M" | cut -f1; done
+    2017-07-01 09:05
+    2017-01-07 09:05
     $ trip start='3/14/55 9:05' >old.tsv; mrclean bike old.tsv -o out
     ! --first-year
     ? 3

@@ -62,6 +62,7 @@ TEST_CASE("what is advised for another tool's function runs") {
   check_transcript(fmt::format(R"x(
     $ rows x,s,t 1,a,2024-03-01 >in.csv
     $ {} --select x --no-out-header
-    1)x",
+    1
+  )x",
                                job));
 }

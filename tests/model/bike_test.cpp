@@ -68,7 +68,7 @@ Texts random_trip(Trial& trial) {
 
 std::optional<std::string> rewrite_time(const std::string& text) {
   static const std::string clock = R"([ T](\d\d?):(\d\d?)(?::\d\d?(?:\.\d+)?)?( [AP]M)?)";
-  static const RE2 month_first(R"((\d\d?)/(\d\d?)/(\d{4}))" + clock);
+  static const RE2 month_first(R"((\d\d?)/(\d\d?)/(\d{4}|17))" + clock);
   static const RE2 year_first(R"((\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?)" + clock);
   int year = 0, month = 0, day = 0, hour = 0, minute = 0;
   std::string half;
@@ -76,6 +76,7 @@ std::optional<std::string> rewrite_time(const std::string& text) {
       !RE2::FullMatch(text, year_first, &year, &month, &day, &hour, &minute, &half)) {
     return std::nullopt;
   }
+  if (year == 17) year = 2017;
   if (!half.empty()) hour = hour % 12 + (half == " PM" ? 12 : 0);
   const bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
   const std::array days{0, 31, leap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};

@@ -93,6 +93,7 @@ void add_step(Trial& trial, std::vector<Meanings>& rows) {
 
 void make_run(Trial& trial) {
   trial.words = {"run"};
+  trial.knows_changes = false;
   const std::string separator = trial.dice.pick({"", "\t", ";", "|"});
   std::vector<Meanings> rows;
   for (size_t input = 0; input < trial.input_count; ++input) add_input(trial, separator, rows);

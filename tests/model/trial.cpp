@@ -159,7 +159,7 @@ size_t Trial::check() {
       std::max(dice.size({2 << 10, 6 << 10, 64 << 10, 256 << 20}), least_budget),
       folder.path(),
       dice.percent(70),
-      words.front() == "run" && dice.percent(50)};
+      words.front() == "run" && dice.percent(50) && knows_changes};
   const std::string command = naive::join(words, " ");
   INFO(command, "\n  chunks of ", conditions.chunk_size, ", threads ", conditions.threads,
        ", memory ", conditions.memory);

@@ -43,6 +43,7 @@ class Trial {
   const size_t input_count;
   naive::Texts words;
   naive::Account account;
+  bool knows_changes = true;  // whether the account has the lines of --changes
   Parts parts;
 
  private:

@@ -159,7 +159,7 @@ class Profile(unittest.TestCase):
                 201,
             ),
         ]:
-            (finding,) = self.profile(self.write(text, "in"))["findings"]
+            (finding,) = self.profile(self.write(text, "in"), "--encoding", "utf-8")["findings"]
             self.assertEqual(finding["kind"], kind)
             self.assertEqual(finding["first"] and finding["first"]["line"], line)
 
