@@ -63,6 +63,9 @@ void XmlReader::on_start(const char* name, const char** attributes) {
   handler_.start(without_prefix(name), XmlAttributes(attributes_));
 }
 
+// Newer versions of Expat have 64-bit names for these two calls, which older ones lack.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 void XmlReader::on_end(const char* name) {
   --depth_;
   const std::string_view local = without_prefix(name);
@@ -71,6 +74,7 @@ void XmlReader::on_end(const char* name) {
   is_after_record_ =
       XML_GetCurrentByteIndex(parser_) + XML_GetCurrentByteCount(parser_) == bytes_parsed_;
 }
+#pragma GCC diagnostic pop
 
 void XmlReader::on_text(const char* text, int size) {
   handler_.text({text, static_cast<size_t>(size)});
