@@ -58,7 +58,7 @@ struct Splitter {
     const size_t end = bytes.find_first_of("\"\r\n", at + 2);
     if (end == npos || bytes[end] != '"' || !(ends_line(end + 1) || separates(end + 1)))
       return std::nullopt;
-    const std::string text = bytes.substr(at + 2, end - at - 2);
+    std::string text = bytes.substr(at + 2, end - at - 2);
     at = end + 1;
     return text;
   }

@@ -54,7 +54,9 @@ SideTable make_side_table(Trial& trial, Table& table, const Texts& keys, bool re
 
 void join_random_table(Trial& trial, Table& table, const Texts& keys) {
   const std::string column = "joined" + std::to_string(trial.words.size());
-  const std::string how = trial.dice.pick({"lookup", "inner", "left", "full", "semi", "anti"});
+  std::string how = trial.dice.pick({"lookup", "inner", "left", "full", "semi", "anti"});
+  // The lists have no stated order between the rows that two full joins add.
+  if (how == "full" && std::ranges::count(trial.words, "full") > 0) how = "left";
   const SideTable side = make_side_table(trial, table, keys, how != "lookup", column);
   const std::string pairs =
       keys.size() == 1 ? fmt::format("{}=x", keys[0]) : fmt::format("{}=x,{}=y", keys[0], keys[1]);
