@@ -112,6 +112,21 @@ std::unique_ptr<Step> make_label_step(Slot values, Slot labels,
   });
 }
 
+std::unique_ptr<Step> make_masking_step(Slot labels, const std::string& label, Slot numbers,
+                                        Slot masked) {
+  return make_step([labels, label = Bytes(label), numbers, masked](Batch& batch) {
+    const Field* own_labels = batch.text(labels);
+    const Number* all = batch.read<Number>(numbers);
+    Number* kept = batch.arena().array<Number>(batch.size()).data();
+    const Number null{};
+    for (const Row row : batch.rows()) {
+      const std::array choices{&null, &all[row]};
+      kept[row] = *choices[equal_padded(own_labels[row].text(), label.view())];
+    }
+    batch.set_values<Number>(masked, kept);
+  });
+}
+
 std::unique_ptr<Step> make_cell_step(Slots label_and_results, Slot cell) {
   return make_step([slots = std::move(label_and_results), cell](Batch& batch) {
     const Packer packer(batch, slots);

@@ -45,4 +45,8 @@ const AggregateFunction& cell_list_function();
 std::unique_ptr<Step> make_spread_step(Slot cells, const std::vector<std::string>& labels,
                                        size_t result_count, Slots columns);
 
+// Sets `masked` to the numbers of the rows that have that label, and to null in the others.
+std::unique_ptr<Step> make_masking_step(Slot labels, const std::string& label, Slot numbers,
+                                        Slot masked);
+
 }  // namespace mrclean

@@ -13,6 +13,8 @@ _SHARE = 0.113
 _NAMED = "ln -s in in.xlsx; "
 _LOAD_EXCEL = "SET autoinstall_known_extensions = false; LOAD excel; "
 _DUCKDB = _LOAD_EXCEL + "COPY (FROM read_xlsx('in.xlsx')) TO 'out' (FORMAT csv)"
+# qsv writes a time at midnight as a date.
+_ADD_MIDNIGHT = r"sed -i -E 's/^([0-9]+,[0-9-]{10}),/\1 00:00:00,/' out"
 _POLARS = "import polars; polars.read_excel('in.xlsx').write_csv('out', datetime_format='%F %T')"
 
 
@@ -27,7 +29,9 @@ def _duckdb_reads_excel() -> bool:
 def _workbook_job() -> Job:
     peers = {
         "Polars": Command(f"{_NAMED}python3 -c {shlex.quote(_POLARS)}", "csv"),
-        "qsv": Command(f"{_NAMED}qsv excel --date-format '%F %T' in.xlsx -o out", "csv"),
+        "qsv": Command(
+            f"{_NAMED}qsv excel --date-format '%F %T' in.xlsx -o out", "csv", then=_ADD_MIDNIGHT
+        ),
     }
     if _duckdb_reads_excel():
         peers["DuckDB"] = Command(f"{_NAMED}duckdb -no-init -c {shlex.quote(_DUCKDB)}", "csv")

@@ -94,3 +94,18 @@ TEST_CASE("a pivot makes a column of each value") {
     k,7,8 a,1,1
   )x");
 }
+
+TEST_CASE("a pivot gives the same cells whether its values are listed or found") {
+  check_transcript(R"x(
+    $ rows shop,item,n a,x,1.50 a,x,2 a,,4 b,y, b,x,-3 c,y,7 a,y,bad >in.csv
+    $ for pivot in item item=x,y,null; do for agg in 's=sum(n),m=mean(n)' 'l=min(n),h=max(n)'; do
+    >   mrclean run in.csv --group shop --pivot $pivot --agg "$agg" --max-rejects 1 -q 2>/dev/null |
+    >   mrclean run --select 'shop,x_*,y_*,null_*' -q; done >"$pivot"; done; cmp item item=x,y,null; head -4 item
+    shop,x_s,x_m,y_s,y_m,null_s,null_m
+    a,3.5,1.75,,,4,4
+    b,-3,-3,,,,
+    c,,,7,7,,
+    $ mrclean run in.csv --top 6 --group shop --pivot item=y --agg 'sum(n)' -q | xargs
+    shop,y a, b, c,7
+  )x");
+}

@@ -1,6 +1,7 @@
 #include "core/collect/pivot.h"
 
 #include <algorithm>
+#include <array>
 
 #include "cmd/run/steps/group.h"
 #include "core/data/names.h"
@@ -41,6 +42,42 @@ struct CellRows {
   std::vector<std::pair<std::string, Type>> results;
 };
 
+std::string cell_name(const std::string& label, const std::string& result, size_t result_count) {
+  return result_count > 1 ? label + '_' + result : label;
+}
+
+// These skip nulls, and give null where they have seen no number, as a cell without rows is.
+bool can_be_masked(const BoundAggregate& bound) {
+  constexpr auto names = std::to_array<std::string_view>({"sum", "mean", "min", "max"});
+  return bound.aggregation.kind == ValueType::number &&
+         std::ranges::count(names, bound.aggregation.function->name) > 0;
+}
+
+// A few known columns take one group, not two: each is an aggregate of its label's numbers alone.
+void add_masked_group(const std::vector<Column>& keys, Slot label_slot,
+                      const std::vector<std::string>& labels,
+                      const std::vector<BoundAggregate>& functions, Binder& binder) {
+  Schema& schema = binder.schema();
+  std::vector<Column> columns = keys;
+  std::vector<BoundAggregate> cells;
+  for (const std::string& label : labels) {
+    for (const BoundAggregate& bound : functions) {
+      Aggregation cell = bound.aggregation;
+      const Slot masked = schema.add_slot(cell.name, ValueType::number);
+      schema.use(cell.input);
+      schema.use(masked);
+      binder.add_step(make_masking_step(label_slot, label, cell.input, masked),
+                      /*needs_origins=*/false);
+      cell.input = masked;
+      columns.push_back({cell_name(label, cell.name, functions.size()), no_slot});
+      cells.push_back({.aggregation = std::move(cell), .source = bound.source});
+    }
+  }
+  const std::vector<std::string> names = distinct_names(columns);
+  for (size_t i = 0; i < cells.size(); ++i) cells[i].aggregation.name = names[keys.size() + i];
+  go_on_with(add_group(keys, std::move(cells), GroupOrder::by_keys, binder), keys.size(), binder);
+}
+
 void add_spread_columns(const CellRows& rows, const std::vector<std::string>& labels,
                         Binder& binder) {
   Schema& schema = binder.schema();
@@ -49,7 +86,7 @@ void add_spread_columns(const CellRows& rows, const std::vector<std::string>& la
   Slots spread;
   for (const std::string& label : labels) {
     for (const auto& [result, type] : rows.results) {
-      const std::string name = rows.results.size() > 1 ? label + '_' + result : label;
+      const std::string name = cell_name(label, result, rows.results.size());
       spread.push_back(schema.add_slot(name, type.kind()));
       schema.use(spread.back());
       schema.inherit(spread.back(), type);
@@ -95,6 +132,12 @@ void add_pivot(const WrittenOption& pivot, std::vector<Column> keys,
   const Slot label = schema.add_slot(argument.column.name);
   schema.use(label);
   binder.add_step(make_label_step(argument.column.slot, label, found), /*needs_origins=*/false);
+
+  constexpr size_t most_masked_cells = 8;
+  if (argument.labels && !keys.empty() &&
+      argument.labels->size() * functions.size() <= most_masked_cells &&
+      std::ranges::all_of(functions, can_be_masked))
+    return add_masked_group(keys, label, *argument.labels, functions, binder);
 
   const size_t key_count = keys.size();
   keys.push_back({argument.column.name, label});
