@@ -10,7 +10,7 @@ set_source_files_properties(input/zip/library.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # RapidJSON 1.1 adds to a null pointer to learn that its empty stack has no room.
 if(MRCLEAN_SANITIZE MATCHES undefined)
-  set_source_files_properties(value/json_check.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  set_source_files_properties(json/json_check.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                               COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()
 

@@ -3,7 +3,7 @@
 
 #include "cmd/profile/report.h"
 #include "core/base/characters.h"
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 
 namespace mrclean {
 namespace {

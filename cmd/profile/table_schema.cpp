@@ -7,7 +7,7 @@
 #include "cmd/profile/keys.h"
 #include "cmd/profile/report.h"
 #include "core/data/names.h"
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 
 // A Table Schema that the profiled rows pass. It states what is likely to hold tomorrow too, so it
 // has no bounds.

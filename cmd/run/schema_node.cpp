@@ -5,7 +5,7 @@
 
 #include "cmd/run/recipe.h"
 #include "core/base/characters.h"
-#include "core/value/json_path.h"
+#include "core/json/json_path.h"
 #include "formats/json/object_parser.h"
 
 namespace mrclean {

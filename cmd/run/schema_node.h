@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/error.h"
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 
 namespace mrclean {
 

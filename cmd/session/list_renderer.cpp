@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 #include "formats/json/account.h"
 
 namespace mrclean {

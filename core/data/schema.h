@@ -15,7 +15,7 @@
 
 #include "core/data/late_keys.h"
 #include "core/data/watch.h"
-#include "core/value/json_path.h"
+#include "core/json/json_path.h"
 
 namespace mrclean {
 

@@ -3,9 +3,9 @@
 #include "core/base/percent_escapes.h"
 #include "core/base/sha256.h"
 #include "core/expr/functions.h"
-#include "core/value/json_check.h"
-#include "core/value/json_path.h"
-#include "core/value/json_text.h"
+#include "core/json/json_check.h"
+#include "core/json/json_path.h"
+#include "core/json/json_text.h"
 
 // The functions that take a text out of an encoding, or hash it.
 

@@ -7,10 +7,10 @@
 
 #include "core/base/characters.h"
 #include "core/base/mojibake.h"
+#include "core/json/json_text.h"
 #include "core/profile/spelling.h"
 #include "core/sort/radix_sort.h"
 #include "core/value/amount.h"
-#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/base/characters.h"
-#include "core/value/json_path.h"
-#include "core/value/json_text.h"
+#include "core/json/json_path.h"
+#include "core/json/json_text.h"
 
 namespace mrclean {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "core/expr/functions.h"
+#include "core/json/json_text.h"
 #include "core/steps/expander.h"
-#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {

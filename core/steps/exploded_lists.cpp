@@ -4,9 +4,9 @@
 #include "core/expr/functions.h"
 #include "core/expr/named_list.h"
 #include "core/expr/parser.h"
+#include "core/json/json_text.h"
 #include "core/steps/explode.h"
 #include "core/steps/row_steps.h"
-#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/data/decoder.h"
 #include "core/data/names.h"
 #include "core/expr/quoting.h"
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 
 // The known keys form a tree of places, each leaf with a slot. One walk through a row's objects
 // fills them all. What the tree lacks is gathered as the members of one flat object.

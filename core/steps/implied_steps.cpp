@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/data/decoder.h"
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 #include "core/value/number_text.h"
 
 namespace mrclean {

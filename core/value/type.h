@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/json/json_path.h"
 #include "core/value/column_traits.h"
-#include "core/value/json_path.h"
 #include "core/value/nulls.h"
 #include "core/value/time.h"
 

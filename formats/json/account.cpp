@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "core/json/json_text.h"
 #include "core/profile/profile.h"
-#include "core/value/json_text.h"
 
 namespace mrclean {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "core/base/vector/kernels.h"
-#include "core/value/json_path.h"
+#include "core/json/json_path.h"
 
 namespace mrclean {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 
 #include <fmt/format.h>
 

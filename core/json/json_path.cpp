@@ -1,11 +1,11 @@
-#include "core/value/json_path.h"
+#include "core/json/json_path.h"
 
 #include <fmt/format.h>
 
 #include <charconv>
 
 #include "core/base/text.h"
-#include "core/value/json_text.h"
+#include "core/json/json_text.h"
 #include "core/value/time.h"
 
 namespace mrclean {

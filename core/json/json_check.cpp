@@ -1,4 +1,4 @@
-#include "core/value/json_check.h"
+#include "core/json/json_check.h"
 
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
