@@ -9,59 +9,18 @@
 #include <stdexcept>
 #include <string>
 
+#include "tests/bench/exported_rows.h"
+
 namespace mrclean {
 namespace {
 
-// SplitMix64. Unlike the standard distributions, it draws the same numbers on every platform.
-// Draws are never siblings in one call, since compilers evaluate arguments in different orders.
-class Random {
- public:
-  explicit Random(uint64_t seed) : state_(seed) {}
-
-  uint64_t next() {
-    uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
-  }
-  int below(int limit) { return static_cast<int>((next() >> 32) * limit >> 32); }
-  int between(int least, int most) { return least + below(most - least + 1); }
-  int skewed(int limit) { return below(below(limit) + 1); }
-  bool percent(int chance) { return below(100) < chance; }
-  std::string_view pick(const auto& words) { return words[below(static_cast<int>(words.size()))]; }
-
- private:
-  uint64_t state_;
-};
-
-// A different name of two or more Chinese characters for each index.
-std::string place_name(int index) {
-  constexpr std::array syllables = {"北", "京", "广", "州", "深", "海", "南", "宁", "春", "德",
-                                    "林", "阳", "庆", "昌", "城", "山", "江", "川", "安", "河"};
-  constexpr int base = syllables.size();
-  std::string name = syllables[index % base];
-  for (int rest = index / base; rest >= 0; rest = rest / base - 1) name += syllables[rest % base];
-  return name;
-}
-
-// A different word of Latin letters for each index. Low ones are short.
-std::string word_for(int index) {
-  constexpr std::array syllables = {"a",   "the", "in",  "ro",  "ke", "mi",  "sta",
-                                    "lo",  "un",  "ber", "ti",  "ca", "ven", "do",
-                                    "pre", "su",  "ol",  "gra", "ny", "ex"};
-  constexpr int base = syllables.size();
-  std::string word = syllables[index % base];
-  for (int rest = index / base; rest > 0; rest /= base) word += syllables[rest % base];
-  return word;
-}
-
 constexpr int customer_count = 650'000;
 
-class Generator {
+class Generator : public ExportedRows {
  public:
   using RowWriter = void (Generator::*)();
 
-  Generator(uint64_t seed, int cities) : seed_(Random(seed).next()), cities_(cities) {}
+  Generator(uint64_t seed, int cities) : ExportedRows(seed), cities_(cities) {}
 
   void write(RowWriter row, uint64_t bytes) {
     for (uint64_t written = 0; written < bytes; written += text_.size()) {
@@ -317,17 +276,8 @@ class Generator {
     }
   }
 
-  template <class... Args>
-  void put(fmt::format_string<Args...> format, Args&&... args) {
-    fmt::format_to(fmt::appender(text_), format, std::forward<Args>(args)...);
-  }
-
-  uint64_t seed_;
   int cities_;
-  Random random_{~seed_};
-  uint64_t rows_ = 0;
   uint64_t records_ = 0;
-  fmt::memory_buffer text_;
 };
 
 const std::map<std::string_view, Generator::RowWriter> kinds{
@@ -338,7 +288,9 @@ const std::map<std::string_view, Generator::RowWriter> kinds{
     {"readings", &Generator::readings}, {"reviews", &Generator::reviews},
     {"events", &Generator::events},     {"log", &Generator::log},
     {"prose", &Generator::prose},       {"months", &Generator::months},
-    {"parcels", &Generator::parcels}};
+    {"parcels", &Generator::parcels},   {"portal", &Generator::portal},
+    {"ledger", &Generator::ledger},     {"aligned", &Generator::aligned},
+    {"notes", &Generator::notes}};
 
 }  // namespace
 }  // namespace mrclean

@@ -24,6 +24,11 @@ REWRITES: dict[str, Callable[[bytes], bytes]] = {
     "crlf": lambda lines: lines.replace(b"\n", b"\r\n"),
     "quoted": _quote_fields(b"\t"),
     "quoted-csv": _quote_fields(b","),
+    "stray-quotes": lambda lines: lines.replace(b"Gift box,paid", b'27" box,paid'),
+    "two-bars": lambda lines: lines.replace(b"\t", b"||"),
+    "backslashes": lambda lines: lines.replace(b" ro", b"\\tro"),
+    "latin-1": lambda lines: lines.decode().encode("latin-1"),
+    "json-array": lambda lines: lines.replace(b"\n", b",\n"),
 }
 
 
@@ -35,13 +40,19 @@ class Input:
     cities: int = 0  # for bike; 0 leaves it to the generator
     rewrite: str = ""
     gzip_files: int = 0  # one is a file, more are a folder
+    files: int = 0  # a folder of plain ones, each with the header
     lines: int = 0  # keep only this many
     packing: str = ""  # one of PACKERS
 
     @property
     def name(self) -> str:
         size = f"{self.size // 10**6}M" if self.size % 10**6 == 0 else str(self.size)
-        counts = {"cities": self.cities, "gzip": self.gzip_files, "lines": self.lines}
+        counts = {
+            "cities": self.cities,
+            "gzip": self.gzip_files,
+            "files": self.files,
+            "lines": self.lines,
+        }
         parts = [self.kind, size, f"seed{self.seed}", self.rewrite]
         parts += [f"{name}{count}" for name, count in counts.items() if count]
         return "-".join(filter(None, [*parts, self.packing]))
@@ -80,9 +91,22 @@ class Store:
             for number, lines in enumerate(self._blocks(wanted, wanted.gzip_files)):
                 (path / f"{number:05}.gz").write_bytes(gzip.compress(lines, 6, mtime=0))
             return
+        if wanted.files:
+            self._write_parts(wanted, path)
+            return
         with gzip.GzipFile(path, "wb", 6, mtime=0) if wanted.gzip_files else path.open("wb") as out:
+            is_array = wanted.rewrite == "json-array"
+            out.write(b"[" if is_array else b"")
             for lines in self._blocks(wanted, 1 + wanted.size // 2**22):
                 out.write(lines)
+            out.write(b'{"id":0}]\n' if is_array else b"")
+
+    def _write_parts(self, wanted: Input, folder: Path) -> None:
+        folder.mkdir()
+        header = b""
+        for number, lines in enumerate(self._blocks(wanted, wanted.files)):
+            (folder / f"{number:05}.csv").write_bytes(header + lines)
+            header = header or lines[: lines.index(b"\n") + 1]
 
     def _blocks(self, wanted: Input, count: int) -> Iterator[bytes]:
         """The text in `count` blocks of whole lines, or in fewer if the lines run out."""

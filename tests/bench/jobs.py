@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from inputs import Input
 from race import Command
 
 PEERS = ("DuckDB", "Polars", "Unix tools", "tsv-utils", "qsv")
@@ -21,6 +22,19 @@ class Job:
     is_everyday: bool = False  # so its input has half the size
     packing: str = ""  # of the input
     share: float = 1  # of the size, for an input that is slow to make
+    rewrite: str = ""  # of the input
+    files: int = 0  # that the input is cut into, each with the header
+
+    def input(self, size: int, seed: int) -> Input:
+        return Input(
+            self.kind,
+            size // 2 if self.is_everyday else round(size * self.share),
+            seed,
+            rewrite=self.rewrite,
+            gzip_files=self.gzip_files,
+            files=self.files,
+            packing=self.packing,
+        )
 
 
 def mrclean(arguments: str) -> Command:

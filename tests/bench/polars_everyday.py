@@ -113,6 +113,18 @@ JOBS: dict[str, Callable[[], pl.LazyFrame]] = {
     ),
     "distinct": lambda: table().group_by("city").agg(col("customer").n_unique()),
     "join_texts": lambda: table().group_by("customer").agg(col("id").str.join(" ")),
+    "spread": lambda: (
+        table(quantity=pl.Int32)
+        .group_by("status")
+        .agg(a=col("quantity").quantile(0.9, "linear"), b=col("quantity").std().round(3))
+    ),
+    "add_time": lambda: table().select("id", (instant() + pl.duration(days=30)).dt.strftime("%F")),
+    "semi_join": lambda: table().join(
+        table("customers").filter(col("tier") == "gold"), on="customer", how="semi"
+    ),
+    "flatten": lambda: (
+        events().select(col("id").alias("event"), "user").unnest("user").unnest("geo")
+    ),
     "sha256": lambda: table().with_columns(
         col("email").map_batches(digests, return_dtype=pl.String, is_elementwise=True)
     ),
@@ -148,13 +160,99 @@ JOBS: dict[str, Callable[[], pl.LazyFrame]] = {
     ),
 }
 
-if __name__ == "__main__":
-    name = sys.argv[1]
+
+def notes(**types: pl.DataType) -> pl.LazyFrame:
+    return pl.scan_csv(
+        "in", separator="\t", quote_char=None, infer_schema=False, schema_overrides=types
+    )
+
+
+def cents(column: str) -> pl.Expr:
+    digits = col(column).str.slice(1).str.replace_all(",", "", literal=True)
+    return (digits.cast(pl.Float64) * 100).round()
+
+
+def ungrouped(column: str) -> pl.Expr:
+    return col(column).str.replace_all(",", "", literal=True).cast(pl.Int64)
+
+
+def portal_times() -> pl.LazyFrame:
+    created = col("created").str.to_datetime("%m/%d/%Y %I:%M:%S %p")
+    return table().select("key", created.dt.strftime("%F %T"))
+
+
+def aligned() -> pl.LazyFrame:
+    def cut(start: int, size: int) -> pl.Expr:
+        return col("line").str.slice(start, size).str.strip_chars(" ")
+
+    rows = (
+        lines()
+        .slice(1)
+        .select(station=cut(0, 10), t=cut(29, 8).cast(pl.Float64), wind=cut(38, 8).cast(pl.Float64))
+    )
+    return rows.group_by("station").agg(pl.len(), pl.max("t"), (col("wind") * 10).sum().round())
+
+
+def latin_1() -> pl.LazyFrame:
+    rows = pl.read_csv("in", separator="\t", quote_char=None, encoding="latin-1")
+    return rows.lazy().filter(col("stars") >= 4)
+
+
+def json_array() -> pl.LazyFrame:
+    rows = pl.read_json("in", schema={"id": pl.Int64, "at": pl.String, "kind": pl.String})
+    return rows.lazy().filter(col("kind") == "click").select("id", "at")
+
+
+EXPORTS: dict[str, Callable[[], pl.LazyFrame]] = {
+    "portal_filter": lambda: table().filter(
+        col("latitude").cast(pl.Float64) > 40.7, col("longitude").cast(pl.Float64) < -73.5
+    ),
+    "portal_group": lambda: (
+        table()
+        .group_by("borough", "agency")
+        .agg(pl.len(), cents("fine").sum(), ungrouped("x").max())
+    ),
+    "am_pm": portal_times,
+    "time_pattern": portal_times,
+    "fill_down": lambda: table().with_columns(col("due").forward_fill()),
+    "money": lambda: table().group_by("account").agg(cents("amount").sum()),
+    "grouped_digits": lambda: table().group_by("account").agg(ungrouped("units").sum()),
+    "long_decimals": lambda: table(rate=pl.Float64).filter(col("rate") > 90.5).select("id"),
+    "month_names": lambda: table().select("id", col("day").str.to_date("%d %b %Y")),
+    "aligned": aligned,
+    "many_files": lambda: (
+        table("in/*", quantity=pl.Int32).group_by("city").agg(pl.len(), pl.sum("quantity"))
+    ),
+    "backslash": lambda: (
+        notes(stars=pl.Int32)
+        .filter(col("stars") >= 4)
+        .with_columns(col("note").str.replace_all("\\t", "\t", literal=True))
+    ),
+    "encoding": latin_1,
+    "json_array": json_array,
+    "gzip": table,
+    "out_backslash": notes,
+    "partitions": table,
+    "rejects": lambda: table(quantity=pl.Int32).filter(col("quantity") < 8),
+}
+
+
+def write(name: str, rows: pl.LazyFrame) -> None:
     if name in ("to_json", "json_filter"):
-        JOBS[name]().sink_ndjson("out")
+        rows.sink_ndjson("out")
     elif name == "zstd":
-        JOBS[name]().sink_csv(
-            "out", include_header=False, compression="zstd", check_extension=False
+        rows.sink_csv("out", include_header=False, compression="zstd", check_extension=False)
+    elif name == "gzip":
+        rows.sink_csv("out", include_header=False, compression="gzip", check_extension=False)
+    elif name == "partitions":
+        rows.sink_csv(
+            pl.PartitionBy("out", key="status", include_key=False), include_header=False, mkdir=True
         )
     else:
-        JOBS[name]().sink_csv("out", include_header=False)
+        rows.sink_csv(
+            "out", include_header=False, separator="\t" if name == "out_backslash" else ","
+        )
+
+
+if __name__ == "__main__":
+    write(sys.argv[1], (JOBS | EXPORTS)[sys.argv[1]]())

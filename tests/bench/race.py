@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -150,7 +150,7 @@ class Track:
         """Runs a command once, and returns its standard error."""
         with ExitStack() as owner:
             folder = self._folder(owner, self.store.path(wanted), command)
-            self._time(title, Command(f"{{ {command.text}; }} 2>said"), folder)
+            self._time(title, replace(command, text=f"{{ {command.text}; }} 2>said"), folder)
             said = (folder / "said").read_text()
         return said
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from inputs import Input
-from race import Command, Failure
+from race import Failure
 from tables import JOBS, Plan, Row, Table
 
 _SHARES = re.compile(r"serial ([\d.]+)%, writing ([\d.]+)%, reading a stream ([\d.]+)%")
@@ -14,10 +14,9 @@ _MANY_CORES = 16
 
 def _rows(plan: Plan, name: str) -> Iterator[Row]:
     job = JOBS[name]
-    size = plan.size // 2 if job.is_everyday else plan.size
-    source = Input(job.kind, size, plan.seed, gzip_files=job.gzip_files)
+    source = job.input(plan.size, plan.seed)
     # One thread, so that no share holds the kernel's spinning on a lock.
-    command = Command(job.mrclean.text.replace(" -o out", " -v -j1 -o out"))
+    command = replace(job.mrclean, text=job.mrclean.text.replace(" -o out", " -v -j1 -o out"))
     shares = _SHARES.search(plan.track.said_by(name, command, source))
     if not shares:
         raise Failure(f"{name}: -v printed no shares")

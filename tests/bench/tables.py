@@ -8,14 +8,18 @@ from pathlib import Path
 
 import awkward
 from everyday import EVERYDAY
+from exports import EXPORTS
 from files import FILE_JOBS
 from inputs import Input
 from jobs import CLASSIC, PEERS, mrclean
 from race import Command, Result, Track
 
-JOBS = CLASSIC | EVERYDAY | FILE_JOBS
+JOBS = CLASSIC | EVERYDAY | EXPORTS | FILE_JOBS
+RACED_EVERYDAY = [name for name, job in JOBS.items() if job.is_everyday and job.peers]
 TASKS = ("bike", "weather", "lines", "ncdc", "phone")
 MB = 10**6
+# The manual allows --memory, 16 MB, and 4 MB for each thread.
+_BOUND_AT_64M = 64 + 16 + 64 * 4
 Row = Sequence[str]
 
 
@@ -60,8 +64,7 @@ def _peer_rows(plan: Plan, name: str) -> Iterator[Row]:
     if plan.peers:
         commands |= job.peers
         commands |= job.slow_peers if plan.slow_peers else {}
-    size = plan.size // 2 if job.is_everyday else round(plan.size * job.share)
-    source = Input(job.kind, size, plan.seed, gzip_files=job.gzip_files, packing=job.packing)
+    source = job.input(plan.size, plan.seed)
     results = plan.track.race(name, {tool: (command, source) for tool, command in commands.items()})
     costs = [_cost(results[tool]) if tool in results else "" for tool in ("mrclean", *PEERS)]
     ours = results.pop("mrclean")
@@ -72,9 +75,9 @@ def _peer_rows(plan: Plan, name: str) -> Iterator[Row]:
         if job.is_everyday:
             plan.everyday_ratios.append(fastest / ours.seconds)
     yield name, *costs, *verdict, f"{job.aim:g}x"
-    if len(plan.everyday_ratios) == len(EVERYDAY):
+    if name == RACED_EVERYDAY[-1] and len(plan.everyday_ratios) == len(RACED_EVERYDAY):
         mean = statistics.geometric_mean(plan.everyday_ratios)
-        yield "everyday jobs, geometric mean", *[""] * len(costs), *_at_least(mean, 3.5), "5x"
+        yield "everyday jobs, geometric mean", *[""] * len(costs), *_at_least(mean, 4), "5x"
 
 
 def _against(name: str, result: Result, base: Result) -> Row:
@@ -139,6 +142,50 @@ def _self_rows(plan: Plan, task: str) -> Iterator[Row]:
     yield f"{task}: ten lines", "", "", *_at_most(seconds * 1000, 10, " ms")
 
 
+def _pipe_rows(plan: Plan, name: str) -> Iterator[Row]:
+    job = JOBS[name]
+    if not job.is_everyday or job.files:
+        return
+    source = job.input(plan.size, plan.seed)
+    piped = job.mrclean.text.replace(" in ", " ", 1)
+    # A profile names its input.
+    rows = "none" if "profile" in name else "bytes"
+    relay = shlex.quote(str(plan.relay))
+    runners = {
+        "file": (job.mrclean, source),
+        "cat": (replace(job.mrclean, text=f"cat in | {piped}", rows=rows), source),
+        "splice": (replace(job.mrclean, text=f"{relay} <in | {piped}", rows=rows), source),
+    }
+    file, cat, splice = plan.track.race(name, runners).values()
+    yield (
+        name,
+        _cost(file),
+        f"{cat.seconds / file.seconds:.2f}x",
+        *_at_most(splice.seconds / file.seconds, 1.5),
+    )
+
+
+def _many_thread_rows(plan: Plan, name: str) -> Iterator[Row]:
+    """The race fails unless all three write the same bytes."""
+    job = JOBS[name]
+    source = job.input(plan.size, plan.seed)
+    runners = {
+        options: (
+            replace(job.mrclean, text=job.mrclean.text.replace(" -o out", f" {options} -o out")),
+            source,
+        )
+        for options in ("-j1", "-j64", "-j64 --memory 64M")
+    }
+    one, many, bounded = plan.track.race(name, runners).values()
+    yield (
+        name,
+        _cost(one),
+        _cost(many),
+        _cost(bounded),
+        *_at_most(bounded.peak_bytes / MB, _BOUND_AT_64M, " MB")[1:],
+    )
+
+
 def _awkward_rows(plan: Plan, job: str) -> Iterator[Row]:
     if job == next(iter(JOBS)):
         yield from awkward.rows(
@@ -154,6 +201,16 @@ TABLES = {
     ),
     "self": Table(
         "Against itself", ("measure", "run", "compared with", "figure", "target", ""), _self_rows
+    ),
+    "pipes": Table(
+        "From a pipe, over the time from a file",
+        ("job", "file", "`cat`", "`splice`", "target", ""),
+        _pipe_rows,
+    ),
+    "threads": Table(
+        "The same bytes on 1 thread and on 64",
+        ("job", "`-j1`", "`-j64`", "`-j64 --memory 64M`", "target for its peak", ""),
+        _many_thread_rows,
     ),
     "awkward": Table(
         "Awkward input. Each cell has its size, and then the time, peak memory and peak spill",
