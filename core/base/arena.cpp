@@ -26,7 +26,8 @@ void Arena::clear() {
 
 void Arena::next_block(size_t least) {
   if (used_blocks_ == blocks_.size()) blocks_.emplace_back();
-  Bytes& block = blocks_[used_blocks_++];
+  Bytes& block = blocks_[used_blocks_];
+  ++used_blocks_;
   block.reserve(std::max(least + 1, block_size));
   poison(block);
   footprint_ += block.capacity();

@@ -24,14 +24,16 @@
 
 namespace mrclean {
 
-// Padded memory that never moves. All that it hands out lives until clear(). One thread at a time.
+// A bump allocator of padded memory that never moves. All that it hands out lives until clear().
+// Only one thread may use it at a time.
 //
-// Under ASan its free bytes are poisoned, but for the padding after the last room that was asked
+// Under ASan its free bytes are poisoned, except for the padding after the last room that was asked
 // for. That shows a use after clear(), and an overrun of the newest text past its padding. It
 // cannot show an overrun into a later text, since each text's padding is the start of the next.
 class Arena {
  public:
-  // Where up to `count` bytes may be written. keep() then claims those that were.
+  // Returns where up to `count` bytes may be written. keep() must claim those that were written
+  // before anything else is asked of the arena.
   char* room(size_t count) {
     if (count >= static_cast<size_t>(end_ - next_)) next_block(count);
     unpoison(next_, count + padding);
@@ -49,7 +51,7 @@ class Arena {
     return keep(out + text.copy(out, text.size()));
   }
 
-  // `count` values that are not initialised.
+  // Returns `count` values, which are not initialised.
   template <typename T>
   std::span<T> array(size_t count) {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -61,9 +63,9 @@ class Arena {
     return {reinterpret_cast<T*>(start), count};
   }
 
-  // Keeps the ordinary blocks for the next use.
+  // Ends all views. Blocks of the usual size are kept for the next use, and larger ones are freed.
   void clear();
-  // The bytes of the blocks in use.
+  // Returns the total size of the blocks that are in use.
   size_t footprint() const { return footprint_; }
 
  private:

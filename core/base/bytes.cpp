@@ -11,9 +11,9 @@ namespace {
 
 char* allocate(size_t size) {
   // Asking for a small alignment would only leave gaps that glibc never fills.
+  const size_t alignment = size >= huge_page ? huge_page : alignof(std::max_align_t);
   void* memory = nullptr;
-  if (posix_memalign(&memory, size >= huge_page ? huge_page : alignof(std::max_align_t), size) != 0)
-    throw std::bad_alloc();
+  if (posix_memalign(&memory, alignment, size) != 0) throw std::bad_alloc();
   return static_cast<char*>(memory);
 }
 
@@ -25,7 +25,8 @@ Bytes Bytes::zeros(size_t size) {
   Bytes bytes;
   bytes.reserve(size);
   bytes.expect(size);
-  std::fill_n(bytes.data_, bytes.size_ = size, '\0');
+  bytes.size_ = size;
+  std::fill_n(bytes.data_, size, '\0');
   return bytes;
 }
 
@@ -40,12 +41,17 @@ void Bytes::reserve(size_t capacity) {
 }
 
 void Bytes::supply_more(size_t size) {
-  for (; supplied_ < size && supplied_ + huge_page <= capacity_; supplied_ += huge_page) {
+  while (supplied_ < size && supplied_ + huge_page <= capacity_) {
     supply_pages(data_ + supplied_);
+    supplied_ += huge_page;
   }
+  // An end that is less than a huge page is left to page faults.
   if (supplied_ < size) supplied_ = capacity_;
 }
 
-void Bytes::grow(size_t least) { reserve(std::max(least + 64, capacity_ + capacity_ / 2)); }
+void Bytes::grow(size_t least) {
+  constexpr size_t least_spare_bytes = 64;
+  reserve(std::max(least + least_spare_bytes, capacity_ + capacity_ / 2));
+}
 
 }  // namespace mrclean

@@ -28,8 +28,9 @@ char* store(char* out, const T& value) {
   return out + sizeof value;
 }
 
-// These ask memory for a line, into the first-level cache or the second. Without the asm, GCC takes
-// a function that only prefetches to have no effect, and drops calls of it.
+// prefetch_near() fetches a cache line into the first-level cache, and prefetch_far() into the
+// second. Without the asm, GCC takes a function that only prefetches to have no effect, and drops
+// calls of it.
 inline void prefetch_near(const void* address) {
   __builtin_prefetch(address);
   asm volatile("");
@@ -39,20 +40,24 @@ inline void prefetch_far(const void* address) {
   asm volatile("");
 }
 
-// How many bytes a number needs, and 1 for 0. Counting leading zeros would be slow on AMD.
+// Returns how many bytes a number needs, and 1 for 0. It swaps the bytes and counts trailing zeros,
+// since the baseline instruction that counts leading zeros is slow on AMD.
 inline size_t significant_bytes(uint64_t number) {
   return 8 - static_cast<size_t>(__builtin_ctzll(__builtin_bswap64(number | 1))) / 8;
 }
 
-// Copies padded text in fixed moves and returns the end of the copy. May write `padding` more.
+// Copies padded text in moves of a fixed size, and returns the end of the copy. It may overwrite
+// `padding` bytes after that end.
 inline char* copy_padded(char* out, std::string_view text) {
   using Half = char __attribute__((vector_size(16)));
   size_t done = 0;
   do {
     const auto first = load<Half>(text.data() + done);
     const auto second = load<Half>(text.data() + done + sizeof(Half));
-    store(store(out + done, first), second);
-  } while ((done += 2 * sizeof(Half)) < text.size());
+    store(out + done, first);
+    store(out + done + sizeof(Half), second);
+    done += 2 * sizeof(Half);
+  } while (done < text.size());
   return out + text.size();
 }
 
@@ -77,7 +82,7 @@ class Bytes {
   size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
   std::string_view view() const { return {data_, size_}; }
-  // For a table of plain values.
+  // Views the buffer as a table of plain values.
   template <typename T>
   std::span<T> as_array() const {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -92,12 +97,13 @@ class Bytes {
     size_ = size;
   }
 
-  // For a large buffer that is filled bit by bit: says that its first `size` bytes are about to be.
+  // Says that the first `size` bytes are about to be written. A large buffer that is filled bit by
+  // bit then gets its memory a huge page at a time, and not by a page fault for each small page.
   void expect(size_t size) {
     if (size > supplied_) supply_more(size);
   }
 
-  // Where `count` more bytes, and padding, may be written. Follow with end_at().
+  // Returns where `count` more bytes, and padding, may be written. end_at() then claims them.
   char* room(size_t count) {
     assert(count <= SIZE_MAX / 2);  // a larger one is a negative difference
     if (size_ + count >= capacity_) grow(size_ + count);
@@ -108,7 +114,7 @@ class Bytes {
     size_ = static_cast<size_t>(end - data_);
   }
 
-  // The text may be no view of this buffer, which may move to make room.
+  // The text must not be a view of this buffer, since that may move to make room.
   void append(std::string_view text) {
     assert(!holds(text));
     char* out = room(text.size());
@@ -146,7 +152,7 @@ class Bytes {
   char* data_ = nullptr;
   size_t size_ = 0;
   size_t capacity_ = 0;
-  size_t supplied_ = 0;
+  size_t supplied_ = 0;  // how many of the bytes expect() has seen to
 };
 
 }  // namespace mrclean

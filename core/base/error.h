@@ -14,29 +14,29 @@ namespace mrclean {
 
 enum class ExitStatus : uint8_t { done = 0, failure = 1, usage = 2, too_many_rejects = 3 };
 
-// A part of a message that may break its line. Any other text that is put into one is escaped, so a
-// file's name cannot forge a line.
+// An argument of a message that may hold line breaks. Any other text that is put into a message is
+// escaped, so a file's name cannot forge a line.
 struct Lines {
   std::string text;
 };
 
-template <typename Part>
-auto as_shown(const Part& part) {
-  if constexpr (std::is_same_v<Part, Lines>) {
-    return part.text;
-  } else if constexpr (std::is_convertible_v<Part, std::string_view>) {
-    return printable(part);
+template <typename Argument>
+auto as_shown(const Argument& argument) {
+  if constexpr (std::is_same_v<Argument, Lines>) {
+    return argument.text;
+  } else if constexpr (std::is_convertible_v<Argument, std::string_view>) {
+    return printable(argument);
   } else {
-    return part;
+    return argument;
   }
 }
 
-template <typename... Parts>
-using MessageFormat = fmt::format_string<decltype(as_shown(std::declval<const Parts&>()))...>;
+template <typename... Arguments>
+using MessageFormat = fmt::format_string<decltype(as_shown(std::declval<const Arguments&>()))...>;
 
-template <typename... Parts>
-std::string message(MessageFormat<Parts...> format, const Parts&... parts) {
-  return fmt::format(format, as_shown(parts)...);
+template <typename... Arguments>
+std::string message(MessageFormat<Arguments...> format, const Arguments&... arguments) {
+  return fmt::format(format, as_shown(arguments)...);
 }
 
 // A failed job. Bad rows are values (see Reason) and never travel as exceptions.
@@ -65,19 +65,19 @@ class LineError : public Error {
   Error cause;
 };
 
-template <typename... Parts>
-Error failure(MessageFormat<Parts...> format, const Parts&... parts) {
-  return {ExitStatus::failure, message(format, parts...)};
+template <typename... Arguments>
+Error failure(MessageFormat<Arguments...> format, const Arguments&... arguments) {
+  return {ExitStatus::failure, message(format, arguments...)};
 }
 
-template <typename... Parts>
-Error usage_error(MessageFormat<Parts...> format, const Parts&... parts) {
-  return {ExitStatus::usage, message(format, parts...)};
+template <typename... Arguments>
+Error usage_error(MessageFormat<Arguments...> format, const Arguments&... arguments) {
+  return {ExitStatus::usage, message(format, arguments...)};
 }
 
-template <typename... Parts>
-Error wrong_input(MessageFormat<Parts...> format, const Parts&... parts) {
-  return {ExitStatus::too_many_rejects, message(format, parts...)};
+template <typename... Arguments>
+Error wrong_input(MessageFormat<Arguments...> format, const Arguments&... arguments) {
+  return {ExitStatus::too_many_rejects, message(format, arguments...)};
 }
 
 }  // namespace mrclean

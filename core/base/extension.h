@@ -5,10 +5,10 @@
 
 namespace mrclean {
 
-// The last extension of a path, with its dot and in lower case, or nothing.
+// Returns the last extension of a path, with its dot and in lower case. It may be empty.
 std::string extension_of(std::string_view path);
 
-// Whether such an extension names a compression that is read here, or a workbook that is.
+// Both take what extension_of() returns, and hold only for the formats that can be read.
 bool is_compression(std::string_view extension);
 bool is_workbook(std::string_view extension);
 

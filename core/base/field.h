@@ -9,8 +9,8 @@
 
 namespace mrclean {
 
-// How a field is spelled. The order matters: of the kinds that one text has in a group's rows, the
-// least is true of them all.
+// How a field is spelled. The order matters. The kinds of strings come first. And where a group's
+// rows have one text under several kinds, the group takes the first of those, which fits them all.
 enum class FieldKind : uint32_t {
   text,
   comma_text,      // text of a column whose decimal mark is the comma
@@ -22,6 +22,7 @@ enum class FieldKind : uint32_t {
   absent,          // a key that the object lacks; the text is empty
 };
 
+// An empty field points here, so that it too is padded.
 inline constexpr std::array<char, padding> no_text{};
 
 // A view of padded text in the chunk, the batch's arena or the job's own constants.

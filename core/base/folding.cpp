@@ -17,6 +17,7 @@ utf8proc_category_t category_of(char32_t code) {
   return utf8proc_category(static_cast<int32_t>(code));
 }
 
+// The block of Combining Diacritical Marks has the accents of Latin and Greek.
 bool is_accent(char32_t code) { return code >= 0x300 && code <= 0x36F; }
 
 bool is_latin_or_greek(char32_t code) {
@@ -31,7 +32,8 @@ bool is_punctuation(char32_t code) {
   return category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_PO;
 }
 
-// The first part of the character's canonical decomposition. Unicode does not decompose strokes.
+// Returns the first part of the character's canonical decomposition. Unicode does not decompose
+// letters with strokes, so they are listed here.
 char32_t base_of(char32_t code) {
   constexpr std::u32string_view stroked = U"ØøŁłĐđĦħŦŧı";
   constexpr std::u32string_view plain = U"OoLlDdHhTti";
@@ -55,14 +57,14 @@ std::string_view without_punctuation(std::string_view text, Arena& arena) {
 }  // namespace
 
 std::string_view unaccented(std::string_view text, Arena& arena) {
-  if (!holds_any(text, [](Lanes bytes) { return bytes >= 0x80; })) return text;
+  if (!holds_any(text, [](Lanes bytes) { return bytes > last_ascii_byte; })) return text;
   char* out = arena.room(text.size());  // no letter is longer without its accent
   bool is_in_letter = false;
   while (!text.empty()) {
     const char* start = text.data();
     const char32_t code = take_character(text);
     if (is_in_letter && is_accent(code)) continue;
-    const char32_t base = code < 0x80 ? code : base_of(code);
+    const char32_t base = is_ascii_code(code) ? code : base_of(code);
     is_in_letter = is_latin_or_greek(base);
     out = is_in_letter ? write_character(out, base) : std::copy(start, text.data(), out);
   }
@@ -76,8 +78,11 @@ std::string_view fingerprint_of(std::string_view text, Arena& arena) {
   if (text.find(' ') == std::string_view::npos) return text;
 
   std::vector<std::string_view> words;
-  for (size_t start = 0; start < text.size(); start += words.back().size() + 1)
-    words.push_back(text.substr(start, text.find(' ', start) - start));
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find(' ', start), text.size());
+    words.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
   std::ranges::sort(words);
   words.erase(std::unique(words.begin(), words.end()), words.end());
 

@@ -23,7 +23,7 @@ std::string escaped(std::string_view text) {
 
 void escape_at(std::string& name, size_t at) { name.replace(at, 1, percent_escape(name[at])); }
 
-// DuckDB takes "null", in any case, for one too.
+// Besides the word of Hive, DuckDB takes "null" in any case for a null.
 bool would_read_as_null(std::string_view value) {
   return value == null_value || std::ranges::equal(value, std::string_view("null"), {}, to_lower);
 }

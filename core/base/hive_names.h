@@ -15,7 +15,7 @@ struct HivePartition {
 // The name is visible, holds no slash, and differs for each value. It may be too long for a folder.
 std::string hive_folder_name(std::string_view column, std::string_view value);
 
-// Empty unless the name is COLUMN=VALUE. A % that begins no escape stands for itself.
+// Returns nothing unless the name is COLUMN=VALUE. A % that begins no escape stands for itself.
 std::optional<HivePartition> parse_hive_folder(std::string_view name);
 
 }  // namespace mrclean

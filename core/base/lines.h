@@ -9,7 +9,8 @@
 
 namespace mrclean {
 
-// Calls `visit(line, number)` for each line of padded text, and returns how many there were.
+// Calls `visit(line, number)` for each line of padded text, and returns how many there were. It
+// finds the line ends of a whole window at once, and take_line() is its plain twin.
 template <typename Visit>
 uint32_t for_each_line(std::string_view text, Visit visit) {
   constexpr size_t window_size = 8192;
@@ -25,16 +26,18 @@ uint32_t for_each_line(std::string_view text, Visit visit) {
     for (size_t i = 0; i < count; ++i) {
       const char* end = window.data() + ends[i];
       if (end < start) continue;  // the LF of a CRLF
-      visit(std::string_view(start, end), number++);
+      visit(std::string_view(start, end), number);
+      ++number;
       start = end + 1;
       if (*end == '\r' && start != text.end() && *start == '\n') ++start;
     }
   }
-  if (start != text.end()) visit(std::string_view(start, text.end()), number++);
-  return number;
+  if (start == text.end()) return number;
+  visit(std::string_view(start, text.end()), number);
+  return number + 1;
 }
 
-// The size of the lines of `text` that no later text can change.
+// Returns the size of the lines of `text` that no later text can change.
 inline size_t size_of_ended_lines(std::string_view text) {
   if (text.ends_with('\r')) text.remove_suffix(1);  // an LF may follow
   const auto after_last = [&](char byte, size_t from) {

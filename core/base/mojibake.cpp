@@ -43,17 +43,18 @@ WindowsCharacters load_windows_characters() {
 }
 
 std::optional<char> byte_behind(char32_t code) {
-  if (code <= 0xFF) return static_cast<char>(code);
+  constexpr char32_t last_latin1 = 0xFF;
+  if (code <= last_latin1) return static_cast<char>(code);
   static const WindowsCharacters characters = load_windows_characters();
   const auto* const found = std::ranges::find(characters, code);
   if (found == characters.end()) return std::nullopt;
   return static_cast<char>(first_windows_byte + (found - characters.begin()));
 }
 
-// Whether `code`, after the character `previous`, reads as the last letter of a word, or as the
-// sign of multiplication. Letters before Æ begin the commonest mojibake, so they never do.
+// Tells whether `code`, after the character `previous`, reads as the last letter of a word, or as
+// the sign of multiplication. Letters before Æ begin the commonest mojibake, so they never do.
 bool may_end_word(char32_t previous, char32_t code) {
-  if (previous >= 0x80 || code < U'Æ') return false;
+  if (!is_ascii_code(previous) || code < U'Æ') return false;
   const auto before = static_cast<char>(previous);
   if (code == U'×') return is_digit(before);
   const bool is_capital = code < U'ß';
@@ -65,23 +66,26 @@ bool may_follow_word(char32_t code) {
   return marks.find(code) != std::u32string_view::npos;
 }
 
-// The bytes that were misread as `text`, if it is mojibake.
+// Returns the bytes that were misread as `text`, if it is mojibake.
 std::optional<std::string> bytes_behind(std::string_view text) {
-  // The first byte of any longer character is misread as a letter whose own first byte is this.
-  constexpr unsigned char telltale = 0xC3;
-  if (!holds_any(text, [](Lanes bytes) { return bytes == telltale; })) return std::nullopt;
+  // The lead byte of any multi-byte character is misread as a letter from Â to ô, and the UTF-8 of
+  // all those begins with this byte.
+  constexpr unsigned char lead_of_latin1_letter = 0xC3;
+  if (!holds_any(text, [](Lanes bytes) { return bytes == lead_of_latin1_letter; }))
+    return std::nullopt;
   std::string bytes;
-  bool reads_well = true;
+  bool may_be_real_text = true;
   for (char32_t previous = ' '; !text.empty();) {
     const char32_t code = take_character(text);
     const std::optional<char> byte = byte_behind(code);
     if (!byte) return std::nullopt;
-    if (code >= 0x80)
-      reads_well &= begins_character(*byte) ? may_end_word(previous, code) : may_follow_word(code);
+    if (!is_ascii_code(code))
+      may_be_real_text &=
+          begins_character(*byte) ? may_end_word(previous, code) : may_follow_word(code);
     bytes += *byte;
     previous = code;
   }
-  if (reads_well || !is_utf8(bytes)) return std::nullopt;
+  if (may_be_real_text || !is_utf8(bytes)) return std::nullopt;
   return bytes;
 }
 

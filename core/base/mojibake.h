@@ -10,8 +10,8 @@ namespace mrclean {
 
 bool is_mojibake(std::string_view text);
 
-// The text as it was before any such reading. Other text is returned as it is. The result is a view
-// of `text` or of `arena`.
+// Undoes mojibake, however often the text was misread. Other text is returned as it is. The result
+// is a view of `text` or of `arena`.
 std::string_view repaired(std::string_view text, Arena& arena);
 
 }  // namespace mrclean

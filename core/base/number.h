@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// How numbers are held. Their arithmetic and text are in core/value/decimal.h.
+// This file says how numbers are held. Their arithmetic and text are in core/value/decimal.h.
 namespace mrclean {
 
 using Int128 = __int128;
@@ -12,7 +12,7 @@ using Uint128 = unsigned __int128;
 // An exact number: mantissa / 10^scale. One value has many forms, such as 1.5 and 1.50.
 struct Decimal {
   static constexpr int most_digits = 36;
-  static constexpr int most_scale = 400;  // either way, so that any printed double fits
+  static constexpr int most_scale = 400;  // positive or negative, so that any printed double fits
   static constexpr int quotient_places = 12;
   static constexpr int quotient_digits = 9;  // a small quotient gets places until it has these
   static constexpr size_t longest_text = 1 + most_digits + most_scale;

@@ -12,18 +12,22 @@
 namespace mrclean {
 
 void keep_allocator_lean() {
+  constexpr int smallest_mapped_buffer = 1 << 20;
+  constexpr int most_kept_free_bytes = 2 << 20;
+  constexpr size_t stack_size = size_t{2} << 20;
+
   // Left to itself, glibc comes to keep large freed buffers, which --memory does not allow for.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  mallopt(M_MMAP_THRESHOLD, smallest_mapped_buffer);
+  mallopt(M_TRIM_THRESHOLD, most_kept_free_bytes);
   // It also reserves 64 MiB of addresses for each thread, which `ulimit -v` counts.
   rlimit addresses{};
   if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY) {
     mallopt(M_ARENA_MAX, 1);
   }
-  // The same goes for its stack, which would be as large as the first thread's.
+  // `ulimit -v` counts each thread's stack too, which by default is as large as the first one's.
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, size_t{2} << 20);
+  pthread_attr_setstacksize(&attributes, stack_size);
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
 }
@@ -33,16 +37,20 @@ void keep_allocator_lean() {
 // kind that was last the quicker, and slowly forgets what a huge one cost.
 void supply_pages(char* start) {
   using namespace std::chrono;
-  static std::atomic<int64_t> huge_cost = 0;  // in microseconds
-  static std::atomic<int64_t> small_cost = 1000;
+  constexpr int64_t guessed_small_cost = 1000;
+  constexpr int64_t forgetting_divisor = 32;
+  // Both are moving averages, in microseconds. An update that a race loses does no harm.
+  static std::atomic<int64_t> huge_cost = 0;
+  static std::atomic<int64_t> small_cost = guessed_small_cost;
+
   const bool is_huge = huge_cost <= small_cost;
   const auto before = steady_clock::now();
-  // Both are only hints.
+  // Both calls are only hints, so a failure needs no handling.
   if (is_huge) madvise(start, huge_page, MADV_HUGEPAGE);
   madvise(start, huge_page, MADV_POPULATE_WRITE);
   std::atomic<int64_t>& cost = is_huge ? huge_cost : small_cost;
   cost = (cost + duration_cast<microseconds>(steady_clock::now() - before).count()) / 2;
-  if (!is_huge) huge_cost -= huge_cost / 32;
+  if (!is_huge) huge_cost -= huge_cost / forgetting_divisor;
 }
 
 void return_pages(char* start, size_t size) { madvise(start, size, MADV_DONTNEED); }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <charconv>
 
 #include "core/base/text.h"
@@ -15,7 +16,9 @@ std::string percent_escape(char byte) {
 }
 
 std::string take_name_character(std::string_view& text, std::string_view reserved) {
+  assert(!text.empty());
   const char lead = text.front();
+  // In UTF-8, the leading ones of a lead byte count the bytes of its character.
   const int size = std::max(std::countl_one(static_cast<unsigned char>(lead)), 1);
   const std::string_view character = text.substr(0, static_cast<size_t>(size));
   if (reserved.find(lead) != reserved.npos || printable(character) != character) {

@@ -8,7 +8,7 @@ namespace mrclean {
 // The characters that some file system or other does not allow in a name, and % itself.
 inline constexpr std::string_view reserved_in_names = "/\\:*?\"<>|%";
 
-// %XX
+// Returns the byte as %XX, in capitals.
 std::string percent_escape(char byte);
 
 // Removes the first character of `text`, and returns it as it stands in a file's name. If it is one

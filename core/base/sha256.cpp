@@ -34,7 +34,7 @@ Sha256Digest sha256_of(std::string_view text) {
   return finish(context, text.data(), text.size());
 }
 
-// As RFC 2104 has it.
+// RFC 2104 defines the two pads, and says that a key longer than a block is hashed first.
 Hmac::Hmac(std::string_view key) {
   constexpr unsigned char inner_pad = 0x36;
   constexpr unsigned char outer_pad = 0x5C;

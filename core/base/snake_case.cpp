@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <array>
+#include <cassert>
 #include <vector>
 
 #include "core/base/characters.h"
@@ -27,7 +28,8 @@ Kind kind_of(char32_t code) {
   return Kind::gap;
 }
 
-// An apostrophe parts no words. One gap stands before the text and two after it.
+// Apostrophes are left out, as they part no words. One gap is put before the text and two after it,
+// so that begins_word() can look at the neighbours of any character.
 std::vector<Character> characters_of(std::string_view text) {
   std::vector<Character> characters(1);
   while (!text.empty()) {
@@ -39,6 +41,7 @@ std::vector<Character> characters_of(std::string_view text) {
 }
 
 bool begins_word(const std::vector<Character>& text, size_t at) {
+  assert(at > 0 && at + 2 < text.size());
   const Kind before = text[at - 1].kind;
   if (before == Kind::gap) return true;
   if (text[at].kind != Kind::capital) return false;
@@ -57,7 +60,7 @@ std::string in_snake_case(std::string_view name) {
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at].kind == Kind::gap) continue;
     if (!words.empty() && begins_word(text, at)) words += '_';
-    std::array<char, sizeof(char32_t)> bytes{};
+    std::array<char, longest_utf8_character> bytes{};
     words.append(bytes.data(), write_character(bytes.data(), text[at].code));
   }
   return std::string(in_case(LetterCase::lower, arena.copy(words), arena));

@@ -12,7 +12,7 @@
 namespace mrclean {
 namespace {
 
-// The size of the character that begins `text`, or 0 if a terminal must not see it.
+// Returns the size of the character that begins `text`, or 0 if a terminal must not see it.
 size_t printable_size(std::string_view text) {
   std::string_view rest = text;
   const char32_t code = take_character(rest);
@@ -20,21 +20,30 @@ size_t printable_size(std::string_view text) {
   return is_control(code) || (code == not_utf8 && size == 1) ? 0 : size;
 }
 
+std::string shown_in_quotes(std::string_view character) {
+  if (character == "\n") return "\\n";
+  if (character == "\t") return "\\t";
+  return printable(character);
+}
+
 }  // namespace
+
+// This is the usual table of the optimal string alignment distance, of which only the last three
+// rows are kept.
 size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> before(b.size() + 1);
+  std::vector<size_t> two_above(b.size() + 1);
   std::vector<size_t> above(b.size() + 1);
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), size_t{0});
   const auto same = [&](size_t i, size_t j) { return to_lower(a[i - 1]) == to_lower(b[j - 1]); };
   for (size_t i = 1; i <= a.size(); ++i) {
-    before.swap(above);
+    two_above.swap(above);
     above.swap(row);
     row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
       row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(i, j) ? 0 : 1)});
       if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
-        row[j] = std::min(row[j], before[j - 2] + 1);
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
       }
     }
   }
@@ -47,9 +56,11 @@ std::string_view take_line(std::string_view& text) {
   // Two searches of a window are far quicker than one for either byte.
   constexpr size_t window = 256;
   size_t size = 0;
-  for (size_t found = window; found == window; size += found) {
+  while (true) {
     const std::string_view part = text.substr(size, window);
-    found = std::min({part.find('\n'), part.find('\r'), part.size()});
+    const size_t line_bytes = std::min({part.find('\n'), part.find('\r'), part.size()});
+    size += line_bytes;
+    if (line_bytes < window) break;
   }
   const std::string_view line = text.substr(0, size);
   text.remove_prefix(size);
@@ -59,17 +70,20 @@ std::string_view take_line(std::string_view& text) {
 
 size_t count_line_ends(std::string_view padded) {
   size_t count = count_bytes(padded, '\n', '\r');
-  for (size_t at = 0; (at = padded.find("\r\n", at)) != padded.npos; at += 2) --count;
+  constexpr std::string_view crlf = "\r\n";
+  for (size_t at = padded.find(crlf); at != padded.npos; at = padded.find(crlf, at + crlf.size()))
+    --count;
   return count;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
-  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find(separator);
+  while (true) {
+    const size_t end = text.find(separator);
     parts.emplace_back(text.substr(0, end));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
   }
-  return parts;
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {
@@ -103,7 +117,7 @@ std::string in_quotes(std::string_view text) {
   std::string shown;
   while (!text.empty() && shown.size() < longest) {
     const std::string_view character = text.substr(0, std::max<size_t>(printable_size(text), 1));
-    shown += character == "\n" ? "\\n" : character == "\t" ? "\\t" : printable(character);
+    shown += shown_in_quotes(character);
     text.remove_prefix(character.size());
   }
   return fmt::format("'{}{}'", shown, text.empty() ? "" : "...");
@@ -111,6 +125,7 @@ std::string in_quotes(std::string_view text) {
 
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates) {
   std::string nearest;
+  // At most half of the name may be wrong.
   size_t least = std::max<size_t>(name.size(), 2) / 2 + 1;
   for (const std::string& candidate : candidates) {
     if (candidate.size() > name.size() + least) continue;

@@ -16,7 +16,7 @@ inline bool is_space(char c) { return c == ' ' || c == '\t'; }
 inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 inline char to_lower(char c) { return is_letter(c) ? static_cast<char>(c | 0x20) : c; }
 
-// Without the spaces and tabs around it.
+// Returns the text without the spaces and tabs around it.
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
@@ -38,16 +38,18 @@ size_t count_line_ends(std::string_view padded);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
-// For a terminal: control characters, direction overrides and bytes that are not UTF-8 become \xHH.
+// Makes text safe for a terminal. Control characters, direction overrides and bytes that are not
+// UTF-8 become \xHH.
 std::string printable(std::string_view text);
-// The same, but for the line feeds.
+// Makes each line printable, and keeps the line feeds between them.
 std::string printable_lines(std::string_view text);
-// A user's value for a message: in single quotes, on one line, and cut if it is long.
+// Shows a user's value in a message: in single quotes, on one line, and cut if it is long.
 std::string in_quotes(std::string_view text);
 
-// Insertions, deletions, replacements and swaps of neighbours, in bytes and whatever the case.
+// Counts the insertions, deletions, replacements and swaps of neighbours that turn one text into
+// the other. It goes by bytes, and ignores the case of ASCII letters.
 size_t edit_distance(std::string_view a, std::string_view b);
-// The candidate that `name` is likely a misspelling of, or an empty string.
+// Returns the candidate that `name` is likely a misspelling of, or an empty string.
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates);
 
 inline std::string_view without_line_end(std::string_view record) {

@@ -1,26 +1,34 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 
 namespace mrclean {
 
-// Seven bits in each byte, the lowest first. The high bit says that more follow.
+// A varint has seven bits of a number in each byte, the lowest first. The high bit of a byte says
+// that more follow.
 inline constexpr size_t longest_varint = 10;
+inline constexpr unsigned varint_bits = 7;
+inline constexpr unsigned varint_continues = 1U << varint_bits;
 
 inline char* write_varint(char* out, uint64_t number) {
-  for (; number >= 0x80; number >>= 7) *out++ = static_cast<char>(number | 0x80);
+  while (number >= varint_continues) {
+    *out++ = static_cast<char>(number | varint_continues);
+    number >>= varint_bits;
+  }
   *out++ = static_cast<char>(number);
   return out;
 }
 
-// Moves `in` past it.
+// Reads what write_varint() wrote, and moves `in` past it.
 inline uint64_t read_varint(const char*& in) {
   uint64_t number = 0;
-  for (unsigned shift = 0;; shift += 7) {
+  for (unsigned shift = 0;; shift += varint_bits) {
+    assert(shift < longest_varint * varint_bits);
     const auto byte = static_cast<unsigned char>(*in++);
-    number |= uint64_t{byte & 0x7FU} << shift;
-    if (byte < 0x80) return number;
+    number |= uint64_t{byte & (varint_continues - 1)} << shift;
+    if (byte < varint_continues) return number;
   }
 }
 

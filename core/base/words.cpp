@@ -15,10 +15,10 @@ bool is_among_words(std::string_view name, std::string_view words) {
 }
 
 std::string mistyped_word(std::string_view name, std::span<const std::string> words) {
-  constexpr size_t shortest_with_two_slips = 7;
+  constexpr size_t shortest_with_two_typos = 7;
   const std::string nearest = nearest_name(name, words);
-  const size_t most_slips = name.size() < shortest_with_two_slips ? 1 : 2;
-  return edit_distance(name, nearest) <= most_slips ? nearest : std::string();
+  const size_t most_typos = name.size() < shortest_with_two_typos ? 1 : 2;
+  return edit_distance(name, nearest) <= most_typos ? nearest : std::string();
 }
 
 }  // namespace mrclean
