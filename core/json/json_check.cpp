@@ -12,10 +12,11 @@ namespace {
 // NOLINTBEGIN(readability-identifier-naming)
 class Checker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Checker> {
  public:
-  // A lone surrogate's escape comes as bytes that are no UTF-8. Each begins with this one.
+  // RapidJSON lets the escape of a lone surrogate pass, and decodes it to bytes that are no UTF-8.
   static bool String(const char* data, size_t size, bool /*copy*/) {
+    constexpr char lead_of_surrogate = '\xED';
     const std::string_view text(data, size);
-    return text.find('\xED') == text.npos || is_utf8(text);
+    return text.find(lead_of_surrogate) == text.npos || is_utf8(text);
   }
   bool StartObject() { return enter(); }
   bool StartArray() { return enter(); }
@@ -26,7 +27,10 @@ class Checker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Checker> 
  private:
   static constexpr size_t deepest = 256;
 
-  bool enter() { return ++depth_ <= deepest; }
+  bool enter() {
+    ++depth_;
+    return depth_ <= deepest;
+  }
   bool leave() {
     --depth_;
     return true;

@@ -4,7 +4,7 @@
 
 namespace mrclean {
 
-// Whether UTF-8 text is one JSON value, nested no deeper than an input's may be.
+// Tells whether UTF-8 text is one JSON value, nested no deeper than an input's may be.
 bool is_json(std::string_view text);
 
 }  // namespace mrclean

@@ -4,24 +4,18 @@
 
 #include <charconv>
 
-#include "core/base/text.h"
 #include "core/json/json_text.h"
-#include "core/value/time.h"
 
 namespace mrclean {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
+std::string_view first_part(std::string_view path) { return path.substr(0, path.find('.')); }
 
-// npos unless the path begins with a number.
-size_t index_in(std::string_view path, std::string_view& below) {
-  const std::string_view first = path.substr(0, path.find('.'));
-  size_t index = npos;
-  below = path.substr(std::min(first.size() + 1, path.size()));
-  return std::from_chars(first.begin(), first.end(), index).ptr == first.end() ? index : npos;
+std::string_view after_first_part(std::string_view path) {
+  return path.substr(std::min(first_part(path).size() + 1, path.size()));
 }
 
-// Empty if there is nothing at the path.
+// Returns the JSON at the path, which is empty if there is none.
 std::string_view find_in(std::string_view json, std::string_view path) {
   while (!path.empty() && !json.empty()) {
     std::string_view inner;
@@ -33,99 +27,105 @@ std::string_view find_in(std::string_view json, std::string_view path) {
       });
       path = choice.below();
     } else if (json.front() == '[') {
-      size_t index = index_in(path, path);
+      const std::optional<ElementPath> element = element_path(path);
+      if (!element) return {};
+      size_t index = 0;
       for_each_json_item(json, [&](std::string_view /*key*/, std::string_view value) {
-        if (index-- == 0) inner = value;
+        if (index == element->index) inner = value;
+        ++index;
         return inner.empty();
       });
+      path = element->below;
     }
     json = inner;
   }
   return json;
 }
 
-// In either order of day and month.
-bool is_time(const Field& value) {
-  if (!value.is_string() || !may_be_time(value.text())) return false;
-  CivilTime time;
-  Fit fit{};
-  return parse_time(value.text(), {}, time, fit) || fit == Fit::only_other;
-}
+// Copies JSON to a buffer, with a value put at a path, or with that place removed if the value is
+// absent. Where several members of an object lie on the path, it changes all, so that no reader
+// can find the old value.
+class PlaceWriter {
+ public:
+  PlaceWriter(const Field& value, Bytes& out) : value_(value), out_(out) {}
 
-// The child that a path goes through, or null. Leaves in `path` what is below it.
-template <typename Tree>
-Tree* step_into(Tree& tree, std::string_view& path) {
-  MemberChoice choice(path);
-  Tree* member = nullptr;
-  Tree* element = nullptr;
-  for (Tree& child : tree.children) {
-    if (child.key.empty()) {
-      element = &child;
-    } else if (choice.takes(child.key)) {
-      member = &child;
+  void write(std::string_view json, std::string_view path) {
+    if (path.empty()) return append_json_value(out_, value_);
+    if (json == "null" && !removes()) json = "{}";
+    if (json.front() == '{') return write_object(json, path);
+    if (json.front() == '[') {
+      if (const std::optional<ElementPath> element = element_path(path))
+        return write_array(json, *element);
     }
-  }
-  if (member != nullptr) {
-    path = choice.below();
-    return member;
-  }
-  std::string_view below;
-  if (element == nullptr || index_in(path, below) == npos) return nullptr;
-  path = below;
-  return element;
-}
-
-// The last place on the path that is known. Leaves in `path` what is below it.
-template <typename Tree>
-Tree& follow(Tree& tree, std::string_view& path) {
-  Tree* known = &tree;
-  while (Tree* next = path.empty() ? nullptr : step_into(*known, path)) known = next;
-  return *known;
-}
-
-bool put_in(std::string_view json, std::string_view path, const Field& value, Bytes& out) {
-  const bool removes = value.kind == FieldKind::absent;
-  if (path.empty()) {
-    append_json_value(out, value);
-    return true;
-  }
-  if (json == "null" && !removes) json = "{}";
-  std::string_view below_index;
-  size_t index = index_in(path, below_index);
-  const bool is_object = json.front() == '{';
-  if (!is_object && (json.front() != '[' || index == npos)) {
-    out.append(json);
-    return removes;
+    out_.append(json);
+    is_blocked_ |= !removes();
   }
 
-  bool fits = true;
-  bool is_found = false;
-  const auto append_item = [&](std::string_view key, std::string_view item,
-                               std::optional<std::string_view> below) {
-    is_found |= below.has_value();
-    if (below && below->empty() && removes) return true;
-    if (is_object) out.end_at(fmt::format_to(out.room(key.size() + 3), "\"{}\":", key));
-    below ? void(fits &= put_in(item, *below, value, out)) : out.append(item);
-    out.push_back(',');
-    return true;
-  };
-  out.push_back(json.front());
-  if (json.size() > 2) {
-    for_each_json_item(json, [&](std::string_view key, std::string_view item) {
-      return append_item(key, item,
-                         is_object      ? path_below(key, path)
-                         : index-- == 0 ? std::optional(below_index)
-                                        : std::nullopt);
+  // Tells whether the path ran into something that cannot hold the value.
+  bool is_blocked() const { return is_blocked_; }
+
+ private:
+  bool removes() const { return value_.kind == FieldKind::absent; }
+
+  void write_object(std::string_view json, std::string_view path) {
+    bool is_found = false;
+    out_.push_back('{');
+    for_each_json_item(json, [&](std::string_view key, std::string_view member) {
+      const std::optional<std::string_view> below = path_below(key, path);
+      is_found |= below.has_value();
+      write_item(key, member, below);
+      return true;
     });
+    if (!is_found && !removes()) write_item(first_part(path), "null", after_first_part(path));
+    close('}');
   }
-  if (is_object && !is_found && !removes)
-    append_item(path.substr(0, path.find('.')), "null", below_index);
-  if (out.view().back() == ',') out.resize(out.size() - 1);
-  out.push_back(json.back());
-  return fits;
-}
+
+  void write_array(std::string_view json, const ElementPath& wanted) {
+    size_t index = 0;
+    out_.push_back('[');
+    for_each_json_item(json, [&](std::string_view /*key*/, std::string_view element) {
+      write_item(std::nullopt, element,
+                 index == wanted.index ? std::optional(wanted.below) : std::nullopt);
+      ++index;
+      return true;
+    });
+    close(']');
+  }
+
+  // Writes a member or an element, and a comma. `below` is set if the path goes through the item.
+  void write_item(std::optional<std::string_view> key, std::string_view item,
+                  std::optional<std::string_view> below) {
+    constexpr size_t quotes_and_colon = 3;
+    if (below && below->empty() && removes()) return;
+    if (key)
+      out_.end_at(fmt::format_to(out_.room(key->size() + quotes_and_colon), "\"{}\":", *key));
+    if (below) {
+      write(item, *below);
+    } else {
+      out_.append(item);
+    }
+    out_.push_back(',');
+  }
+
+  void close(char bracket) {
+    if (out_.view().back() == ',') out_.resize(out_.size() - 1);
+    out_.push_back(bracket);
+  }
+
+  const Field& value_;
+  Bytes& out_;
+  bool is_blocked_ = false;
+};
 
 }  // namespace
+
+std::optional<ElementPath> element_path(std::string_view path) {
+  const std::string_view digits = first_part(path);
+  size_t index = 0;
+  const auto [end, fault] = std::from_chars(digits.begin(), digits.end(), index);
+  if (fault != std::errc() || end != digits.end()) return std::nullopt;
+  return ElementPath{index, after_first_part(path)};
+}
 
 std::string escaped_for_json(std::string_view text) {
   Bytes quoted;
@@ -141,73 +141,10 @@ Field JsonPath::get(const Field& parent, Arena& arena) const {
 }
 
 bool JsonPath::put(const Field& parent, const Field& value, Bytes& out) const {
-  return (parent.size == 0 || is_json_container(parent)) &&
-         put_in(parent.size == 0 ? "null" : parent.text(), escaped_, value, out);
-}
-
-KeyTree& KeyTree::child(std::string_view name) {
-  const auto known = std::ranges::find(children, name, &KeyTree::key);
-  return known != children.end() ? *known : children.emplace_back(std::string(name));
-}
-
-void KeyTree::learn(const Field& value) {
-  // Objects that serve as maps could have any number of keys.
-  constexpr size_t most_children = 2000;
-  constexpr ptrdiff_t weight_of_others = 2;
-  has_plain_values |= value.kind < FieldKind::null && !is_json_object(value);
-  if (value.size == 0) return;
-  lead_of_times += is_time(value) ? 1 : -weight_of_others;
-  if (!is_json_container(value)) return;
-  Arena arena;
-  for_each_json_item(value.text(), [&](std::string_view name, std::string_view item) {
-    child(name.empty() ? name : unescape_json(name, arena)).learn(json_field(item, arena));
-    return children.size() < most_children;
-  });
-}
-
-void KeyTree::merge(const KeyTree& other) {
-  has_plain_values |= other.has_plain_values;
-  lead_of_times += other.lead_of_times;
-  for (const KeyTree& each : other.children) child(each.key).merge(each);
-}
-
-KeyTree& KeyTree::place(std::string_view path) {
-  KeyTree* place = &follow(*this, path);
-  if (path.empty()) return *place;
-  for (const std::string& name : split(path, '.')) place = &place->child(name);
-  return *place;
-}
-
-void KeyTree::add_named(std::string_view path) {
-  KeyTree& known = follow(*this, path);
-  if (!path.empty()) known.child(path);
-}
-
-void KeyTree::forget(std::string_view path) {
-  KeyTree* inner = step_into(*this, path);
-  if (inner == nullptr || inner->key.empty()) return;
-  if (!path.empty()) return inner->forget(path);
-  children.erase(children.begin() + (inner - children.data()));
-}
-
-const KeyTree* KeyTree::find(std::string_view path) const {
-  const KeyTree& known = follow(*this, path);
-  return path.empty() ? &known : nullptr;
-}
-
-std::string KeyTree::nearest(std::string_view path) const {
-  const std::string_view first = path.substr(0, path.find('.'));
-  std::vector<std::string> names;
-  for (const KeyTree& each : children) names.push_back(each.key.empty() ? "0" : each.key);
-  const bool is_list = names == std::vector<std::string>{"0"};
-  std::string name = find(first) != nullptr ? std::string(first)
-                     : is_list              ? "0"
-                                            : nearest_name(first, names);
-  if (name.empty() || (first == path && !(is_list && name != first))) return name;
-  // A list's elements may have been taken for the list.
-  const std::string below =
-      find(name)->nearest(is_list && name != first ? path : path.substr(first.size() + 1));
-  return below.empty() ? "" : name + '.' + below;
+  if (parent.size > 0 && !is_json_container(parent)) return false;
+  PlaceWriter writer(value, out);
+  writer.write(parent.size == 0 ? "null" : parent.text(), escaped_);
+  return !writer.is_blocked();
 }
 
 }  // namespace mrclean

@@ -4,22 +4,23 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/base/arena.h"
 #include "core/base/field.h"
 
 namespace mrclean {
 
-// Any text as it stands between the quotes of a JSON string.
+// Returns any text as it would stand between the quotes of a JSON string.
 std::string escaped_for_json(std::string_view text);
 
-// A place within JSON, such as user.geo.city or items.0.name. See MemberChoice.
+// A place within JSON, such as user.geo.city or items.0.name. A key may itself hold dots, so
+// MemberChoice decides which member of an object the path goes through.
 class JsonPath {
  public:
   explicit JsonPath(std::string_view path);
 
-  // Absent if `parent` has no such place. It is a view of the parent or of `arena`.
+  // Returns the value at this place, as a view of the parent or of `arena`. It is absent if the
+  // parent has no such place.
   Field get(const Field& parent, Arena& arena) const;
 
   // Appends the parent with `value` in that place, or with the place removed if the value is
@@ -30,22 +31,31 @@ class JsonPath {
   std::string escaped_;
 };
 
-// What is left of the path below a key or index: empty if it is the whole path.
+// Returns what is left of the path below a key, which is empty if the key is the whole path.
+// Returns nothing if the path does not begin with the key.
 inline std::optional<std::string_view> path_below(std::string_view key, std::string_view path) {
-  if (key.size() > path.size() ||
-      (key.size() < path.size() && (path[key.size()] != '.' || key.size() + 1 == path.size())) ||
-      !path.starts_with(key))
-    return std::nullopt;
+  const bool is_whole = key.size() == path.size();
+  const bool ends_at_inner_dot = key.size() + 1 < path.size() && path[key.size()] == '.';
+  if (!(is_whole || ends_at_inner_dot) || !path.starts_with(key)) return std::nullopt;
   return path.substr(std::min(key.size() + 1, path.size()));
 }
 
-// The one rule for following a path into an object, whether that is text or has been scanned: a key
-// that is the whole path comes before one that only begins it, and otherwise the last counts.
+// A path, taken as the index of an array's element and what lies below that.
+struct ElementPath {
+  size_t index;
+  std::string_view below;
+};
+
+// Returns nothing unless the first part of the path is a number.
+std::optional<ElementPath> element_path(std::string_view path);
+
+// The one rule for following a path into an object, be that text, a scanned record or a KeyTree. A
+// key that is the whole path wins over one that only begins it, and otherwise the last key wins.
 class MemberChoice {
  public:
   explicit MemberChoice(std::string_view path) : path_(path) {}
 
-  // For each key in turn. Returns whether the path goes through it, unless a later one is taken.
+  // Call it with each key in turn. The path goes through the last for which it returns true.
   bool takes(std::string_view key) {
     const std::optional<std::string_view> below = path_below(key, path_);
     if (!below || (is_whole() && !below->empty())) return false;
@@ -54,7 +64,7 @@ class MemberChoice {
     return true;
   }
   bool has_any() const { return has_any_; }
-  // What is left of the path below the chosen key.
+  // Returns what is left of the path below the chosen key.
   std::string_view below() const { return below_; }
 
  private:
@@ -63,32 +73,6 @@ class MemberChoice {
   std::string_view path_;
   std::string_view below_;
   bool has_any_ = false;
-};
-
-// The keys that some JSON values have, in the order of their coming, and so on within those.
-struct KeyTree {
-  std::string key;  // empty for the elements of an array
-  std::vector<KeyTree> children;
-  bool has_plain_values = false;  // which are neither null nor objects
-  ptrdiff_t lead_of_times = 0;    // over other values, which weigh twice as much
-
-  bool holds_times() const { return lead_of_times > 0; }
-
-  KeyTree& child(std::string_view name);
-  void learn(const Field& value);
-  void merge(const KeyTree& other);
-
-  // These follow what a job does. The first makes the place if need be, as JsonPath::put() does.
-  KeyTree& place(std::string_view path);
-  // For a path that was never seen: what is unknown of it becomes one key.
-  void add_named(std::string_view path);
-  // The elements of an array keep their keys, since only one of them loses it.
-  void forget(std::string_view path);
-
-  // Null if none was seen.
-  const KeyTree* find(std::string_view path) const;
-  // A path that was seen, of which this may be a misspelling, or else nothing.
-  std::string nearest(std::string_view path) const;
 };
 
 }  // namespace mrclean

@@ -12,127 +12,190 @@
 namespace mrclean {
 namespace {
 
-constexpr std::string_view short_escapes = "\"\\bfnrt/";
-constexpr std::string_view their_meanings = "\"\\\b\f\n\r\t/";
-
-// For each byte of `from` that of `to`, and 0 for the others.
+// Returns a table that maps each byte of `from` to the byte at its place in `to`, and others to 0.
 constexpr std::array<char, 256> table_of(std::string_view from, std::string_view to) {
   std::array<char, 256> table{};
   for (size_t i = 0; i < from.size(); ++i) table[static_cast<unsigned char>(from[i])] = to[i];
   return table;
 }
-constexpr auto meanings = table_of(short_escapes, their_meanings);
-constexpr auto escapes = table_of(their_meanings, short_escapes);
-constexpr auto hex_values_from_1 = table_of(
-    "0123456789abcdefABCDEF", "\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17\20\13\14\15\16\17\20");
 
-constexpr auto is_special = [](auto bytes) {
+constexpr std::string_view escape_letters = "\"\\bfnrt/";
+constexpr std::string_view escaped_bytes = "\"\\\b\f\n\r\t/";
+constexpr auto byte_of_letter = table_of(escape_letters, escaped_bytes);
+constexpr auto letter_of_byte = table_of(escaped_bytes, escape_letters);
+
+// Any byte that is no hexadecimal digit has the value -1.
+constexpr auto hex_values = [] {
+  constexpr std::string_view lower = "0123456789abcdef";
+  constexpr std::string_view upper = "0123456789ABCDEF";
+  std::array<int8_t, 256> values{};
+  values.fill(-1);
+  for (size_t value = 0; value < lower.size(); ++value) {
+    values[lower[value]] = static_cast<int8_t>(value);
+    values[upper[value]] = static_cast<int8_t>(value);
+  }
+  return values;
+}();
+
+constexpr size_t unicode_escape_size = 6;  // \uXXXX
+
+// UTF-16 spells a character past U+FFFF as two surrogates, each with ten bits of it.
+constexpr char32_t last_code_unit = 0xFFFF;
+constexpr char32_t first_high_surrogate = 0xD800;
+constexpr char32_t first_low_surrogate = 0xDC00;
+constexpr unsigned surrogate_bits = 10;
+
+bool is_high_surrogate(char32_t unit) { return unit - first_high_surrogate < 1U << surrogate_bits; }
+bool is_low_surrogate(char32_t unit) { return unit - first_low_surrogate < 1U << surrogate_bits; }
+
+// Setting this bit turns [ into { and ] into }.
+constexpr unsigned char brace_bit = 0x20;
+
+// Each of these tests takes one character, or Lanes.
+constexpr auto needs_escape = [](auto bytes) {
   return (bytes == '"') | (bytes == '\\') | (bytes < ' ');
 };
-constexpr auto is_backslash = [](Lanes bytes) { return bytes == '\\'; };
+constexpr auto is_backslash = [](auto bytes) { return bytes == '\\'; };
+constexpr auto is_quote_or_backslash = [](auto bytes) { return (bytes == '"') | (bytes == '\\'); };
+constexpr auto is_opening_bracket = [](auto bytes) { return (bytes | brace_bit) == '{'; };
+constexpr auto is_closing_bracket = [](auto bytes) { return (bytes | brace_bit) == '}'; };
 
 char* write_escape(char* out, char c) {
-  const char letter = escapes[static_cast<unsigned char>(c)];
-  return letter != 0 ? store(store(out, '\\'), letter) : fmt::format_to(out, "\\u{:04X}", int{c});
+  const char letter = letter_of_byte[static_cast<unsigned char>(c)];
+  if (letter == 0) return fmt::format_to(out, "\\u{:04X}", int{c});
+  *out++ = '\\';
+  *out++ = letter;
+  return out;
 }
 
-// Takes \uXXXX off the text. Returns a code past 0xFFFF if that is not there.
+// Takes \uXXXX off the text. Returns a code past last_code_unit if that is not there.
 char32_t take_code_unit(std::string_view& text) {
-  if (text.size() < 6 || text[0] != '\\' || text[1] != 'u') return bad_json_escape;
+  if (text.size() < unicode_escape_size || text[0] != '\\' || text[1] != 'u')
+    return bad_json_escape;
   char32_t code = 0;
+  // A bad digit sets all the high bits, and the digits after it do not clear them.
   for (const unsigned char digit : text.substr(2, 4))
-    code = code << 4 | static_cast<char32_t>(hex_values_from_1[digit] - 1);
-  text.remove_prefix(6);
+    code = code << 4 | static_cast<char32_t>(hex_values[digit]);
+  text.remove_prefix(unicode_escape_size);
   return code;
 }
 
 // Moves padded text to `out` up to the first byte that `stops`, and returns whether there is one.
-// May write `padding` more.
+// It may overwrite `padding` bytes after the copy.
 template <typename Stops>
 [[gnu::always_inline]] inline bool copy_until(std::string_view& text, char*& out, Stops stops) {
-  for (;; text.remove_prefix(2 * lane_count), out += 2 * lane_count) {
+  constexpr size_t step = 2 * lane_count;
+  while (true) {
     const auto first = load<Lanes>(text.data());
     const auto second = load<Lanes>(text.data() + lane_count);
-    store(store(out, first), second);
+    store(out, first);
+    store(out + lane_count, second);
     const uint32_t bits = lane_bits(stops(first)) | lane_bits(stops(second)) << lane_count;
-    if (bits == 0 && text.size() > 2 * lane_count) continue;
-    const size_t size = std::min<size_t>(std::countr_zero(bits), text.size());
-    out += size;
-    text.remove_prefix(size);
-    return !text.empty();
+    if (bits != 0 || text.size() <= step) {
+      const size_t size = std::min<size_t>(std::countr_zero(bits), text.size());
+      out += size;
+      text.remove_prefix(size);
+      return !text.empty();
+    }
+    out += step;
+    text.remove_prefix(step);
   }
 }
 
+// Moves the string that begins `text` to `out`, with only the escapes that it needs.
+[[gnu::always_inline]] inline void move_string(std::string_view& text, char*& out) {
+  text.remove_prefix(1);
+  *out++ = '"';
+  while (copy_until(text, out, is_quote_or_backslash) && text.front() == '\\') {
+    const char32_t code = take_json_escape(text);
+    out = needs_escape(code) != 0 ? write_escape(out, static_cast<char>(code))
+                                  : write_character(out, code);
+  }
+  text.remove_prefix(1);
+  *out++ = '"';
+}
+
+// Brings valid JSON into the canonical form, which is never longer.
 std::string_view compact_json(std::string_view text, Arena& arena) {
+  const auto is_quote_or_space = [](Lanes bytes) { return (bytes == '"') | (bytes <= ' '); };
   char* out = arena.room(text.size());
-  while (copy_until(text, out, [](Lanes bytes) { return (bytes == '"') | (bytes <= ' '); })) {
+  while (copy_until(text, out, is_quote_or_space)) {
     if (text.front() == '"') {
+      move_string(text, out);
+    } else {
       text.remove_prefix(1);
-      *out++ = '"';
-      while (copy_until(text, out, [](Lanes bytes) { return (bytes == '"') | (bytes == '\\'); }) &&
-             text.front() == '\\') {
-        const char32_t code = take_json_escape(text);
-        out = is_special(code) != 0 ? write_escape(out, static_cast<char>(code))
-                                    : write_character(out, code);
-      }
-      *out++ = '"';
     }
-    text.remove_prefix(1);
   }
   return arena.keep(out);
 }
 
 // `at` is just after an opening quote. Returns the place just after the closing one.
 size_t end_of_string(std::string_view text, size_t at) {
-  for (;; at += 2) {
-    at += find_first(text.substr(at), [](Lanes bytes) { return (bytes == '"') | (bytes == '\\'); });
+  while (true) {
+    at += find_first(text.substr(at), is_quote_or_backslash);
+    assert(at < text.size());
     if (text[at] == '"') return at + 1;
+    at += 2;  // the backslash, and the byte that it escapes
   }
 }
 
 }  // namespace
 
 void append_json_string(Bytes& out, std::string_view text) {
-  constexpr size_t longest_escape = 6;
   char* next = store(out.room(text.size() + 2), '"');
-  while (copy_until(text, next, is_special)) {
+  while (copy_until(text, next, needs_escape)) {
     out.end_at(next);
-    next = write_escape(out.room(text.size() + longest_escape), text.front());
+    next = write_escape(out.room(text.size() + unicode_escape_size), text.front());
     text.remove_prefix(1);
   }
   out.end_at(store(next, '"'));
 }
 
 void append_json_value(Bytes& out, const Field& field) {
-  if (field.is_string()) return append_json_string(out, field.text());
-  field.kind < FieldKind::null ? out.append_padded(field.text()) : out.append("null");
+  if (field.is_string()) {
+    append_json_string(out, field.text());
+  } else if (field.kind < FieldKind::null) {
+    out.append_padded(field.text());
+  } else {
+    out.append("null");
+  }
 }
 
 void escape_controls_in_json(Bytes& json) {
+  // Each control character past ASCII begins with one of these two bytes.
   const auto may_begin_control = [](Lanes bytes) { return (bytes == 0xC2) | (bytes == 0xE2); };
   if (json.empty() || !holds_any(json.view(), may_begin_control)) return;
   Bytes escaped;
   for (std::string_view rest = json.view(); !rest.empty();) {
-    const std::string_view start = rest;
-    rest.remove_prefix(std::min(find_first(rest, may_begin_control), rest.size()));
-    const char* plain_end = rest.data();
-    const char32_t code = rest.empty() ? ' ' : take_character(rest);
-    escaped.append({start.data(), is_control(code) ? plain_end : rest.data()});
-    if (is_control(code)) escaped.append(fmt::format("\\u{:04X}", static_cast<uint32_t>(code)));
+    const std::string_view plain = rest.substr(0, find_first(rest, may_begin_control));
+    escaped.append(plain);
+    rest.remove_prefix(plain.size());
+    if (rest.empty()) break;
+    const char* start = rest.data();
+    const char32_t code = take_character(rest);
+    if (is_control(code)) {
+      escaped.append(fmt::format("\\u{:04X}", static_cast<uint32_t>(code)));
+    } else {
+      escaped.append({start, rest.data()});
+    }
   }
   json.swap(escaped);
 }
 
 char32_t take_json_escape(std::string_view& text) {
-  if (const char meaning = text.size() > 1 ? meanings[static_cast<unsigned char>(text[1])] : '\0') {
+  const char byte = text.size() > 1 ? byte_of_letter[static_cast<unsigned char>(text[1])] : '\0';
+  if (byte != 0) {
     text.remove_prefix(2);
-    return meaning;
+    return byte;
   }
-  const char32_t code = take_code_unit(text);
-  if (code - 0xD800 >= 0x400)
-    return code > 0xFFFF || code - 0xDC00 < 0x400 ? bad_json_escape : code;
-  const char32_t low = take_code_unit(text) - 0xDC00;
-  return low < 0x400 ? 0x10000 + ((code - 0xD800) << 10 | low) : bad_json_escape;
+  const char32_t first = take_code_unit(text);
+  if (first > last_code_unit || is_low_surrogate(first)) return bad_json_escape;
+  if (!is_high_surrogate(first)) return first;
+  const char32_t second = take_code_unit(text);
+  if (!is_low_surrogate(second)) return bad_json_escape;
+  const char32_t high_bits = first - first_high_surrogate;
+  const char32_t low_bits = second - first_low_surrogate;
+  return last_code_unit + 1 + (high_bits << surrogate_bits | low_bits);
 }
 
 std::string_view unescape_json(std::string_view inside, Arena& arena) {
@@ -146,27 +209,32 @@ std::string_view unescape_json(std::string_view inside, Arena& arena) {
 }
 
 Field finish_json(const Field& raw, Arena& arena) {
-  return Field((raw.is_string() ? unescape_json : compact_json)(raw.text(), arena), raw.kind);
+  return Field(raw.is_string() ? unescape_json(raw.text(), arena) : compact_json(raw.text(), arena),
+               raw.kind);
 }
 
 size_t json_value_size(std::string_view text) {
+  assert(!text.empty());
   if (text.front() == '"') return end_of_string(text, 1);
-  // With the bit 0x20 set, [ and ] are { and }.
-  if ((text.front() | 0x20) != '{') {
-    return std::min(text.size(), find_first(text, [](Lanes bytes) {
-                      return (bytes == ',') | ((bytes | 0x20) == '}');
-                    }));
+  if (!is_opening_bracket(text.front())) {
+    const auto ends_scalar = [](Lanes bytes) { return (bytes == ',') | is_closing_bracket(bytes); };
+    return std::min(text.size(), find_first(text, ends_scalar));
   }
+  const auto is_quote_or_bracket = [](Lanes bytes) {
+    return (bytes == '"') | is_opening_bracket(bytes) | is_closing_bracket(bytes);
+  };
   size_t at = 1;
   for (size_t depth = 1; depth > 0;) {
-    at += find_first(text.substr(at), [](Lanes bytes) {
-      return (bytes == '"') | ((bytes | 0x20) == '{') | ((bytes | 0x20) == '}');
-    });
-    const char found = text[at++];
+    at += find_first(text.substr(at), is_quote_or_bracket);
+    assert(at < text.size());
+    const char found = text[at];
+    ++at;
     if (found == '"') {
       at = end_of_string(text, at);
+    } else if (is_opening_bracket(found)) {
+      ++depth;
     } else {
-      (found | 0x20) == '{' ? ++depth : --depth;
+      --depth;
     }
   }
   return at;

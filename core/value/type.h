@@ -5,6 +5,7 @@
 
 #include "core/json/json_path.h"
 #include "core/value/column_traits.h"
+#include "core/value/key_tree.h"
 #include "core/value/nulls.h"
 #include "core/value/time.h"
 
