@@ -19,7 +19,8 @@ constexpr auto all_advice = std::to_array<Advice>({
     {Reason::bad_encoding, "--encoding", encoding_advice, encoding_advice},
     {Reason::bad_json, "--from",
      "JSON input must be objects, or one array of them. Name an array within an object with "
-     "--records, and pass over lines above it with --skip N.",
+     "--records, and pass over lines above it with --skip N. An object may not give two values to "
+     "one key; `jq -c .` keeps the last.",
      "JSON input must be one object a line, or one array of objects; `jq -c .` makes it so."},
     {Reason::bad_layout, "--columns",
      "A column cuts a character in two; --columns counts bytes of UTF-8.", ""},

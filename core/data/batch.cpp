@@ -18,10 +18,13 @@ size_t rows_for(std::span<const SlotInfo> all) {
   // What the input gives is bounded by its chunk, but not what the job adds to each row.
   constexpr size_t most_added_bytes = size_t{256} << 10;
   constexpr size_t most_fields = 3000;
-  size_t added = 1;
-  for (const SlotInfo& slot : all) added += slot.used ? slot.added_bytes + slot.name.size() : 0;
-  return std::clamp<size_t>(
-      std::min(most_fields / (count_used(all) + 1), 1 + most_added_bytes / added), 1, most_rows);
+  size_t added_bytes = 1;
+  for (const SlotInfo& slot : all) {
+    if (slot.used) added_bytes += slot.added_bytes + slot.name.size();
+  }
+  const size_t rows_by_fields = most_fields / (count_used(all) + 1);
+  const size_t rows_by_bytes = 1 + most_added_bytes / added_bytes;
+  return std::clamp<size_t>(std::min(rows_by_fields, rows_by_bytes), 1, most_rows);
 }
 
 }  // namespace
@@ -35,33 +38,40 @@ Batch::Batch(std::span<const SlotInfo> slots, OriginSlots origins)
       records_(capacity_),
       positions_(capacity_),
       live_(capacity_),
-      losses_(capacity_) {
+      sifted_(capacity_) {
   Field* next = fields_.data();
   for (Slot slot = 0; slot < slots.size(); ++slot) {
-    if (slots[slot].used) columns_[slot].fields = std::exchange(next, next + capacity_);
+    if (!slots[slot].used) continue;
+    columns_[slot].fields = next;
+    next += capacity_;
   }
 }
 
 Bytes& Batch::new_buffer() {
   if (buffers_in_use_ == buffers_.size()) buffers_.emplace_back();
-  buffers_[buffers_in_use_].clear();
-  return buffers_[buffers_in_use_++];
+  Bytes& buffer = buffers_[buffers_in_use_];
+  ++buffers_in_use_;
+  buffer.clear();
+  return buffer;
 }
 
 void Batch::seal(uint64_t first_position) {
-  assert(live_count_ == 0 && loss_count_ == 0);  // it is sealed once between two clear()s
+  assert(live_count_ == 0 && sifted_count_ == 0);  // it is sealed once between two clear()s
   first_position_ = first_position;
   live_count_ = size_;
   std::iota(live_.data(), live_.data() + size_, Row{0});
 }
 
 void Batch::clear() {
-  size_ = live_count_ = loss_count_ = buffers_in_use_ = 0;
+  size_ = 0;
+  live_count_ = 0;
+  sifted_count_ = 0;
+  buffers_in_use_ = 0;
   limit_ = capacity_;
   failed_.clear();
   section_ = 0;
   has_positions_ = false;
-  for (const Slot slot : slots_with_values_) columns_[slot] = {columns_[slot].fields};
+  for (const Slot slot : slots_with_values_) columns_[slot] = {.fields = columns_[slot].fields};
   slots_with_values_.clear();
   pending_.clear();
   arena_.clear();
@@ -78,7 +88,9 @@ Field Batch::field_of(Slot slot, Row row) {
   Field* fields = column(slot);
   if (type(slot) == ValueType::number) {
     const Number* numbers = values<Number>(slot);
-    char* out = arena_.array<char>((rows().size() + 3) * lane_count).data();
+    // The kernel writes four numbers at once, and leaves the long ones null.
+    constexpr size_t spare_rows = 3;
+    char* out = arena_.array<char>((rows().size() + spare_rows) * lane_count).data();
     kernels().write_numerals(numbers, rows(), fields, out);
     for (const Row row : rows()) {
       if (fields[row].kind == FieldKind::null) fields[row] = to_field(numbers[row], arena_);
@@ -97,7 +109,7 @@ const Value* Batch::read(Slot slot, Fits* fits) {
   Value* all = arena_.array<Value>(size_).data();
   Rows wanted = rows();
   if (const Number* numbers = values<Number>(slot)) {
-    // What is known to be a number is no time.
+    // Times are wanted. A field that is known to be a number is no time, so it need not be read.
     const std::span<Row> others = arena_.array<Row>(size_);
     size_t count = 0;
     for (const Row row : rows()) {
@@ -121,7 +133,9 @@ Origin Batch::origin(Row row) {
   if (origins_.origin == no_slot) return {result_->input, records_[row].line};
   if (column(origins_.origin)[row].size == 0) return {};
   const char* saved = column(origins_.origin)[row].data;
-  return {static_cast<uint32_t>(read_varint(saved)), read_varint(saved)};
+  const auto input = static_cast<uint32_t>(read_varint(saved));
+  const uint64_t line = read_varint(saved);
+  return {input, line};
 }
 
 Field Batch::packed_origin(Origin origin) {
@@ -148,11 +162,12 @@ void Batch::enter_section(uint32_t section) {
 }
 
 void Batch::set_failed(Row row, std::string_view rules) {
+  assert(row < size_);
   failed_.resize(capacity_);
   failed_[row] = rules;
 }
 
-// The record that the row was read from, or a group's row as JSON.
+// Returns the record that the row was read from, or a group's row as JSON.
 std::string_view Batch::raw_of(Row row) {
   return origins_.raw == no_slot ? records_[row].raw() : column(origins_.raw)[row].text();
 }
@@ -180,7 +195,9 @@ bool Batch::is_only_counted(Row row, Reason reason) {
 }
 
 std::span<const Batch::PendingDiscard> Batch::pending_discards() {
-  for (const auto& [row, verdict] : std::span(losses_).first(std::exchange(loss_count_, 0))) {
+  const auto sifted = std::span(sifted_).first(sifted_count_);
+  sifted_count_ = 0;
+  for (const auto& [row, verdict] : sifted) {
     if (is_only_counted(row, verdict.reason)) {
       ++tally()[verdict.reason].count;
       continue;

@@ -12,7 +12,7 @@ namespace mrclean {
 struct ChangingStep {
   Bytes label;  // as the user wrote it, in UTF-8
   Event changed = 0;
-  // As in a ListPlace.
+  // These three say where its lines belong in --changes. ListPlace and ListEntry explain them.
   uint32_t section = 0;
   uint32_t level = 0;
   bool comes_in_order = false;
@@ -26,7 +26,7 @@ struct Change {
   std::string_view column;
   std::string_view before;
   std::string_view after;
-  std::string_view row;  // of a group, as JSON, since it has no file and line
+  std::string_view row;  // a group's row as JSON, since that has no file and line
 };
 
 }  // namespace mrclean

@@ -27,7 +27,7 @@ struct Discard {
 // Tells the path of an input by the number that an Origin has for it. Any thread may ask.
 class InputNames {
  public:
-  // Empty if it is not known.
+  // Returns an empty name for an input that is not known.
   virtual std::string_view input_name(uint32_t /*input*/) const { return {}; }
 
  protected:
@@ -37,12 +37,13 @@ class InputNames {
 // All that a worker made of one chunk or shard, to be committed in order.
 struct ChunkResult {
   // From `start` in the text on, rows belong in the file of `key`.
-  struct Part {
+  struct FileStart {
     std::string key;
     size_t start;
   };
+  using Part = FileStart;
 
-  // These are set before the work.
+  // The engine sets these members before the work begins.
   bool lists_discards = false;
   uint32_t input = 0;
   uint64_t first_line = 0;  // of the chunk, if a list or a later stage wants to know
@@ -52,20 +53,22 @@ struct ChunkResult {
 
   Tally tally;
   Bytes text;
-  std::vector<Part> parts;
+  std::vector<FileStart> parts;
   std::vector<Discard> discards;  // views of discarded_text
   Arena discarded_text;
   std::vector<Change> changes;
   PerList<Listing> listings;  // what has been rendered of the discards and the changes
   uint64_t input_consumed = 0;
-  std::exception_ptr failure;  // thrown at its place in the order, so always the same one is
+  std::exception_ptr failure;  // thrown at its commit, so the earliest in the input wins
 
+  // Returns the memory that the result holds, whether or not that is in use.
   size_t footprint() const {
     return sizeof(ChunkResult) + text.capacity() + discarded_text.footprint() +
            discards.capacity() * sizeof(Discard) + changes.capacity() * sizeof(Change) +
            listings.rejects.footprint() + listings.changes.footprint();
   }
 
+  // Returns the bytes that wait to be committed.
   size_t size() const {
     return text.size() + discarded_text.footprint() + discards.size() * sizeof(Discard) +
            listings.rejects.size() + listings.changes.size();

@@ -24,13 +24,23 @@ bool Format::has_first_rows(std::string_view text) const {
 size_t size_of_first_rows(std::string_view text) {
   constexpr size_t most_blank_lines = 200'000;
   std::string_view rest = text;
+  size_t rows = 0;
   size_t blank_lines = 0;
-  for (size_t rows = 0; rows < first_row_count &&
-                        (rows < 2 || text.size() - rest.size() < first_rows_size) &&
-                        (rows == 0 || blank_lines < most_blank_lines);) {
+  const auto has_enough = [&] {
+    // However long the lines are, a header and one row are needed.
+    const bool are_long = rows >= 2 && text.size() - rest.size() >= first_rows_size;
+    const bool are_sparse = rows >= 1 && blank_lines >= most_blank_lines;
+    return rows == first_row_count || are_long || are_sparse;
+  };
+  while (!has_enough()) {
     if (rest.empty()) return std::string_view::npos;
-    ++(is_blank(take_line(rest)) ? blank_lines : rows);
+    if (is_blank(take_line(rest))) {
+      ++blank_lines;
+    } else {
+      ++rows;
+    }
   }
+  // The last line may be cut short, or an LF may yet follow its CR.
   return rest.empty() && !text.ends_with('\n') ? std::string_view::npos : text.size() - rest.size();
 }
 

@@ -25,7 +25,8 @@ struct Chunk {
   bool last = true;   // may be empty
 };
 
-// What becomes of a column or key that the job's first rows lack. Unless it passes, the job fails.
+// Says what becomes of a column or key that the job's first rows lack. Unless it passes, the job
+// fails.
 enum class OtherColumns : uint8_t { pass, would_be_lost, break_schema };
 
 // What stands above an input's records, as offsets into its head. The engine drops and counts it.
@@ -37,35 +38,38 @@ struct Preamble {
 
   size_t titles_end = 0;            // before this, each line is a title or blank
   size_t end = 0;                   // from titles_end to here is the header, if anything
-  std::vector<Row> header_rows{};   // if it has several
-  bool rejects_bad_titles = false;  // those that are not UTF-8
+  std::vector<Row> header_rows{};   // only if the header has several rows
+  bool rejects_bad_titles = false;  // a title is bad if it is not UTF-8
   size_t marks = 0;                 // the size of the byte-order marks that come before offset 0
 };
 
-// Bytes to rows, for one input. It does no I/O, and all workers call it at once.
+// Turns the bytes of one input into rows. It does no I/O, and all workers call it at once. Any text
+// that it is given is padded.
 class Decoder {
  public:
   virtual ~Decoder() = default;
 
-  // The size of the longest start of `text` that is whole records whatever follows; perhaps 0.
-  // `text` is padded and begins at a record. The default takes each line for a record.
+  // Returns the size of the longest start of `text` that is whole records whatever follows, which
+  // may be 0. The text begins at a record. The default takes each line for a record.
   virtual size_t whole_records(std::string_view text, bool first) const;
 
-  // Of padded text cut from anywhere among the records: a late offset at which one surely begins,
-  // or npos if that cannot be told. Text longer than a record is seldom in doubt,
-  // nor is text that is known to begin at one.
+  // Takes text that is cut from anywhere among the records. Returns a late offset at which a record
+  // surely begins, or npos if that cannot be told. Text that is longer than a record is seldom in
+  // doubt, nor is text that is known to begin at one.
   virtual size_t sure_record_start(std::string_view text, bool begins_at_record) const;
 
-  // Of padded text that is whole records.
+  // Takes whole records, and returns the offset of the last.
   virtual size_t start_of_last_record(std::string_view text) const;
 
-  // Of the same: its size without the rows at its end that are dropped if the input ends there.
+  // Takes whole records, and returns their size without the empty rows at their end, which are
+  // dropped if the input ends there.
   virtual size_t size_without_empty_rows(std::string_view text) const { return text.size(); }
 
-  // For text that is past the limit of a record and has no whole one: if only a quote that has not
-  // closed is to blame, the size of its whole lines. Otherwise 0.
+  // Takes text that is longer than record_limit and has no whole record. Returns the size of its
+  // whole lines if only an unclosed quote is to blame, and otherwise 0.
   virtual size_t lines_if_quote_is_open(std::string_view /*text*/) const { return 0; }
-  // Of the text after that: whether it closes the quote, or nothing if it does not yet tell.
+  // Takes text that follows an unclosed quote, and tells whether it closes that quote. Returns
+  // nothing if the text does not yet show.
   virtual std::optional<bool> closes_quote(std::string_view /*text*/) const { return false; }
 
   // Gives each record to batch.add_row or batch.skip, calls `flush` whenever the batch has no
@@ -73,7 +77,7 @@ class Decoder {
   // Throws LineError where the job cannot go on.
   virtual uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const = 0;
 
-  // What decode() returns, for a chunk that ends in a line end.
+  // Counts lines as decode() does, but without decoding. The chunk must end in a line end.
   virtual uint64_t count_lines(std::string_view text) const { return count_line_ends(text); }
 
   bool is_comment(std::string_view line) const {
@@ -98,13 +102,13 @@ class Format {
  public:
   virtual ~Format() = default;
 
-  // Whether `text` is enough for open(). If an input ends sooner, its head is all of it.
+  // Tells whether `text` is enough for open(). If an input ends sooner, its head is all of it.
   virtual bool has_first_rows(std::string_view text) const;
   // The result may depend only on the first rows, however much more the head holds.
   virtual std::unique_ptr<Decoder> open(const Head& head) const = 0;
 };
 
-// The size of the first rows of `text`, with their ends, or npos if it holds fewer whole ones.
+// Returns the size of the first rows of `text` with their line ends, or npos if it ends too soon.
 size_t size_of_first_rows(std::string_view text);
 
 }  // namespace mrclean

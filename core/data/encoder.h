@@ -6,12 +6,12 @@
 
 namespace mrclean {
 
-// Rows to bytes. All workers call one encoder at once.
+// Turns rows into bytes. All workers call one encoder at once.
 class Encoder {
  public:
   virtual ~Encoder() = default;
 
-  // What each output file begins with, such as a header line.
+  // Returns what each output file begins with, such as a header line.
   virtual std::string header() const { return {}; }
 
   // Appends each live row with its line end, and stores out.size() after the i-th in ends[i].

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -14,14 +15,15 @@ struct HashedKey {
   uint64_t hash;
 };
 
-// Of padded text.
+// The key must be padded.
 uint64_t hash_of(std::string_view key);
 
-// The text of `slots` in each live row as one key, indexed by Row. It lives as long as the batch's.
-// Each field is packed but the last, so the key of one column is its text.
+// Joins the text of `slots` into one key for each live row. The keys are indexed by Row, and live
+// until the batch is cleared. Each field but the last is packed as by Packer::pack_text(), so the
+// key of one column is just its text.
 std::span<HashedKey> hash_columns(Batch& batch, std::span<const Slot> slots);
 
-// Takes the next field off such a key.
+// Takes the next field off a key that hash_columns() made.
 inline std::string_view take_key_field(std::string_view& key, bool is_last) {
   if (is_last) return key;
   const char* next = key.data();
@@ -31,43 +33,55 @@ inline std::string_view take_key_field(std::string_view& key, bool is_last) {
 }
 
 // A map from keys to some bytes each, by open addressing. It holds less than 4 GiB. Once it is
-// filled, any number of threads may search it. Entries lie one after another:
+// filled, any number of threads may search it.
+//
+// The index is an array of buckets, probed one after another. Each has half of a key's hash and the
+// offset of its entry. The entries lie in one buffer, in the order in which they were added:
 //
 //   | key size: 32 bits | key | up to 7 bytes to align the value | value |
 class KeyTable {
  public:
-  // Where a value is. Unlike its address, it does not change as the table grows.
+  // The offset of a value. Unlike its address, it does not change as the table grows.
   using Handle = uint32_t;
   static constexpr Handle absent = 0;
 
   // A table that turns out large sets addresses aside for `most_bytes`, and so need not move.
   explicit KeyTable(size_t most_bytes = 0) : most_bytes_(most_bytes) {}
 
-  // For an empty table: makes room for so many keys, which with their values take about `bytes`.
+  // Makes room in an empty table for `count` keys, which with their values take about `bytes`.
   void reserve(size_t count, size_t bytes);
 
-  // Asks memory for what these keys will need, where the table has outgrown the cache. `keys` is
-  // indexed by Row.
+  // Prefetches what a search for these keys will need, if the table has outgrown the cache. `keys`
+  // is indexed by Row.
   void prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const;
-  // The same for one key. The cell must have come before the entry can be asked for.
-  void prefetch_cell(uint64_t hash) const { prefetch_near(&cells()[home(check_of(hash))]); }
+  // These two prefetch for one key. prefetch_entry() reads the bucket that prefetch_cell() asks
+  // for, so it should come some time later.
+  void prefetch_cell(uint64_t hash) const { prefetch_near(&buckets()[home(check_of(hash))]); }
   void prefetch_entry(uint64_t hash, size_t value_size) const {
     constexpr size_t cache_line = 64;
     const uint32_t check = check_of(hash);
     const size_t at = home(check);
-    const Cell cell = cells()[cells()[at].check == check ? at : home(at + 1)];
-    const char* entry = entries_.data() + (cell.check == check ? cell.offset : 0);
+    // Nearly every key is in its home bucket or the next.
+    const Bucket bucket = buckets()[buckets()[at].check == check ? at : after(at)];
+    const char* entry = entries_.data() + (bucket.check == check ? bucket.offset : 0);
     for (size_t offset = 0; offset < value_size + cache_line; offset += cache_line)
       prefetch_near(entry + offset);
   }
-  Handle find(const HashedKey& wanted) const { return value_of(cells()[search(wanted)], wanted); }
+  Handle find(const HashedKey& wanted) const { return value_of(buckets()[search(wanted)], wanted); }
   // A key that is not there yet gets `value`.
   Handle find_or_add(const HashedKey& wanted, std::string_view value) {
     const size_t at = search(wanted);
-    return cells()[at].check != 0 ? value_of(cells()[at], wanted) : add(at, wanted, value);
+    return buckets()[at].check != 0 ? value_of(buckets()[at], wanted) : add(at, wanted, value);
   }
-  char* value(Handle handle) { return entries_.data() + handle; }
-  const char* value(Handle handle) const { return entries_.data() + handle; }
+  // The address is good until the next key is added.
+  char* value(Handle handle) {
+    assert(handle <= entries_.size());
+    return entries_.data() + handle;
+  }
+  const char* value(Handle handle) const {
+    assert(handle <= entries_.size());
+    return entries_.data() + handle;
+  }
 
   // Calls `visit(key, value)` in the order of adding. It must return the size of the value.
   template <typename Visit>
@@ -78,7 +92,7 @@ class KeyTable {
       offset = handle + visit(key, value(handle));
     }
   }
-  // The same where all values have one size.
+  // Calls `visit(key, value)` in the order of adding, in a table whose values all have one size.
   template <typename Visit>
   void for_each(size_t value_size, Visit visit) {
     for_each_entry([&](std::string_view key, char* value) {
@@ -88,34 +102,46 @@ class KeyTable {
   }
 
   size_t size() const { return size_; }
-  size_t footprint() const { return entries_.size() + cell_bytes_.size(); }
+  size_t footprint() const { return entries_.size() + bucket_bytes_.size(); }
 
  private:
-  struct Cell {
-    uint32_t check;  // half of the hash; 0 in a free cell
+  struct Bucket {
+    uint32_t check;  // half of the hash; 0 in a free bucket
     uint32_t offset;
   };
 
-  // While it is small, room is cheaper than a second probe.
-  size_t cells_for_each_key() const { return cells().size() < 8192 ? 12 : 3; }
+  static constexpr size_t first_bucket_count = 64;
+  static constexpr size_t value_alignment = alignof(uint64_t);
+
+  // While the table is small, room is cheaper than a second probe.
+  size_t buckets_for_each_key() const {
+    constexpr size_t small_table = 8192;
+    constexpr size_t sparse = 12;
+    constexpr size_t dense = 3;
+    return buckets().size() < small_table ? sparse : dense;
+  }
+  // The high bit keeps the check of a key from being 0.
   static uint32_t check_of(uint64_t hash) { return static_cast<uint32_t>(hash) | 1U << 31; }
   static Handle value_offset(size_t offset, std::string_view key) {
-    return static_cast<Handle>((offset + sizeof(uint32_t) + key.size() + 7) / 8 * 8);
+    const size_t key_end = offset + sizeof(uint32_t) + key.size();
+    return static_cast<Handle>((key_end + value_alignment - 1) / value_alignment * value_alignment);
   }
-  static Handle value_of(Cell cell, const HashedKey& wanted) {
-    return cell.check == 0 ? absent : value_offset(cell.offset, wanted.key);
+  static Handle value_of(Bucket bucket, const HashedKey& wanted) {
+    return bucket.check == 0 ? absent : value_offset(bucket.offset, wanted.key);
   }
-  std::span<Cell> cells() const { return cell_bytes_.as_array<Cell>(); }
-  size_t home(uint32_t check) const { return check & (cells().size() - 1); }
+  std::span<Bucket> buckets() const { return bucket_bytes_.as_array<Bucket>(); }
+  size_t home(uint32_t check) const { return check & (buckets().size() - 1); }
+  size_t after(size_t at) const { return (at + 1) & (buckets().size() - 1); }
   std::string_view key_at(size_t offset) const {
     return {entries_.data() + offset + sizeof(uint32_t), load<uint32_t>(entries_.data() + offset)};
   }
-  // The key's cell, or the free one where it would be put.
+  // Returns the key's bucket, or the free one where it would be put.
   size_t search(const HashedKey& wanted) const {
     const uint32_t check = check_of(wanted.hash);
-    for (size_t at = home(check);; at = (at + 1) & (cells().size() - 1)) {
-      const Cell cell = cells()[at];
-      if (cell.check == check ? equal_padded(wanted.key, key_at(cell.offset)) : cell.check == 0)
+    for (size_t at = home(check);; at = after(at)) {
+      const Bucket bucket = buckets()[at];
+      if (bucket.check == check ? equal_padded(wanted.key, key_at(bucket.offset))
+                                : bucket.check == 0)
         return at;
     }
   }
@@ -123,7 +149,7 @@ class KeyTable {
   void grow();
 
   size_t most_bytes_;
-  Bytes cell_bytes_ = Bytes::zeros(64 * sizeof(Cell));
+  Bytes bucket_bytes_ = Bytes::zeros(first_bucket_count * sizeof(Bucket));
   Bytes entries_;
   size_t size_ = 0;
   size_t reserved_count_ = 0;

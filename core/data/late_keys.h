@@ -14,11 +14,11 @@ namespace mrclean {
 // call it at once.
 using KeyObjection = std::function<std::string(std::string_view key)>;
 
-// Watches the keys of the objects in a slot.
+// Asks for each key of the objects in a slot to be put to an objection.
 struct KeyGuard {
   Slot objects;
   KeyObjection objection;
-  bool minds_empty_values = true;  // null and {}
+  bool minds_empty_values = true;  // whether a key counts if its value is null or {}
 };
 
 }  // namespace mrclean

@@ -41,9 +41,9 @@ struct ListEntry {
 // What the rows of one chunk or shard add to a list.
 class Listing {
  public:
-  // Whole lines, in their order.
+  // The lines that are whole and in order, and so ready to be written.
   Bytes lines;
-  // The others, as add_entry() packs them.
+  // The other lines. Each is the bytes of a ListEntry, followed by the text of its `rest`.
   Bytes entries;
 
   void add_entry(const ListEntry& entry) {

@@ -10,9 +10,7 @@
 namespace mrclean {
 
 NamePattern::NamePattern(std::string_view spelling, bool is_loose) : is_loose_(is_loose) {
-  for (size_t star = 0; star != std::string_view::npos; spelling.remove_prefix(star + 1)) {
-    star = find_outside_backquotes(spelling, '*');
-    const std::string_view piece = spelling.substr(0, star);
+  for (const std::string_view piece : split_outside_backquotes(spelling, '*')) {
     // The dot of `a b`.* stands outside the backquotes.
     const size_t quoted = piece.starts_with('`') ? piece.rfind('`') + 1 : 0;
     pieces_.push_back(

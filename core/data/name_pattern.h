@@ -13,7 +13,7 @@ class NamePattern {
   explicit NamePattern(std::string_view spelling, bool is_loose = false);
 
   bool matches(std::string_view name) const;
-  // What stands before the first *.
+  // Returns what stands before the first *.
   const std::string& start() const { return pieces_.front(); }
 
  private:

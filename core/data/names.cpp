@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 
+#include "core/base/caret.h"
 #include "core/base/characters.h"
 #include "core/base/respelling.h"
 
@@ -19,13 +21,25 @@ size_t find_outside_backquotes(std::string_view text, char separator) {
   return std::string_view::npos;
 }
 
-std::vector<std::string_view> split_list(std::string_view list) {
+std::vector<std::string_view> split_outside_backquotes(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (size_t end = 0; end != std::string_view::npos; list.remove_prefix(end + 1)) {
-    end = find_outside_backquotes(list, ',');
-    parts.push_back(trim(list.substr(0, end)));
+  while (true) {
+    const size_t end = find_outside_backquotes(text, separator);
+    parts.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
   }
+}
+
+std::vector<std::string_view> split_list(std::string_view list) {
+  std::vector<std::string_view> parts = split_outside_backquotes(list, ',');
+  for (std::string_view& part : parts) part = trim(part);
   return parts;
+}
+
+Error error_in_list(std::string_view list, std::string_view item, std::string_view what) {
+  assert(item.begin() >= list.begin() && item.end() <= list.end());
+  return error_with_caret(what, list, static_cast<size_t>(trim(item).data() - list.data()));
 }
 
 std::string plain_name(std::string_view spelling) {
@@ -34,15 +48,16 @@ std::string plain_name(std::string_view spelling) {
     return std::string(spelling);
   }
   std::string name;
-  for (size_t at = 1; at + 1 < spelling.size(); at += spelling[at] == '`' ? 2 : 1) {
+  for (size_t at = 1; at + 1 < spelling.size(); ++at) {
     name += spelling[at];
+    if (spelling[at] == '`') ++at;  // it is doubled
   }
   return name;
 }
 
 std::string loose_name(std::string_view name) {
   Arena arena;
-  char* out = arena.room(3 * name.size());
+  char* out = arena.room(longest_utf8_character * name.size());
   while (!name.empty()) {
     const char32_t code = take_character(name);
     out = write_character(out, is_control(code) ? ' ' : code);
@@ -51,6 +66,8 @@ std::string loose_name(std::string_view name) {
 }
 
 std::vector<std::string> distinct_names(std::span<const Column> columns) {
+  // Each name that a column has or has been given, with the last number that was put after it. That
+  // is 1 once the bare name is taken, and 0 while it is kept for a later column.
   std::map<std::string, size_t> uses;
   for (const Column& column : columns) uses[column.name] = 0;
   std::vector<std::string> names;
@@ -61,7 +78,12 @@ std::vector<std::string> distinct_names(std::span<const Column> columns) {
     size_t& count = uses[stem];
     count = std::max<size_t>(count, 1);
     std::string name = stem;
-    while (is_taken && !uses.emplace(name = fmt::format("{}_{}", stem, ++count), 1).second) {
+    if (is_taken) {
+      do {
+        ++count;
+        name = fmt::format("{}_{}", stem, count);
+      } while (uses.contains(name));
+      uses[name] = 1;
     }
     names.push_back(std::move(name));
   }

@@ -9,7 +9,7 @@ namespace mrclean {
 
 // Where a row was read. Lines count from 0, and within a chunk until it is committed.
 struct Origin {
-  static constexpr uint32_t none = UINT32_MAX;  // of a group's row, whose line is its number
+  static constexpr uint32_t none = UINT32_MAX;  // for a group's row, whose line is its number
 
   uint32_t input = none;
   uint64_t line = 0;
@@ -31,7 +31,8 @@ struct Position {
   auto operator<=>(const Position&) const = default;
 };
 
-// Where the positions of one of `count` sources of rows begin: its number fills the highest bits.
+// Returns where the positions of one of `count` sources of rows begin. Its index fills the highest
+// bits.
 inline uint64_t first_position(size_t index, size_t count) {
   return index == 0 ? 0 : uint64_t{index} << std::countl_zero(uint64_t{count - 1});
 }

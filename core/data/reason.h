@@ -41,6 +41,7 @@ inline constexpr auto reason_names = std::to_array<std::string_view>(
      "bad-json", "bad-layout",    "bad-time",    "bad-number", "out-of-range",
      "check",    "no-match"});
 inline constexpr size_t reason_count = reason_names.size();
+static_assert(reason_count == static_cast<size_t>(Reason::no_match) + 1);
 
 inline std::string_view name_of(Reason reason) { return reason_names[static_cast<size_t>(reason)]; }
 inline bool is_rejection(Reason reason) { return reason > Reason::filter; }

@@ -11,6 +11,7 @@ Schema::Schema(const InputColumns& input, const Dialect& dialect)
       input_traits_(std::make_shared<decltype(input.traits)>(input.traits)),
       other_names_(input.other_names),
       is_json_(input.is_json),
+      are_names_given_(input.are_names_given),
       takes_any_name_(input.names.empty()),
       is_spelled_alike_(!input.may_vary) {
   for (const auto& [name, traits] : input.traits) note_spelling(traits);
@@ -23,7 +24,7 @@ void Schema::note_spelling(const ColumnTraits& traits) {
   has_day_first_column_ |= traits.kind == FieldKind::day_first_text;
 }
 
-// Of a slot that the decoder fills.
+// Gives a slot that the decoder fills what the first rows show of its spelling.
 void Schema::learn_input_traits(Slot slot) {
   if (const auto traits = input_traits_->find(name_of(slot)); traits != input_traits_->end())
     slots_[slot].type.learn(traits->second);
@@ -48,6 +49,8 @@ Slot Schema::add_input(const std::string& name, bool holds_times) {
   return slot;
 }
 
+// Returns the one column whose name differs only in case and spaces, or that distinct_names() calls
+// so. Returns nothing if several do.
 std::optional<Column> Schema::loosely_named(std::string_view name) const {
   std::optional<Column> found;
   const std::string wanted = loose_name(name);
@@ -55,9 +58,8 @@ std::optional<Column> Schema::loosely_named(std::string_view name) const {
   for (size_t i = 0; i < columns_.size(); ++i) {
     if (loose_name(columns_[i].name) != wanted && loose_name(distinct[i]) != wanted) continue;
     if (found) return std::nullopt;
-    found = {columns_[i].name.empty() || places_.count(columns_[i].name) > 1 ? distinct[i]
-                                                                             : columns_[i].name,
-             columns_[i].slot};
+    const bool has_own_name = !columns_[i].name.empty() && places_.count(columns_[i].name) == 1;
+    found = {has_own_name ? columns_[i].name : distinct[i], columns_[i].slot};
   }
   return found;
 }
@@ -153,7 +155,12 @@ Slot Schema::replace_with(const Column& column, Slot slot) {
   } else if (const auto within = parent_of(column.name)) {
     const auto& [parent, path] = *within;
     const Slot patched = add_patched(parent);
-    nested_.push_back({NestedSlot::Action::set, patched, slot, parent.slot, path, slot});
+    nested_.push_back({.action = NestedSlot::Action::set,
+                       .slot = patched,
+                       .after = slot,
+                       .parent = parent.slot,
+                       .path = path,
+                       .value = slot});
     replace_with(parent, patched);
     update_keys_above(slot);
   } else {
@@ -161,14 +168,6 @@ Slot Schema::replace_with(const Column& column, Slot slot) {
     append({column.name, slot});
   }
   return slot;
-}
-
-// A slot for the parent with one of its places changed.
-Slot Schema::add_patched(const Column& parent) {
-  slots_[parent.slot].used = true;
-  const Slot patched = add_implied_slot(parent.name);
-  inherit(patched, type_of(parent.slot));
-  return patched;
 }
 
 void Schema::choose(std::vector<Column> columns) {
@@ -198,15 +197,17 @@ Slot Schema::unknown_members() {
   return unknown_members_;
 }
 
-// Of several columns with one name, the first has it. The others are x_2 and so on.
+// If several columns are named x, this finds the first. loosely_named() finds the others, as x_2
+// and so on.
 Slot Schema::visible_slot(std::string_view name) const {
   const auto [first, end] = places_.equal_range(name);
   return first == end ? no_slot : columns_[first->second].slot;
 }
 
+// A column's name may itself hold dots, so the longest one that begins `name` is taken.
 std::optional<std::pair<Column, std::string>> Schema::parent_of(std::string_view name) const {
-  for (size_t dot = name.rfind('.'); may_nest_ && dot != name.npos && dot > 0;
-       dot = name.rfind('.', dot - 1)) {
+  if (!may_nest_) return std::nullopt;
+  for (size_t dot = name.rfind('.'); dot != name.npos && dot > 0; dot = name.rfind('.', dot - 1)) {
     Column parent{std::string(name.substr(0, dot)), visible_slot(name.substr(0, dot))};
     if (parent.slot == no_slot) parent = loosely_named(parent.name).value_or(parent);
     if (parent.slot == no_slot || type_of(parent.slot) != ValueType::field ||
@@ -217,47 +218,12 @@ std::optional<std::pair<Column, std::string>> Schema::parent_of(std::string_view
   return std::nullopt;
 }
 
-// It is made where its parent is, so the parent need not travel for its sake.
-Slot Schema::nested_slot(const Column& parent, const std::string& path) {
-  for (const NestedSlot& each : nested_) {
-    if (each.action <= NestedSlot::Action::get && each.parent == parent.slot && each.path == path)
-      return each.slot;
-  }
-  const Slot slot = add_implied_slot(parent.name + '.' + path);
-  inherit_place(slot, type_of(parent.slot), path);
-  slots_[slot].used = true;
-  const bool is_decoded = is_json_ && facts_[parent.slot].is_input && !takes_any_name_ &&
-                          name_of(parent.slot).find('.') == std::string::npos;
-  if (is_decoded) learn_input_traits(slot);
-  if (!is_decoded) slots_[parent.slot].used = true;
-
-  const KeyTree* keys = keys_of(parent.slot);
-  const std::string nearest = keys != nullptr ? keys->nearest(path) : "";
-  const Counter seen = watch_.add_counters(2);
-  watch_.nested_names.push_back(
-      {seen, fmt::format(
-                 "no record has {}{} If it may be missing, name it in --columns.",
-                 in_quotes(name_of(slot)),
-                 nearest.empty() || nearest == path
-                     ? "."
-                     : fmt::format("; did you mean {}?", in_quotes(parent.name + '.' + nearest)))});
-  nested_.push_back({is_decoded ? NestedSlot::Action::decoded : NestedSlot::Action::get, slot,
-                     parent.slot, parent.slot, path, no_slot, seen});
-  if (keys == nullptr || keys->find(path) == nullptr) keys_to_change(parent.slot).add_named(path);
-  return slot;
-}
-
-// It too is made where its parent is.
-void Schema::drop_nested(const Column& parent, const std::string& path) {
-  const Slot patched = add_patched(parent);
-  keys_to_change(patched).forget(path);
-  replace_with(parent, patched);
-  nested_.push_back({NestedSlot::Action::drop, patched, parent.slot, parent.slot, path});
-}
-
 Reading& Schema::census_of(Slot slot, ValueType kind) {
   Reading*& reading = kind == ValueType::number ? censuses_[slot].numbers : censuses_[slot].times;
-  if (reading == nullptr) (reading = &watch_.add_reading(name_of(slot), kind))->is_only_key = true;
+  if (reading == nullptr) {
+    reading = &watch_.add_reading(name_of(slot), kind);
+    reading->is_only_key = true;
+  }
   return *reading;
 }
 
@@ -275,7 +241,9 @@ void Schema::order_by(Slot slot) {
 
 void Schema::match_by(Slot slot) {
   if (type_of(slot) != ValueType::field || censuses_[slot].spacing) return;
-  watch_.keys.push_back({name_of(slot), *(censuses_[slot].spacing = watch_.add_counters(2))});
+  const Counter seen = watch_.add_counters(2);
+  censuses_[slot].spacing = seen;
+  watch_.keys.push_back({name_of(slot), seen});
 }
 
 std::string Schema::shown_columns() const {

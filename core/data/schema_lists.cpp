@@ -1,14 +1,13 @@
 #include <algorithm>
 #include <set>
-#include <tuple>
 
-#include "core/base/caret.h"
+#include "core/base/error.h"
 #include "core/data/name_pattern.h"
 #include "core/data/names.h"
 #include "core/data/schema.h"
 
-// The members of Schema that take a list of columns. An item of a list is a name, a pattern with
-// stars, a range a..b, or one of those after a !, which takes its columns out again.
+// The members of Schema that find the columns of a list. An item of a list is a name, a pattern
+// with stars, a range a..b, or one of those after a !, which takes its columns out again.
 namespace mrclean {
 namespace {
 
@@ -17,7 +16,7 @@ constexpr std::string_view range_sign = "..";
 
 bool has_star(std::string_view item) { return find_outside_backquotes(item, '*') != npos; }
 
-// Where the item could be parted into the two ends of a range. Names may hold dots too.
+// Returns where the item could be parted into the two ends of a range. Names may hold dots too.
 std::vector<size_t> range_signs(std::string_view item) {
   std::vector<size_t> signs;
   bool is_quoted = false;
@@ -26,11 +25,6 @@ std::vector<size_t> range_signs(std::string_view item) {
     if (!is_quoted && item.substr(at).starts_with(range_sign)) signs.push_back(at);
   }
   return signs;
-}
-
-// `item` is a view of `list`.
-Error mistake_at(std::string_view list, std::string_view item, std::string_view what) {
-  return error_with_caret(what, list, static_cast<size_t>(trim(item).data() - list.data()));
 }
 
 // Answers dplyr's a:b and -x, for which the nearest name would be bad advice.
@@ -52,19 +46,11 @@ void refuse_held(const Column& nested, std::span<const ListedColumn> listed, std
   const std::string name = loose_name(nested.name);
   for (const ListedColumn& each : listed) {
     if (!name.starts_with(loose_name(each.column.name) + '.')) continue;
-    throw mistake_at(
+    throw error_in_list(
         list, item,
         message("{} lies within {}, which the list takes whole; --drop removes a nested key",
                 in_quotes(nested.name), in_quotes(each.column.name)));
   }
-}
-
-// Orders names so that an array's later elements come first, and a place before what holds it.
-bool is_dropped_sooner(const Column& a, const Column& b) {
-  const auto is_less = [](const std::string& left, const std::string& right) {
-    return std::pair(left.size(), left) < std::pair(right.size(), right);
-  };
-  return std::ranges::lexicographical_compare(split(b.name, '.'), split(a.name, '.'), is_less);
 }
 
 }  // namespace
@@ -134,17 +120,17 @@ std::vector<Column> Schema::match_item(std::string_view list, std::string_view i
   if (!takes_any_name_ && !has(plain_name(item))) refuse_foreign_item(item, *this);
   return {locate(plain_name(item))};
 } catch (const Error& error) {
-  throw mistake_at(list, item, error.what());
+  throw error_in_list(list, item, error.what());
 }
 
-// The same for a column under each of its spellings.
-std::pair<size_t, std::string> Schema::identity_of(const Column& column) const {
+Schema::Identity Schema::identity_of(const Column& column) const {
   const size_t place = place_of(column);
   return {place, place < columns_.size() ? std::string() : column.name};
 }
 
 Schema::Matches Schema::match_list(std::string_view list, std::span<const std::string_view> items) {
-  // A nested key that the list names is among those of a pattern, wherever the two stand.
+  // Finding a nested name adds it to the known keys. So the names go first, and a pattern then
+  // matches them wherever it stands in the list.
   for (const std::string_view item : items) {
     if (is_one_name(item)) match_item(list, item);
   }
@@ -158,11 +144,12 @@ Schema::Matches Schema::match_list(std::string_view list, std::span<const std::s
       add(match_item(list, item), item);
       continue;
     }
+    // A list that begins with ! starts from all the columns.
     if (item.data() == trim(list).data()) {
       matches.takes_all = true;
       add(columns_, item);
     }
-    std::set<std::pair<size_t, std::string>> unwanted;
+    std::set<Identity> unwanted;
     for (const Column& column : match_item(list, item.substr(1))) {
       unwanted.insert(identity_of(column));
       if (place_of(column) == columns_.size()) refuse_held(column, matches.columns, list, item);
@@ -172,12 +159,12 @@ Schema::Matches Schema::match_list(std::string_view list, std::span<const std::s
     });
   }
   if (matches.columns.empty() && !columns_.empty() && !items.empty() && !takes_any_name_)
-    throw mistake_at(list, items.back(), "this leaves no column in the list");
+    throw error_in_list(list, items.back(), "this leaves no column in the list");
   return matches;
 }
 
 std::vector<ListedColumn> Schema::without_repeats(std::vector<ListedColumn> listed) const {
-  std::set<std::pair<size_t, std::string>> seen;
+  std::set<Identity> seen;
   std::vector<ListedColumn> distinct;
   for (ListedColumn& each : listed) {
     if (seen.insert(identity_of(each.column)).second) distinct.push_back(std::move(each));
@@ -206,61 +193,7 @@ Slots Schema::find_all(std::string_view list) {
   return slots;
 }
 
-void Schema::select(std::string_view list) {
-  std::vector<std::string_view> plain_items;
-  std::vector<ListedColumn> renamed;
-  for (const std::string_view item : split_list(list)) {
-    const size_t equals = find_outside_backquotes(item, '=');
-    if (equals == npos) {
-      plain_items.push_back(item);
-      continue;
-    }
-    for (const Column& column : match_item(list, item.substr(equals + 1)))
-      renamed.push_back({{plain_name(item.substr(0, equals)), column.slot}, item});
-  }
-  Matches matches = match_list(list, plain_items);
-
-  // A column that is named by itself stands there, so that 'id,*' and '*,id' move it.
-  std::vector<ListedColumn> by_name;
-  std::vector<ListedColumn> by_pattern;
-  std::set<std::string_view> patterns;
-  for (const std::string_view item : plain_items) {
-    if (!is_one_name(item)) patterns.insert(item);
-  }
-  for (ListedColumn& listed : matches.columns)
-    (patterns.contains(listed.item) ? by_pattern : by_name).push_back(std::move(listed));
-  std::set<std::pair<size_t, std::string>> taken;
-  for (const ListedColumn& listed : by_name) taken.insert(identity_of(listed.column));
-  std::vector<ListedColumn> all = renamed;
-  all.insert(all.end(), by_name.begin(), by_name.end());
-  std::set<std::string> names;
-  const auto refuse_repeat = [](const Column& column) {
-    return usage_error("the column {} is selected twice; rename one, as in new=old",
-                       in_quotes(column.name));
-  };
-  for (const ListedColumn& listed : all) {
-    if (!names.insert(listed.column.name).second) throw refuse_repeat(listed.column);
-  }
-  for (const ListedColumn& listed : by_pattern) {
-    if (!taken.insert(identity_of(listed.column)).second) continue;
-    // Columns that the input gave one name may keep it.
-    if (names.contains(listed.column.name) && places_.count(listed.column.name) < 2)
-      throw refuse_repeat(listed.column);
-    all.push_back(listed);
-  }
-  std::ranges::stable_sort(all, {}, [](const ListedColumn& listed) { return listed.item.data(); });
-
-  std::vector<Column> chosen;
-  for (ListedColumn& listed : all) {
-    use(listed.column.slot);
-    chosen.push_back(std::move(listed.column));
-  }
-  if (!matches.takes_all) return choose(std::move(chosen));
-  for (const ListedColumn& listed : renamed) reserve_names({listed.column.name});
-  set_columns(std::move(chosen));
-}
-
-// By its name if two columns share the slot. Otherwise the number of columns.
+// The name is tried first, since two columns may share a slot.
 size_t Schema::place_of(const Column& column) const {
   for (auto [same, end] = places_.equal_range(column.name); same != end; ++same) {
     if (columns_[same->second].slot == column.slot) return same->second;
@@ -268,66 +201,6 @@ size_t Schema::place_of(const Column& column) const {
   if (column.slot == no_slot || parent_of(column.name)) return columns_.size();
   return static_cast<size_t>(std::ranges::find(columns_, column.slot, &Column::slot) -
                              columns_.begin());
-}
-
-void Schema::remove(std::span<const Column> columns) {
-  std::set<size_t> dropped;
-  std::vector<Column> nested;
-  for (const Column& column : columns) {
-    if (const size_t place = place_of(column); place < columns_.size()) {
-      dropped.insert(place);
-    } else {
-      nested.push_back(column);
-    }
-  }
-  // In this order, no place has moved by the time that it is dropped.
-  std::ranges::sort(nested, is_dropped_sooner);
-  for (const Column& column : nested) {
-    if (const auto within = parent_of(column.name)) drop_nested(within->first, within->second);
-  }
-  std::vector<Column> kept;
-  for (size_t place = 0; place < columns_.size(); ++place) {
-    if (!dropped.contains(place)) kept.push_back(columns_[place]);
-  }
-  set_columns(std::move(kept));
-}
-
-void Schema::drop(std::string_view list) {
-  Matches matches = match_list(list, split_list(list));
-  std::vector<Column> dropped;
-  for (ListedColumn& listed : without_repeats(std::move(matches.columns)))
-    dropped.push_back(std::move(listed.column));
-  remove(dropped);
-  if (columns_.empty() && !takes_any_name_) throw usage_error("no column would be left");
-  if (matches.takes_all) forget_late_keys();
-}
-
-void Schema::rename(std::string_view list) {
-  std::vector<std::tuple<size_t, std::string, std::string_view>> changes;
-  for (const std::string_view item : split_list(list)) {
-    const size_t equals = find_outside_backquotes(item, '=');
-    if (equals == npos || equals == 0) throw mistake_at(list, item, "write it as new=old");
-    const std::vector<Column> old = match_item(list, item.substr(equals + 1));
-    if (old.size() != 1 || place_of(old[0]) == columns_.size()) {
-      throw mistake_at(
-          list, item,
-          "only one whole column can be renamed; move a nested value with --set and --drop");
-    }
-    changes.emplace_back(place_of(old[0]), plain_name(item.substr(0, equals)), item);
-  }
-  std::vector<Column> renamed = columns_;
-  for (const auto& [place, name, item] : changes) renamed[place].name = name;
-  set_columns(std::move(renamed));
-  for (const auto& [place, name, item] : changes) {
-    if (columns_[place].name != name)
-      throw mistake_at(list, item, "this column is renamed twice; copy it with --set");
-    if (places_.count(name) > 1) {
-      throw mistake_at(
-          list, item,
-          message("two columns would be named {}; --drop the other first", in_quotes(name)));
-    }
-    reserve_names({name});
-  }
 }
 
 }  // namespace mrclean

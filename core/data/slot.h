@@ -15,10 +15,10 @@ using Slots = std::vector<Slot>;
 inline constexpr Slot no_slot = UINT32_MAX;
 
 struct SlotInfo {
-  std::string name;  // for blame
+  std::string name;  // named in messages when a row is rejected for its value
   Type type{};
-  bool used = true;        // a batch has no room for the others
-  size_t added_bytes = 0;  // about the most of a value that is not from its record
+  bool used = true;        // a batch has room only for the used slots
+  size_t added_bytes = 0;  // a guess at how many bytes of a value the job itself may add
 };
 
 struct Column {

@@ -12,11 +12,12 @@ namespace mrclean {
 class Downstream {
  public:
   virtual void push(Batch& batch) = 0;
-  // An empty batch, for a step that adds rows. The step clears it after each push().
+  // Returns an empty batch, for a step that adds rows. The step clears it after each push().
   virtual Batch& spare_batch() = 0;
-  // For the next of the rows that are made of the one at `whole`.
+  // Returns the position of the next of the rows that are made of the one at `whole`.
   Position next_part(Position whole) {
-    return last_ = {whole.row, whole.row == last_.row ? last_.part + 1 : 0};
+    last_ = {whole.row, whole.row == last_.row ? last_.part + 1 : 0};
+    return last_;
   }
 
  protected:
@@ -32,19 +33,20 @@ class Step {
  public:
   virtual ~Step() = default;
   virtual void apply(Batch& batch) const = 0;
-  // After apply(). A step that adds rows pushes other batches in place of this one, and says so.
+  // This is called after apply(). A step that adds rows pushes other batches in place of this one,
+  // and returns true.
   virtual bool pass_on(Batch& /*batch*/, Downstream& /*next*/) const { return false; }
 };
 
-// A step that is just a function of the batch.
+// Makes a step that is just a function of the batch.
 template <typename Apply>
 std::unique_ptr<Step> make_step(Apply apply) {
-  struct Made final : Step {
-    explicit Made(Apply function) : apply_(std::move(function)) {}
+  struct FunctionStep final : Step {
+    explicit FunctionStep(Apply function) : apply_(std::move(function)) {}
     void apply(Batch& batch) const override { apply_(batch); }
     Apply apply_;
   };
-  return std::make_unique<Made>(std::move(apply));
+  return std::make_unique<FunctionStep>(std::move(apply));
 }
 
 }  // namespace mrclean

@@ -29,8 +29,8 @@ struct Occurrence {
   void append(const Occurrence& later, uint64_t first_line = 0);
 };
 
-// Something that is counted though it costs no row. Whoever wants more than these gets numbers of
-// its own while the job is planned.
+// The number of an Occurrence that costs no row. Those that every job has are listed here, and a
+// step can get more from Watch::add_events() while the job is planned.
 using Event = uint32_t;
 namespace events {
 enum : Event {
@@ -44,7 +44,8 @@ enum : Event {
 };
 }
 
-// The same where only the count is wanted, which takes far less room.
+// The number of a bare count. Where no first line is wanted, that takes far less room than an
+// Event.
 enum class Counter : uint32_t {};
 inline Counter operator+(Counter first, uint32_t offset) {
   return Counter{static_cast<uint32_t>(first) + offset};
@@ -73,6 +74,7 @@ struct Tally {
   void add(Counter counter, uint64_t count);
   uint64_t count(Counter counter) const;
   uint64_t count(Reason reason) const { return (*this)[reason].count; }
+  // A total of no records is a row of the output, but counts as added and not as written.
   uint64_t written() const { return rows_out - std::min(rows_out, empty_totals); }
   uint64_t added() const { return rows_added + empty_totals - std::min(rows_out, empty_totals); }
   uint64_t dropped() const;

@@ -15,7 +15,7 @@ namespace mrclean {
 // fit the two ways of reading them is counted for each input.
 struct Reading {
   enum class Count : uint32_t { values, readable, only_this, day_first, only_day_first, end };
-  // Those of which the first is shown.
+  // For each of these cases, the first value is kept too, for a message to show.
   enum class Case : Event { only_other, both, open_century, open_order, rejected, end };
 
   std::string name;
@@ -26,14 +26,14 @@ struct Reading {
 
   Counter counter(Count count) const { return first_counter + static_cast<uint32_t>(count); }
   Event event(Case which) const { return first_event + static_cast<Event>(which); }
-  // `fields` are the ones that were read.
+  // Adds `fits` to the batch's tally. `fields` are the ones that were read.
   void count(const Fits& fits, const Field* fields, Slot blamed, Batch& batch) const;
 };
 
-// A key, whose values are the same only if their white space is.
+// A column by which rows are matched. Odd white space in its values would keep them apart.
 struct SpacedKey {
   std::string name;
-  Counter seen;  // counts the values, and the next one those with odd spaces
+  Counter seen;  // counts the values; seen + 1 counts those with odd spaces
 };
 
 // A column of two-letter codes, among which NA may be Namibia, and a step that takes NA for null.
@@ -47,7 +47,7 @@ struct CodeColumn {
 
 // A nested name that no row may turn out to have.
 struct NestedName {
-  Counter seen;  // counts the rows, and the next one those that have the name
+  Counter seen;  // counts the rows; seen + 1 counts those that have the name
   std::string complaint;
 };
 
@@ -61,7 +61,7 @@ struct Unmatched {
   std::string table;
   Event rows;
   bool are_wanted;  // so they are worth a note only if the first nearly has a match
-  // Given the key of such a row: one of the table's that differs only in how it is written.
+  // Takes the key of such a row, and returns one of the table's that differs only in its spelling.
   std::function<std::optional<std::string>(std::string_view)> near_match;
 };
 
@@ -74,9 +74,9 @@ struct Watch {
   std::vector<NestedName> nested_names;
   std::vector<CodeColumn> codes;
   Event next_event = events::first_free;
-
   Counter next_counter{};
 
+  // Each returns the first of `count` new numbers.
   Event add_events(Event count) { return std::exchange(next_event, next_event + count); }
   Counter add_counters(uint32_t count) { return std::exchange(next_counter, next_counter + count); }
   Reading& add_reading(std::string name, ValueType kind) {
@@ -84,7 +84,8 @@ struct Watch {
                                  add_counters(static_cast<uint32_t>(Reading::Count::end)),
                                  add_events(static_cast<Event>(Reading::Case::end)));
   }
-  // For a step that fills or drops the nulls of a column. Nothing unless that holds codes.
+  // A step that fills or drops a column's nulls calls this. It returns nothing unless the column
+  // holds codes among which NA is taken for null.
   std::optional<CodeColumn> watch_codes(const std::string& name, const Type& type);
 };
 
