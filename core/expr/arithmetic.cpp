@@ -5,6 +5,7 @@
 namespace mrclean::expr {
 namespace {
 
+// Null gives null. A row for which `compute` fails is rejected as out of range.
 template <auto compute, typename Second>
 Term arithmetic(NodePtr<Number> first, NodePtr<Second> second) {
   const auto checked = [](RowContext context, const Number& a, const Second& b) {
@@ -56,15 +57,15 @@ Term make_abs(Operands operands) {
 
 Term make_round(Operands operands) {
   NodePtr<Number> number = as_number(operands[0]);
-  NodePtr<Integer> places = operands.size() == 1 ? constant(Integer{0, false})
-                                                 : as_integer(
-                                                       operands[1], [](int64_t) { return true; },
-                                                       "the number of places must be whole");
+  const auto is_any = [](int64_t /*places*/) { return true; };
+  NodePtr<Integer> places =
+      operands.size() == 1 ? constant(Integer{0, false})
+                           : as_integer(operands[1], is_any, "the number of places must be whole");
   return arithmetic<round>(std::move(number), std::move(places));
 }
 
-// A whole number next to the nearest, in the direction of `step`, if the nearest lies the other
-// way.
+// Compiles ceil() for a `step` of 1, and floor() for -1. It rounds to the nearest whole number, and
+// takes one step if that went the wrong way.
 template <int step>
 Term make_whole(Operands operands) {
   return unary(operands[0], [](const Decimal& number) {
@@ -75,10 +76,12 @@ Term make_whole(Operands operands) {
   });
 }
 
+// amount() cuts the numeral out of each text, reads all the numerals at once, and then applies what
+// stood around each, such as brackets for a minus.
 class AmountNode final : public Node<Number> {
  public:
   explicit AmountNode(Term& term)
-      : reader_(term, false), type_(term.text_type()), texts_(as_text(term)) {}
+      : reader_(term, /*is_whole=*/false), type_(term.text_type()), texts_(as_text(term)) {}
 
   Values<Number> evaluate(Evaluation& pass, Rows rows) const override {
     const Values<Field> texts = texts_->evaluate(pass, rows);

@@ -11,8 +11,11 @@ namespace {
 // The outcomes that a comparison holds for, as bits.
 enum Outcomes : unsigned { less = 1, equal = 2, greater = 4 };
 
+// `side` is 0 for less, 1 for equal and 2 for greater.
+bool holds(unsigned outcomes, unsigned side) { return (outcomes >> side & 1) != 0; }
+
 bool holds(unsigned outcomes, std::strong_ordering order) {
-  return (outcomes >> (std::is_gteq(order) + std::is_gt(order)) & 1) != 0;
+  return holds(outcomes, std::is_gteq(order) + std::is_gt(order));
 }
 
 bool any_is(ValueType type, Operands operands) {
@@ -26,7 +29,8 @@ void refuse_null(Operands operands) {
   }
 }
 
-// A text constant that is a whole date makes it so, unless another constant is plainly no time.
+// The operands are times if one is a computed time. They are also if one is a text constant that is
+// a whole date, unless another operand is plainly no time.
 bool are_times(Operands operands) {
   const auto may_be_time = [](const Term& term) {
     return term.literal ? term.type == ValueType::null || is_date_constant(term)
@@ -36,7 +40,7 @@ bool are_times(Operands operands) {
                                                std::ranges::all_of(operands, may_be_time));
 }
 
-// What == and `in` compare.
+// Returns the type as which == and `in` compare their operands.
 ValueType equality_type(Operands operands) {
   refuse_null(operands);
   // A computed null is an empty field, so x == "" finds it.
@@ -60,7 +64,7 @@ Term compare_numbers(unsigned outcomes, Operands operands) {
   const std::optional<Decimal> right = number_constant(operands[1]);
   if (!right) return compare_values<Number>(outcomes, operands);
   const auto compare = [outcomes, threshold = Threshold(*right)](RowContext, const Number& a) {
-    return !a.null && (outcomes >> threshold.side_of(a.value) & 1) != 0;
+    return !a.null && holds(outcomes, threshold.side_of(a.value));
   };
   return term_of(per_row(compare, as_number(operands[0])));
 }
@@ -101,7 +105,7 @@ bool are_equal(const Nullable<T>& a, const Nullable<T>& b) {
   return !a.null && !b.null && a.value == b.value;
 }
 
-// `in`, for a list that is not all constants.
+// Evaluates `in` for a list that is not all constants.
 template <typename T>
 class AnyEqual final : public Node<bool> {
  public:
@@ -176,11 +180,13 @@ Term make_in(Operands operands) {
                            : std::make_unique<AnyEqual<Field>>(operands));
 }
 
+// The operands form a balanced tree, so that a long list does not nest deeply.
 template <typename T, typename Better>
 NodePtr<T> best_of(Operands operands) {
   if (operands.size() == 1) return as<T>(operands[0]);
   const auto better = [](RowContext, const T& a, const T& b) {
-    return a.null || (!b.null && Better()(b.value, a.value)) ? b : a;
+    const bool is_b_better = a.null || (!b.null && Better()(b.value, a.value));
+    return is_b_better ? b : a;
   };
   NodePtr<T> first = best_of<T, Better>(operands.first(operands.size() / 2));
   return per_row(better, std::move(first),

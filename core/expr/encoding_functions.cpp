@@ -38,7 +38,8 @@ Field in_hexadecimal(const Sha256Digest& digest, Arena& arena) {
   return Field(arena.keep(out));
 }
 
-// `digest_of` is given the text, and then the fields of the `keys`.
+// Compiles a hash that leaves nulls alone. `digest_of` is given the text, and then a field for each
+// of the `keys`.
 template <typename DigestOf, typename... Keys>
 Term hashing(Term& text, DigestOf digest_of, Keys&... keys) {
   const auto hash = [digest_of, type = text.text_type()](RowContext context, const Field& field,

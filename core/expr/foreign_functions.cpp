@@ -86,7 +86,7 @@ std::span<const ForeignFunction> foreign_functions() {
       {"dateadd timestampadd adddays", R"(add_time(t, 1, "day"))"},
       {"datediff datedif timediff timestampdiff difftime", R"(time_between(t, t, "day"))"},
 
-      // These have no match here, however like one of ours they are spelled.
+      // These have no match here, and are listed so that none is taken for a typo of one of ours.
       {"log log10 ln exp pow power sqrt sin cos tan sign rand random rank denserank var variance "
        "stddevpop mad corr cov prod product now rpad reverse repeat format find any all nth sha224 "
        "sha384 urlencode cummax cummin runningmax runningmin runningmean fillup bfill",

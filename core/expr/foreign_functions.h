@@ -16,7 +16,7 @@ struct ForeignFunction {
 };
 
 std::span<const ForeignFunction> foreign_functions();
-// Whatever the name's case and underscores. Null if it is none.
+// Ignores the name's case and underscores. Returns null if no other tool is known to have it.
 const ForeignFunction* find_foreign_function(std::string_view name);
 
 }  // namespace mrclean::expr

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <ranges>
 
 #include "core/base/words.h"
@@ -20,7 +21,8 @@ auto all_functions() {
   return tables | std::views::join;
 }
 
-// Empty if it can stand among the functions that are `known` where the user wrote it.
+// Returns the words that name the option for a function. They are empty if the user wrote it in the
+// right one, which shows in the functions that are `known` there.
 std::string_view where_to_write(const ForeignFunction& function,
                                 std::span<const std::string> known) {
   const auto has = [&](std::string_view name) { return std::ranges::count(known, name) > 0; };
@@ -58,7 +60,9 @@ const Function& find_function(const Token& name) {
 
 const Function& find_operator(std::string_view name) {
   auto all = all_functions();
-  return *std::ranges::find(all, name, &Function::name);
+  const auto found = std::ranges::find(all, name, &Function::name);
+  assert(found != all.end());
+  return *found;
 }
 
 Mistake unknown_function(const Token& name, std::span<const std::string> known) {

@@ -9,10 +9,13 @@
 namespace mrclean::expr {
 namespace {
 
-// A symbol stands before those that it begins with.
+// The first symbol that fits is taken, so <= must stand before <.
 constexpr auto symbols = std::to_array<std::string_view>(
     {"==", "!=", "<=", ">=", "<", ">", "=", "~", "+", "-", "*", "/", "%", "(", ")", ","});
 
+constexpr std::string_view code_point_start = "\\u{";
+
+// A symbol of another language, or from a Chinese keyboard, and what to write in its place.
 struct ForeignSymbol {
   std::string_view spelling;
   std::string_view ours;
@@ -32,7 +35,14 @@ constexpr auto foreign_symbols = std::to_array<ForeignSymbol>({
 });
 
 bool is_word_byte(char c) {
-  return is_letter(c) || is_digit(c) || c == '_' || c == '.' || (c & 0x80) != 0;
+  return is_letter(c) || is_digit(c) || c == '_' || c == '.' ||
+         !is_ascii_code(static_cast<unsigned char>(c));
+}
+
+bool is_character(char32_t code) {
+  constexpr char32_t first_surrogate = 0xD800;
+  constexpr char32_t last_surrogate = 0xDFFF;
+  return code <= last_unicode_code && (code < first_surrogate || code > last_surrogate);
 }
 
 class Lexer {
@@ -42,7 +52,7 @@ class Lexer {
   Token next() {
     while (is_space(peek()) || is_line_end(peek())) ++at_;
     const size_t start = at_;
-    if (at_ >= source_.size()) return {Token::Kind::end, {}, start};
+    if (is_at_end()) return {Token::Kind::end, {}, start};
     if (const ForeignSymbol* foreign = foreign_symbol()) {
       throw Mistake(at_, "unexpected '{}'; write '{}'", foreign->spelling, foreign->ours);
     }
@@ -59,6 +69,12 @@ class Lexer {
  private:
   std::string_view rest() const { return source_.substr(at_); }
   char peek(size_t ahead = 0) const { return ahead < rest().size() ? rest()[ahead] : '\0'; }
+  bool is_at_end() const { return at_ >= source_.size(); }
+  char take_byte() {
+    const char byte = peek();
+    ++at_;
+    return byte;
+  }
 
   const ForeignSymbol* foreign_symbol() const {
     const auto* found = std::ranges::find_if(foreign_symbols, [&](const ForeignSymbol& symbol) {
@@ -69,61 +85,68 @@ class Lexer {
 
   std::string take_word() {
     std::string word;
-    while (is_word_byte(peek()) && foreign_symbol() == nullptr) word += source_[at_++];
+    while (is_word_byte(peek()) && foreign_symbol() == nullptr) word += take_byte();
     return word;
   }
 
-  // With any letters that stick to it, so that `2nd` is one mistake and not two tokens.
+  // Any letters that stick to a number are taken with it, so that `2nd` is one mistake and not two
+  // tokens.
   std::string take_number() {
     std::string number = take_word();
     if (to_lower(number.back()) == 'e' && (peek() == '+' || peek() == '-')) {
-      number += source_[at_++];
+      number += take_byte();
       number += take_word();
     }
     return number;
   }
 
-  // Such as \u{A0}. It leaves the closing brace to the caller.
-  bool take_code_point(std::string& text) {
-    if (!rest().starts_with("\\u{")) return false;
+  // Takes an escape such as \u{A0}, and returns its character.
+  std::string take_code_point() {
+    constexpr int hexadecimal = 16;
+    const std::string_view digits = rest().substr(code_point_start.size());
     uint32_t code = 0;
-    const auto [end, fault] = std::from_chars(rest().begin() + 3, rest().end(), code, 16);
-    if (fault != std::errc() || end == rest().end() || *end != '}' || code > 0x10FFFF ||
-        code - 0xD800 < 0x800)
+    const auto [end, fault] = std::from_chars(digits.begin(), digits.end(), code, hexadecimal);
+    if (fault != std::errc() || end == digits.end() || *end != '}' || !is_character(code))
       throw Mistake(at_, "write a character's code as in \\u{{A0}}");
-    std::array<char, 4> bytes{};
-    text.append(bytes.data(), write_character(bytes.data(), code));
-    at_ = static_cast<size_t>(end - source_.data());
-    return true;
+    at_ = static_cast<size_t>(end + 1 - source_.data());
+    std::array<char, longest_utf8_character> bytes{};
+    return {bytes.data(), write_character(bytes.data(), code)};
   }
 
-  // Any other backslash stays, so that a regular expression is written as usual.
+  // A backslash that begins no known escape stays, so that a regular expression is written as
+  // usual.
   std::string take_text() {
     constexpr std::string_view escapes = "\\\"'tnr";
     constexpr std::string_view meanings = "\\\"'\t\n\r";
     const size_t start = at_;
+    const char quote = take_byte();
     std::string text;
-    for (++at_; at_ < source_.size() && peek() != source_[start]; ++at_) {
-      if (take_code_point(text)) continue;
-      const size_t escape = peek() == '\\' ? escapes.find(peek(1)) : std::string_view::npos;
-      text += escape == std::string_view::npos ? peek() : meanings[escape];
-      at_ += escape != std::string_view::npos;
+    while (!is_at_end()) {
+      if (rest().starts_with(code_point_start)) {
+        text += take_code_point();
+        continue;
+      }
+      const char byte = take_byte();
+      if (byte == quote) return text;
+      const bool is_escape = byte == '\\' && escapes.find(peek()) != std::string_view::npos;
+      text += is_escape ? meanings[escapes.find(take_byte())] : byte;
     }
-    if (at_++ == source_.size()) {
-      throw Mistake(start, "this text never ends; close it with {}", source_[start]);
-    }
-    return text;
+    throw Mistake(start, "this text never ends; close it with {}", quote);
   }
 
   std::string take_quoted_name() {
     const size_t start = at_;
+    ++at_;
     std::string name;
-    for (++at_; at_ < source_.size() && (peek() != '`' || peek(1) == '`'); ++at_) {
-      name += peek();
-      at_ += peek() == '`';
+    while (!is_at_end()) {
+      const char byte = take_byte();
+      if (byte == '`') {
+        if (peek() != '`') return name;
+        ++at_;  // a doubled backquote stands for one
+      }
+      name += byte;
     }
-    if (at_++ == source_.size()) throw Mistake(start, "this name never ends; close it with `");
-    return name;
+    throw Mistake(start, "this name never ends; close it with `");
   }
 
   std::string take_symbol() {
@@ -150,13 +173,14 @@ bool Token::is(std::string_view spelling) const {
 
 TokenReader::TokenReader(std::string_view source, size_t from) {
   Lexer lexer(source, from);
-  while (tokens_.emplace_back(lexer.next()).kind != Token::Kind::end) {
-  }
+  do {
+    tokens_.push_back(lexer.next());
+  } while (tokens_.back().kind != Token::Kind::end);
 }
 
 bool TokenReader::take_if(std::string_view spelling) {
   const bool found = peek().is(spelling);
-  next_ += found;
+  if (found) ++next_;
   return found;
 }
 
@@ -173,10 +197,10 @@ void TokenReader::fail_expecting(std::string_view wanted) const {
   if (found.kind == Token::Kind::end) throw Mistake(found.at, "expected {} at the end", wanted);
   const bool two_words =
       found.kind == Token::Kind::word && next_ > 0 && tokens_[next_ - 1].kind == Token::Kind::word;
-  throw Mistake(found.at, "expected {}, not {}{}", wanted, in_quotes(found.value),
-                found.is("=") ? "; to compare, write =="
-                : two_words   ? "; put a name with spaces in `backquotes`"
-                              : "");
+  std::string_view hint;
+  if (found.is("=")) hint = "; to compare, write ==";
+  if (two_words) hint = "; put a name with spaces in `backquotes`";
+  throw Mistake(found.at, "expected {}, not {}{}", wanted, in_quotes(found.value), hint);
 }
 
 }  // namespace mrclean::expr

@@ -17,7 +17,7 @@ struct Token {
   std::string value;  // without quotes and escapes
   size_t at;          // its offset in the source
 
-  // Whether it is this symbol, or this word in any case.
+  // Tells whether it is this symbol, or this word in any case.
   bool is(std::string_view spelling) const;
 };
 
@@ -30,7 +30,11 @@ class TokenReader {
   const Token& peek(size_t ahead = 0) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
   }
-  const Token& take() { return tokens_[std::min(next_++, tokens_.size() - 1)]; }
+  const Token& take() {
+    const Token& token = peek();
+    ++next_;
+    return token;
+  }
   bool take_if(std::string_view spelling);
   void expect(std::string_view symbol);
   void expect_end() const;

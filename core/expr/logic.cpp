@@ -10,6 +10,7 @@
 namespace mrclean::expr {
 namespace {
 
+// Returns the rows for which `test` holds, with no branch on its result.
 template <typename Test>
 Rows rows_where(Evaluation& pass, Rows rows, Test test) {
   Row* const first = pass.scratch<Row>();
@@ -27,7 +28,8 @@ void evaluate_into(T* out, const Node<T>& node, Evaluation& pass, Rows rows) {
   for (const Row row : rows) out[row] = values[row];
 }
 
-// Gives the first operand whose value `settles` the matter, or else the last.
+// Gives each row the value of the first operand for which `Settles` holds, or else of the last.
+// This is `and`, `or` and coalesce().
 template <typename T, typename Settles>
 class FirstThat final : public Node<T> {
  public:
@@ -40,7 +42,8 @@ class FirstThat final : public Node<T> {
     for (const auto& [operand, type] : std::span(operands_).first(operands_.size() - 1)) {
       const Values<T> values = operand->evaluate(pass, rows);
       rows = rows_where(pass, rows, [&its_type = type, values, out](Row row) {
-        return !Settles()(its_type, out[row] = values[row]);
+        out[row] = values[row];
+        return !Settles()(its_type, out[row]);
       });
     }
     evaluate_into(out, *operands_.back().first, pass, rows);
@@ -66,7 +69,7 @@ struct HasValue {
 template <typename T>
 using Coalesce = FirstThat<T, HasValue>;
 
-// Conditions and values by turns, and then the value for the other rows.
+// The operands are conditions and values by turns, and then the value for the other rows.
 template <typename T>
 class Case final : public Node<T> {
  public:
@@ -94,6 +97,7 @@ class Case final : public Node<T> {
   NodePtr<T> otherwise_;
 };
 
+// Evaluates its operand in a pass of its own, and gives null to the rows that this would reject.
 template <typename T>
 class Try final : public Node<T> {
  public:
@@ -122,12 +126,12 @@ class Recode final : public Node<Field> {
       if (!pairs[0].literal)
         throw Mistake(pairs[0].at, "the old text must be a constant; case() takes conditions");
       const Bytes old(*pairs[0].literal);
-      const size_t index = news_.size();
-      olds_.find_or_add({old.view(), hash_of(old.view())},
-                        {reinterpret_cast<const char*>(&index), sizeof index});
-      if (olds_.size() == index)
+      const size_t index = new_texts_.size();
+      old_texts_.find_or_add({old.view(), hash_of(old.view())},
+                             {reinterpret_cast<const char*>(&index), sizeof index});
+      if (old_texts_.size() == index)
         throw Mistake(pairs[0].at, "{} is recoded twice", in_quotes(old.view()));
-      news_.push_back(as_text(pairs[1]));
+      new_texts_.push_back(as_text(pairs[1]));
     }
   }
 
@@ -136,26 +140,28 @@ class Recode final : public Node<Field> {
     auto* out = pass.scratch<Field>();
     for (const Row& row : rows) {
       const std::string_view text = texts[row].text();
-      const KeyTable::Handle old = olds_.find({text, hash_of(text)});
-      out[row] = old == KeyTable::absent
-                     ? texts[row]
-                     : news_[load<size_t>(olds_.value(old))]->evaluate(pass, {&row, 1})[row];
+      const KeyTable::Handle old = old_texts_.find({text, hash_of(text)});
+      out[row] =
+          old == KeyTable::absent
+              ? texts[row]
+              : new_texts_[load<size_t>(old_texts_.value(old))]->evaluate(pass, {&row, 1})[row];
     }
     return Values<Field>::by_row(out);
   }
 
  private:
   NodePtr<Field> texts_;
-  KeyTable olds_;  // with the index of the new text
-  std::vector<NodePtr<Field>> news_;
+  KeyTable old_texts_;  // each value is an index into new_texts_
+  std::vector<NodePtr<Field>> new_texts_;
 };
 
-// The type that all have, null and "" aside. A mixture is a field.
+// Returns the type that all the choices have, null and "" aside. A mixture is a field.
 ValueType common_type(auto&& choices) {
   ValueType common = ValueType::null;
   for (const Term& choice : choices) {
     if (choice.literal == "") continue;
-    common = common == ValueType::null || common == choice.type ? choice.type : ValueType::field;
+    const bool agrees = common == ValueType::null || common == choice.type;
+    common = agrees ? choice.type : ValueType::field;
   }
   return common == ValueType::null || common == ValueType::boolean ? ValueType::field : common;
 }
@@ -187,9 +193,11 @@ Term make_case(Operands operands) {
   if (operands.size() % 2 == 0)
     throw Mistake(operands.back().at,
                   "case needs a last value for the other rows, which may be null");
-  auto values = operands | std::views::filter([&](const Term& term) {
-                  return (&term - operands.data()) % 2 == 1 || &term == &operands.back();
-                });
+  const auto is_value = [&](const Term& term) {
+    const bool follows_condition = (&term - operands.data()) % 2 == 1;
+    return follows_condition || &term == &operands.back();
+  };
+  auto values = operands | std::views::filter(is_value);
   if (std::ranges::all_of(values, [](const Term& term) { return term.type == ValueType::boolean; }))
     return term_of(std::make_unique<Case<bool>>(operands));
   return choose<Case>(common_type(values), operands);

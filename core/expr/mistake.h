@@ -10,11 +10,11 @@ namespace mrclean::expr {
 // A usage error at an offset into the text that is being compiled.
 class Mistake : public Error {
  public:
-  template <typename... Parts>
-  Mistake(size_t at, MessageFormat<Parts...> format, const Parts&... parts)
-      : Error(usage_error(format, parts...)), at_(at) {}
+  template <typename... Arguments>
+  Mistake(size_t at, MessageFormat<Arguments...> format, const Arguments&... arguments)
+      : Error(usage_error(format, arguments...)), at_(at) {}
 
-  // The error for the user: the message, then the text with a caret under the place.
+  // Returns the error for the user: the message, then the text with a caret under the place.
   Error shown_in(std::string_view text) const { return error_with_caret(what(), text, at_); }
 
  private:

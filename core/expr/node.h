@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 #include <tuple>
 #include <type_traits>
@@ -17,7 +18,7 @@ class Evaluation {
  public:
   explicit Evaluation(Batch& of_batch) : batch(of_batch) {}
 
-  // Room for a value of each row.
+  // Returns room for a value of each row.
   template <typename T>
   T* scratch() {
     return batch.arena().array<T>(batch.size()).data();
@@ -25,11 +26,15 @@ class Evaluation {
 
   // A row's first rejection counts. The row goes on with a null, until the step discards it.
   [[gnu::noinline]] void reject(Row row, Verdict verdict) {
-    if (verdicts_ == nullptr) std::fill_n(verdicts_ = scratch<Verdict>(), batch.size(), Verdict{});
+    assert(row < batch.size());
+    if (verdicts_ == nullptr) {
+      verdicts_ = scratch<Verdict>();
+      std::fill_n(verdicts_, batch.size(), Verdict{});
+    }
     if (verdicts_[row].reason == Reason::none) verdicts_[row] = verdict;
   }
 
-  // Null if no row is rejected.
+  // Returns the verdict on each row, or null if no row is rejected.
   const Verdict* verdicts() const { return verdicts_; }
 
   // Discards the rejected rows, and those of the others that `judge` gives a reason for.
@@ -57,18 +62,19 @@ class Values {
   static Values by_row(const T* values) { return {values, ~Row{0}}; }
   static Values all(const T& value) { return {&value, 0}; }
   const T& operator[](Row row) const { return values_[row & mask_]; }
-  // The same as an array.
+  // Returns the values as an array that is indexed by Row.
   const T* each(Evaluation& pass) const {
-    return mask_ != 0
-               ? values_
-               : std::fill_n(pass.scratch<T>(), pass.batch.size(), *values_) - pass.batch.size();
+    if (mask_ != 0) return values_;
+    T* copies = pass.scratch<T>();
+    std::fill_n(copies, pass.batch.size(), *values_);
+    return copies;
   }
 
  private:
   Values(const T* values, Row mask) : values_(values), mask_(mask) {}
 
   const T* values_;
-  Row mask_;
+  Row mask_;  // 0 if one value stands for all, so that indexing needs no branch
 };
 
 // All workers evaluate one node at once.
@@ -132,7 +138,7 @@ class PerRow final : public Node<Out> {
   std::tuple<NodePtr<In>...> inputs_;
 };
 
-// The node that calls `function` with the RowContext and the inputs' values of each row.
+// Returns a node that calls `function` with the RowContext and the inputs' values of each row.
 template <typename Function, typename... In>
 auto per_row(Function function, NodePtr<In>... inputs) {
   using Out = std::invoke_result_t<const Function&, RowContext, const In&...>;
@@ -140,7 +146,7 @@ auto per_row(Function function, NodePtr<In>... inputs) {
       std::make_unique<PerRow<Out, Function, In...>>(std::move(function), std::move(inputs)...));
 }
 
-// The same for a named function, which is so called directly.
+// This overload takes a named function as a template argument, so that the call can be inlined.
 template <auto function, typename... In>
 auto per_row(NodePtr<In>... inputs) {
   return per_row(

@@ -1,3 +1,7 @@
+// The parser climbs precedences: operators_from() reads an operand, and then each operator that
+// binds tightly enough, with its right side. There is no syntax tree. Each operator and call is
+// compiled to a Term as soon as its operands are, by the `make` of its Function.
+
 #include "core/expr/parser.h"
 
 #include <algorithm>
@@ -14,8 +18,8 @@ void check_nesting(size_t depth, size_t at) {
                 nesting_limit);
 }
 
-// A choice among values, such as coalesce(), gives a field. Trimming changes no value's meaning,
-// and nor do capitals.
+// Returns the type of the column whose values a function passes on, if it does. A choice among
+// values, such as coalesce(), does so. Trimming and capitals change no value's meaning either.
 std::optional<Type> source_type_of(const Function& function, const Term& result,
                                    std::span<const Term> operands) {
   const bool keeps_meaning =
@@ -29,7 +33,8 @@ std::optional<Type> source_type_of(const Function& function, const Term& result,
   return source == operands.end() ? std::nullopt : source->source_type;
 }
 
-// `at` is where the result begins.
+// Compiles a function, and gives the result what it takes over from the operands. `at` is where the
+// result begins in the source.
 Term apply(const Function& function, Operands operands, size_t at) {
   size_t depth = 0;
   Slots sources;
@@ -74,12 +79,12 @@ struct Parser::Operator {
   bool takes_list = false;
 };
 
-Term Parser::expression() { return operators_from(Level::any); }
+Term Parser::expression() { return operators_from(Level::disjunction); }
 
 const Parser::Operator* Parser::next_operator() const {
   static constexpr auto operators = std::to_array<Operator>({
-      {"or", Level::any},
-      {"and", Level::both},
+      {"or", Level::disjunction},
+      {"and", Level::conjunction},
       {"==", Level::comparison},
       {"!=", Level::comparison},
       {"<", Level::comparison},
@@ -100,14 +105,15 @@ const Parser::Operator* Parser::next_operator() const {
   return found == operators.end() ? nullptr : found;
 }
 
-// An operand, and all the operators after it that bind at least as tightly as `least`.
+// Reads an operand, and all the operators after it that bind at least as tightly as `least`.
 Term Parser::operators_from(Level least) {
   Term left = operand(least);
   bool compared = false;
   while (const Operator* op = next_operator()) {
     if (op->level < least) break;
-    if (op->level == Level::comparison && std::exchange(compared, true)) {
-      throw Mistake(peek().at, "comparisons do not chain; write a < b and b < c");
+    if (op->level == Level::comparison) {
+      if (compared) throw Mistake(peek().at, "comparisons do not chain; write a < b and b < c");
+      compared = true;
     }
     const bool is_negated = take().is("not");
     if (is_negated) expect("in");
@@ -116,19 +122,22 @@ Term Parser::operators_from(Level least) {
     if (op->takes_list) {
       append_list(operands);
     } else {
-      operands.push_back(operators_from(static_cast<Level>(static_cast<int>(op->level) + 1)));
+      const auto tighter = static_cast<Level>(static_cast<int>(op->level) + 1);
+      operands.push_back(operators_from(tighter));
     }
     left = apply(find_operator(is_negated ? "in" : op->spelling), operands, operands[0].at);
     if (is_negated) left = apply(find_operator("not"), {&left, 1}, left.at);
   }
-  // Said here, before the type of what stands to its left is found wanting.
+  // A lone = is refused here. Otherwise the caller would first complain that the value to its left
+  // is no condition.
   if (peek().is("=")) fail_expecting("an operator");
   return left;
 }
 
 Term Parser::operand(Level least) {
   const Token& first = peek();
-  check_nesting(nesting_++, first.at);
+  check_nesting(nesting_, first.at);
+  ++nesting_;
   Term term;
   if (least <= Level::negation && take_if("not")) {
     term = operators_from(Level::negation);
@@ -167,7 +176,8 @@ Term Parser::primary() {
 Term Parser::call(const Token& name) {
   const Function& function = find_function(name);
   std::vector<Term> operands;
-  const bool was_trying = std::exchange(is_trying_, is_trying_ || function.name == "try");
+  const bool was_trying = is_trying_;
+  is_trying_ |= function.name == "try";
   if (peek(1).is(")")) {
     expect("(");
     expect(")");

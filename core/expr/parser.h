@@ -23,11 +23,12 @@ class Parser : public TokenReader {
       : TokenReader(source, from), schema_(schema), each_(each) {}
 
   Term expression();
-  // In brackets.
+  // Reads a list of expressions in brackets.
   void append_list(std::vector<Term>& terms);
 
  private:
-  enum class Level : uint8_t { any, both, negation, comparison, sum, product, sign };
+  // How tightly an operator binds, from the loosest to the tightest.
+  enum class Level : uint8_t { disjunction, conjunction, negation, comparison, sum, product, sign };
   struct Operator;
 
   const Operator* next_operator() const;
@@ -36,8 +37,9 @@ class Parser : public TokenReader {
   Term primary();
   Term call(const Token& name);
   Term named(const Token& name);
+
   size_t nesting_ = 0;
-  bool is_trying_ = false;
+  bool is_trying_ = false;  // within the brackets of try()
   Schema& schema_;
   Slot each_;
 };

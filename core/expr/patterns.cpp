@@ -3,20 +3,19 @@
 
 #include "core/expr/functions.h"
 
-namespace mrclean::expr {
-
 // The operations on a regular expression, which is compiled once.
 
+namespace mrclean::expr {
 namespace {
 
-// What stands in place of a match: text, and then perhaps a group.
+// A replacement is a list of these. Each is plain text, and then perhaps a group of the match.
 struct ReplacementPart {
   std::string text;
   std::optional<size_t> group;
 };
 
-// Takes the number of a group off the text after a dollar. Of $12 that is 1 if there is no
-// group 12.
+// Takes the number of a group off the text after a dollar. If the pattern has no group 12, then
+// $12 is group 1 and the digit 2.
 std::optional<size_t> take_group_number(std::string_view& text, const Regex& regex) {
   std::optional<size_t> group;
   while (!text.empty() && is_digit(text.front()) && group != 0) {
@@ -74,9 +73,10 @@ std::vector<ReplacementPart> replacement_of(const Term& term, const Regex& regex
   return parts;
 }
 
-class Match final : public Node<bool> {
+class MatchNode final : public Node<bool> {
  public:
-  explicit Match(Operands operands) : regex_(regex_of(operands[1])), texts_(as_text(operands[0])) {}
+  explicit MatchNode(Operands operands)
+      : regex_(regex_of(operands[1])), texts_(as_text(operands[0])) {}
 
   Values<bool> evaluate(Evaluation& pass, Rows rows) const override {
     bool* matches = pass.scratch<bool>();
@@ -89,7 +89,7 @@ class Match final : public Node<bool> {
   NodePtr<Field> texts_;
 };
 
-Term make_match(Operands operands) { return term_of(std::make_unique<Match>(operands)); }
+Term make_match(Operands operands) { return term_of(std::make_unique<MatchNode>(operands)); }
 
 Term make_extract(Operands operands) {
   const Regex regex = regex_of(operands[1]);
@@ -106,18 +106,19 @@ Term make_extract(Operands operands) {
 Term make_regex_replace(Operands operands) {
   const Regex regex = regex_of(operands[1]);
   std::vector<ReplacementPart> parts = replacement_of(operands[2], regex);
-  const size_t count =
+  const size_t group_count =
       1 + std::ranges::max_element(parts, {}, &ReplacementPart::group)->group.value_or(0);
   std::string inserted;
   for (const ReplacementPart& part : parts) inserted += part.text;
-  auto replace = [regex, parts = std::move(parts), count, inserted](RowContext context,
-                                                                    const Field& field) {
+  auto replace = [regex, parts = std::move(parts), group_count, inserted](RowContext context,
+                                                                          const Field& field) {
     thread_local Bytes out;
-    const std::span groups = context.arena().array<std::string_view>(count);
-    const char* done = field.data;
+    const std::span groups = context.arena().array<std::string_view>(group_count);
+    const char* done = field.data;  // the text before this has gone to `out`
     out.clear();
     regex.for_each_match(field.text(), groups, [&] {
-      out.append_padded({std::exchange(done, groups[0].end()), groups[0].data()});
+      out.append_padded({done, groups[0].data()});
+      done = groups[0].end();
       for (const auto& [text, group] : parts) {
         out.append(text);
         if (group && !groups[*group].empty()) out.append_padded(groups[*group]);

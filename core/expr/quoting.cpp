@@ -21,26 +21,38 @@ std::string quoted_name(std::string_view name) {
   while (!name.empty()) {
     const char* start = name.data();
     const char32_t code = take_character(name);
-    quoted += is_control(code) ? " " : code == '`' ? "``" : std::string_view(start, name.data());
+    if (is_control(code)) {
+      quoted += ' ';
+    } else if (code == '`') {
+      quoted += "``";
+    } else {
+      quoted.append(start, name.data());
+    }
   }
   return quoted + '`';
 }
 
 std::string quoted_text(std::string_view text) {
+  // The lexer keeps a backslash before these, so it need not be doubled. That keeps a regular
+  // expression readable.
+  constexpr std::string_view regex_escapes = "dDsSwWbpPAz.+*?()[]{}|^$-";
   std::string quoted = "\"";
   while (!text.empty()) {
     const char* start = text.data();
     const char32_t code = take_character(text);
-    // A backslash before anything else stays as it is, which keeps a regular expression readable.
-    const bool is_kept =
-        !text.empty() &&
-        std::string_view("dDsSwWbpPAz.+*?()[]{}|^$-").find(text.front()) != text.npos;
-    if (code == '"' || (code == '\\' && !is_kept)) quoted += '\\';
+    const bool begins_regex_escape =
+        code == '\\' && !text.empty() && regex_escapes.find(text.front()) != text.npos;
     const bool is_unseen = is_control(code) || (code != ' ' && is_white_space(code));
-    quoted += code == '\n'   ? "\\n"
-              : code == '\t' ? "\\t"
-              : is_unseen    ? fmt::format("\\u{{{:X}}}", static_cast<uint32_t>(code))
-                             : std::string(start, text.data());
+    if (code == '\n') {
+      quoted += "\\n";
+    } else if (code == '\t') {
+      quoted += "\\t";
+    } else if (is_unseen) {
+      quoted += fmt::format("\\u{{{:X}}}", static_cast<uint32_t>(code));
+    } else {
+      if (code == '"' || (code == '\\' && !begins_regex_escape)) quoted += '\\';
+      quoted.append(start, text.data());
+    }
   }
   return quoted + '"';
 }

@@ -6,7 +6,7 @@
 namespace mrclean::expr {
 namespace {
 
-// The column whose field holds `text`. If the text was computed, the first that it came from.
+// Returns the column whose field `text` is a view of. Computed text is blamed on its first source.
 Slot source_of(RowContext context, const Field& text, std::span<const Slot> sources) {
   for (const Slot slot : sources) {
     if (context.pass.batch.type(slot) != ValueType::field) continue;
@@ -15,6 +15,23 @@ Slot source_of(RowContext context, const Field& text, std::span<const Slot> sour
       return slot;
   }
   return sources.empty() ? no_slot : sources.front();
+}
+
+// Reads each text by the first pattern that fits it. A text that none fits gives null.
+Fits read_by_patterns(std::span<const TimeReader> patterns, const Type& type, const Field* texts,
+                      Rows rows, Time* times) {
+  Fits fits;
+  for (const Row row : rows) {
+    const auto reads = [&](const TimeReader& pattern) {
+      return pattern.read(texts[row].text(), times[row].value, type.dialect().first_year);
+    };
+    const bool is_value = !type.is_null(texts[row]);
+    times[row].null = !is_value || std::ranges::none_of(patterns, reads);
+    fits.values += is_value;
+    fits.readable += !times[row].null;
+    fits.count_doubt(times[row], row);
+  }
+  return fits;
 }
 
 }  // namespace
@@ -36,7 +53,8 @@ Reader<T>::Reader(const Term& term, bool is_whole, std::vector<TimeReader> patte
     if (const ColumnTraits& traits = schema.type_of(source).traits(); traits.shows_comma)
       type_.learn(traits);
   }
-  // A published schema says how values are spelled, so one that it tries has no other reading.
+  // A Table Schema says how its values are spelled. So a value that it reads within try() has no
+  // second reading, and nothing need be counted.
   if (is_tried_ && schema.is_dialect_changed()) return;
   if (is_whole && patterns_.empty()) slot_ = term.slot;
   if (slot_ == no_slot) {
@@ -62,18 +80,11 @@ const T* Reader<T>::parse(Evaluation& pass, const Field* texts, Rows rows) const
   T* values = pass.scratch<T>();
   Fits fits;
   if constexpr (std::is_same_v<T, Time>) {
-    for (const Row row : patterns_.empty() ? Rows() : rows) {
-      const auto reads = [&](const TimeReader& pattern) {
-        return pattern.read(texts[row].text(), values[row].value, type_.dialect().first_year);
-      };
-      const bool is_value = !type_.is_null(texts[row]);
-      values[row].null = !is_value || std::ranges::none_of(patterns_, reads);
-      fits.values += is_value;
-      fits.readable += !values[row].null;
-      fits.count_doubt(values[row], row);
-    }
+    fits = patterns_.empty() ? type_.read(texts, rows, values)
+                             : read_by_patterns(patterns_, type_, texts, rows, values);
+  } else {
+    fits = type_.read(texts, rows, values);
   }
-  if (patterns_.empty()) fits = type_.read(texts, rows, values);
   if (reading_) reading_->count(fits, texts, no_slot, pass.batch);
   return values;
 }

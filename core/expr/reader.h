@@ -12,11 +12,12 @@ namespace mrclean::expr {
 template <typename T>
 class Reader {
  public:
-  // Without `patterns`, in the built-in spellings. Unless `is_whole`, it is given parts of the
-  // term's text, which are no words for null.
+  // Times are read by the `patterns`, or in the built-in spellings if there are none. Unless
+  // `is_whole`, read() will be given only parts of the term's text, and takes none for a null word.
   Reader(const Term& term, bool is_whole, std::vector<TimeReader> patterns = {});
 
-  // A column that the job has made of this type needs no text. Otherwise null.
+  // Returns the values of a column that the job has computed, which needs no text. Returns null for
+  // any other term.
   const T* known(Evaluation& pass) const {
     return slot_ != no_slot && !reading_ ? pass.batch.read<T>(slot_) : nullptr;
   }
@@ -30,7 +31,7 @@ class Reader {
   Slots sources_;
   bool is_tried_;
   std::vector<TimeReader> patterns_;
-  Slot slot_ = no_slot;  // if the batch keeps its values
+  Slot slot_ = no_slot;  // set if the term is a column, whose values the batch keeps
   std::optional<Reading> reading_;
 };
 

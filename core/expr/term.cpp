@@ -1,6 +1,7 @@
 #include "core/expr/term.h"
 
 #include <array>
+#include <cassert>
 
 #include "core/expr/mistake.h"
 #include "core/expr/reader.h"
@@ -38,7 +39,9 @@ bool gives(const Term& term) {
 
 template <typename T>
 NodePtr<T> take(Term& term) {
-  return std::move(std::get<NodePtr<T>>(term.node));
+  auto& node = std::get<NodePtr<T>>(term.node);
+  assert(node != nullptr);  // it can be taken only once
+  return std::move(node);
 }
 
 template <typename T>
@@ -52,17 +55,17 @@ Field text_of_truth(RowContext /*context*/, bool truth) {
   return Field(truth ? yes.data() : no.data(), FieldKind::literal);
 }
 
+// Turns text into numbers or times.
 template <typename T>
-class Read final : public Node<T> {
+class ReadNode final : public Node<T> {
  public:
-  explicit Read(Term& term, std::vector<TimeReader> patterns = {})
-      : reader_(term, true, std::move(patterns)), texts_(as_text(term)) {}
+  explicit ReadNode(Term& term, std::vector<TimeReader> patterns = {})
+      : reader_(term, /*is_whole=*/true, std::move(patterns)), texts_(as_text(term)) {}
 
   Values<T> evaluate(Evaluation& pass, Rows rows) const override {
-    const T* known = reader_.known(pass);
-    return Values<T>::by_row(
-        known != nullptr ? known
-                         : reader_.read(pass, texts_->evaluate(pass, rows).each(pass), rows));
+    if (const T* known = reader_.known(pass)) return Values<T>::by_row(known);
+    const Field* texts = texts_->evaluate(pass, rows).each(pass);
+    return Values<T>::by_row(reader_.read(pass, texts, rows));
   }
 
  private:
@@ -70,9 +73,10 @@ class Read final : public Node<T> {
   NodePtr<Field> texts_;
 };
 
-class CodeCount final : public Node<Field> {
+// Passes its texts on, and counts each NA among them.
+class CodeCountNode final : public Node<Field> {
  public:
-  CodeCount(CodeColumn codes, NodePtr<Field> texts)
+  CodeCountNode(CodeColumn codes, NodePtr<Field> texts)
       : codes_(std::move(codes)), texts_(std::move(texts)) {}
 
   Values<Field> evaluate(Evaluation& pass, Rows rows) const override {
@@ -86,9 +90,19 @@ class CodeCount final : public Node<Field> {
   NodePtr<Field> texts_;
 };
 
+FieldKind kind_of_literal(ValueType type) {
+  switch (type) {
+    case ValueType::text: return FieldKind::text;
+    case ValueType::null: return FieldKind::null;
+    case ValueType::number: return FieldKind::computed;
+    default: return FieldKind::literal;
+  }
+}
+
 TimeSpelling spelling_of(const Term& term) { return term.text_type().dialect().time_spelling(); }
 
-// Reads a constant, which nothing counts, and so refuses one that could mean two times.
+// Reads a constant as a time. No count of readings can show later that it was misread, so one that
+// could mean two times is refused.
 bool parse_constant(const Term& term, const std::string& text, CivilTime& time, Fit& fit) {
   if (!parse_time(text, spelling_of(term), time, fit)) return false;
   if (time.doubt == Doubt::century) {
@@ -127,12 +141,8 @@ Term column_term(Slot slot, Schema& schema) {
 }
 
 Term literal_term(ValueType type, const std::string& text) {
-  const FieldKind kind = type == ValueType::text     ? FieldKind::text
-                         : type == ValueType::null   ? FieldKind::null
-                         : type == ValueType::number ? FieldKind::computed
-                                                     : FieldKind::literal;
   return {.type = type,
-          .node = std::make_unique<const LiteralNode>(text, kind),
+          .node = std::make_unique<const LiteralNode>(text, kind_of_literal(type)),
           .literal = text,
           .added_bytes = text.size()};
 }
@@ -162,7 +172,7 @@ NodePtr<Number> as_number(Term& term) {
     const std::optional<Decimal> value = number_constant(term);
     return constant(value ? Number{*value, false} : Number{});
   }
-  return std::make_unique<Read<Number>>(term);
+  return std::make_unique<ReadNode<Number>>(term);
 }
 
 NodePtr<Time> as_time(Term& term) {
@@ -174,11 +184,11 @@ NodePtr<Time> as_time(Term& term) {
   }
   if (term.type == ValueType::boolean) throw Mistake(term.at, "this is a condition, not a time");
   if (term.literal) return constant(time_constant(term));
-  return std::make_unique<Read<Time>>(term);
+  return std::make_unique<ReadNode<Time>>(term);
 }
 
 NodePtr<Time> as_time(Term& term, std::vector<TimeReader> readers) {
-  return std::make_unique<Read<Time>>(term, std::move(readers));
+  return std::make_unique<ReadNode<Time>>(term, std::move(readers));
 }
 
 NodePtr<bool> as_condition(Term& term) {
@@ -196,7 +206,7 @@ bool watch_codes(Term& term) {
   Schema& schema = *term.schema;
   std::optional<CodeColumn> codes =
       schema.watch().watch_codes(schema.name_of(term.sources.front()), *term.source_type);
-  if (codes) term.node = std::make_unique<const CodeCount>(std::move(*codes), as_text(term));
+  if (codes) term.node = std::make_unique<const CodeCountNode>(std::move(*codes), as_text(term));
   return codes.has_value();
 }
 

@@ -21,18 +21,18 @@ struct Term {
   std::optional<std::string> literal{};  // its text, if it is a constant
   Slot slot = no_slot;                   // if it is a column
   size_t at = 0;                         // where it begins in the source
-  size_t depth = 0;
-  size_t added_bytes = 0;  // as of a slot
+  size_t depth = 0;                      // of its tree of nodes
+  size_t added_bytes = 0;                // see SlotInfo
   Schema* schema = nullptr;
   bool is_tried = false;              // within try(), so no row is rejected for its sake
   Slots sources{};                    // the columns that it reads, for blame
   std::optional<Type> source_type{};  // of the column whose values it passes on, if it does
 
-  // Whether it is text that the first rows show to be times.
+  // Tells whether it is text that the first rows show to be times.
   bool holds_times() const {
     return type <= ValueType::text && source_type && source_type->holds_times();
   }
-  // What its text means.
+  // Returns the type that says what its text means.
   Type text_type() const { return schema->type(type); }
 };
 
@@ -50,7 +50,7 @@ inline Term term_of(NodePtr<bool> node) { return {ValueType::boolean, std::move(
 NodePtr<Field> as_text(Term& term);
 NodePtr<Number> as_number(Term& term);
 NodePtr<Time> as_time(Term& term);
-// By the first pattern that fits.
+// Reads each text by the first of these patterns that fits it.
 NodePtr<Time> as_time(Term& term, std::vector<TimeReader> readers);
 NodePtr<bool> as_condition(Term& term);
 
@@ -63,14 +63,15 @@ NodePtr<T> as(Term& term) {
 }
 
 // Says that the term's nulls are filled or passed over. If it holds codes of two letters, each NA
-// is then counted, which stops the job. Returns whether it does.
+// is then counted, which stops the job. Returns whether it holds codes.
 bool watch_codes(Term& term);
 
-// The value of a constant. `what` it is for goes into the Mistake if the term is none.
+// Returns the value of a text constant. For any other term, it throws a Mistake that names `what`.
 const std::string& text_constant(const Term& term, std::string_view what);
-// Whether it is text that is a whole date. Throws a Mistake for one that only the other order fits.
+// Tells whether the term is a text constant that is a whole date. Throws a Mistake for a date that
+// fits only with its day and month swapped.
 bool is_date_constant(const Term& term);
-// Nothing if the term is no constant, or is null.
+// Returns nothing if the term is no constant, or is null.
 std::optional<Decimal> number_constant(const Term& term);
 
 inline bool is_null(const Type& type, const Field& field) { return type.is_null(field); }

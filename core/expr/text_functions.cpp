@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t nowhere = std::string_view::npos;
 
-// Not copy_padded: the text may lie just before `out` in the arena.
+// copy_padded() will not do here, since the text may lie just before `out` in the arena.
 char* append(char* out, std::string_view text) { return out + text.copy(out, text.size()); }
 
 NodePtr<Integer> as_position(Term& term) {
@@ -16,7 +16,7 @@ NodePtr<Integer> as_position(Term& term) {
       "a position must be a whole number: 1 is the first, and -1 the last");
 }
 
-// Without overlaps, from the left.
+// Counts the occurrences of `piece` from the left, without overlaps.
 size_t count_of(std::string_view piece, std::string_view text) {
   size_t count = 0;
   if (piece.empty()) return count;
@@ -36,32 +36,37 @@ Field substring(RowContext /*context*/, const Field& field, const Integer& from,
   return text_from(field, first_characters(text, static_cast<size_t>(count.value)));
 }
 
-Field replaced(RowContext context, Field field, const Field& old, const Field& fresh) {
+Field replaced(RowContext context, Field field, const Field& old, const Field& replacement) {
   // Whoever turns commas into points has seen to the decimal mark.
-  if (field.kind == FieldKind::comma_text && old.text() == "," && fresh.text() == ".")
+  if (field.kind == FieldKind::comma_text && old.text() == "," && replacement.text() == ".")
     field.kind = FieldKind::text;
   std::string_view rest = field.text();
   size_t count = count_of(old.text(), rest);
   if (count == 0) return text_from(field, rest);
-  if (fresh.kind != field.kind) field.kind = kind_with(fresh.text(), field.kind);
-  const size_t size = rest.size() - count * old.size + count * fresh.size;
+  if (replacement.kind != field.kind) field.kind = kind_with(replacement.text(), field.kind);
+  const size_t size = rest.size() - count * old.size + count * replacement.size;
   if (!has_room_for(context, size)) return Field(FieldKind::null);
   char* out = context.arena().room(size);
   for (; count > 0; --count) {
     const size_t at = rest.find(old.text());
-    out = append(append(out, rest.substr(0, at)), fresh.text());
+    out = append(out, rest.substr(0, at));
+    out = append(out, replacement.text());
     rest.remove_prefix(at + old.size);
   }
   return text_from(field, context.arena().keep(append(out, rest)));
 }
 
-Field part(RowContext /*context*/, const Field& field, const Field& separator,
-           const Integer& position) {
+Field split_part(RowContext /*context*/, const Field& field, const Field& separator,
+                 const Integer& position) {
   if (position.null || separator.size == 0) return Field(FieldKind::null);
   std::string_view rest = field.text();
-  int64_t skipped = position.value > 0 ? position.value - 1
-                                       : static_cast<int64_t>(count_of(separator.text(), rest)) +
-                                             1 + position.value;
+  int64_t skipped = 0;
+  if (position.value > 0) {
+    skipped = position.value - 1;
+  } else {
+    const auto part_count = static_cast<int64_t>(count_of(separator.text(), rest)) + 1;
+    skipped = part_count + position.value;
+  }
   if (skipped < 0) return Field(FieldKind::null);
   for (; skipped > 0; --skipped) {
     const size_t at = rest.find(separator.text());
@@ -91,6 +96,8 @@ class Concat final : public Node<Field> {
     for (const Values<Field>& values : parts) size += values[context.row].size;
     if (!has_room_for(context, size)) return Field(FieldKind::null);
     char* out = context.arena().room(size);
+    // The result keeps the decimal mark or order of dates that was guessed for a part, unless
+    // another part brings a point or a slash of its own.
     FieldKind kind = FieldKind::text;
     for (const Values<Field>& values : parts) {
       const Field& part = values[context.row];
@@ -111,21 +118,22 @@ class Concat final : public Node<Field> {
 
 Term make_len(Operands operands) {
   const auto count = [](RowContext, const Field& field) {
-    const bool is_ascii = !holds_any(field.text(), [](Lanes bytes) { return bytes >= 0x80; });
-    return Number{
-        Decimal(static_cast<int64_t>(is_ascii ? field.size : count_characters(field.text()))),
-        false};
+    const bool is_ascii =
+        !holds_any(field.text(), [](Lanes bytes) { return bytes > last_ascii_byte; });
+    const size_t length = is_ascii ? field.size : count_characters(field.text());
+    return Number{Decimal(static_cast<int64_t>(length)), false};
   };
   return term_of(per_row(count, as_text(operands[0])));
 }
 
 Term make_substr(Operands operands) {
   NodePtr<Integer> from = as_position(operands[1]);
-  NodePtr<Integer> count = operands.size() == 2
-                               ? constant(Integer{std::numeric_limits<int64_t>::max(), false})
-                               : as_integer(
-                                     operands[2], [](int64_t n) { return n >= 0; },
-                                     "the number of characters must be whole, and not negative");
+  const auto is_count = [](int64_t count) { return count >= 0; };
+  constexpr Integer to_the_end{std::numeric_limits<int64_t>::max(), false};
+  NodePtr<Integer> count =
+      operands.size() == 2 ? constant(to_the_end)
+                           : as_integer(operands[2], is_count,
+                                        "the number of characters must be whole, and not negative");
   return term_of(per_row<substring>(as_text(operands[0]), std::move(from), std::move(count)));
 }
 
@@ -161,10 +169,10 @@ Term make_split(Operands operands) {
     throw Mistake(operands[1].at, "the separator is empty; substr(s, n, 1) gives one character");
   }
   return term_of(
-      per_row<part>(as_text(operands[0]), as_text(operands[1]), as_position(operands[2])));
+      per_row<split_part>(as_text(operands[0]), as_text(operands[1]), as_position(operands[2])));
 }
 
-// The path of each row's input, as messages show it. A group's row has none.
+// Gives the path of each row's input, as messages show it. A group's row has none.
 class InputPath final : public Node<Field> {
  public:
   Values<Field> evaluate(Evaluation& pass, Rows rows) const override {

@@ -1,20 +1,10 @@
 #include "core/base/respelling.h"
 #include "core/expr/functions.h"
 
-namespace mrclean::expr {
-
 // The functions that respell a text.
 
+namespace mrclean::expr {
 namespace {
-
-template <std::string_view (*respell)(std::string_view, Arena&)>
-Term respelling(Operands operands) {
-  const auto change = [](RowContext context, const Field& field) {
-    const std::string_view text = respell(field.text(), context.arena());
-    return has_room_for(context, text.size()) ? text_from(field, text) : Field(FieldKind::null);
-  };
-  return term_of(per_row(change, as_text(operands[0])));
-}
 
 template <LetterCase wanted>
 std::string_view with_case(std::string_view text, Arena& arena) {
@@ -24,11 +14,10 @@ std::string_view with_case(std::string_view text, Arena& arena) {
 std::string_view trimmed(std::string_view text, Arena& /*arena*/) { return trim_white_space(text); }
 
 Term make_trim(Operands operands) {
-  if (operands.size() == 1) return respelling<trimmed>(operands);
+  if (operands.size() == 1) return make_respelling<trimmed>(operands);
   std::u32string unwanted;
-  for (std::string_view rest = text_constant(operands[1], "the characters to take off");
-       !rest.empty();)
-    unwanted += take_character(rest);
+  std::string_view rest = text_constant(operands[1], "the characters to take off");
+  while (!rest.empty()) unwanted += take_character(rest);
   const auto trim = [unwanted](RowContext, const Field& field) {
     return text_from(field, trim_characters(field.text(), [&](char32_t code) {
                        return unwanted.find(code) != unwanted.npos;
@@ -41,7 +30,8 @@ Term make_pad(Operands operands) {
   const std::string filler =
       operands.size() > 2 ? text_constant(operands[2], "the character to pad with") : "0";
   if (count_characters(filler) != 1) throw Mistake(operands[2].at, "pad with one character");
-  int64_t usual_width = 4096;
+  constexpr int64_t guess_at_computed_width = 4096;
+  int64_t usual_width = guess_at_computed_width;
   if (const auto width = number_constant(operands[1])) to_integer(*width, usual_width);
   NodePtr<Integer> widths = as_integer(
       operands[1], [](int64_t n) { return n >= 0 && n <= int64_t{record_limit}; },
@@ -55,7 +45,8 @@ Term make_pad(Operands operands) {
     if (!has_room_for(context, size)) return Field(FieldKind::null);
     char* out = context.arena().room(size);
     for (int64_t i = count; i < width.value; ++i) out += filler.copy(out, filler.size());
-    return text_from(field, context.arena().keep(out + field.text().copy(out, field.size)));
+    out += field.text().copy(out, field.size);
+    return text_from(field, context.arena().keep(out));
   };
   Term term = term_of(per_row(pad, as_text(operands[0]), std::move(widths)));
   term.added_bytes = static_cast<size_t>(usual_width) * filler.size();
@@ -65,13 +56,13 @@ Term make_pad(Operands operands) {
 }  // namespace
 
 const std::vector<Function> tidying_functions{
-    {"lower", "text", 1, 1, respelling<with_case<LetterCase::lower>>},
-    {"normalize", "text", 1, 1, respelling<normal_form>},
+    {"lower", "text", 1, 1, make_respelling<with_case<LetterCase::lower>>},
+    {"normalize", "text", 1, 1, make_respelling<normal_form>},
     {"pad", "text, width[, \"c\"]", 2, 3, make_pad},
-    {"squeeze", "text", 1, 1, respelling<squeezed>},
-    {"title", "text", 1, 1, respelling<in_title_case>},
+    {"squeeze", "text", 1, 1, make_respelling<squeezed>},
+    {"title", "text", 1, 1, make_respelling<in_title_case>},
     {"trim", "text[, \"characters\"]", 1, 2, make_trim},
-    {"upper", "text", 1, 1, respelling<with_case<LetterCase::upper>>},
+    {"upper", "text", 1, 1, make_respelling<with_case<LetterCase::upper>>},
 };
 
 }  // namespace mrclean::expr

@@ -5,6 +5,7 @@
 namespace mrclean::expr {
 namespace {
 
+// Compiles a text constant, and puts a caret under it if that fails.
 template <typename Compiled>
 Compiled compiled(const Term& term, std::string_view what) {
   const std::string& text = text_constant(term, what);
