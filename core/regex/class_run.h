@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "core/base/characters.h"
 #include "core/base/vector/lanes.h"
 
 namespace mrclean {
@@ -14,16 +15,17 @@ namespace mrclean {
 // class's ASCII characters, as a few ranges.
 class ClassRun {
  public:
-  // `has(c)` says whether the class has a character. Nothing if that takes too many ranges.
+  // `has(c)` says whether the class has a character. Returns nothing if the class has no ASCII, or
+  // takes too many ranges.
   template <typename Has>
   static std::optional<ClassRun> of(Has has) {
     ClassRun run;
     size_t count = 0;
-    for (unsigned char c = 0; c <= last_ascii; ++c) {
+    for (unsigned char c = 0; c <= last_ascii_byte; ++c) {
       if (!has(static_cast<char>(c))) continue;
       if (count == most_ranges) return std::nullopt;
       const unsigned char first = c;
-      while (c < last_ascii && has(static_cast<char>(c + 1))) ++c;
+      while (c < last_ascii_byte && has(static_cast<char>(c + 1))) ++c;
       // The last range is repeated to fill the list.
       std::fill(run.firsts_.begin() + count, run.firsts_.end(), Lanes{} + first);
       std::fill(run.spans_.begin() + count, run.spans_.end(), Lanes{} + c - first);
@@ -32,9 +34,10 @@ class ClassRun {
     return count > 0 ? std::optional(run) : std::nullopt;
   }
 
-  // Of padded text. False if it meets a character past ASCII. The run is empty if there is none.
+  // Sets `run` to the first run in padded text, which is empty if there is none. Returns false, and
+  // so leaves the search to a Matcher, if it meets a character past ASCII before the run has ended.
   [[gnu::flatten]] bool find(std::string_view text, std::string_view& run) const {
-    const auto can_begin = [&](Lanes bytes) { return holds(bytes) | (bytes >= 0x80); };
+    const auto can_begin = [&](Lanes bytes) { return holds(bytes) | (bytes > last_ascii_byte); };
     const auto can_end = [&](Lanes bytes) { return ~holds(bytes); };
     // A word usually lies within the first load.
     const auto head = load<Lanes>(text.data());
@@ -48,12 +51,11 @@ class ClassRun {
       if (end < text.size()) end += find_first(text.substr(end), can_end);
     }
     run = {text.data() + std::min(start, text.size()), text.data() + std::min(end, text.size())};
-    return end >= text.size() || (text[end] & 0x80) == 0;
+    return end >= text.size() || is_ascii_code(static_cast<unsigned char>(text[end]));
   }
 
  private:
   static constexpr size_t most_ranges = 5;
-  static constexpr unsigned char last_ascii = 0x7F;
 
   LaneFlags holds(Lanes bytes) const {
     LaneFlags flags{};
@@ -62,6 +64,7 @@ class ClassRun {
     return flags;
   }
 
+  // Each range is its first byte and the distance to its last, in every lane.
   std::array<Lanes, most_ranges> firsts_{};
   std::array<Lanes, most_ranges> spans_{};
 };

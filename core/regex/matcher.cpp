@@ -14,10 +14,9 @@
 #include <pcre2.h>
 
 #include <algorithm>
+#include <cassert>
 #include <chrono>
 #include <vector>
-
-#include "core/base/characters.h"
 
 namespace mrclean {
 namespace {
@@ -26,9 +25,12 @@ using Clock = std::chrono::steady_clock;
 
 constexpr uint32_t most_groups = 48;
 constexpr size_t longest_text = 2048;  // for a pattern that is not linear
+
+// The limit of steps for one search is the first of these, and the second for each byte.
 constexpr size_t steps_for_search = 200;
 constexpr size_t steps_for_byte = 2;
 
+// These two make up about the least time that RE2 would take.
 constexpr std::chrono::nanoseconds time_for_search(150);  // reading the clock included
 constexpr std::chrono::nanoseconds time_for_byte(3);
 constexpr int repayment_factor = 2;
@@ -40,21 +42,25 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 }  // namespace
 
-// What each thread has for itself.
-struct Matcher::Worker {
+// Each thread has one of these, which serves all patterns.
+struct Matcher::ThreadState {
   Owned<pcre2_match_data> data{pcre2_match_data_create(most_groups, nullptr),
                                pcre2_match_data_free};
   Owned<pcre2_match_context> context{pcre2_match_context_create(nullptr), pcre2_match_context_free};
-  const size_t* offsets =
-      data && context ? pcre2_get_ovector_pointer(data.get()) : throw std::bad_alloc();
+  const size_t* offsets = nullptr;  // the start and end of each group, within `data`
   Clock::duration debt{};
   int searches_until_sample = sampling_period;
+
+  ThreadState() {
+    if (!data || !context) throw std::bad_alloc();
+    offsets = pcre2_get_ovector_pointer(data.get());
+  }
 };
 
 void Matcher::FreeCode::operator()(pcre2_code* code) const { pcre2_code_free(code); }
 
 Matcher::Matcher(const std::string& pattern, const RE2::Options& options, bool general_only)
-    : general_(pattern, options), has_inner_matches_(pattern.find("\\B") != pattern.npos) {
+    : general_(pattern, options) {
   if (!general_.ok() || general_only || general_.NumberOfCapturingGroups() >= int{most_groups})
     return;
   const std::optional<BacktrackingForm> form = backtracking_form(pattern);
@@ -73,77 +79,75 @@ bool Matcher::may_backtrack(Subject& subject) const {
 }
 
 [[gnu::always_inline]] inline std::optional<bool> Matcher::backtrack(
-    Worker& worker, std::string_view text, size_t from, std::span<std::string_view> groups) const {
-  pcre2_set_match_limit(worker.context.get(),
+    ThreadState& state, std::string_view text, size_t from,
+    std::span<std::string_view> groups) const {
+  pcre2_set_match_limit(state.context.get(),
                         static_cast<uint32_t>(steps_for_search + steps_for_byte * text.size()));
   const int count = pcre2_jit_match(compiled_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()),
-                                    text.size(), from, 0, worker.data.get(), worker.context.get());
+                                    text.size(), from, 0, state.data.get(), state.context.get());
   if (count == PCRE2_ERROR_NOMATCH) return false;
   if (count <= 0) return std::nullopt;
   for (size_t i = 0; i < groups.size(); ++i) {
-    const size_t start = i < static_cast<size_t>(count) ? worker.offsets[2 * i] : PCRE2_UNSET;
+    const size_t start = i < static_cast<size_t>(count) ? state.offsets[2 * i] : PCRE2_UNSET;
     groups[i] = start == PCRE2_UNSET
                     ? std::string_view()
-                    : std::string_view(text.data() + start, worker.offsets[2 * i + 1] - start);
+                    : std::string_view(text.data() + start, state.offsets[2 * i + 1] - start);
   }
   return true;
 }
 
-// The search stands for `weight` searches.
-std::optional<bool> Matcher::backtrack_timed(Worker& worker, std::string_view text, size_t from,
+// Searches, and adds any overrun to the debt. The search is a sample that stands for `weight`
+// others.
+std::optional<bool> Matcher::backtrack_timed(ThreadState& state, std::string_view text, size_t from,
                                              std::span<std::string_view> groups, int weight) const {
   std::optional<bool> found;
   const auto time_overrun = [&] {
     const Clock::time_point start = Clock::now();
-    found = backtrack(worker, text, from, groups);
+    found = backtrack(state, text, from, groups);
     const Clock::duration taken = Clock::now() - start;
-    const size_t end = found == true ? worker.offsets[1] : text.size();
+    const size_t end = found == true ? state.offsets[1] : text.size();
     return taken - time_for_search - time_for_byte * static_cast<int64_t>(end - from);
   };
   const Clock::duration first = time_overrun();
   if (first <= Clock::duration::zero()) return found;
   // The thread may only have been interrupted, so a second run must confirm it.
   const Clock::duration overrun = std::min(first, time_overrun());
-  if (overrun > Clock::duration::zero()) worker.debt += overrun * (weight + 1) * repayment_factor;
+  if (overrun > Clock::duration::zero()) state.debt += overrun * (weight + 1) * repayment_factor;
   return found;
 }
 
 bool Matcher::find_in_general(std::string_view text, size_t from,
                               std::span<std::string_view> groups) const {
   thread_local std::vector<re2::StringPiece> pieces;
-  pieces.resize(std::max<size_t>(groups.size(), has_inner_matches_));
-  while (general_.Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED,
-                        pieces.data(), static_cast<int>(pieces.size()))) {
-    const size_t start = has_inner_matches_ ? pieces[0].data() - text.data() : text.size();
-    if (start < text.size() && !begins_character(text[start])) {
-      from = start + 1;
-      continue;
-    }
-    for (size_t i = 0; i < groups.size(); ++i) groups[i] = {pieces[i].data(), pieces[i].size()};
-    return true;
-  }
-  return false;
+  pieces.resize(groups.size());
+  if (!general_.Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, pieces.data(),
+                      static_cast<int>(pieces.size())))
+    return false;
+  for (size_t i = 0; i < groups.size(); ++i) groups[i] = {pieces[i].data(), pieces[i].size()};
+  return true;
 }
 
 bool Matcher::find(Subject& subject, size_t from, std::span<std::string_view> groups) const {
   const std::string_view text = subject.text();
+  assert(general_.ok() && from <= text.size());
   if (!may_backtrack(subject)) return find_in_general(text, from, groups);
 
-  thread_local Worker worker;
-  if (worker.debt > Clock::duration::zero()) [[unlikely]] {
+  thread_local ThreadState state;
+  if (state.debt > Clock::duration::zero()) [[unlikely]] {
     const Clock::time_point start = Clock::now();
     const bool found = find_in_general(text, from, groups);
-    worker.debt -= std::min(worker.debt, Clock::now() - start);
+    state.debt -= std::min(state.debt, Clock::now() - start);
     return found;
   }
   std::optional<bool> found;
   if (text.size() - from > longest_sampled_text && !form_.is_linear) {
-    found = backtrack_timed(worker, text, from, groups, 1);
-  } else if (--worker.searches_until_sample == 0) {
-    worker.searches_until_sample = sampling_period;
-    found = backtrack_timed(worker, text, from, groups, sampling_period);
+    found = backtrack_timed(state, text, from, groups, 1);
+  } else if (state.searches_until_sample == 1) {
+    state.searches_until_sample = sampling_period;
+    found = backtrack_timed(state, text, from, groups, sampling_period);
   } else {
-    found = backtrack(worker, text, from, groups);
+    --state.searches_until_sample;
+    found = backtrack(state, text, from, groups);
   }
   return found ? *found : find_in_general(text, from, groups);
 }

@@ -20,33 +20,32 @@ namespace mrclean {
 // Any number of threads may share one.
 class Matcher {
  public:
-  // With `general_only`, RE2 does all.
+  // With `general_only`, RE2 does all the work.
   Matcher(const std::string& pattern, const RE2::Options& options, bool general_only);
 
   const RE2& general() const { return general_; }
   bool is_compiled() const { return compiled_ != nullptr; }
   bool tells_digits_apart() const { return form_.tells_digits_apart; }
 
-  // As Regex::find.
+  // Searches as Regex::find() does.
   bool find(Subject& subject, size_t from, std::span<std::string_view> groups) const;
 
  private:
   struct FreeCode {
     void operator()(pcre2_real_code_8* code) const;
   };
-  struct Worker;
+  struct ThreadState;
 
   bool may_backtrack(Subject& subject) const;
   // These two give nothing if PCRE2 has reached its limit of steps.
-  std::optional<bool> backtrack(Worker& worker, std::string_view text, size_t from,
+  std::optional<bool> backtrack(ThreadState& state, std::string_view text, size_t from,
                                 std::span<std::string_view> groups) const;
-  std::optional<bool> backtrack_timed(Worker& worker, std::string_view text, size_t from,
+  std::optional<bool> backtrack_timed(ThreadState& state, std::string_view text, size_t from,
                                       std::span<std::string_view> groups, int weight) const;
   bool find_in_general(std::string_view text, size_t from,
                        std::span<std::string_view> groups) const;
 
   RE2 general_;
-  bool has_inner_matches_;  // RE2 finds \B also between the bytes of one character
   BacktrackingForm form_;
   std::unique_ptr<pcre2_real_code_8, FreeCode> compiled_;
 };

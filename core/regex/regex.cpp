@@ -1,3 +1,11 @@
+// A search takes the first of these ways that can serve it:
+//
+// - A pattern that is a run of one class, such as \d+, is found in ASCII text by a ClassRun.
+// - The pattern as it is written serves for ASCII text, and for any text if it has no \w, \s or \b.
+// - Otherwise it is rewritten with the sets of Unicode, and for \b the text is marked too.
+//
+// Each form of the pattern has a Matcher, which chooses between PCRE2 and RE2.
+
 #include "core/regex/regex.h"
 
 #include <array>
@@ -8,13 +16,17 @@
 #include "core/regex/class_run.h"
 #include "core/regex/matcher.h"
 #include "core/regex/unicode_sets.h"
+#include "core/regex/word_boundaries.h"
 
 namespace mrclean {
 namespace {
 
 bool is_run_of_one_class(const std::string& pattern) {
   if (!pattern.ends_with('+')) return false;
-  static const RE2 run(R"((\[\^?\]?([^\]\\]|\\[^Q])*\]|\\[dDsSwW]|\\[pP](\w|\{\w+\}))\+)");
+  static const RE2 run(R"((\[\^?\]?([^\]\\]|\\[^Q])*\])"  // [a-z]
+                       R"(|\\[dDsSwW])"                   // \d
+                       R"(|\\[pP](\w|\{\w+\}))"           // \pL
+                       R"()\+)");
   return RE2::FullMatch(pattern, run);
 }
 
@@ -28,21 +40,44 @@ RE2::Options options_for_unicode_sets(const RE2& plain) {
   return options;
 }
 
-// A short text with a 0 for each digit, filled up with a byte that UTF-8 never has.
+// A text's shape is the text with a 0 for each digit, filled up with 0xFF, which UTF-8 never has.
 using Shape = std::array<Lanes, 2>;
 
 Shape shape_of(std::string_view text) {
+  assert(text.size() < sizeof(Shape));
   const Lanes places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   const auto half = [&](unsigned char start) {
     const auto bytes = load<Lanes>(text.data() + start);
-    return (bytes - '0' <= 9 ? Lanes{} + '0' : bytes) |
-           std::bit_cast<Lanes>(places + start >= static_cast<unsigned char>(text.size()));
+    const Lanes without_digits = bytes - '0' <= 9 ? Lanes{} + '0' : bytes;
+    const LaneFlags is_past_end = places + start >= static_cast<unsigned char>(text.size());
+    return without_digits | std::bit_cast<Lanes>(is_past_end);
   };
   return {half(0), half(lane_count)};
 }
 
 bool is_same(const Shape& a, const Shape& b) {
   return lane_bits((a[0] != b[0]) | (a[1] != b[1])) == 0;
+}
+
+// Searches the subject's marked text, with a matcher that is made for such, and turns the groups
+// into views of the subject.
+[[gnu::noinline]] bool find_marked(const Matcher& matcher, Subject& subject, size_t from,
+                                   std::span<std::string_view> groups) {
+  const MarkedText& marked = subject.marked();
+  Subject units(marked.text());
+  std::string_view whole;
+  if (groups.empty()) groups = {&whole, 1};
+  from = marked.unit_from_original(from);
+  while (matcher.find(units, from, groups)) {
+    const auto start = static_cast<size_t>(groups[0].data() - marked.text().data());
+    from = marked.unit_from(start);
+    if (from != start) continue;  // it is an empty match within a unit
+    for (std::string_view& group : groups) {
+      if (group.data() != nullptr) group = marked.original_of(group);
+    }
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -59,7 +94,8 @@ class Regex::Engines {
     const std::string letters = escaped_letters(pattern);
     if (letters.find('C') != letters.npos)
       fault = "\\C could match half a character; write . instead";
-    if (letters.find_first_of("wWsS") != letters.npos) plain_serves_ = Repertoire::plain;
+    if (letters.find_first_of("wWsSbB") != letters.npos) plain_serves_ = Repertoire::plain;
+    has_word_boundary_ = letters.find_first_of("bB") != letters.npos;
     if (general_only || !is_run_of_one_class(pattern)) return;
     const bool has_spaces = letters.find_first_of("sS") != letters.npos;
     run = ClassRun::of([&](char c) {
@@ -68,8 +104,10 @@ class Regex::Engines {
     });
   }
 
-  const Matcher& matcher_for(Subject& subject) const {
-    return subject.is_within(plain_serves_) ? plain : unicode();
+  bool find(Subject& subject, size_t from, std::span<std::string_view> groups) const {
+    if (subject.is_within(plain_serves_)) return plain.find(subject, from, groups);
+    if (has_word_boundary_) return find_marked(unicode(), subject, from, groups);
+    return unicode().find(subject, from, groups);
   }
 
   Matcher plain;
@@ -80,8 +118,9 @@ class Regex::Engines {
   const Matcher& unicode() const {
     const std::string& pattern = plain.general().pattern();
     std::call_once(is_unicode_made_, [&] {
-      unicode_.emplace(with_unicode_sets(pattern), options_for_unicode_sets(plain.general()),
-                       general_only_);
+      std::string rewritten = with_unicode_sets(pattern);
+      if (has_word_boundary_) rewritten = for_marked_text(rewritten);
+      unicode_.emplace(rewritten, options_for_unicode_sets(plain.general()), general_only_);
     });
     if (unicode_->general().ok()) return *unicode_;
     throw failure(
@@ -91,6 +130,7 @@ class Regex::Engines {
   }
 
   bool general_only_;
+  bool has_word_boundary_ = false;
   Repertoire plain_serves_ = Repertoire::all;
   mutable std::once_flag is_unicode_made_;
   mutable std::optional<Matcher> unicode_;
@@ -109,8 +149,14 @@ const std::map<int, std::string>& Regex::group_names() const {
 bool Regex::is_compiled() const { return engines_->plain.is_compiled(); }
 
 // Most patterns take all digits alike, and the codes and numbers of a column then have few shapes.
+// So the result for each shape is remembered, until the rows turn out to have many.
 void Regex::test(const Field* texts, Rows rows, bool* matches) const {
-  std::array<std::pair<Shape, bool>, 8> known;
+  constexpr size_t most_shapes = 8;
+  struct KnownShape {
+    Shape shape;
+    bool matches;
+  };
+  std::array<KnownShape, most_shapes> known;
   size_t count = 0;
   bool remembers = !engines_->plain.tells_digits_apart();
   for (const Row row : rows) {
@@ -121,9 +167,12 @@ void Regex::test(const Field* texts, Rows rows, bool* matches) const {
     }
     const Shape shape = shape_of(text);
     size_t place = count;
-    for (size_t i = 0; i < count; ++i) place = is_same(known[i].first, shape) ? i : place;
-    if (place == count) known[count++] = {shape, find(text, 0, {})};
-    matches[row] = known[place].second;
+    for (size_t i = 0; i < count; ++i) place = is_same(known[i].shape, shape) ? i : place;
+    if (place == count) {
+      known[place] = {shape, find(text, 0, {})};
+      ++count;
+    }
+    matches[row] = known[place].matches;
     remembers = count < known.size();
   }
 }
@@ -134,7 +183,7 @@ bool Regex::find(Subject& subject, size_t from, std::span<std::string_view> grou
     if (!groups.empty()) groups[0] = found;
     return !found.empty();
   }
-  return engines_->matcher_for(subject).find(subject, from, groups);
+  return engines_->find(subject, from, groups);
 }
 
 }  // namespace mrclean

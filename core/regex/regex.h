@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <memory>
 #include <span>
@@ -13,17 +14,18 @@
 
 namespace mrclean {
 
-// A regular expression with RE2's syntax, results and linear time, but whose \w and \s know all of
-// Unicode. Any number of threads may share one.
+// A regular expression with RE2's syntax, results and linear time, but whose \w, \s and \b know
+// all of Unicode. Any number of threads may share one.
 class Regex {
  public:
-  // With `general_only`, RE2 does all, for comparing the two.
+  // With `general_only`, RE2 does all the work. Tests compare the fast paths with that.
   explicit Regex(const std::string& pattern, bool general_only = false);
 
-  // Empty if the pattern is valid. Only then may the others be called.
+  // Returns why the pattern is not valid. The other members may be called only if that is empty.
   const std::string& fault() const;
   size_t group_count() const;
   const std::map<int, std::string>& group_names() const;
+  // Tells whether PCRE2 has compiled the pattern to machine code.
   bool is_compiled() const;
 
   // Finds the first match in padded UTF-8 that begins at `from` or later. groups[0] is all of it,
@@ -33,14 +35,15 @@ class Regex {
     return find(subject, from, groups);
   }
 
-  // Whether there is a match in each of the `rows` of a column.
+  // Sets matches[row] for each of the `rows` of a column.
   void test(const Field* texts, Rows rows, bool* matches) const;
 
-  // Calls `visit()` with each match in `groups`, until that returns false. No empty one directly
-  // follows another.
+  // Calls `visit()` with each match in `groups`, until that returns false. An empty match that
+  // directly follows another match is passed over.
   template <typename Visit>
   void for_each_match(std::string_view text, std::span<std::string_view> groups,
                       Visit visit) const {
+    assert(!groups.empty());
     Subject subject(text);
     const char* last_end = nullptr;
     for (size_t from = 0; from <= text.size() && find(subject, from, groups);) {

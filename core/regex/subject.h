@@ -1,21 +1,25 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 
 #include "core/base/vector/lanes.h"
+#include "core/regex/word_boundaries.h"
 
 namespace mrclean {
 
-// The characters that a text has, or that an engine may be given. Each includes those before it.
+// A set of characters that a text keeps to, or that an engine may be given. Each set includes those
+// before it. RE2 and PCRE2 may know different versions of Unicode, and agree only on the first two.
 enum class Repertoire : uint8_t {
   plain,    // ASCII but for the vertical tab, which RE2's \s lacks
-  settled,  // and the blocks that have gained no letter, mark or number since Unicode 14
+  settled,  // also the blocks that have gained no letter, mark or number since Unicode 14
   all,
 };
 
-// Padded text that is searched, perhaps many times. It is looked through once at most.
+// Padded text that is searched, perhaps many times. What is derived from it is made once, and only
+// if it is asked for.
 class Subject {
  public:
   explicit Subject(std::string_view padded) : text_(padded) {}
@@ -25,6 +29,10 @@ class Subject {
     if (repertoire == Repertoire::all) return true;
     if (!repertoire_) repertoire_ = find_repertoire();
     return *repertoire_ <= repertoire;
+  }
+  const MarkedText& marked() {
+    if (!marked_) marked_ = std::make_unique<MarkedText>(text_);
+    return *marked_;
   }
 
  private:
@@ -40,6 +48,7 @@ class Subject {
 
   std::string_view text_;
   std::optional<Repertoire> repertoire_;
+  std::unique_ptr<MarkedText> marked_;
 };
 
 }  // namespace mrclean

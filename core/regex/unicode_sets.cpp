@@ -1,9 +1,10 @@
 #include "core/regex/unicode_sets.h"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <cstdint>
+
+#include "core/base/characters.h"
 
 namespace mrclean {
 namespace {
@@ -17,20 +18,14 @@ constexpr std::string_view all_but_spaces =
     R"(\x{0}-\x{8}\x{E}-\x{1F}!-\x{84}\x{86}-\x{9F}\x{A1}-\x{167F}\x{1681}-\x{1FFF})"
     R"(\x{200B}-\x{2027}\x{202A}-\x{202E}\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{10FFFF})";
 
-bool is_word_character(int32_t code) {
-  const utf8proc_category_t category = utf8proc_category(code);
-  return code == '_' || (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO);
-}
-
 // RE2 has no name for the characters that its tables lack, so these are spelled out as ranges.
 const std::string& all_but_words() {
   static const std::string ranges = [] {
-    constexpr int32_t last_code = 0x10FFFF;
     std::string text;
-    for (int32_t code = 0; code <= last_code; ++code) {
+    for (uint32_t code = 0; code <= last_unicode_code; ++code) {
       if (is_word_character(code)) continue;
-      const int32_t first = code;
-      while (code < last_code && !is_word_character(code + 1)) ++code;
+      const uint32_t first = code;
+      while (code < last_unicode_code && !is_word_character(code + 1)) ++code;
       text += fmt::format("\\x{{{:X}}}-\\x{{{:X}}}", first, code);
     }
     return text;
@@ -38,6 +33,7 @@ const std::string& all_but_words() {
   return ranges;
 }
 
+// Returns the size of a piece that opens with two bytes and runs through `end`.
 size_t size_up_to(std::string_view text, std::string_view end) {
   const size_t at = text.find(end, 2);
   return at == text.npos ? text.size() : at + end.size();
@@ -56,8 +52,8 @@ void for_each_piece(std::string_view rest, Visit visit) {
       size = 2;
     } else if (!is_in_brackets && rest.starts_with('[')) {
       is_in_brackets = true;
-      size += rest.substr(size).starts_with('^');
-      size += rest.substr(size).starts_with(']');
+      if (rest.substr(size).starts_with('^')) ++size;
+      if (rest.substr(size).starts_with(']')) ++size;  // here it is a member, and closes nothing
     } else if (is_in_brackets && rest.starts_with("[:") && rest.find(":]", 2) != rest.npos) {
       size = size_up_to(rest, ":]");
     } else if (rest.starts_with(']')) {
@@ -79,6 +75,8 @@ std::string rewritten(std::string_view piece, bool is_in_brackets) {
 }
 
 }  // namespace
+
+bool is_word_character(char32_t code) { return code == '_' || is_alphanumeric_code(code); }
 
 std::string escaped_letters(std::string_view pattern) {
   std::string letters;

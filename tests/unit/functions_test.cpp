@@ -45,7 +45,7 @@ TEST_CASE("regex_replace replaces every match") {
         "ba0 b ab a0");
   CHECK(values(R"x(regex_replace(a, "(a)", "\$1 $2 ${2} ${x} $0.50 ${1 $"))x", "a") ==
         "$1 $2 ${2} ${x} $0.50 ${1 $");
-  CHECK(values(R"(regex_replace(a, "\B", "-"))", "aéb ab") == "aéb a-b");
+  CHECK(values(R"(regex_replace(a, "\B", "-"))", "aéb ab") == "a-é-b a-b");
   CHECK(mistake_in(R"(regex_replace(a, "\C", ""))").find("half a character") != std::string::npos);
   CHECK(mistake_in(R"(regex_replace(a, "a", "\1"))").find("no group 1") != std::string::npos);
 }

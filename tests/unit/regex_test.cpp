@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "core/base/arena.h"
 #include "tests/support/dice.h"
 #include "tests/support/regex_twins.h"
 
@@ -100,5 +101,34 @@ TEST_CASE("a pattern that would backtrack for ever gives RE2's answer") {
     CHECK(matches_of(Regex("(a|aa)+$"), text) == "none");
     CHECK(matches_of(Regex("(?:a{1,12}-?){1,8}[bc]"), text) == "none");
     CHECK(matches_of(Regex("a*a*a*a*b|!"), text) == fmt::format("some {}+1;", size));
+  }
+}
+
+TEST_CASE("testing a column by the shapes of its texts gives what a search of each does") {
+  Dice dice(3);
+  for (const char* pattern : {R"(^C\d{3}$)", "^[0-9]+-", R"(\d\b)", "^[^a]{31}$", "7$", "[0-4]"}) {
+    const Regex fast(pattern);
+    const Regex general(pattern, true);
+    // With few forms all shapes are remembered, and with many the memory overflows.
+    for (size_t form_count = 1; form_count <= 20; ++form_count) {
+      std::vector<std::string> forms{"C000"};
+      while (forms.size() < form_count)
+        forms.push_back(dice.text(dice.size({0, 1, 4, 4, 16, 31, 32, 40}), "000C-"));
+      Arena arena;
+      std::array<Field, most_rows> texts;
+      std::vector<Row> rows;
+      for (Row row = 0; row < most_rows; ++row) {
+        std::string text = forms[dice.below(forms.size())];
+        for (char& c : text) c = c == '0' ? dice.digits(1)[0] : c;
+        texts[row] = Field(arena.copy(text));
+        if (dice.percent(90)) rows.push_back(row);
+      }
+      std::array<bool, most_rows> matches{};
+      fast.test(texts.data(), rows, matches.data());
+      for (const Row row : rows) {
+        const std::string_view text = texts[row].text();
+        REQUIRE_MESSAGE(matches[row] == general.find(text, 0, {}), pattern, " on ", text);
+      }
+    }
   }
 }
