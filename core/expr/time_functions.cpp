@@ -12,6 +12,17 @@ Compiled compiled(const Term& term, std::string_view what) {
   return at_offset(term.at, [&] { return Compiled(text); });
 }
 
+// A time keeps the name of its zone, such as EST, only until a step gathers rows. Without the name,
+// nothing can choose between the two passes of a repeated hour.
+bool has_lost_zone_name(const CivilTime& time) {
+  return time.zone == Zone::unknown && time.zone_name == 0;
+}
+
+// The offset of a zone such as EST is not known, so clocks in two such zones cannot be compared.
+bool have_different_zone_names(const CivilTime& a, const CivilTime& b) {
+  return a.zone_name != b.zone_name && a.zone_name != 0 && b.zone_name != 0;
+}
+
 Term make_time(Operands operands) {
   std::vector<TimeReader> readers;
   for (const Term& pattern : operands.subspan(1))
@@ -46,8 +57,11 @@ Term make_in_zone(Operands operands) {
     const TimeZone::Instant instant = from && clock.zone != Zone::offset
                                           ? from->instant_of(clock)
                                           : TimeZone::Instant{clock.unix_seconds()};
-    if (instant.is_one_of_two) ++context.pass.batch.tally().events[events::repeated_hour].count;
-    time.null = (clock.zone == Zone::unknown && !from) || !to.show(instant.unix_seconds, clock);
+    const bool has_no_instant = clock.zone == Zone::unknown &&
+                                (!from || (instant.is_one_of_two && has_lost_zone_name(clock)));
+    if (instant.is_one_of_two && !has_no_instant)
+      ++context.pass.batch.tally().events[events::repeated_hour].count;
+    time.null = has_no_instant || !to.show(instant.unix_seconds, clock);
     if (time.null) context.reject(Reason::bad_time, source);
     return time;
   };
@@ -85,8 +99,13 @@ Term make_add_time(Operands operands) {
 Term make_time_between(Operands operands) {
   NodePtr<Time> starts = as_time(operands[0]);
   NodePtr<Time> ends = as_time(operands[1]);
-  const auto count = [unit = unit_of(operands[2])](RowContext, const Time& from, const Time& to) {
+  const auto count = [unit = unit_of(operands[2]), source = first_source(operands[1])](
+                         RowContext context, const Time& from, const Time& to) {
     if (from.null || to.null) return Number{};
+    if (have_different_zone_names(from.value, to.value)) {
+      context.reject(Reason::bad_time, source);
+      return Number{};
+    }
     return Number{Decimal(whole_units_between(from.value, to.value, unit)), false};
   };
   return term_of(per_row(count, std::move(starts), std::move(ends)));
