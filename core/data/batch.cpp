@@ -188,7 +188,7 @@ void Batch::keep_discard(PendingDiscard pending) {
 
 // Only the first of a reason needs its place, unless all are listed. Past the first stage, rows may
 // come in any order, and rejections are counted for each input.
-bool Batch::is_only_counted(Row row, Reason reason) {
+[[gnu::always_inline]] inline bool Batch::is_only_counted(Row row, Reason reason) {
   const std::optional<Origin>& first = tally()[reason].first;
   if (!first || result_->lists_discards) return false;
   return origins_.origin == no_slot || (!is_rejection(reason) && *first <= origin(row));

@@ -73,7 +73,7 @@ Matcher::Matcher(const std::string& pattern, const RE2::Options& options, bool g
   if (compiled_ && pcre2_jit_compile(compiled_.get(), PCRE2_JIT_COMPLETE) != 0) compiled_.reset();
 }
 
-bool Matcher::may_backtrack(Subject& subject) const {
+[[gnu::always_inline]] inline bool Matcher::may_backtrack(Subject& subject) const {
   return compiled_ && (form_.is_linear || subject.text().size() <= longest_text) &&
          subject.is_within(form_.repertoire);
 }

@@ -4,7 +4,9 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <cassert>
+#include <cstring>
 
 #include "core/base/characters.h"
 #include "core/regex/unicode_sets.h"
@@ -13,10 +15,20 @@ namespace mrclean {
 namespace {
 
 constexpr char unit_guard = '\x01';
+constexpr size_t bytes_added_to_each = 3;
 
 char mark_of(char32_t code) {
   if (code == '\n') return '\n';
   return is_word_character(code) ? '_' : ' ';
+}
+
+const std::array<char, last_ascii_byte + 1>& ascii_marks() {
+  static const auto marks = [] {
+    std::array<char, last_ascii_byte + 1> all{};
+    for (char32_t code = 0; code < all.size(); ++code) all[code] = mark_of(code);
+    return all;
+  }();
+  return marks;
 }
 
 // Turns a pattern for one character into a pattern for its unit.
@@ -65,39 +77,59 @@ std::string for_marked_text(std::string_view pattern) {
 }
 
 MarkedText::MarkedText(std::string_view original) : original_(original) {
-  constexpr size_t bytes_added_to_each = 3;
-  const size_t count = count_characters(original);
-  starts_.reserve(count + 1);
-  marked_.reserve(original.size() + bytes_added_to_each * count + 1);
+  assert(original.size() <= UINT32_MAX);
+  const auto& marks = ascii_marks();
+  char* out = marked_.room((1 + bytes_added_to_each) * original.size());
+  starts_.reserve(original.size() + 1);
   for (std::string_view rest = original; !rest.empty();) {
-    starts_.push_back({original.size() - rest.size(), marked_.size()});
-    const char* start = rest.data();
-    const char mark = mark_of(take_character(rest));
-    marked_.push_back(mark);
-    marked_.push_back(unit_guard);
-    marked_.append_padded({start, rest.data()});
-    marked_.push_back(mark);
+    const auto lead = static_cast<unsigned char>(rest.front());
+    char mark = 0;
+    size_t size = 1;
+    if (is_ascii_code(lead)) {
+      mark = marks[lead];
+    } else {
+      std::string_view after = rest;
+      mark = mark_of(take_character(after));
+      size = rest.size() - after.size();
+    }
+    starts_.push_back(static_cast<uint32_t>(original.size() - rest.size()));
+    *out++ = mark;
+    *out++ = unit_guard;
+    // The original is padded, so a copy of a fixed size is safe.
+    std::memcpy(out, rest.data(), longest_utf8_character);
+    out += size;
+    *out++ = mark;
+    rest.remove_prefix(size);
   }
-  starts_.push_back({original.size(), marked_.size()});
+  marked_.end_at(out);
+  starts_.push_back(static_cast<uint32_t>(original.size()));
 }
 
-const MarkedText::Start& MarkedText::start_from(size_t offset, size_t Start::*member) const {
-  assert(offset <= starts_.back().*member);
-  return *std::ranges::lower_bound(starts_, offset, {}, member);
+size_t MarkedText::offset_of_unit(size_t index) const {
+  return starts_[index] + bytes_added_to_each * index;
+}
+
+size_t MarkedText::index_of_unit_from(size_t offset) const {
+  assert(offset <= marked_.size());
+  const auto is_before = [&](const uint32_t& start) {
+    return offset_of_unit(&start - starts_.data()) < offset;
+  };
+  return std::ranges::partition_point(starts_, is_before) - starts_.begin();
 }
 
 size_t MarkedText::unit_from_original(size_t offset) const {
-  return start_from(offset, &Start::in_original).in_marked;
+  assert(offset <= original_.size());
+  return offset_of_unit(std::ranges::lower_bound(starts_, offset) - starts_.begin());
 }
 
 size_t MarkedText::unit_from(size_t offset) const {
-  return start_from(offset, &Start::in_marked).in_marked;
+  return offset_of_unit(index_of_unit_from(offset));
 }
 
 std::string_view MarkedText::original_of(std::string_view units) const {
   const auto offset = static_cast<size_t>(units.data() - marked_.data());
-  const size_t start = start_from(offset, &Start::in_marked).in_original;
-  const size_t end = start_from(offset + units.size(), &Start::in_marked).in_original;
+  const size_t start = starts_[index_of_unit_from(offset)];
+  const size_t end = starts_[index_of_unit_from(offset + units.size())];
   return original_.substr(start, end - start);
 }
 

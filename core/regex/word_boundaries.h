@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,7 +25,7 @@ std::string for_marked_text(std::string_view pattern);
 
 class MarkedText {
  public:
-  // The original must outlive this.
+  // The original must be padded, and outlive this.
   explicit MarkedText(std::string_view original);
 
   // The result is padded.
@@ -38,17 +39,13 @@ class MarkedText {
   std::string_view original_of(std::string_view units) const;
 
  private:
-  // Where a character begins. One more of these stands for the end.
-  struct Start {
-    size_t in_original;
-    size_t in_marked;
-  };
-
-  const Start& start_from(size_t offset, size_t Start::*member) const;
+  // A unit's index is the number of characters before it.
+  size_t offset_of_unit(size_t index) const;
+  size_t index_of_unit_from(size_t offset) const;
 
   std::string_view original_;
   Bytes marked_;
-  std::vector<Start> starts_;
+  std::vector<uint32_t> starts_;  // the offset of each character in the original, and of its end
 };
 
 }  // namespace mrclean
