@@ -44,14 +44,17 @@ template <typename Compute>
 // Kernels::read_numerals is its fast path, for a column at once.
 NumberStatus parse_decimal(std::string_view text, char point, Decimal& out);
 
-// Word by word: told that the two are equal, GCC would go on to multiply all 128 bits.
+// Whether the mantissa fits 64 bits. It compares the two words, since GCC, once told that a
+// mantissa equals its low word, would go on to multiply all 128 bits.
 inline bool fits_word(const Decimal& number) {
   return static_cast<int64_t>(number.mantissa >> 64) == static_cast<int64_t>(number.mantissa) >> 63;
 }
 
 // Whether at_scale() can bring both to the larger of their scales, with room for their sum.
 [[gnu::always_inline]] inline bool are_near(const Decimal& a, const Decimal& b) {
-  return fits_word(a) && fits_word(b) && static_cast<uint32_t>(a.scale - b.scale + 16) <= 32;
+  constexpr int most_apart = 16;
+  return fits_word(a) && fits_word(b) &&
+         static_cast<uint32_t>(a.scale - b.scale + most_apart) <= 2 * most_apart;
 }
 
 inline Int128 at_scale(const Decimal& number, int32_t scale) {
@@ -65,7 +68,9 @@ inline std::strong_ordering operator<=>(const Decimal& a, const Decimal& b) {
   }
   const int32_t scale = std::max(a.scale, b.scale);
   const Int128 difference = at_scale(a, scale) - at_scale(b, scale);
-  return (static_cast<int64_t>(difference >> 64) | (difference != 0)) <=> 0;
+  // This word has the sign of the difference, and comparing it takes no branch.
+  const int64_t sign = static_cast<int64_t>(difference >> 64) | (difference != 0);
+  return sign <=> 0;
 }
 
 inline bool operator==(const Decimal& a, const Decimal& b) { return std::is_eq(a <=> b); }
@@ -133,8 +138,10 @@ inline char* write_whole_digits(char* out, uint64_t digits, size_t count) {
 }
 
 inline char* write_fraction_digits(char* out, uint64_t digits) {
-  store(store(out, '.'), digits | in_each_byte('0'));
-  return out + ((1 + significant_bytes(digits)) & -size_t{digits != 0});
+  *out = '.';
+  store(out + 1, digits | in_each_byte('0'));
+  const size_t if_any = -size_t{digits != 0};  // a mask, which takes no branch
+  return out + ((1 + significant_bytes(digits)) & if_any);
 }
 
 // No exponent, no trailing zeros, and zero is "0". May use all of Decimal::longest_text bytes.
@@ -145,11 +152,12 @@ inline char* write_decimal(char* out, const Decimal& number) {
   const uint64_t negative = word >> 63;
   const uint64_t magnitude = (word ^ -negative) + negative;
   const auto scale = static_cast<uint32_t>(number.scale);
-  *out = '-';
+  *out = '-';  // it is overwritten unless the number is negative
   if (fits_word(number) && scale < 8 && magnitude < unit) [[likely]] {
     const uint64_t digits = digits_of(static_cast<uint32_t>(magnitude));
-    return write_fraction_digits(write_whole_digits(out + negative, digits, 8 - scale),
-                                 digits >> 8 >> 8 * (7 - scale));
+    // Two shifts, since one of 64 bits would be undefined.
+    const uint64_t places = digits >> 8 >> 8 * (7 - scale);
+    return write_fraction_digits(write_whole_digits(out + negative, digits, 8 - scale), places);
   }
   if (!fits_word(number) || scale > 8 ||
       magnitude >= static_cast<uint64_t>(power_of_ten(8 + scale)))

@@ -39,6 +39,8 @@ inline uint64_t pairs_of_digits(uint64_t digits) {
   return (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
 }
 
+// Each multiplication adds neighbours together, the earlier one weighted: digits give pairs, pairs
+// give fours, and fours give the whole.
 inline uint64_t value_of_digits(uint64_t digits) {
   const uint64_t pairs = pairs_of_digits(digits);
   const uint64_t fours = (pairs * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
@@ -47,15 +49,17 @@ inline uint64_t value_of_digits(uint64_t digits) {
 
 // The pairs of digits of a value under 10^8. Each step divides all parts at once, by multiplying.
 inline uint64_t pairs_of(uint32_t value) {
+  constexpr uint64_t hundredth = 10486;  // in units of 2^-20, and exact enough for four digits
   const uint64_t fours = value / 10000 | uint64_t{value % 10000} << 32;
-  const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+  const uint64_t hundreds = (fours * hundredth >> 20) & 0x0000007F0000007F;
   return (fours << 16) - hundreds * ((100 << 16) - 1);
 }
 
-// The digits of such a value.
+// The eight digits of a value under 10^8.
 inline uint64_t digits_of(uint32_t value) {
   const uint64_t pairs = pairs_of(value);
-  const uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
+  constexpr uint64_t tenth = 103;  // in units of 2^-10, and exact enough for two digits
+  const uint64_t tens = (pairs * tenth >> 10) & 0x000F000F000F000F;
   return (pairs << 8) - tens * ((10 << 8) - 1);
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdlib>
 #include <iterator>
+#include <span>
 
 #include "core/base/text.h"
 #include "core/value/decimal.h"
@@ -72,7 +73,8 @@ char* write_key_exponent(char* out, int exponent) {
   constexpr int escape = longest_short_exponent + 1;
   *out++ = static_cast<char>(key_exponent_bias + std::clamp(exponent, -escape, escape));
   if (std::abs(exponent) < escape) return out;
-  return store(out, __builtin_bswap16(static_cast<uint16_t>(exponent + 0x8000)));
+  constexpr int long_exponent_bias = 0x8000;
+  return store(out, __builtin_bswap16(static_cast<uint16_t>(exponent + long_exponent_bias)));
 }
 
 // The four pairs of digits of a value under 10^8, in a byte each.
@@ -136,7 +138,8 @@ char* general::write_decimal_key(char* out, const Decimal& number) {
     const int pair = (text[at] - '0') * 10 + (at + 1 < text.size() ? text[at + 1] - '0' : 0);
     *end++ = static_cast<char>(pair * 2 + (at + 2 < text.size()));
   }
-  if (number.mantissa < 0) std::for_each(out, end, [](char& c) { c = static_cast<char>(~c); });
+  if (number.mantissa > 0) return end;
+  for (char& byte : std::span(out, end)) byte = static_cast<char>(~byte);
   return end;
 }
 
@@ -145,15 +148,19 @@ char* write_decimal_key(char* out, const Decimal& number) {
   const auto word = static_cast<uint64_t>(number.mantissa);
   const uint64_t complement = -(word >> 63);
   const uint64_t magnitude = (word ^ complement) - complement;
-  if (!fits_word(number) || magnitude - 1 >= unit * unit - 1 || std::abs(number.scale) > 40) {
+  constexpr int most_scale = longest_short_exponent - 20;  // with room for a word's digits
+  const bool has_few_digits = fits_word(number) && magnitude > 0 && magnitude < unit * unit;
+  if (!has_few_digits || std::abs(number.scale) > most_scale)
     return general::write_decimal_key(out, number);
-  }
+
+  // The digits are moved to the front of sixteen, so that all their pairs can be made at once.
   size_t count = std::bit_width(magnitude) * 1233 >> 12;  // log10(2) is about 1233 / 4096
   count += magnitude >= static_cast<uint64_t>(power_of_ten(count));
   const uint64_t aligned = magnitude * static_cast<uint64_t>(power_of_ten(16 - count));
   const uint64_t pairs = pair_bytes_of(aligned / unit) | pair_bytes_of(aligned % unit) << 32;
   const size_t last = significant_bytes(pairs) - 1;
-  const uint64_t more_follow = in_each_byte(1) ^ uint64_t { 1 } << 8 * last;
+  const uint64_t in_last_pair = uint64_t{1} << 8 * last;
+  const uint64_t more_follow = in_each_byte(1) ^ in_last_pair;
   const int exponent = static_cast<int>(count) - number.scale;
   *out = static_cast<char>(static_cast<uint64_t>(key_exponent_bias + exponent) ^ complement);
   store(out + 1, (pairs * 2 | more_follow) ^ complement);

@@ -132,5 +132,10 @@ TEST_CASE("lane searches agree with plain loops") {
     const std::string_view c = text.view().substr(50, random() % 50);
     REQUIRE(less_padded(a, c) == (a < c));
     REQUIRE(starts_with_padded(a, c) == a.starts_with(c));
+    for (char& byte : std::span(text.data(), text.size())) {
+      if (byte == '7') byte = " \t"[random() % 2];
+    }
+    REQUIRE(trim_padded(a) == trim(a));
+    REQUIRE(trim_padded(a).data() == trim(a).data());
   }
 }

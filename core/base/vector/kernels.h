@@ -12,7 +12,7 @@
 namespace mrclean {
 
 inline constexpr size_t mask_bytes = 64;
-// Into a window of at most 32 KiB.
+// An offset into a window of at most 32 KiB.
 using Offset = int16_t;
 
 inline size_t mask_count(size_t text_size) { return (text_size + mask_bytes - 1) / mask_bytes; }
@@ -34,7 +34,7 @@ struct Kernels {
   // Writes mask_count(text.size()) masks. A bit is set where the padded text holds `a` or `b`.
   // Bits past the end of the text are clear.
   void (*match)(std::string_view text, char a, char b, uint64_t* masks);
-  // The same, and also where it holds a byte below the space.
+  // Does what `match` does, and also sets a bit for each byte below the space.
   void (*match_with_controls)(std::string_view text, char a, char b, uint64_t* masks);
   // Writes the offset of each set bit, and returns how many. May write 64 entries more.
   size_t (*offsets)(std::span<const uint64_t> masks, Offset* out);
@@ -53,7 +53,7 @@ struct Kernels {
   void (*write_numerals)(const Number* numbers, Rows rows, Field* texts, char* out);
 };
 
-// Those that this processor can run: first the scalar twin, last the fastest.
+// The sets of kernels that this processor can run: first the scalar twin, last the fastest.
 std::span<const Kernels> all_kernels();
 inline const Kernels& kernels() { return all_kernels().back(); }
 

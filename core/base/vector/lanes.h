@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/base/bytes.h"
+#include "core/base/text.h"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -42,19 +43,37 @@ inline uint32_t lane_bits(LaneFlags flags) {
 #endif
 }
 
-// The offset of the first byte that `matches` (Lanes to LaneFlags), or at least text.size().
+// Most fields end within this many bytes, so a branch on that is predictable.
+inline constexpr size_t usual_field_reach = 2 * lane_count;
+
+// Bit i says whether `matches`, which takes Lanes and gives LaneFlags, holds for byte i. It looks
+// at usual_field_reach bytes.
+template <typename Matches>
+uint32_t matching_bytes(const char* text, Matches matches) {
+  return lane_bits(matches(load<Lanes>(text))) | lane_bits(matches(load<Lanes>(text + lane_count)))
+                                                     << lane_count;
+}
+
+// The offset of the first byte that `matches`, or at least text.size().
 template <typename Matches>
 size_t find_first(std::string_view text, Matches matches) {
-  constexpr size_t step =
-      2 * lane_count;  // most fields end within one, so the branch is predictable
-  for (size_t at = 0;; at += step) {
-    const uint32_t bits = lane_bits(matches(load<Lanes>(text.data() + at))) |
-                          lane_bits(matches(load<Lanes>(text.data() + at + lane_count)))
-                              << lane_count;
-    if (bits != 0 || at + step >= text.size()) {
-      return at + static_cast<size_t>(__builtin_ctzll(bits | uint64_t{1} << step));
+  for (size_t at = 0;; at += usual_field_reach) {
+    const uint32_t bits = matching_bytes(text.data() + at, matches);
+    if (bits != 0 || at + usual_field_reach >= text.size()) {
+      return at + static_cast<size_t>(__builtin_ctzll(bits | uint64_t{1} << usual_field_reach));
     }
   }
+}
+
+// As trim, with no branch on the number of spaces. Blank text gives an empty view at its end.
+inline std::string_view trim_padded(std::string_view text) {
+  if (text.size() > usual_field_reach) return trim(text);
+  const uint64_t past_end = uint64_t{1} << text.size();
+  const auto are_spaces = [](Lanes bytes) { return (bytes == ' ') | (bytes == '\t'); };
+  const uint64_t kept = ~uint64_t{matching_bytes(text.data(), are_spaces)} & (past_end - 1);
+  const auto start = static_cast<size_t>(__builtin_ctzll(kept | past_end));
+  const size_t end = kept == 0 ? start : static_cast<size_t>(std::bit_width(kept));
+  return {text.data() + start, end - start};
 }
 
 // The bits of the first `count` lanes. Without BMI2, a table is quicker than a shift.
@@ -83,8 +102,7 @@ inline bool equal_padded(std::string_view a, std::string_view b) {
   const auto differences = [&](size_t at) -> uint64_t {
     return lane_bits(load<Lanes>(a.data() + at) != load<Lanes>(b.data() + at));
   };
-  constexpr size_t reach = 2 * lane_count;
-  if (a.size() > reach) return a == b;
+  if (a.size() > usual_field_reach) return a == b;
   const uint64_t all = differences(0) | differences(lane_count) << lane_count;
   return ((all & ((uint64_t{1} << a.size()) - 1)) | (a.size() ^ b.size())) == 0;
 }

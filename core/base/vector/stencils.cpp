@@ -1,7 +1,12 @@
+// A text's shape is the text with 0 for each digit, such as 0000-00-00. A stencil holds one shape,
+// and for each lane the byte of the text that goes there. The stencil for a text is found in a hash
+// table, by where the text has digits and by its size, and one shuffle then moves all the digits.
+
 #include "core/base/vector/stencils.h"
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "core/base/text.h"
 
@@ -28,7 +33,7 @@ Lanes pick(Lanes bytes, const uint8_t* picks) {
 
 }  // namespace
 
-// Stencil 0, which ends every bucket.
+// Stencil 0 ends every bucket, and gives sixteen nines.
 Stencils::Stencil Stencils::unknown_shape() {
   Stencil stencil;
   stencil.picks.fill(no_pick);
@@ -37,10 +42,12 @@ Stencils::Stencil Stencils::unknown_shape() {
 }
 
 size_t Stencils::bucket_of(uint32_t digit_bits, uint32_t size) {
-  return (digit_bits | 1U << size) * 0x9E3779B1 >> (32 - bucket_bits);
+  constexpr uint32_t golden_ratio = 0x9E3779B1;  // of 2^32, as in Fibonacci hashing
+  return (digit_bits | 1U << size) * golden_ratio >> (32 - bucket_bits);
 }
 
 void Stencils::add(std::string_view pattern, Lanes rest) {
+  assert(pattern.size() < reach && stencils_.size() <= UINT16_MAX);
   Stencil stencil = unknown_shape();
   stencil.rest = rest;
   stencil.size = static_cast<uint32_t>(pattern.size());
@@ -54,7 +61,8 @@ void Stencils::add(std::string_view pattern, Lanes rest) {
   }
   // The newest comes first in its bucket.
   uint16_t& bucket = buckets_[bucket_of(digit_bits, stencil.size)];
-  stencil.next = std::exchange(bucket, static_cast<uint16_t>(stencils_.size()));
+  stencil.next = bucket;
+  bucket = static_cast<uint16_t>(stencils_.size());
   stencils_.push_back(stencil);
 }
 
