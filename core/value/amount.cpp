@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/base/characters.h"
 #include "core/base/text.h"
+#include "core/base/vector/lanes.h"
 
 namespace mrclean {
 namespace {
@@ -32,12 +34,21 @@ constexpr auto multiplier_words = std::to_array<Multiplier>({{"thousand", thousa
                                                              {"million", million},
                                                              {"billion", billion},
                                                              {"trillion", trillion},
-                                                             {"bn", billion}});
+                                                             {"bn", billion},
+                                                             {"mln", million},
+                                                             {"bln", billion},
+                                                             {"mio", million},
+                                                             {"mrd", billion},
+                                                             {"lakh", 100 * thousand},
+                                                             {"crore", 10 * million}});
 
 // A longer sign stands before one that it begins with.
 constexpr auto multiplier_signs = std::to_array<Multiplier>({
     {"k", thousand, Needs::currency_after_space},
     {"K", thousand, Needs::currency_after_space},
+    {"MM", million, Needs::currency},
+    {"mn", million, Needs::currency},
+    {"tn", trillion, Needs::currency},
     {"M", million, Needs::currency_after_space},
     {"m", million, Needs::currency},
     {"b", billion, Needs::currency},
@@ -49,29 +60,47 @@ constexpr auto multiplier_signs = std::to_array<Multiplier>({
     {"十亿", 10 * yi},
     {"百亿", 100 * yi},
     {"千亿", 1000 * yi},
-    {"万亿", wan* yi},
+    {"万亿", yi * 10'000},
     {"千", thousand, Needs::currency_after_space},
     {"万", wan},
     {"亿", yi},
 });
 
+bool may_begin_multiplier(char byte) {
+  static constexpr auto leads = [] {
+    std::array<bool, 256> all{};
+    for (const Multiplier& each : multiplier_signs) all[static_cast<uint8_t>(each.sign[0])] = true;
+    return all;
+  }();
+  return is_letter(byte) || leads[static_cast<uint8_t>(byte)];
+}
+
+// The digits that begin padded text, with the points and commas that stand before a digit.
+size_t size_of_digits_and_marks(std::string_view text) {
+  for (size_t at = 0;; at += lane_count) {
+    const auto bytes = load<Lanes>(text.data() + at);
+    const auto following = load<Lanes>(text.data() + at + 1);
+    const LaneFlags are_inner = ((bytes == '.') | (bytes == ',')) & (following - '0' <= 9);
+    const size_t size = at + std::countr_one(lane_bits((bytes - '0' <= 9) | are_inner));
+    // The digit after a last mark is only padding.
+    if (size >= text.size()) return text.size() - (!text.empty() && !is_digit(text.back()));
+    if (size < at + lane_count) return size;
+  }
+}
+
 // Digits, with whatever may stand between them in a number. Whether they are one is yet to be seen.
 size_t size_of_number(std::string_view text) {
-  const auto digits_at = [&](size_t at) {
-    return static_cast<size_t>(std::find_if_not(text.begin() + at, text.end(), is_digit) -
-                               text.begin()) -
-           at;
-  };
-  for (size_t size = digits_at(0);; size += digits_at(size)) {
+  size_t size = size_of_digits_and_marks(text);
+  while (size < text.size()) {
     std::string_view rest = text.substr(size);
-    const char32_t code = rest.empty() ? 0 : take_character(rest);
-    const size_t next = text.size() - rest.size();
-    const bool is_inner =
-        code == '.' || code == ',' || code == '\'' || code == U'’' || is_white_space(code);
-    const size_t sign = (code | 0x20) == 'e' && !rest.empty() && is_sign(rest.front());
-    if ((!is_inner && (code | 0x20) != 'e') || digits_at(next + sign) == 0) return size;
-    size = next + sign;
+    const char32_t code = take_character(rest);
+    const bool is_exponent = code == 'e' || code == 'E';
+    if (is_exponent && !rest.empty() && is_sign(rest.front())) rest.remove_prefix(1);
+    const bool is_inner = is_exponent || code == '\'' || code == U'’' || is_white_space(code);
+    if (!is_inner || rest.empty() || !is_digit(rest.front())) break;
+    size = text.size() - rest.size() + size_of_digits_and_marks(rest);
   }
+  return size;
 }
 
 bool has_currency_sign(std::string_view text) {
@@ -90,7 +119,7 @@ bool continues_unit(std::string_view rest) {
 // Takes a multiplier off the text that follows the number, and returns its factor, or else 1.
 int64_t take_multiplier(std::string_view& after, std::string_view whole) {
   const std::string_view text = trim_white_space(after);
-  if (text.empty()) return 1;
+  if (text.empty() || !may_begin_multiplier(text.front())) return 1;
   const bool follows_space = text.size() < after.size();
   for (const Multiplier& word : multiplier_words) {
     if (!std::ranges::equal(text.substr(0, word.sign.size()), word.sign, {}, to_lower)) continue;
@@ -136,8 +165,9 @@ bool take_last_dash(std::string_view& text) {
 }
 
 bool is_negative(std::string_view before, std::string_view after) {
-  const bool is_in_brackets = (before.find('(') != before.npos && after.find(')') != after.npos) ||
-                              (before.find("（") != before.npos && after.find("）") != after.npos);
+  if (before == "$" && after.empty()) return false;  // the commonest amounts need no search
+  const bool is_in_brackets = (after.find(')') != after.npos && before.find('(') != before.npos) ||
+                              (after.find("）") != after.npos && before.find("（") != before.npos);
   if (is_in_brackets || take_first_dash(before) || take_last_dash(before)) return true;
   if (take_last_dash(after)) {
     // 45,- and 500/- are whole amounts.
@@ -148,7 +178,7 @@ bool is_negative(std::string_view before, std::string_view after) {
 
 }  // namespace
 
-Amount find_amount(std::string_view whole) {
+[[gnu::flatten]] Amount find_amount(std::string_view whole) {
   const std::string_view text = trim_white_space(whole);
   auto start = static_cast<size_t>(std::ranges::find_if(text, is_digit) - text.begin());
   if (start == text.size()) return {whole};

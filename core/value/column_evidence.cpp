@@ -6,6 +6,7 @@
 
 #include "core/base/characters.h"
 #include "core/value/amount.h"
+#include "core/value/long_numeral.h"
 #include "core/value/number_text.h"
 
 namespace mrclean {
@@ -23,7 +24,8 @@ bool is_figure(std::string_view text) {
 
 bool is_number(std::string_view text, char mark) {
   Decimal unused;
-  return parse_number(text, mark, unused) == NumberStatus::ok;
+  return read_long_numeral(text, mark, unused) ||
+         parse_number(text, mark, unused) == NumberStatus::ok;
 }
 
 bool is_list(std::string_view text) {
@@ -78,8 +80,8 @@ void settle_marks(std::span<const ColumnEvidence> columns, CommaGuess guess, boo
     traits.shows_comma = own.tells_comma();
     // Under a comma that it does not show, 48.137 stops the run, as it should beside 3,53.
     const bool is_in_doubt = all.tells_comma() && !own.open_point.empty() && own.open_comma.empty();
-    if (own.tells() ? traits.shows_comma : found.usual.has_comma || is_in_doubt)
-      traits.kind = FieldKind::comma_text;
+    const bool follows_others = !own.tells() && (found.usual.has_comma || is_in_doubt);
+    if (traits.shows_comma || follows_others) traits.kind = FieldKind::comma_text;
     if (traits.shows_comma && example.empty()) example = own.only_comma;
   }
   if (!example.empty()) {
@@ -120,7 +122,9 @@ void MarkEvidence::add(std::string_view number, std::string_view value) {
   const Fit fit = fit_of_number(number, '.', is_number(number, '.'));
   if (fit == Fit::only_this) only_point = value;
   if (fit == Fit::only_other) only_comma = value;
-  if (fit == Fit::both) (number.find(',') == number.npos ? open_point : open_comma) = value;
+  if (fit != Fit::both) return;
+  std::string& example = number.find(',') == number.npos ? open_point : open_comma;
+  example = value;
 }
 
 void MarkEvidence::add(const MarkEvidence& other) {
@@ -130,7 +134,7 @@ void MarkEvidence::add(const MarkEvidence& other) {
   }
 }
 
-void ColumnEvidence::add(std::string_view text, const Nulls& nulls) {
+[[gnu::flatten]] void ColumnEvidence::add(std::string_view text, const Nulls& nulls) {
   constexpr size_t longest_value = 64;
   text = trim_white_space(text);
   if (nulls.contains(Field(text))) return;
@@ -139,7 +143,7 @@ void ColumnEvidence::add(std::string_view text, const Nulls& nulls) {
   if (text.size() > longest_value || add_slashed_date(text, *this)) return;
   if (!is_figure(text)) return;
   ++figures;
-  if (text.find_first_of(".,") == text.npos) return;
+  if (!holds_any(text, [](Lanes bytes) { return (bytes == '.') | (bytes == ','); })) return;
   has_list |= is_list(text);
   if (is_number(text, '.') || is_number(text, ',')) {
     numbers.add(text, text);

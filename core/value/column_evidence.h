@@ -33,7 +33,7 @@ struct ColumnEvidence {
   size_t figures = 0;  // values that are mostly digits
   size_t slashed_dates = 0;
   bool has_month_first = false;  // a date that fits only so
-  bool has_day_first = false;    // the same, with a year of four digits
+  bool has_day_first = false;    // one that fits only so, and has a year of four digits
   bool has_list = false;         // such as 4,6,7
   MarkEvidence numbers;
   MarkEvidence amounts;  // such as 12,50 €

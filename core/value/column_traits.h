@@ -9,8 +9,8 @@ struct ColumnTraits {
   FieldKind kind = FieldKind::text;  // of its strings
   bool shows_comma = false;          // its own numbers do, and not just those of other columns
   bool holds_codes = false;          // two capital letters each, so NA may be Namibia
-  bool has_slashed_dates =
-      false;  // such as 2/3/2024, whose order another input may have its own way
+  // Dates such as 2/3/2024, which another input may have in the other order.
+  bool has_slashed_dates = false;
 
   bool operator==(const ColumnTraits&) const = default;
 };

@@ -17,12 +17,11 @@ struct FieldStyle {
   FieldKind kind = FieldKind::text;
 
   std::string_view trimmed(std::string_view text) const {
-    return trim == Trim::nothing       ? text
-           : trim == Trim::white_space ? trim_white_space(text)
-                                       : mrclean::trim(text);
+    if (trim == Trim::nothing) return text;
+    return trim == Trim::white_space ? trim_white_space(text) : mrclean::trim(text);
   }
   Field operator()(std::string_view text) const { return Field(trimmed(text), kind); }
-  // Of a JSON value, only a string is styled.
+  // A JSON value that is no string stays as it is.
   Field operator()(const Field& value) const {
     return value.is_string() ? (*this)(value.text()) : value;
   }

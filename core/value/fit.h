@@ -32,15 +32,15 @@ struct RowCount {
   }
 };
 
-// Of the values in some rows of a column.
+// How the values in some rows of a column fit the two readings.
 struct Fits {
   uint32_t values = 0;  // that are not null
   uint32_t readable = 0;
   uint32_t only_this = 0;
   RowCount only_other{};
   RowCount both{};
-  // Of dates that the first rows have made day-first: those whose order matters, and those that fit
-  // only so. Such a date is never in `both`.
+  // These count dates that the first rows have made day-first: those whose order matters, and those
+  // that fit only so. Such a date is never in `both`.
   uint32_t day_first = 0;
   uint32_t only_day_first = 0;
   // See Doubt.

@@ -9,11 +9,12 @@ namespace mrclean {
 Nulls::Nulls() : Nulls({"NA", "N/A", "n/a", "NULL", "null"}) { are_usual_ = true; }
 
 Nulls::Nulls(std::vector<std::string> words) : words_(std::move(words)) {
+  constexpr unsigned case_bit = 'a' ^ 'A';
   std::erase(words_, "");
   for (const std::string& word : words_) {
     has_number_ |= std::ranges::any_of(word, is_digit);
     sizes_by_lead_[lead(word)] |= size_bit(word);
-    if (is_letter(word[0])) sizes_by_lead_[lead(word) ^ 0x20U] |= size_bit(word);
+    if (is_letter(word[0])) sizes_by_lead_[lead(word) ^ case_bit] |= size_bit(word);
   }
 }
 

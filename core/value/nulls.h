@@ -39,6 +39,7 @@ class Nulls {
   std::vector<std::string> words_;
   bool are_usual_ = false;
   bool has_number_ = false;
+  // For each first byte, a bit for the size of each word that begins with it.
   std::array<uint32_t, 256> sizes_by_lead_{};
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/base/characters.h"
 #include "core/base/text.h"
+#include "core/value/long_numeral.h"
 
 namespace mrclean {
 namespace {
@@ -30,11 +31,14 @@ bool take_groups(std::string_view& text, char mark, std::string& plain) {
   const std::string_view separator = group_separator(text.substr(lead), mark);
   if (separator.empty()) return true;
   if (lead == 0 || lead > 3 || text.front() == '0') return false;
-  size_t inner = 0;  // the size of the groups between the first and the last
+  size_t groups = 0;  // that were taken
+  size_t inner = 0;   // the size of the groups between the first and the last
   size_t size = lead;
-  for (bool is_first = true; text.substr(size).starts_with(separator); is_first = false) {
-    if (!is_first && std::exchange(inner, size) != size && plain.size() > lead + 1) return false;
+  while (text.substr(size).starts_with(separator)) {
+    if (groups > 1 && size != inner) return false;
+    if (groups > 0) inner = size;
     plain += text.substr(0, size);
+    ++groups;
     text.remove_prefix(size + separator.size());
     size = count_digits(text);
     if (size != 2 && size != 3) return false;
@@ -63,16 +67,20 @@ NumberStatus parse_number(std::string_view text, char mark, Decimal& out) {
   } else if (!text.empty() && is_sign(text.front())) {
     text.remove_prefix(1);
   }
-  return take_groups(text, mark, plain) ? parse_decimal(plain += text, mark, out)
-                                        : NumberStatus::malformed;
+  if (!take_groups(text, mark, plain)) return NumberStatus::malformed;
+  plain += text;
+  return parse_decimal(plain, mark, out);
 }
 
 Fit fit_of_number(std::string_view text, char mark, bool is_number) {
-  if (!may_begin_number(text) ||
-      std::ranges::none_of(text, [](char c) { return c == '.' || c == ','; }))
-    return Fit::plain;
-  if (!is_number && is_like_address(text)) return Fit::plain;
+  const auto are_marks = [](Lanes bytes) { return (bytes == '.') | (bytes == ','); };
+  if (!may_begin_number(text) || !holds_any(text, are_marks)) return Fit::plain;
   Decimal other;
+  if (is_number) {
+    if (const std::optional<Fit> fit = read_long_numeral(text, mark, other)) return *fit;
+  } else if (is_like_address(text)) {
+    return Fit::plain;
+  }
   return fit_of(is_number, parse_number(text, other_mark(mark), other) == NumberStatus::ok);
 }
 

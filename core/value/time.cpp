@@ -7,11 +7,6 @@
 namespace mrclean {
 namespace {
 
-// The first three letters in lower case.
-constexpr uint32_t abbreviation(std::string_view word) {
-  return (word[0] | word[1] << 8 | word[2] << 16 | 0x202020) & 0xFFFFFF;
-}
-
 // `date` has its two numbers as they are read. With `are_both_usual`, one that fits both ways is
 // counted as such.
 Fit fit_of_date(const CivilTime& date, bool are_both_usual) {
@@ -22,8 +17,9 @@ Fit fit_of_date(const CivilTime& date, bool are_both_usual) {
 }
 
 bool take_month_name(TimeCursor& text, CivilTime& out) {
-  if (!text.take_name(month_names, out.month)) return false;
-  if (out.month == 9) text.take("t");
+  if (!text.take_name(DateWordKind::month, out.month)) return false;
+  constexpr uint8_t september = 9;
+  if (out.month == september) text.take("t");
   text.take(".");
   return true;
 }
@@ -40,16 +36,22 @@ bool take_short_year(TimeCursor& text, FirstYear first_year, CivilTime& out) {
   return true;
 }
 
+void skip_ordinal_ending(TimeCursor& text) {
+  if (!text.at_letter()) return;
+  for (const std::string_view ending : {"st", "nd", "rd", "th"}) {
+    if (text.take(ending)) return;
+  }
+}
+
 // 14 Mar 2024, 14-Mar-2024, 14-Mar-24 or March 14, 2024, perhaps after a weekday.
 bool take_date_in_words(TimeCursor& text, FirstYear first_year, CivilTime& out) {
   const auto take_day = [&] {
     if (!text.take_number(1, 2, out.day)) return false;
-    for (const char* ending : {"st", "nd", "rd", "th"}) {
-      if (text.take(ending)) break;
-    }
+    skip_ordinal_ending(text);
     return true;
   };
-  if (uint8_t weekday = 0; text.take_name(weekday_names, weekday) && !take_gap(text)) return false;
+  if (uint8_t weekday = 0; text.take_name(DateWordKind::weekday, weekday) && !take_gap(text))
+    return false;
   if (take_month_name(text, out)) {
     if (!take_gap(text) || !take_day() || !take_gap(text)) return false;
   } else {
@@ -74,6 +76,7 @@ bool take_date(TimeCursor& text, TimeSpelling spelling, CivilTime& out, Fit& fit
     }
     return text.take("年") && take_pair(out.month, "月", out.day) && text.take("日");
   }
+#pragma GCC unroll 2
   for (const std::string_view separator : {"/", "."}) {
     text = start;
     if (!take_pair(out.month, separator, out.day)) continue;
@@ -108,7 +111,7 @@ bool take_clock(TimeCursor& text, CivilTime& out) {
 }  // namespace
 
 uint32_t hash_of_zone_name(std::string_view name) {
-  // With these, no two names of the database have the same hash.
+  // With these two numbers, no two names of the database have the same hash.
   constexpr uint32_t base = 28;
   constexpr uint32_t modulus = 4093;
   static_assert(modulus < 1U << zone_name_bits);
@@ -146,25 +149,8 @@ bool CivilTime::set_clock_seconds(int64_t seconds) {
   return true;
 }
 
-bool begins_with_date_word(std::string_view text) {
-  // No two of the words have the same remainder.
-  constexpr uint32_t divisor = 70;
-  static constexpr auto words = [] {
-    std::array<uint32_t, divisor> by_remainder{};
-    for (const auto names : {std::span<const std::string_view>(month_names),
-                             std::span<const std::string_view>(weekday_names)}) {
-      for (const std::string_view name : names)
-        by_remainder[abbreviation(name) % divisor] = abbreviation(name);
-    }
-    return by_remainder;
-  }();
-  static_assert(std::ranges::count(words, 0) ==
-                divisor - month_names.size() - weekday_names.size());
-  const uint32_t start = (load<uint32_t>(text.data()) | 0x202020) & 0xFFFFFF;
-  return words[start % divisor] == start;
-}
-
-bool parse_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit) {
+[[gnu::flatten]] bool parse_time(std::string_view text, TimeSpelling spelling, CivilTime& out,
+                                 Fit& fit) {
   out = CivilTime();
   fit = Fit::plain;
   TimeCursor rest(text);

@@ -16,6 +16,7 @@ class TimeCursor {
   explicit TimeCursor(std::string_view text) : rest_(trim(text)) {}
 
   bool at_end() const { return rest_.empty(); }
+  bool at_letter() const { return !rest_.empty() && is_letter(rest_.front()); }
   // Returns whether there were any.
   bool skip_spaces() {
     const size_t count = count_leading(is_space, rest_.size());
@@ -25,8 +26,9 @@ class TimeCursor {
 
   // Letters match in either case.
   bool take(std::string_view word) {
-    if (!std::ranges::equal(rest_.substr(0, word.size()), word, {}, to_lower, to_lower)) {
-      return false;
+    if (rest_.size() < word.size()) return false;
+    for (size_t i = 0; i < word.size(); ++i) {
+      if (rest_[i] != word[i] && to_lower(rest_[i]) != to_lower(word[i])) return false;
     }
     rest_.remove_prefix(word.size());
     return true;
@@ -38,13 +40,16 @@ class TimeCursor {
     return letters;
   }
 
-  // In full or by three letters. `number` counts from 1.
-  bool take_name(std::span<const std::string_view> names, uint8_t& number) {
-    const auto name =
-        std::ranges::find_if(names, [&](std::string_view each) { return take(each.substr(0, 3)); });
-    if (name == names.end()) return false;
-    take(name->substr(3));
-    number = static_cast<uint8_t>(name - names.begin() + 1);
+  // Takes a name in full or by three letters. `number` counts from 1.
+  bool take_name(DateWordKind kind, uint8_t& number) {
+    const DateWord word = leading_date_word(rest_);
+    if (word.kind != kind) return false;
+    rest_.remove_prefix(abbreviation_size);
+    number = word.number;
+    if (!at_letter()) return true;
+    const std::string_view name =
+        kind == DateWordKind::month ? month_names[number - 1] : weekday_names[number - 1];
+    take(name.substr(abbreviation_size));
     return true;
   }
 
@@ -53,7 +58,7 @@ class TimeCursor {
     const bool is_named =
         !rest_.empty() && !is_sign(rest_.front()) && (take("Z") || take("UTC") || take("GMT"));
     const bool has_sign = !rest_.empty() && is_sign(rest_.front());
-    std::array<int32_t, 3> parts{};
+    std::array<int32_t, 3> parts{};  // hours, minutes and seconds
     const bool is_west = has_sign && rest_.front() == '-';
     if (has_sign) {
       rest_.remove_prefix(1);

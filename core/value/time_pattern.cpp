@@ -101,6 +101,19 @@ void append(std::string_view pattern, std::vector<TimeDirective>& directives) {
   }
 }
 
+void join_fractions_to_unix_times(std::vector<TimeDirective>& directives) {
+  constexpr size_t most_places = 9;
+  for (size_t i = 1; i < directives.size(); ++i) {
+    TimeDirective& seconds = directives[i - 1];
+    const TimeDirective& next = directives[i];
+    const bool is_adjacent = next.text.empty() || next.text == ".";
+    if (seconds.conversion != 's' || next.conversion != 'f' || !is_adjacent) continue;
+    seconds.places = std::clamp<size_t>(next.width, 1, most_places);
+    seconds.has_point = !next.text.empty();
+    directives.erase(directives.begin() + static_cast<ptrdiff_t>(i));
+  }
+}
+
 }  // namespace
 
 std::vector<TimeDirective> parse_time_pattern(std::string_view pattern) {
@@ -110,16 +123,7 @@ std::vector<TimeDirective> parse_time_pattern(std::string_view pattern) {
     throw usage_error("the time pattern {} has no conversion; write one like '%Y-%m-%d %H:%M:%S'",
                       in_quotes(pattern));
   }
-  for (size_t i = 1; i < directives.size(); ++i) {
-    TimeDirective& seconds = directives[i - 1];
-    const TimeDirective& next = directives[i];
-    if (seconds.conversion != 's' || seconds.places > 0 || next.conversion != 'f' ||
-        !(next.text.empty() || next.text == "."))
-      continue;
-    seconds.places = std::clamp<size_t>(next.width, 1, 9);
-    seconds.has_point = !next.text.empty();
-    directives.erase(directives.begin() + static_cast<ptrdiff_t>(i--));
-  }
+  join_fractions_to_unix_times(directives);
   if (directives.back().text.empty()) directives.pop_back();
   return directives;
 }

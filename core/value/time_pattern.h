@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -8,21 +7,15 @@
 
 namespace mrclean {
 
-inline constexpr auto month_names =
-    std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July",
-                                     "August", "September", "October", "November", "December"});
-inline constexpr auto weekday_names = std::to_array<std::string_view>(
-    {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"});
-
 // Literal text of a strftime pattern, and the conversion that follows it.
 struct TimeDirective {
   std::string text;
   char conversion = 0;  // 0 after the pattern's last text
   char pad = 0;         // what fills `width`, or 0 for nothing
-  size_t width = 0;     // of %f, its number of digits
+  size_t width = 0;     // for %f, its number of digits
   bool upper_case = false;
   bool has_colon = false;  // as %:z
-  size_t places = 0;       // of %s: the digits of a fraction that follow the seconds
+  size_t places = 0;       // for %s, the digits of a fraction that follow the seconds
   bool has_point = false;  // between them
 };
 

@@ -14,10 +14,14 @@ class PatternMatch {
 
   // A space stands for any number of them, as in strptime.
   bool take_text(std::string_view literal) {
-    return std::ranges::all_of(literal, [&](const char& c) {
-      if (is_space(c)) text_.skip_spaces();
-      return is_space(c) || text_.take({&c, 1});
-    });
+    for (const char& c : literal) {
+      if (is_space(c)) {
+        text_.skip_spaces();
+      } else if (!text_.take({&c, 1})) {
+        return false;
+      }
+    }
+    return true;
   }
 
   bool take_conversion(const TimeDirective& directive) {
@@ -29,17 +33,17 @@ class PatternMatch {
       case 'q': return take_quarter();
       case 'm': return text_.take_number(1, 2, time_.month);
       case 'b':
-      case 'B': return text_.take_name(month_names, time_.month);
+      case 'B': return text_.take_name(DateWordKind::month, time_.month);
       case 'd': return text_.take_number(1, 2, time_.day);
       case 'j': return text_.take_number(1, 3, day_of_year_) && day_of_year_ > 0;
       case 'a':
-      case 'A': return text_.take_name(weekday_names, ignored);
+      case 'A': return text_.take_name(DateWordKind::weekday, ignored);
       case 'u':
       case 'w': return text_.take_number(1, 1, ignored);
       case 'H':
       case 'I': return text_.take_number(1, 2, time_.hour);
       case 'p':
-      case 'P': return has_half_day_ = text_.take_half_day(half_day_);
+      case 'P': return take_half_day();
       case 'M': return text_.take_number(1, 2, time_.minute);
       case 'S': return text_.take_number(1, 2, time_.second);
       case 'f': return text_.take_fraction(time_.nanosecond);
@@ -54,7 +58,8 @@ class PatternMatch {
     if (has_half_day_ && !place_in_half_day(time_.hour, half_day_)) return false;
     if (day_of_year_ > 0) {
       const uint16_t year = time_.year;
-      time_.month = time_.day = 1;
+      time_.month = 1;
+      time_.day = 1;
       if (!time_.is_valid() ||
           !time_.set_clock_seconds(time_.clock_seconds() + (day_of_year_ - 1) * 86400) ||
           time_.year != year)
@@ -67,13 +72,18 @@ class PatternMatch {
   }
 
  private:
+  bool take_half_day() {
+    has_half_day_ = true;
+    return text_.take_half_day(half_day_);
+  }
+
   bool take_short_year() {
     if (!text_.take_number(2, 2, time_.year)) return false;
     complete_short_year(first_year_, time_);
     return true;
   }
 
-  // It stands for its first month, unless a month is given too.
+  // A quarter stands for its first month, unless a month is given too.
   bool take_quarter() {
     uint8_t quarter = 0;
     if (!text_.take_number(1, 1, quarter) || quarter < 1 || quarter > 4) return false;
@@ -85,7 +95,8 @@ class PatternMatch {
     const bool negative = text_.take("-");
     const size_t joined_places = directive.has_point ? 0 : directive.places;
     Int128 count = 0;
-    if (!text_.take_number(1, 12 + joined_places, count)) return false;
+    constexpr size_t most_digits_of_seconds = 12;
+    if (!text_.take_number(1, most_digits_of_seconds + joined_places, count)) return false;
     auto seconds = static_cast<int64_t>(count / power_of_ten(joined_places));
     time_.nanosecond = static_cast<uint32_t>(count % power_of_ten(joined_places) *
                                              power_of_ten(9 - joined_places));
@@ -139,7 +150,8 @@ TimeReader::TimeReader(std::string_view pattern) : directives_(parse_time_patter
   }
 }
 
-bool TimeReader::read(std::string_view text, CivilTime& out, FirstYear first_year) const {
+[[gnu::flatten]] bool TimeReader::read(std::string_view text, CivilTime& out,
+                                       FirstYear first_year) const {
   PatternMatch reading(text, first_year);
   for (const TimeDirective& directive : directives_) {
     if (!reading.take_text(directive.text) || !reading.take_conversion(directive)) {

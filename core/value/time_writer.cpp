@@ -81,12 +81,12 @@ char* write_padded(char* out, std::string_view text, const TimeDirective& direct
   if (directive.pad != 0 && text.size() < directive.width) {
     out = std::fill_n(out, directive.width - text.size(), directive.pad);
   }
-  return std::ranges::transform(
-             text, out,
-             [&](char c) {
-               return directive.upper_case && is_letter(c) ? static_cast<char>(c & ~0x20) : c;
-             })
-      .out;
+  constexpr char lower_case_bit = 'a' ^ 'A';
+  for (const char c : text) {
+    const bool is_raised = directive.upper_case && is_letter(c);
+    *out++ = is_raised ? static_cast<char>(c & ~lower_case_bit) : c;
+  }
+  return out;
 }
 
 char* write_number(char* out, int64_t number, const TimeDirective& directive) {
@@ -103,7 +103,8 @@ char* write_number(char* out, int64_t number, const TimeDirective& directive) {
 
 char* write_fraction(char* out, uint32_t nanosecond, size_t width) {
   for (size_t place = 0; place < width; ++place) {
-    *out++ = static_cast<char>('0' + (place < 9 ? nanosecond / power_of_ten(8 - place) % 10 : 0));
+    const int64_t digit = place < 9 ? nanosecond / power_of_ten(8 - place) % 10 : 0;
+    *out++ = static_cast<char>('0' + digit);
   }
   return out;
 }
@@ -114,7 +115,8 @@ char* write_offset(char* out, int32_t offset, bool with_colons) {
   const auto size = static_cast<size_t>(std::abs(offset));
   out = store(out, two_digits[size / 3600]);
   for (const size_t part : {size / 60 % 60, size % 60}) {
-    out = store(with_colons ? store(out, ':') : out, two_digits[part]);
+    if (with_colons) *out++ = ':';
+    out = store(out, two_digits[part]);
     if (size % 60 == 0) break;
   }
   return out;
@@ -190,11 +192,13 @@ void TimeWriter::write(const Time* times, Rows rows, Field* texts, Arena& arena)
       return arena.keep(write_directives(arena.room(longest_), time));
     });
   }
-  // A copy, which the stores cannot be taken to change.
+  // With a copy, the compiler need not fear that the stores change it.
   const Form form = form_;
   char* next = arena.array<char>(rows.size() * form.size).data();
   write_each([&](const CivilTime& time) {
-    return std::string_view(std::exchange(next, form.write(next, time)), form.size);
+    const std::string_view text(next, form.size);
+    next = form.write(next, time);
+    return text;
   });
 }
 
@@ -225,8 +229,10 @@ char* write_time(char* out, const CivilTime& time) {
   out = whole_seconds.write(out, time);
   if (time.nanosecond != 0) {
     const uint64_t last_digits = digits_of(time.nanosecond % 100'000'000);
-    out = store(store(out, '.'), static_cast<char>('0' + time.nanosecond / 100'000'000));
-    out = store(out, last_digits | in_each_byte('0')) - std::countl_zero(last_digits) / 8;
+    const int trailing_zeros = std::countl_zero(last_digits) / 8;
+    *out++ = '.';
+    *out++ = static_cast<char>('0' + time.nanosecond / 100'000'000);
+    out = store(out, last_digits | in_each_byte('0')) - trailing_zeros;
   }
   return time.zone == Zone::offset ? write_offset(out, time.offset, true) : out;
 }

@@ -45,8 +45,7 @@ TimeZone::TimeZone(const std::string& name) {
   if (!is_zone_name(name) || !cctz::load_time_zone(name, &zone_)) {
     throw usage_error(
         "there is no time zone {} in {}; give a name such as \"Europe/Paris\" or \"UTC\". Old "
-        "names "
-        "such as US/Eastern and CET may need the package tzdata-legacy",
+        "names such as US/Eastern and CET may need the package tzdata-legacy",
         in_quotes(name), folder());
   }
   loaded().insert(name);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "core/base/vector/kernels.h"
+#include "core/value/long_numeral.h"
 #include "core/value/number_text.h"
 
 namespace mrclean {
@@ -42,46 +44,60 @@ NumberStatus Type::read(const Field& field, Decimal& number) const {
                                                                   field.decimal_mark(), number);
 }
 
-// Of a number that fits both marks. 2,288 under a point and 48.137 under a comma would be whole
-// numbers, which only an option or the column's own values may make them.
+// This is asked about a number that fits both marks. 2,288 under a point and 48.137 under a comma
+// would be whole numbers, which only an option or the column's own values may make them.
 bool Type::is_mark_in_doubt(const Field& field) const {
   const char mark = field.decimal_mark();
   const bool is_settled = dialect_->is_mark_given || (mark == ',' && traits_.shows_comma);
   return !is_settled && field.text().find(other_mark(mark)) != std::string_view::npos;
 }
 
+// Reads a field that is not null, and that the kernel has left.
+Fit Type::read_uncommon(const Field& field, Number& number) const {
+  const std::string_view text = field.text();
+  const char mark = field.decimal_mark();
+  if (!may_begin_number(text)) return Fit::plain;
+  if (dialect_->groups_digits || text.find(other_mark(mark)) == text.npos) {
+    const std::optional<Fit> fit = read_long_numeral(text, mark, number.value);
+    number.null = !fit;
+    if (fit) return *fit;
+  }
+  if (!may_be_number(text)) return Fit::plain;
+  number.null = read(field, number.value) != NumberStatus::ok;
+  return fit_of_number(text, mark, !number.null);
+}
+
 Fits Type::read(const Field* fields, Rows rows, Number* numbers) const {
-  std::array<Row, most_rows> others;
-  size_t other_count = 0;
+  assert(rows.size() <= most_rows);
+  std::array<Row, most_rows> listed;
   Rows candidates = rows;
+  // The kernel would take a null word such as -999 for a number.
   if (dialect_->nulls.has_number()) {
+    size_t count = 0;
     for (const Row row : rows) {
       numbers[row].null = true;
-      others[other_count] = row;
-      other_count += !is_null(fields[row]);
+      listed[count] = row;
+      count += !is_null(fields[row]);
     }
-    candidates = {others.data(), std::exchange(other_count, 0)};
+    candidates = {listed.data(), count};
   }
   const uint32_t telling = kernels().read_numerals(fields, candidates, numbers);
+  size_t left_count = 0;
 #pragma GCC unroll 4
   for (const Row row : rows) {
-    others[other_count] = row;
-    other_count += numbers[row].null;
+    listed[left_count] = row;
+    left_count += numbers[row].null;
   }
 
-  const auto plain_count = static_cast<uint32_t>(rows.size() - other_count);
-  Fits fits{plain_count, plain_count, telling};
-  for (const Row row : std::span(others).first(other_count)) {
+  const auto plain_count = static_cast<uint32_t>(rows.size() - left_count);
+  Fits fits{.values = plain_count, .readable = plain_count, .only_this = telling};
+  for (const Row row : std::span(listed).first(left_count)) {
     const Field& field = fields[row];
     if (is_null(field)) continue;
+    const Fit fit = read_uncommon(field, numbers[row]);
     ++fits.values;
-    if (!may_be_number(field.text())) continue;
-    numbers[row].null = read(field, numbers[row].value) != NumberStatus::ok;
     fits.readable += !numbers[row].null;
-    const Fit fit = field.is_string()
-                        ? fit_of_number(field.text(), field.decimal_mark(), !numbers[row].null)
-                        : Fit::plain;
-    if (fit != Fit::both || is_mark_in_doubt(field)) fits.count(fit, row);
+    if (field.is_string() && (fit != Fit::both || is_mark_in_doubt(field))) fits.count(fit, row);
   }
   return fits;
 }
@@ -99,14 +115,15 @@ void Type::read_times(const Field* fields, Rows rows, bool is_guessed, Time* tim
   spelling.is_order_guessed = is_guessed;
   std::array<Fit, most_rows> each;
   parse_times(fields, rows, spelling, times, each.data());
-  for (const Row row : is_guessed ? rows : Rows()) {
-    // A date with points is day-first by no guess.
-    const bool has_slash = holds_any(fields[row].text(), [](Lanes bytes) { return bytes == '/'; });
-    fits.day_first += has_slash && each[row] != Fit::plain;
-    fits.only_day_first += has_slash && each[row] == Fit::only_this;
-    if (each[row] == Fit::both) each[row] = Fit::plain;
-  }
   for (const Row row : rows) {
+    if (is_guessed) {
+      // A date with points is day-first by no guess.
+      const bool has_slash =
+          holds_any(fields[row].text(), [](Lanes bytes) { return bytes == '/'; });
+      fits.day_first += has_slash && each[row] != Fit::plain;
+      fits.only_day_first += has_slash && each[row] == Fit::only_this;
+      if (each[row] == Fit::both) each[row] = Fit::plain;
+    }
     fits.readable += !times[row].null;
     fits.count(each[row], row);
     fits.count_doubt(times[row], row);
@@ -115,6 +132,7 @@ void Type::read_times(const Field* fields, Rows rows, bool is_guessed, Time* tim
 }
 
 Fits Type::read(const Field* fields, Rows rows, Time* times) const {
+  assert(rows.size() <= most_rows);
   Fits fits;
   std::array<Row, most_rows> usual;
   std::array<Row, most_rows> guessed;

@@ -61,7 +61,7 @@ class Type {
   // The one rule for a column that passes on the values of another, as a copy, a filled column, a
   // group's key or first() does: it keeps what is known of them.
   void inherit(const Type& source);
-  // The same for a column that holds what stands at a path within the other's JSON.
+  // A column that holds what stands at a path within another's JSON keeps what is known of that.
   void inherit_place(const Type& parent, std::string_view path);
 
   bool is_null(const Field& field) const { return dialect_->nulls.contains(field); }
@@ -74,6 +74,7 @@ class Type {
   NumberStatus read(const Field& field, Decimal& number) const;
 
  private:
+  Fit read_uncommon(const Field& field, Number& number) const;
   bool is_mark_in_doubt(const Field& field) const;
   bool is_guessed_day_first(const Field& field) const;
   void read_times(const Field* fields, Rows rows, bool is_guessed, Time* times, Fits& fits) const;

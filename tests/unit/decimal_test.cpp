@@ -7,6 +7,7 @@
 
 #include "core/collect/sort_key.h"
 #include "core/value/decimal_sum.h"
+#include "core/value/long_numeral.h"
 #include "core/value/number_text.h"
 #include "tests/support/read_number.h"
 
@@ -133,6 +134,39 @@ TEST_CASE("the short decimal parser agrees with the general one") {
     REQUIRE(read_number(text.view(), point, fast) == status);
     if (status == NumberStatus::ok) REQUIRE(text_of(fast) == text_of(plain));
   }
+}
+
+TEST_CASE("long and grouped numerals are read as the general parser reads them") {
+  std::mt19937 random(3);
+  int taken = 0;
+  for (int round = 0; round < 100000; ++round) {
+    const auto digits = [&](size_t count) {
+      std::string text;
+      while (text.size() < count) text += "0123456789"[random() % 10];
+      return text;
+    };
+    const char mark = random() % 4 == 0 ? ',' : '.';
+    std::string text = random() % 3 == 0 ? "-" : "";
+    text += digits(random() % 2 == 0 ? 1 + random() % 3 : random() % 22);
+    for (size_t groups = random() % 2 * (random() % 6); groups > 0; --groups)
+      text += other_mark(mark) + digits(3);
+    if (random() % 2 == 0) text += mark + digits(random() % 2 == 0 ? 3 : random() % 22);
+    if (random() % 4 == 0) text.insert(random() % (text.size() + 1), 1, ".,-0e "[random() % 6]);
+    const Bytes padded(text + ",123");
+    Decimal fast;
+    const std::optional<Fit> fit =
+        read_long_numeral(padded.view().substr(0, text.size()), mark, fast);
+    if (!fit) continue;
+    ++taken;
+    CAPTURE(text);
+    Decimal plain;
+    REQUIRE(parse_number(text, mark, plain) == NumberStatus::ok);
+    REQUIRE(text_of(fast) == text_of(plain));
+    const bool fits_other = parse_number(text, other_mark(mark), plain) == NumberStatus::ok;
+    const bool has_mark = text.find_first_of(".,") != text.npos;
+    REQUIRE(fit == (has_mark ? fit_of(true, fits_other) : Fit::plain));
+  }
+  CHECK(taken > 30000);
 }
 
 TEST_CASE("fast decimal arithmetic and writing agree with their twins") {

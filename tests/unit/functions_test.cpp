@@ -128,6 +128,10 @@ TEST_CASE("amount finds the one number") {
         "#4000000;#4000000000;#4000;#4000000;#4");
   CHECK(values("amount(a)", "£4m;4 m €;$4 B;$4 k;4m;4 B;4 K;€4 m²;$4 bag") ==
         "#4000000;#4000000;#4000000000;#4000;#4;#4;#4;#4;#4");
+  CHECK(values("amount(a)", "$5MM;$3 mn;3 mn;2 Mio. €;5 lakhs;3 Crore;$1tn;1 tn") ==
+        "#5000000;#3000000;#3;#2000000;#500000;#30000000;#1000000000000;#1");
+  CHECK(values("amount(a)", "$1,234,567,890,123.50;1 234 567,890 123 456 789 x;12.;7e2 m") ==
+        "#1234567890123.5;bad-number:a;#12;#700");
   CHECK(values("amount(a)", "4 百万;4百亿;4 万元;4 千克") == "#4000000;#40000000000;#40000;#4");
   CHECK(values("amount(a)", "free;10-15k;5 6;1.2.3") ==
         "bad-number:a;bad-number:a;bad-number:a;bad-number:a");

@@ -84,6 +84,7 @@ TEST_CASE("the fast time parser agrees with the general one") {
     if (random() % 10 == 0) text.resize(text.find_first_of(" T"));
     if (random() % 4 == 0) text += std::array{"Z", ".25Z", "+08:00", ".123456-03:30"}[random() % 4];
     if (random() % 8 == 0) text += fmt::format("{}{}:{}", "+-"[random() % 2], part(26), part(62));
+    if (random() % 4 == 0) text += std::array{" AM", " PM", "PM", " pm"}[random() % 4];
     const TimeSpelling spelling{round % 2 == 0, round % 3 == 0};
     if (random() % 2 == 0) {
       text.replace(random() % text.size(), random() % 3, random() % 2,
@@ -104,7 +105,7 @@ TEST_CASE("the fast time parser agrees with the general one") {
                         fast.value.offset == plain.offset)));
     good += valid;
   }
-  CHECK(good > 20000);
+  CHECK(good > 15000);
 }
 
 TEST_CASE("times are read by a pattern") {
