@@ -58,15 +58,20 @@ struct RecordStart {
 // one. So this goes back from the end, usually by a few bytes, to where none can be open.
 RecordStart last_record_start(std::string_view lines, const Syntax& syntax) {
   size_t start = lines.size();
-  for (size_t end = start, last = 0;
-       (last = find_last(lines.substr(0, end), syntax.quote)) != npos;) {
-    end = lines.find_last_not_of(syntax.quote, last) + 1;
+  size_t end = start;  // of the text that is yet to be searched
+  for (;;) {
+    const size_t last_quote = find_last(lines.substr(0, end), syntax.quote);
+    if (last_quote == npos) break;
+    const size_t first_quote = lines.find_last_not_of(syntax.quote, last_quote) + 1;
+    end = first_quote;
     const bool begins_escaped =
-        syntax.escapes != Escapes::none && follows_odd_backslashes(lines, end);
-    if ((last - end + begins_escaped) % 2 == 1) continue;
-    if (!may_begin_field(lines.substr(0, end), syntax))
-      return {start, lines.find_first_not_of('\\') < end};
-    end = start = start_of_last_line(lines.substr(0, end), syntax);
+        syntax.escapes != Escapes::none && follows_odd_backslashes(lines, first_quote);
+    const size_t quotes = last_quote - first_quote + 1 - begins_escaped;
+    if (quotes % 2 == 0) continue;
+    const std::string_view before = lines.substr(0, first_quote);
+    if (!may_begin_field(before, syntax)) return {start, before.find_first_not_of('\\') != npos};
+    start = start_of_last_line(before, syntax);
+    end = start;
   }
   return {start, false};
 }
@@ -98,7 +103,8 @@ size_t find_record_start(std::string_view text, const Syntax& syntax) {
   if (syntax.quoting != Quoting::across_lines) return lines.size();
   // A field that opened before the text has closed or failed within the limit of a record.
   const auto [start, is_sure] = last_record_start(lines, syntax);
-  return is_sure || start > record_limit + 8 ? start : npos;
+  constexpr size_t longest_separator_and_line_end = 8;
+  return is_sure || start > record_limit + longest_separator_and_line_end ? start : npos;
 }
 
 size_t size_without_empty_rows(std::string_view text, const Syntax& syntax) {

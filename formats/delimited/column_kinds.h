@@ -12,7 +12,8 @@ namespace mrclean {
 // What a cell looks like. A `figure` is some other thing that no column is named: $5, 10:30, 4/Jan.
 enum class CellKind : uint8_t { null, text, figure, number, time };
 
-// A stand-in for a value, such as ? or NaN, is null here: it says nothing of its column.
+// A stand-in for a value, such as ? or NaN, is null here: it says nothing of its column. The text
+// is padded.
 CellKind kind_of_cell(std::string_view text, const Nulls& nulls);
 
 bool is_year(std::string_view text);
@@ -21,18 +22,22 @@ bool is_year(std::string_view text);
 // them.
 class ColumnKinds {
  public:
-  // Of the rows that have `width` fields. The nulls must outlive it.
+  // Only the rows that have `width` fields count. The nulls must outlive it.
   ColumnKinds(std::span<const Sample::Record> rows, size_t width, const Nulls& nulls);
 
+  // Answers for one column, and so spares the survey of the others.
+  static bool holds_times(std::span<const Sample::Record> rows, size_t width, size_t column,
+                          const Nulls& nulls);
+
   CellKind operator[](size_t column) const { return columns_[column].kind; }
-  // The columns that are neither text nor empty.
+  // A typed column is one that is neither text nor empty.
   size_t typed_count() const { return typed_count_; }
 
-  // Whether the cell is unlike the values of its column, which is one of those.
+  // Whether the column is typed, and the cell is unlike its values.
   bool is_name(std::string_view cell, size_t column) const;
-  // How many of those `row` has a name over, if its first field stands over column `first`.
+  // How many typed columns `row` has a name over, if its first field stands over column `first`.
   size_t count_names(const Sample::Record& row, size_t first = 0) const;
-  // A number over each column of numbers, and a time over each column of times.
+  // Whether the row has a number over each column of numbers, and a time over each column of times.
   bool is_like_data(const Sample::Record& row) const;
 
  private:
@@ -41,6 +46,9 @@ class ColumnKinds {
     bool has_only_years = true;
     bool often_has_text = false;
   };
+
+  static Column survey(std::span<const Sample::Record> rows, size_t width, size_t column,
+                       const Nulls& nulls);
 
   const Nulls* nulls_;
   std::vector<Column> columns_;

@@ -31,15 +31,15 @@ class HeaderDecision {
 
   HeaderPlace decide() const {
     size_t first = start_;
-    while (may_have_titles() && first < rows_.size() && evidence_.look(first) == Look::title)
+    while (may_have_titles() && first < rows_.size() && evidence_.role(first) == RowRole::title)
       ++first;
     if (first == rows_.size()) return {start_};
     first = past_titles_of_full_width(first);
 
-    const Look look = evidence_.look_in_table(first);
-    if (look == Look::names || !evidence_.has_width_of_later_rows(start_))
+    const RowRole role = evidence_.role_in_table(first);
+    if (role == RowRole::names || !evidence_.has_width_of_later_rows(start_))
       refuse_table_among_titles(first);
-    const HeaderPlace place = plain_reading(first, look);
+    const HeaderPlace place = plain_reading(first, role);
     if (place.rows > 0) return with_all_its_rows(place);
     return hints_.is_later_input ? no_header_above(start_) : place;
   }
@@ -49,18 +49,19 @@ class HeaderDecision {
 
   // The plain reading
 
-  HeaderPlace plain_reading(size_t first, Look look) const {
-    if (look == Look::names) {
+  HeaderPlace plain_reading(size_t first, RowRole role) const {
+    if (role == RowRole::names) {
       const bool counts_up = evidence_.kinds_below(first).count_names(rows_[first]) == 0;
       return {.first = first, .is_evident = true, .counts_up = counts_up};
     }
     if (first == start_)
-      return look == Look::data && !hints_.has_header ? no_header_above(first) : HeaderPlace{first};
-    return look == Look::data ? header_above_data(first) : header_of_text(first);
+      return role == RowRole::data && !hints_.has_header ? no_header_above(first)
+                                                         : HeaderPlace{first};
+    return role == RowRole::data ? header_above_data(first) : header_of_text(first);
   }
 
   size_t past_titles_of_full_width(size_t first) const {
-    if (!may_have_titles() || evidence_.width() == 1 || evidence_.look(first) == Look::data)
+    if (!may_have_titles() || evidence_.width() == 1 || evidence_.role(first) == RowRole::data)
       return first;
     const std::optional<LaterHeader> later = find_later_header(evidence_, first);
     if (!later) return first;
@@ -184,7 +185,7 @@ class HeaderDecision {
     const size_t top = header - upper_rows;
     const size_t kept_rows = text_rows - std::min(text_rows, hints_.rows_below.value_or(0));
     throw wrong_input(
-        "{}:{}: this row names columns that the header at line {} leaves unnamed.\n"
+        "{}:{}: this row names columns that the header at line {} leaves unnamed or names alike.\n"
         "Give --header-rows {} to join the rows into one header, or --skip {} if this is a title.",
         head_.name, evidence_.line_of(top), evidence_.line_of(header), upper_rows + 1 + kept_rows,
         lines_above(header));

@@ -97,6 +97,14 @@ bool leaves_columns_unnamed(const RowEvidence& evidence, size_t header) {
   return false;
 }
 
+// In q1,q2,q1,q2 only a row above could tell the columns apart. The first column has no say in
+// that, since titles stand over it.
+bool lacks_own_name(const Record& header, size_t column) {
+  const std::string_view name = cell_at(header, column);
+  const auto is_same = [&](std::string_view other) { return trim(other) == name; };
+  return name.empty() || (column > 0 && std::ranges::count_if(header.fields, is_same) > 1);
+}
+
 // The first row below the header that has a value, or the end of the rows if none is near.
 size_t find_first_value(const RowEvidence& evidence, size_t header, bool may_years_be_names) {
   constexpr size_t most_text_rows = 10;
@@ -216,8 +224,8 @@ size_t count_naming_upper_rows(const RowEvidence& evidence, size_t start, size_t
   const Records rows = evidence.rows();
   for (size_t count = count_possible_upper_rows(evidence, start, header); count > 0; --count) {
     for (size_t column = 0; column < evidence.width(); ++column) {
-      if (!cell_at(rows[header - count], column).empty() && cell_at(rows[header], column).empty() &&
-          evidence.is_used_below(header, column))
+      if (cell_at(rows[header - count], column).empty()) continue;
+      if (lacks_own_name(rows[header], column) && evidence.is_used_below(header, column))
         return count;
     }
   }

@@ -20,7 +20,8 @@ std::optional<LaterHeader> find_later_header(const RowEvidence& evidence, size_t
 
 // How many rows straight above the header, from `start` on, have the shape of upper rows of it.
 size_t count_possible_upper_rows(const RowEvidence& evidence, size_t start, size_t header);
-// How many of those are needed to reach each name of a column that the header leaves unnamed.
+// How many such rows are needed to reach each name of a column that the header leaves unnamed, or
+// names like another.
 size_t count_naming_upper_rows(const RowEvidence& evidence, size_t start, size_t header);
 
 // How many rows straight under the header hold more names, or units, in place of data.

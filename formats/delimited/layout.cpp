@@ -62,7 +62,6 @@ bool is_one_column(const Head& head, const Sample& sample, const LayoutHints& hi
 
 // Separators at the end of the header, or of most rows, add no columns.
 void settle_width(Records rows, const LayoutHints& hints, FoundLayout& layout) {
-  const size_t usual = commonest(rows, width_of);
   if (!layout.header.empty()) {
     size_t filled = 1;
     for (const Record& row : rows)
@@ -70,12 +69,15 @@ void settle_width(Records rows, const LayoutHints& hints, FoundLayout& layout) {
     while (layout.header.size() > filled && is_blank(layout.header.back()))
       layout.header.pop_back();
   }
-  size_t widest = 0;
-  for (const Record& row : rows) widest = std::max(widest, width_of(row));
-  layout.width = hints.width > 0          ? hints.width
-                 : !layout.header.empty() ? layout.header.size() + layout.has_row_names
-                 : hints.pads             ? widest
-                                          : usual;
+  if (hints.width > 0) {
+    layout.width = hints.width;
+  } else if (!layout.header.empty()) {
+    layout.width = layout.header.size() + layout.has_row_names;
+  } else if (hints.pads && !rows.empty()) {
+    layout.width = width_of(*std::ranges::max_element(rows, {}, width_of));
+  } else {
+    layout.width = commonest(rows, width_of);
+  }
 
   const auto has_spare = [&](const Record& row) {
     return width_of(row) > layout.width && row.filled <= layout.width;
@@ -224,9 +226,10 @@ void settle_columns(Records rows, const LayoutHints& hints, FoundLayout& layout)
     row.resize(std::min(row.size(), layout.header.size()));
   layout.spellings = find_spellings(rows, hints, layout);
   if (!layout.is_header_directive) note_what_options_would_mend(rows, hints, layout);
-  const ColumnKinds kinds(rows, layout.width + layout.spare, hints.dialect.nulls);
-  for (size_t column = 0; column < layout.width; ++column)
-    layout.holds_times.push_back(kinds[column] == CellKind::time);
+  for (size_t column = 0; column < layout.width; ++column) {
+    layout.holds_times.push_back(
+        ColumnKinds::holds_times(rows, layout.width + layout.spare, column, hints.dialect.nulls));
+  }
 }
 
 FoundLayout layout_under_directive(const FieldDirective& directive, const LayoutHints& hints) {

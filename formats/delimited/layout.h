@@ -23,7 +23,7 @@ struct LayoutHints {
   bool pads = false;
   std::optional<size_t> skipped_lines{};  // if they are given, no others are titles
   std::optional<size_t> header_rows{};
-  std::optional<size_t> rows_below{};  // the header, which are dropped with it
+  std::optional<size_t> rows_below{};  // that stand under the header, and are dropped
   bool is_later_input = false;         // so it may go on where an earlier one ends
   Dialect dialect{};
   UsualSpelling likely_spelling{};
@@ -44,7 +44,7 @@ struct FoundLayout {
   std::vector<std::string> other_header;
   std::vector<bool> holds_times;  // for each column
   Spellings spellings;
-  std::vector<std::string> notes;  // on all that is not obvious
+  std::vector<std::string> notes;  // for the user, on each guess that is not obvious
 };
 
 // Throws where two layouts fit, or the header cannot be one.

@@ -46,6 +46,7 @@ class RepeatedHeader {
 
   std::vector<Names> rows_;
   bool in_any_case_;
+  // For each byte, a bit for the size of each name that begins, or ends, with it.
   std::array<uint32_t, 256> sizes_by_first_byte_{};
   std::array<uint32_t, 256> sizes_by_last_byte_{};
 };

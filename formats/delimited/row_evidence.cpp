@@ -61,17 +61,17 @@ size_t RowEvidence::line_of(size_t row) const {
   return hints_.skipped_lines.value_or(0) + rows_[row].line + 1;
 }
 
-Look RowEvidence::look(size_t row) const {
-  if (is_remark(row)) return Look::title;
-  if (width_ > 1 && !has_table_width(row)) return Look::title;
-  const Look within = look_in_table(row);
-  return width_ > 1 && within != Look::data && is_mostly_empty(row) ? Look::title : within;
+RowRole RowEvidence::role(size_t row) const {
+  if (is_remark(row)) return RowRole::title;
+  if (width_ > 1 && !has_table_width(row)) return RowRole::title;
+  const RowRole within = role_in_table(row);
+  return width_ > 1 && within != RowRole::data && is_mostly_empty(row) ? RowRole::title : within;
 }
 
-Look RowEvidence::look_in_table(size_t row) const {
+RowRole RowEvidence::role_in_table(size_t row) const {
   const ColumnKinds& kinds = kinds_below(row);
-  if (kinds.is_like_data(rows_[row])) return counts_up(row) ? Look::names : Look::data;
-  return kinds.count_names(rows_[row]) > 0 ? Look::names : Look::names_or_data;
+  if (kinds.is_like_data(rows_[row])) return counts_up(row) ? RowRole::names : RowRole::data;
+  return kinds.count_names(rows_[row]) > 0 ? RowRole::names : RowRole::names_or_data;
 }
 
 // A # may also begin a name or a value, as in #id or #FF0000.

@@ -9,9 +9,9 @@
 
 namespace mrclean {
 
-// What a row looks like, beside the rows below it. In a table that is all text, nothing tells
+// What a row seems to be, beside the rows below it. In a table that is all text, nothing tells
 // names from data.
-enum class Look : uint8_t { title, names, data, names_or_data };
+enum class RowRole : uint8_t { title, names, data, names_or_data };
 
 // What each of a table's first rows shows of itself. It decides nothing: header.h does that.
 // Rows are given by their index in the sample. The sample and the hints must outlive it.
@@ -27,9 +27,9 @@ class RowEvidence {
   // As messages show it: from 1, and with the lines that --skip has dropped.
   size_t line_of(size_t row) const;
 
-  Look look(size_t row) const;
-  // The look of a row that is known to be no title.
-  Look look_in_table(size_t row) const;
+  RowRole role(size_t row) const;
+  // The role of a row that is known to be no title.
+  RowRole role_in_table(size_t row) const;
 
   // The shape of the row.
   bool has_table_width(size_t row) const;

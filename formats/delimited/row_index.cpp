@@ -1,20 +1,29 @@
+// A window's bytes are classed into masks of one bit for each byte: separators, line ends, quotes.
+// Whole masks are then combined with shifts and logic, so that no branch depends on a byte. The
+// separators within quotes are cleared, and the bits that remain are written out as offsets. A byte
+// that these rules cannot judge is called odd, and the index ends at the last line before it.
+
 #include "formats/delimited/row_index.h"
 
+#include <bit>
+#include <cassert>
 #include <cstring>
+
+#include "formats/delimited/separator_masks.h"
 
 namespace mrclean {
 namespace {
 
-// Each bit moved to the next byte's place, across masks. `carry` is the bit that moves in.
-uint64_t one_later(uint64_t mask, uint64_t& carry) {
-  return mask << 1 | std::exchange(carry, mask >> 63);
-}
+constexpr Offset past_window = INT16_MAX;
 
 using MaskPair = uint64_t __attribute__((vector_size(16)));
 
-// The same for two masks. `earlier` is the pair before them, and becomes this one.
-MaskPair one_later(MaskPair masks, MaskPair& earlier) {
-  return masks << 1 | MaskPair{std::exchange(earlier, masks)[1], masks[0]} >> 63;
+// Moves each bit of two masks to the next byte's place. `earlier` is the pair before them, and
+// becomes this one.
+MaskPair one_later_in_pair(MaskPair masks, MaskPair& earlier) {
+  const MaskPair before_each{earlier[1], masks[0]};
+  earlier = masks;
+  return masks << 1 | before_each >> 63;
 }
 
 bool any_set(std::span<const uint64_t> masks) {
@@ -23,22 +32,34 @@ bool any_set(std::span<const uint64_t> masks) {
   return all != 0;
 }
 
-// The first mask in which a byte of `masks` is next to an edge or begins the text, with the later
-// of the two bytes in `touching`; or else the number of masks.
-size_t find_touching(std::span<const uint64_t> masks, const uint64_t* edges, uint64_t& touching) {
+// Whether a byte of `masks` is next to an edge, or begins the text.
+bool touches_edge(std::span<const uint64_t> masks, const uint64_t* edges) {
   uint64_t edge_carry = 1;
   uint64_t carry = 0;
   for (size_t i = 0; i < masks.size(); ++i) {
-    touching =
-        (masks[i] & one_later(edges[i], edge_carry)) | (edges[i] & one_later(masks[i], carry));
-    if (touching != 0) return i;
+    const uint64_t after_edges = masks[i] & one_later(edges[i], edge_carry);
+    const uint64_t before_edges = edges[i] & one_later(masks[i], carry);
+    if ((after_edges | before_edges) != 0) return true;
   }
-  return masks.size();
+  return false;
+}
+
+// A code may stand for a byte that leaves the text no longer UTF-8, which rejects the whole row.
+bool may_begin_code(char escaped) {
+  return (escaped >= '1' && escaped <= '7') || escaped == 'x' || (escaped & 0x80) != 0;
 }
 
 }  // namespace
 
-// Leaves out the lines from the first odd byte on, and returns how many masks hold the others.
+bool RowIndex::can_read(const Syntax& syntax) {
+  const std::string& separator = syntax.separator;
+  if (syntax.escapes != Escapes::none && separator.find('\\') != separator.npos) return false;
+  if (separator.size() == 1) return !(syntax.skips_space && syntax.is_spaces());
+  return separator.size() < mask_bytes && !syntax.skips_space &&
+         separator.find_first_of({syntax.quote, '\r', '\n'}) == separator.npos;
+}
+
+// Leaves out the lines from the first odd byte on.
 size_t RowIndex::stop_before(uint64_t odd_bytes, size_t mask) {
   ends_[mask] &= (odd_bytes & -odd_bytes) - 1;
   stopped_early_ = true;
@@ -52,7 +73,7 @@ size_t RowIndex::stop_before_any(const Masks& odd_bytes, size_t count) {
   return count;
 }
 
-// Leaves one bit for each CRLF. These return how many masks hold records that may be read.
+// Leaves one bit for each CRLF.
 size_t RowIndex::mask_line_ends(std::string_view window, const Syntax& syntax, size_t count) {
   Masks returns;
   Masks feeds;
@@ -68,9 +89,35 @@ size_t RowIndex::mask_line_ends(std::string_view window, const Syntax& syntax, s
   return count;
 }
 
+// Takes the escaped quotes out of `quotes`. Backslashes are few, so it goes from one to the next.
+size_t RowIndex::mask_escapes(std::string_view window, const Syntax& syntax, Masks& quotes,
+                              size_t count) {
+  Masks backslashes;
+  kernels().match(window, '\\', '\\', backslashes.data());
+  for (size_t i = 0; i < count; ++i) {
+    while (backslashes[i] != 0) {
+      has_escapes_ = true;
+      const uint64_t backslash = backslashes[i] & -backslashes[i];
+      backslashes[i] ^= backslash;
+      const size_t escaped = i * mask_bytes + static_cast<size_t>(std::countr_zero(backslash)) + 1;
+      if (escaped >= window.size()) break;
+      const size_t mask = escaped / mask_bytes;
+      const uint64_t bit = uint64_t{1} << escaped % mask_bytes;
+      const bool is_odd = (stops_[mask] & bit) != 0 || may_begin_code(window[escaped]);
+      if (is_odd && syntax.escapes == Escapes::all) return stop_before(backslash, i);
+      backslashes[mask] &= ~bit;
+      quotes[mask] &= ~bit;
+    }
+  }
+  return count;
+}
+
+// Clears the separators and line ends within quotes, two masks at a time.
 size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t count) {
   const uint64_t line_ends_are_odd = syntax.quoting == Quoting::within_line ? UINT64_MAX : 0;
-  if (count % 2 == 1) quotes[count] = stops_[count] = ends_[count] = 0;
+  if (count % 2 == 1) {
+    for (Masks* masks : {&quotes, &stops_, &ends_}) (*masks)[count] = 0;
+  }
   Masks inner_ends;
   Masks odd_bytes;
   MaskPair is_open{};  // all ones within a quoted field
@@ -86,15 +133,21 @@ size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t 
     const MaskPair marks = get(quotes);
     const MaskPair stops = get(stops_);
     const MaskPair ends = get(ends_);
-    // From each opening quote up to, but without, its closing one. A doubled quote closes and
-    // opens.
+    // `inside` runs from each opening quote up to, but without, its closing one. A doubled quote
+    // closes and opens. Each mask is first worked out as if it began outside quotes, and is then
+    // inverted if an odd number of quotes came before it.
     const MaskPair alone = between_pairs(marks);
     const MaskPair flips = -(alone >> 63);
-    const MaskPair inside = alone ^ MaskPair { 0, flips[0] } ^ is_open;
-    is_open ^= flips ^ MaskPair { flips[1], flips[0] };
+    const MaskPair first_flips_second{0, flips[0]};
+    const MaskPair inside = alone ^ first_flips_second ^ is_open;
+    const MaskPair other_flips{flips[1], flips[0]};
+    is_open ^= flips ^ other_flips;
+
+    // A quote must open right after a separator or a closing quote, and close right before a
+    // separator or an opening one.
     const MaskPair openers = marks & inside;
-    const MaskPair after_closers = one_later(marks & ~inside, last_closers);
-    const MaskPair stray_openers = openers & ~one_later(stops, last_stops) & ~after_closers;
+    const MaskPair after_closers = one_later_in_pair(marks & ~inside, last_closers);
+    const MaskPair stray_openers = openers & ~one_later_in_pair(stops, last_stops) & ~after_closers;
     const MaskPair text_after_closers = after_closers & ~stops & ~openers;
     const MaskPair odd = stray_openers | text_after_closers | (ends & inside & line_ends_are_odd);
     any_doubled |= after_closers & openers;
@@ -108,7 +161,7 @@ size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t 
   has_doubled_quotes_ = (any_doubled[0] | any_doubled[1]) != 0;
   const auto inner = std::span(inner_ends).first(count);
   if (any_set(inner))
-    inner_line_ends_[kernels().offsets(inner, inner_line_ends_.data())] = INT16_MAX;
+    inner_line_ends_[kernels().offsets(inner, inner_line_ends_.data())] = past_window;
   return count;
 }
 
@@ -134,7 +187,7 @@ bool RowIndex::begins_any_field(const Masks& masks, size_t count) const {
   return false;
 }
 
-// At either end of a field, or next to a quote in one. It overwrites `quotes`.
+// Whether a space stands at either end of a field, or next to a quote. It overwrites `quotes`.
 bool RowIndex::has_spaces(std::string_view window, const Syntax& syntax, Masks& quotes,
                           size_t count) const {
   if (syntax.is_spaces()) return has_quoted_fields_;
@@ -144,53 +197,57 @@ bool RowIndex::has_spaces(std::string_view window, const Syntax& syntax, Masks& 
     spaces[i] &= ~stops_[i];
     quotes[i] |= stops_[i];
   }
-  uint64_t touching = 0;
-  return find_touching(std::span(spaces).first(count),
-                       (has_quoted_fields_ ? quotes : stops_).data(), touching) < count;
+  return touches_edge(std::span(spaces).first(count),
+                      (has_quoted_fields_ ? quotes : stops_).data());
 }
 
 void RowIndex::build(std::string_view window, const Syntax& syntax, bool look_for_spaces) {
+  assert(can_read(syntax) && !window.empty() && window.size() <= widest_window);
   const Kernels& scan = kernels();
-  const char separator = syntax.separator.front();
   size_t count = mask_count(window.size());
-  Masks found;
-  scan.match(window, separator, syntax.is_spaces() ? '\t' : separator, found.data());
+  stopped_early_ = false;
+  has_doubled_quotes_ = false;
+  has_escapes_ = false;
+  inner_line_ends_[0] = past_window;
+
+  Masks separators;
+  Masks separator_tails;
+  match_separators(window, syntax, separators.data(), separator_tails.data());
   scan.match(window, '\n', '\r', ends_.data());
 #pragma GCC unroll 4
-  for (size_t i = 0; i < count; ++i) stops_[i] = found[i] | ends_[i];
+  for (size_t i = 0; i < count; ++i) stops_[i] = separators[i] | ends_[i];
 
-  stopped_early_ = has_doubled_quotes_ = false;
-  inner_line_ends_[0] = INT16_MAX;
-
-  if (syntax.is_spaces()) {
-    uint64_t touching = 0;
-    const size_t mask = find_touching(std::span(found).first(count), stops_.data(), touching);
-    if (mask < count) count = stop_before(touching, mask);
-  }
-  if (syntax.escapes != Escapes::none) {
-    scan.match(window, '\\', '\\', found.data());
-    count = stop_before_any(found, count);
-  }
   // One pass rules out both quotes and CRs, as it does in most files.
-  scan.match(window, syntax.quote, '\r', found.data());
-  uint64_t returns = 0;
-  uint64_t quotes = 0;
+  Masks quotes;
+  scan.match(window, syntax.quote, '\r', quotes.data());
+  uint64_t any_return = 0;
+  uint64_t any_quote = 0;
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; ++i) {
-    const uint64_t here = found[i] & ends_[i];
-    returns |= here;
-    quotes |= found[i] ^= here;
+    const uint64_t returns = quotes[i] & ends_[i];
+    quotes[i] ^= returns;
+    any_return |= returns;
+    any_quote |= quotes[i];
   }
-  if (returns != 0) count = mask_line_ends(window, syntax, count);
+  if (syntax.escapes != Escapes::none) count = mask_escapes(window, syntax, quotes, count);
+  if (any_return != 0) count = mask_line_ends(window, syntax, count);
   // Until a field begins with one, quotes are plain text, as in 27".
   has_quoted_fields_ =
-      quotes != 0 && syntax.quoting != Quoting::none && begins_any_field(found, count);
+      any_quote != 0 && syntax.quoting != Quoting::none && begins_any_field(quotes, count);
   if (has_quoted_fields_) {
-    count = mask_quoted_fields(found, syntax, count);
-  } else if (quotes != 0 && syntax.has_text_formulas) {
-    count = stop_before_text_formula(window, found, count);
+    count = mask_quoted_fields(quotes, syntax, count);
+  } else if (any_quote != 0 && syntax.has_text_formulas) {
+    count = stop_before_text_formula(window, quotes, count);
   }
-  may_have_spaces_ = !look_for_spaces || has_spaces(window, syntax, found, count);
+  may_have_spaces_ = !look_for_spaces || has_escapes_ || has_spaces(window, syntax, quotes, count);
+
+  // So far, every byte of a separator was a stop, since a quote may follow the last.
+  has_margins_ = has_separator_tails(syntax);
+  if (has_margins_) {
+    for (size_t i = 0; i < count; ++i) stops_[i] &= ~separator_tails[i];
+  } else if (syntax.is_spaces()) {
+    has_margins_ = keep_last_spaces(std::span(stops_).first(count), separators.data());
+  }
   field_ends_[0] = -1;
   field_count_ = scan.offsets(std::span(stops_).first(count), &field_ends_[1]);
   line_count_ = scan.offsets(std::span(ends_).first(count), line_ends_.data());

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 namespace mrclean {
 
@@ -50,7 +49,9 @@ size_t commonest(std::span<const Sample::Record> records,
   size_t best = 0;
   size_t most = 0;
   for (const auto& [candidate, count] : counts) {
-    if (count >= most) std::tie(best, most) = std::pair(candidate, count);
+    if (count < most) continue;
+    best = candidate;
+    most = count;
   }
   return best;
 }

@@ -23,7 +23,7 @@ struct Suitability {
   bool is_hive = false;        // which text never has
   bool is_tab = false;         // which text seldom has
   bool fits_first = false;
-  bool leaves_no_other = false;
+  bool leaves_no_other = false;  // separator in the fields of most rows
   size_t rows = 0;
   size_t width = 0;
   bool is_likely = false;
@@ -53,12 +53,16 @@ Choice choose(std::string_view head, std::span<const Syntax> candidates,
   return std::move(best).value();
 }
 
-// A comma in a number or a sentence is none.
+// A comma within a number or a sentence is no separator.
 bool holds_separator(std::string_view field) {
-  for (size_t at = 0; (at = field.find_first_of(",;|\t", at)) != field.npos; ++at) {
+  const auto are_separators = [](Lanes bytes) {
+    return (bytes == ',') | (bytes == ';') | (bytes == '|') | (bytes == '\t');
+  };
+  for (size_t at = find_first(field, are_separators); at < field.size();
+       at += 1 + find_first(field.substr(at + 1), are_separators)) {
     const char next = at + 1 < field.size() ? field[at + 1] : '\0';
-    if (field[at] != ',' || !(next == ' ' || (at > 0 && is_digit(field[at - 1]) && is_digit(next))))
-      return true;
+    const bool is_in_number = at > 0 && is_digit(field[at - 1]) && is_digit(next);
+    if (field[at] != ',' || (next != ' ' && !is_in_number)) return true;
   }
   return false;
 }
@@ -92,18 +96,21 @@ Suitability suitability_of(const Sample& sample, std::string_view head, const La
   }
   const auto fits = [&](const Record& record) {
     const size_t count = record.fields.size();
-    return !record.bad_quote && (count < width ? hints.pads && count > 1
-                                               : hints.has_remainder || record.filled <= width);
+    if (record.bad_quote) return false;
+    if (count < width) return hints.pads && count > 1;
+    return hints.has_remainder || record.filled <= width;
   };
   // Titles have no say.
   const std::span table(std::ranges::find_if(records, fits), records.end());
   const auto rows = static_cast<size_t>(std::ranges::count_if(table, fits));
-  const bool fits_most = rows * 2 > table.size() && rows * 10 >= records.size();
+  constexpr size_t most_records_per_row = 10;
+  const bool fits_most = rows * 2 > table.size() && rows * most_records_per_row >= records.size();
   const auto is_mixed = [&](const Record& row) {
     return &row != table.data() && std::ranges::any_of(row.fields, holds_separator);
   };
-  const bool leaves_no_other = static_cast<size_t>(std::ranges::count_if(table, is_mixed)) * 2 <
-                               std::max<size_t>(rows, 2) - 1;
+  const auto mixed_rows = static_cast<size_t>(std::ranges::count_if(table, is_mixed));
+  const size_t rows_below_first = std::max<size_t>(rows, 2) - 1;
+  const bool leaves_no_other = mixed_rows * 2 < rows_below_first;
   if (rows == 0 || (!fits_most && records.front().fields.size() < 2))
     return {.is_likely = is_likely};
   return {.fits_most = fits_most || (fits(records.front()) && !syntax.is_spaces()),
@@ -136,7 +143,7 @@ std::vector<std::string> separators_to_try(std::string_view head, const LayoutHi
   return all;
 }
 
-// By the first line, or else by most.
+// The first line decides, or else most lines do.
 bool ends_lines_in_lf(std::string_view head, const Syntax& syntax) {
   const std::string_view rows = head.substr(0, size_of_first_rows(head));
   if (rows.find('\r') == rows.npos) return rows.find('\n') != rows.npos;
@@ -182,18 +189,24 @@ std::optional<Sample> with_apostrophes(std::string_view head, const Choice& best
 }  // namespace
 
 size_t usual_width(std::span<const Record> records) {
-  std::map<size_t, std::pair<size_t, size_t>> by_width;  // the rows, and their filled fields
+  struct Counts {
+    size_t rows = 0;
+    size_t filled_fields = 0;
+  };
+  std::map<size_t, Counts> by_width;
   for (const Record& record : records) {
     if (record.filled == 0 || (record.is_hash_line && records.size() > 1)) continue;
-    ++by_width[record.fields.size()].first;
-    by_width[record.fields.size()].second += record.filled;
+    Counts& counts = by_width[record.fields.size()];
+    ++counts.rows;
+    counts.filled_fields += record.filled;
   }
   size_t best = records.empty() ? 0 : records.front().fields.size();
-  for (const auto& [width, seen] : by_width) {
-    const auto known = by_width.find(best);
-    if (seen.first > 1 &&
-        (known == by_width.end() || known->second.first == 1 || seen.second > known->second.second))
-      best = width;
+  Counts of_best = by_width.contains(best) ? by_width[best] : Counts();
+  for (const auto& [width, counts] : by_width) {
+    if (counts.rows < 2 || (of_best.rows > 1 && counts.filled_fields <= of_best.filled_fields))
+      continue;
+    best = width;
+    of_best = counts;
   }
   return best;
 }
@@ -202,9 +215,10 @@ std::string declared_separator(std::string_view head) {
   std::string_view line = take_line(head);
   if (line.size() > 2 && line.front() == '"' && line.back() == '"')
     line = line.substr(1, line.size() - 2);
-  const bool is_one = line.size() == 5 &&
-                      std::ranges::equal(line.substr(0, 4), std::string_view("sep="), {}, to_lower);
-  return is_one ? std::string(line.substr(4)) : "";
+  constexpr std::string_view start = "sep=";
+  const bool is_one = line.size() == start.size() + 1 &&
+                      std::ranges::equal(line.substr(0, start.size()), start, {}, to_lower);
+  return is_one ? std::string(line.substr(start.size())) : "";
 }
 
 bool are_commas_decimal(std::string_view rows) {

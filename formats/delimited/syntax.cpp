@@ -73,30 +73,12 @@ char take_escape(std::string_view& text) {
   return letter == npos ? first : meanings[letter];
 }
 
-// A field's text without its escapes. Within quotes, a doubled quote is one too.
-std::string_view unescaped(std::string_view text, bool is_quoted, const Syntax& syntax,
-                           Arena& arena, SplitRecord& record) {
-  if (text.find('\\') == npos)
-    return is_quoted ? without_doubled_quotes(text, syntax.quote, arena) : text;
-  char* out = arena.room(text.size());
-  bool has_high_code = false;
-  while (!text.empty()) {
-    char byte = text.front();
-    text.remove_prefix(1);
-    const bool is_escape = byte == '\\' && !text.empty();
-    if (is_escape && syntax.escapes == Escapes::all) {
-      byte = take_escape(text);
-      has_high_code |= (byte & 0x80) != 0;
-    } else if (is_escape ? text.front() == syntax.quote || text.front() == '\\'
-                         : is_quoted && byte == syntax.quote && !text.empty()) {
-      byte = text.front();
-      text.remove_prefix(1);
-    }
-    *out++ = byte;
-  }
-  const std::string_view result = arena.keep(out);
-  record.bad_escape |= has_high_code && !is_utf8(result);
-  return result;
+std::string_view checked_unescaped(std::string_view text, bool is_quoted, const Syntax& syntax,
+                                   Arena& arena, SplitRecord& record) {
+  const std::string_view value = unescaped(text, is_quoted, syntax, arena);
+  const bool has_changed = value.size() != text.size();
+  record.bad_escape |= has_changed && syntax.escapes == Escapes::all && !is_utf8(value);
+  return value;
 }
 
 // Takes Excel's ="007" off `rest` and returns the text within, if that is the whole field.
@@ -124,8 +106,9 @@ std::string_view take_field(std::string_view& rest, const Syntax& syntax, Arena&
     if (closes && at_field_end(rest.substr(closing + 2), syntax)) {
       const std::string_view inside = rest.substr(1, closing);
       rest.remove_prefix(closing + 2);
-      return syntax.escapes == Escapes::none ? without_doubled_quotes(inside, syntax.quote, arena)
-                                             : unescaped(inside, true, syntax, arena, record);
+      return syntax.escapes == Escapes::none
+                 ? without_doubled_quotes(inside, syntax.quote, arena)
+                 : checked_unescaped(inside, true, syntax, arena, record);
     }
     record.ran_out |= closing == npos && syntax.quoting == Quoting::across_lines;
     record.bad_quote = !syntax.is_tab();
@@ -140,7 +123,8 @@ std::string_view take_field(std::string_view& rest, const Syntax& syntax, Arena&
   const std::string_view field = rest.substr(0, size);
   rest.remove_prefix(size);
   if (!is_escaping) return field;
-  return field == "\\N" ? field.substr(0, 0) : unescaped(field, false, syntax, arena, record);
+  return field == null_mark ? field.substr(0, 0)
+                            : checked_unescaped(field, false, syntax, arena, record);
 }
 
 }  // namespace
@@ -155,9 +139,11 @@ size_t find_lone_quote(std::string_view text, const Syntax& syntax, bool& closes
   };
   closes = false;
   for (size_t at = 0; at < text.size(); at += 2) {
-    at = syntax.escapes != Escapes::none
-             ? at + find_stop(text.substr(at), syntax.quote, syntax.quote, true, syntax, is_quote)
-             : text.find(syntax.quote, at);
+    if (syntax.escapes == Escapes::none) {
+      at = text.find(syntax.quote, at);
+    } else {
+      at += find_stop(text.substr(at), syntax.quote, syntax.quote, true, syntax, is_quote);
+    }
     if (at >= text.size()) break;
     if (text.substr(at + 1).starts_with(syntax.quote)) continue;
     closes = at_field_end(text.substr(at + 1), syntax);
@@ -181,6 +167,30 @@ size_t find_lone_quote(std::string_view text, const Syntax& syntax, bool& closes
   return arena.keep(copy_padded(out, inside));
 }
 
+[[gnu::flatten]] std::string_view unescaped(std::string_view text, bool is_quoted,
+                                            const Syntax& syntax, Arena& arena) {
+  const auto quote = static_cast<unsigned char>(is_quoted ? syntax.quote : '\\');
+  const auto is_special = [&](Lanes bytes) { return (bytes == '\\') | (bytes == quote); };
+  size_t at = find_first(text, is_special);
+  if (at >= text.size()) return text;
+  char* out = arena.room(text.size());
+  // A special byte at the very end has nothing to escape.
+  for (; at + 1 < text.size(); at = find_first(text, is_special)) {
+    out = copy_padded(out, text.substr(0, at));
+    const bool is_backslash = text[at] == '\\';
+    text.remove_prefix(at + 1);
+    if (is_backslash && syntax.escapes == Escapes::all) {
+      *out++ = take_escape(text);
+    } else if (is_backslash && text.front() != syntax.quote && text.front() != '\\') {
+      *out++ = '\\';
+    } else {
+      *out++ = text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return arena.keep(copy_padded(out, text));
+}
+
 void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, SplitRecord& record) {
   const char* start = text.data();
   const bool spaces = syntax.is_spaces();
@@ -188,15 +198,20 @@ void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, Sp
     while (spaces && !text.empty() && is_space(text.front())) text.remove_prefix(1);
   };
   record.cells.clear();
-  record.count = record.filled_count = 0;
-  record.bad_quote = record.bad_escape = record.ran_out = false;
+  record.count = 0;
+  record.filled_count = 0;
+  record.bad_quote = false;
+  record.bad_escape = false;
+  record.ran_out = false;
   record.is_comment = syntax.is_comment(text);
   if (record.is_comment) text.remove_prefix(size_of_line(text, syntax));
 
-  for (skip_spaces(); !record.is_comment;) {
+  skip_spaces();
+  while (!record.is_comment) {
     const char* cell_start = text.data();
     const std::string_view field = take_field(text, syntax, arena, record);
-    if (++record.count <= record.most_cells) record.cells.push_back({field, cell_start});
+    ++record.count;
+    if (record.count <= record.most_cells) record.cells.push_back({field, cell_start});
     if (!std::ranges::all_of(field, [](char c) { return is_space(c) || is_line_end(c); }))
       record.filled_count = record.count;
     skip_spaces();

@@ -22,6 +22,7 @@ enum class Escapes : uint8_t {
 };
 
 inline constexpr std::string_view hive_separator = "\x01";
+inline constexpr std::string_view null_mark = "\\N";  // under Escapes::all
 
 struct Syntax {
   std::string separator = "\t";  // a space stands for any run of spaces and tabs
@@ -75,11 +76,16 @@ struct SplitRecord {
 // Takes the first record off padded `text`. Cells are views of the text or of `arena`.
 void split_record(std::string_view& text, const Syntax& syntax, Arena& arena, SplitRecord& record);
 
-// Of the text that follows an opening quote: the offset of the first quote that is neither doubled
-// nor escaped, or npos. `closes` says whether that ends the field, as it must.
+// Finds the first quote that is neither doubled nor escaped in the text that follows an opening
+// one, or else returns npos. `closes` says whether that ends the field, as it must.
 size_t find_lone_quote(std::string_view text, const Syntax& syntax, bool& closes);
 
 // The inside of a quoted field with each doubled quote made one. It is a view of it or of `arena`.
 std::string_view without_doubled_quotes(std::string_view inside, char quote, Arena& arena);
+
+// A field's text without its escapes. Within quotes, a doubled quote is one too. It is a view of
+// the padded text or of `arena`.
+std::string_view unescaped(std::string_view text, bool is_quoted, const Syntax& syntax,
+                           Arena& arena);
 
 }  // namespace mrclean

@@ -20,6 +20,7 @@ using JudgeNames = std::function<HeaderMatch(std::span<const std::string_view>)>
 struct TableLayout {
   // What to do with fields past the last column.
   enum class Extra : uint8_t { must_be_empty, ignored, remainder };
+  // A column that the job uses, and where it goes.
   struct Pick {
     size_t column;
     Slot slot;
@@ -34,8 +35,8 @@ struct TableLayout {
   Syntax syntax;
   size_t width = 0;
   Extra extra = Extra::must_be_empty;
-  size_t most_spare = SIZE_MAX;  // of those that must be empty
-  bool pads = false;             // a row that is short
+  size_t most_spare = SIZE_MAX;  // fields past the last column, where those must be empty
+  bool pads = false;             // fills a short row with empty fields
   FieldStyle style;
   bool drop_bare_separators = false;
   bool may_have_totals = false;

@@ -20,18 +20,23 @@ void require_agreement(const Decodings& decodings) {
 std::string random_table(Dice& dice, std::string_view separator, size_t width, size_t rows) {
   const size_t dirt = dice.size({0, 2, 25});
   const std::string line_end = dice.pick({"\n", "\n", "\r\n", "\r"});
+  const bool is_aligned = separator == " " && dice.percent(50);
+  const bool is_spaced = dice.percent(15);
   std::string text;
   for (size_t field = 1; field <= rows * width; ++field) {
     if (dice.percent(dirt)) {
-      text += dice.pick({"\"",     "\"\"", "\"q\"", "\"x,\ty\"", "\"x\"\"y\"", "\"x\ny\"",
-                         " ",      "\t",   "\r",    "\n",        "'",          "'q'",
-                         "\\",     "\\N",  "=\"",   "=\"q\"",    "\\\"",       "\\377",
-                         "\u00A0", ":",    "é",     "\0"sv,      separator,    separator});
+      text += dice.pick({"\"",  "\"\"", "\"q\"",   "\"x,\ty\"",  "\"x\"\"y\"", "\"x\ny\"",
+                         " ",   "\t",   "\r",      "\n",         "'",          "'q'",
+                         "\\",  "\\N",  "=\"",     "=\"q\"",     "\\\"",       "\\377",
+                         "\\t", "\\\\", "\\x41",   "\"x\\\"y\"", "\u00A0",     ":",
+                         "é",   "\0"sv, separator, separator});
     } else {
       text += dice.text(dice.size({0, 1, 1, 5, 5, 70}), "ab");
     }
     if (dice.percent(dirt)) text += dice.pick({" ", "\"", "x", separator});
+    if (is_aligned) text += dice.text(dice.size({0, 1, 4, 70}), " \t ");
     text += field % width == 0 ? line_end : separator;
+    if (is_aligned || is_spaced) text.append(dice.size({0, 1, 1, 1, 3}), ' ');
   }
   if (dice.percent(10)) text.insert(dice.below(text.size()), 1, '\xFF');
   if (dice.percent(30)) text.pop_back();
