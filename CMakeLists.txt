@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mrclean VERSION 0.2.0 DESCRIPTION "Cleans big, dirty text data" LANGUAGES CXX)
+project(mrclean VERSION 0.3.0 DESCRIPTION "Cleans big, dirty text data" LANGUAGES CXX)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
