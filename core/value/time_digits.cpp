@@ -128,7 +128,8 @@ bool take_usual_offset(std::string_view text, CivilTime& time) {
   constexpr size_t offset_size = 6;
   // In a right offset, the difference from +00:00 is its digits' values, and perhaps the sign. Z is
   // taken for no difference.
-  const bool is_utc = (text.size() == 1) & (text[0] == 'Z');
+  const bool begins_with_z = text[0] == 'Z';
+  const bool is_utc = begins_with_z & (text.size() == 1);
   const uint64_t compared_bytes = offset_bytes & (uint64_t{is_utc} - 1);
   const uint64_t difference =
       (load<uint64_t>(text.data()) ^ load<uint64_t>("+00:00\0")) & compared_bytes;

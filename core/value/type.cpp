@@ -54,9 +54,9 @@ bool Type::is_mark_in_doubt(const Field& field) const {
 
 // Reads a field that is not null, and that the kernel has left.
 Fit Type::read_uncommon(const Field& field, Number& number) const {
-  const std::string_view text = field.text();
+  if (!may_begin_number(field.text())) return Fit::plain;
+  const std::string_view text = trim_padded(field.text());
   const char mark = field.decimal_mark();
-  if (!may_begin_number(text)) return Fit::plain;
   if (dialect_->groups_digits || text.find(other_mark(mark)) == text.npos) {
     const std::optional<Fit> fit = read_long_numeral(text, mark, number.value);
     number.null = !fit;

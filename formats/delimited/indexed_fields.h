@@ -101,7 +101,9 @@ class IndexedFields {
     size_t count = 0;
     for (uint32_t i = 0; i < rows.size(); ++i) {
       listed[count] = i;
-      count += (has_doubled_quotes_ & is_quoted(i)) | holds_escape(fields[i].text());
+      const bool may_have_doubled = has_doubled_quotes_ && is_quoted(i);
+      const bool has_escape = holds_escape(fields[i].text());
+      count += may_have_doubled | has_escape;
     }
     for (const uint32_t i : std::span(listed).first(count)) {
       const std::string_view text = fields[i].text();

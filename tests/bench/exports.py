@@ -32,6 +32,8 @@ def _cents(column: str) -> str:
 
 _PORTAL_TIMES = f"""SELECT key, strftime(created, '%Y-%m-%d %H:%M:%S')
     FROM {_portal(f"{QUOTED}, timestampformat='{_HALF_DAYS}'", created="TIMESTAMP")}"""
+_ALIGNED = f"""SELECT rtrim(line[:10]), count(*), max(line[30:37]::DOUBLE), sum(line[39:46]::DECIMAL(4,1) * 10)
+    FROM {LINES} WHERE line LIKE 'ST%' GROUP BY 1"""
 _GOOD_NOTES = "--where 'stars >= 4'"
 
 EXPORTS = dict(
@@ -96,8 +98,14 @@ EXPORTS = dict(
             "aligned",
             "aligned",
             "--from ws --group station --agg 'count(),max(t),n=sum(wind * 10)'",
-            f"""SELECT rtrim(line[:10]), count(*), max(line[30:37]::DOUBLE), sum(line[39:46]::DECIMAL(4,1) * 10)
-                FROM {LINES} WHERE line LIKE 'ST%' GROUP BY 1""",
+            _ALIGNED,
+        ),
+        job(
+            "aligned",
+            "fixed-width",
+            "--columns station@1-10,t@30-37,wind@39-46 --header --group station "
+            """--agg 'count(),max(t),n=sum(wind * 10)' --set 'station=trim(station)'""",
+            _ALIGNED,
         ),
         job(
             "sales",

@@ -220,6 +220,7 @@ EXPORTS: dict[str, Callable[[], pl.LazyFrame]] = {
     "long_decimals": lambda: table(rate=pl.Float64).filter(col("rate") > 90.5).select("id"),
     "month_names": lambda: table().select("id", col("day").str.to_date("%d %b %Y")),
     "aligned": aligned,
+    "fixed_width": aligned,
     "many_files": lambda: (
         table("in/*", quantity=pl.Int32).group_by("city").agg(pl.len(), pl.sum("quantity"))
     ),
