@@ -7,13 +7,12 @@
 namespace mrclean {
 namespace {
 
-// What two paths must not share. A terminal, a socket or /dev/null may serve many purposes.
+// The file that no other path of the run may lead to. There is none for a terminal, a socket or
+// /dev/null, which may serve several purposes at once.
 std::optional<FileId> exclusive_id(const std::string& path, std::optional<int> descriptor) {
   struct stat status {};
-  if ((descriptor ? fstat(*descriptor, &status) : stat(path.c_str(), &status)) != 0 ||
-      S_ISCHR(status.st_mode) || S_ISSOCK(status.st_mode)) {
-    return std::nullopt;
-  }
+  const int result = descriptor ? fstat(*descriptor, &status) : stat(path.c_str(), &status);
+  if (result != 0 || S_ISCHR(status.st_mode) || S_ISSOCK(status.st_mode)) return std::nullopt;
   return FileId(status);
 }
 
@@ -35,7 +34,7 @@ bool lies_inside(const std::string& path, const std::string& folder) {
   return path.starts_with(folder == "/" ? folder : folder + '/');
 }
 
-bool are_one(const Target& a, const Target& b) {
+bool are_same_file(const Target& a, const Target& b) {
   // Two descriptors may well lead to one place, as after 2>&1.
   if (a.place.descriptor && b.place.descriptor) return a.place.descriptor == b.place.descriptor;
   if (a.place.kind == Location::Kind::absent) return a.real == b.real;
@@ -43,7 +42,7 @@ bool are_one(const Target& a, const Target& b) {
 }
 
 void check_pair(const Target& a, const Target& b) {
-  if (are_one(a, b)) {
+  if (are_same_file(a, b)) {
     throw usage_error("{} and {} are the same file; give each a path of its own", a.label, b.label);
   }
   if (lies_inside(a.real, b.real)) {

@@ -1,10 +1,14 @@
 #include "core/output/compress.h"
 
+#include <cassert>
+
 #include "core/output/compressor.h"
 
 namespace mrclean {
 namespace {
 
+// Cuts the writes into the compressor's blocks. A full block is held back until more comes, since
+// the compressor must be told which block ends a stream.
 class CompressedOutput final : public Output {
  public:
   CompressedOutput(std::unique_ptr<Output> output, std::string_view compression, size_t threads,
@@ -23,8 +27,9 @@ class CompressedOutput final : public Output {
   }
 
   void write(std::string_view bytes) override {
+    assert(is_in_stream_ || bytes.empty());
     while (!bytes.empty()) {
-      if (block_.size() == Compressor::block_size) compressor_->add(block_, false);
+      if (block_.size() == Compressor::block_size) compressor_->add(block_, /*ends_stream=*/false);
       const std::string_view piece = bytes.substr(0, Compressor::block_size - block_.size());
       block_.append(piece);
       bytes.remove_prefix(piece.size());
@@ -42,7 +47,7 @@ class CompressedOutput final : public Output {
 
  private:
   void end_stream() {
-    if (is_in_stream_) compressor_->add(block_, true);
+    if (is_in_stream_) compressor_->add(block_, /*ends_stream=*/true);
     is_in_stream_ = false;
   }
 
@@ -58,13 +63,15 @@ class CompressedOutput final : public Output {
 std::unique_ptr<Output> compressed(std::unique_ptr<Output> output, std::string_view compression,
                                    size_t threads) {
   if (compression.empty()) return output;
-  return std::make_unique<CompressedOutput>(std::move(output), compression, threads, false);
+  return std::make_unique<CompressedOutput>(std::move(output), compression, threads,
+                                            /*in_parts=*/false);
 }
 
 std::unique_ptr<Output> compressed_in_parts(std::unique_ptr<Output> output,
                                             std::string_view compression, size_t threads) {
   if (compression.empty()) return output;
-  return std::make_unique<CompressedOutput>(std::move(output), compression, threads, true);
+  return std::make_unique<CompressedOutput>(std::move(output), compression, threads,
+                                            /*in_parts=*/true);
 }
 
 size_t compressor_memory(std::string_view compression, size_t threads) {

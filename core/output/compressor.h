@@ -16,18 +16,19 @@ class Compressor {
 
   virtual ~Compressor() = default;
 
-  // Between two streams: has the next one go to this key's part.
+  // Sends the next stream to this key's part. Call it only between two streams.
   virtual void begin_part(std::string_view key) = 0;
   // All blocks but a stream's last are full. It leaves an empty buffer in `block`.
   virtual void add(Bytes& block, bool ends_stream) = 0;
-  // After the last stream: writes all that is still held back.
+  // Writes all that is still held back. Call it after the last stream.
   virtual void flush() {}
 };
 
-// The output must outlive these.
+// The output must outlive the compressor.
 std::unique_ptr<Compressor> make_gzip_compressor(Output& output, size_t threads);
 std::unique_ptr<Compressor> make_zstd_compressor(Output& output, size_t threads);
 
+// About the most memory that one compressor takes.
 size_t gzip_memory(size_t threads);
 size_t zstd_memory(size_t threads);
 

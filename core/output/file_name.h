@@ -5,7 +5,7 @@
 
 namespace mrclean {
 
-// Of a file or a folder, in bytes.
+// The most bytes that the name of a file or a folder may have.
 inline constexpr size_t longest_name = 255;
 
 // The name of a key's file in a split output: visible, portable, and different for each key.

@@ -19,13 +19,17 @@ constexpr unsigned nested_version = 2;
 std::string line_for(std::string_view name) {
   std::string line;
   for (const char c : name) {
-    if (c == '\\' || is_line_end(c)) line += '\\';
-    line += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+    switch (c) {
+      case '\\': line += R"(\\)"; break;
+      case '\n': line += R"(\n)"; break;
+      case '\r': line += R"(\r)"; break;
+      default: line += c;
+    }
   }
   return line;
 }
 
-// 0 if it is not the first line of a list.
+// The version that a list's first line gives, or 0 if the line is no such thing.
 unsigned version_in(std::string_view line) {
   unsigned found = 0;
   if (line.starts_with(signature)) {
@@ -64,9 +68,7 @@ FolderList::FolderList(const std::string& folder, const std::string& name) {
   const std::optional<struct stat> status = status_of(path);
   if (!status || !S_ISREG(status->st_mode)) return;
   const File file = File::open(path, O_RDONLY, fmt::format("the {} list of {}", file_name, name));
-  std::string text(static_cast<size_t>(file.status().st_size), '\0');
-  text.resize(file.read_at(text.data(), text.size(), 0));
-  read(text, name);
+  read(file.read_all(), name);
 }
 
 void FolderList::read(std::string_view text, const std::string& name) {
@@ -90,7 +92,7 @@ void FolderList::read(std::string_view text, const std::string& name) {
   }
 }
 
-bool FolderList::names(std::string_view file) const { return lines_.contains(line_for(file)); }
+bool FolderList::has(std::string_view file) const { return lines_.contains(line_for(file)); }
 
 FolderContents FolderList::check_contents(const ListEntries& list_entries,
                                           const std::string& name) const {
@@ -104,7 +106,7 @@ FolderContents FolderList::check_contents(const ListEntries& list_entries,
       if (entry.kind == FolderEntry::Kind::folder && folders_.contains(line_for(path))) {
         unvisited.push_back(path + '/');
         contents.folders.push_back(std::move(path));
-      } else if (entry.kind != FolderEntry::Kind::file || !names(path)) {
+      } else if (entry.kind != FolderEntry::Kind::file || !has(path)) {
         throw foreign_file_error(name, path);
       } else if (path != file_name) {
         contents.files.push_back(std::move(path));

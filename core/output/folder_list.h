@@ -39,12 +39,12 @@ class FolderList {
 
   // Reads the list of `folder`, which errors call `name`. Without one, nothing is listed.
   FolderList(const std::string& folder, const std::string& name);
-  // An empty list, for read().
+  // Makes an empty list, which read() can fill.
   FolderList() = default;
 
   // Takes the text of the list of the folder `name`.
   void read(std::string_view text, const std::string& name);
-  bool names(std::string_view file) const;
+  bool has(std::string_view file) const;
 
   // Walks the folder `name`, and throws a usage error if it holds anything that is not listed.
   // The list's lines are only compared with what is found, so none can lead out of the folder.

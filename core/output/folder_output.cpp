@@ -1,4 +1,5 @@
 #include <atomic>
+#include <cassert>
 #include <mutex>
 
 #include "core/output/compress.h"
@@ -8,16 +9,21 @@
 namespace mrclean {
 namespace {
 
-// One key's file. The first of its users to write creates it, and the last to leave closes it, so
-// a result of many parts needs few descriptors. All threads call it at once.
-class Part {
+// One key's file, with a count of the writes that still need it. The first write creates the file,
+// and the last release closes it, so a result of many keys needs few descriptors. Writes share no
+// lock with those of other files. All threads call it at once.
+class KeyFile {
  public:
-  // Whoever makes it is its first user.
-  Part(StagedFolder& folder, std::string name) : folder_(folder), name_(std::move(name)) {}
+  // It begins with one user, which is its maker.
+  KeyFile(StagedFolder& folder, std::string name) : folder_(folder), name_(std::move(name)) {}
 
-  void join() { ++users_; }
-  void leave() {
-    if (--users_ == 0) file().close();
+  void retain() {
+    assert(users_ > 0);
+    ++users_;
+  }
+  void release() {
+    const size_t remaining = --users_;
+    if (remaining == 0) file().close();
   }
   File& file() {
     const std::lock_guard lock(creating_);
@@ -40,17 +46,20 @@ class FolderOutput final : public Output {
 
   void begin_part(std::string_view key) override {
     end_part();
-    part_ = std::make_shared<Part>(folder_, folder_.layout().path_for(key));
+    part_ = std::make_shared<KeyFile>(folder_, folder_.layout().path_for(key));
     size_ = 0;
   }
 
   void write(std::string_view bytes) override { reserve(bytes)(); }
 
   PendingWrite reserve(std::string_view bytes) override {
-    part_->join();
-    return [part = part_, bytes, offset = std::exchange(size_, size_ + bytes.size())] {
+    assert(part_ != nullptr);  // begin_part() comes first
+    const uint64_t offset = size_;
+    size_ += bytes.size();
+    part_->retain();
+    return [part = part_, bytes, offset] {
       part->file().write_at(bytes, offset);
-      part->leave();
+      part->release();
     };
   }
 
@@ -64,11 +73,12 @@ class FolderOutput final : public Output {
 
  private:
   void end_part() {
-    if (part_) std::exchange(part_, nullptr)->leave();
+    const std::shared_ptr<KeyFile> ended = std::exchange(part_, nullptr);
+    if (ended) ended->release();
   }
 
   StagedFolder folder_;
-  std::shared_ptr<Part> part_;
+  std::shared_ptr<KeyFile> part_;
   uint64_t size_ = 0;  // of the part
 };
 

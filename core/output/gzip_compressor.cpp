@@ -6,6 +6,7 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <cassert>
 #include <deque>
 #include <future>
 #include <optional>
@@ -18,8 +19,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// Deflate, with no name, no time and no system.
+// A member's header, which says that it is deflated, and gives no name, time or operating system.
 constexpr std::string_view gzip_header = "\x1F\x8B\x08\0\0\0\0\0\0\xFF"sv;
+// The trailer is the text's CRC-32 and its size, each in four little-endian bytes.
 constexpr size_t gzip_trailer_size = 8;
 // What deflate may add to a block that it cannot shorten.
 constexpr size_t most_growth = 1024;
@@ -30,7 +32,7 @@ constexpr size_t most_threads = 16;
 uint8_t* as_bytes(char* text) { return reinterpret_cast<uint8_t*>(text); }
 
 struct Block {
-  std::optional<std::string> part;  // that begins with it
+  std::optional<std::string> part;  // the key of the part that begins with this block, if one does
   bool begins_stream = false;
   bool ends_stream = false;
   Bytes text;
@@ -73,11 +75,13 @@ class GzipCompressor final : public Compressor {
   void begin_part(std::string_view key) override { next_part_ = key; }
 
   void add(Bytes& text, bool ends_stream) override {
+    assert(ends_stream ? text.size() <= block_size : text.size() == block_size);
     if (pending_.size() == threads_) write_oldest();
     std::unique_ptr<Block> block = spare_ ? std::move(spare_) : std::make_unique<Block>();
     block->part = std::exchange(next_part_, std::nullopt);
-    block->begins_stream = std::exchange(is_between_streams_, ends_stream);
+    block->begins_stream = is_between_streams_;
     block->ends_stream = ends_stream;
+    is_between_streams_ = ends_stream;
     block->text.swap(text);
     text.clear();
     block->text.room(0);  // so that an empty block has an address
@@ -109,8 +113,10 @@ class GzipCompressor final : public Compressor {
     checksum_ = crc32_gzip_refl(checksum_, as_bytes(block.text.data()), block.text.size());
     size_ += static_cast<uint32_t>(block.text.size());
     if (block.ends_stream) {
-      append_little_endian(block.packed, std::exchange(checksum_, 0));
-      append_little_endian(block.packed, std::exchange(size_, 0));
+      append_little_endian(block.packed, checksum_);
+      append_little_endian(block.packed, size_);
+      checksum_ = 0;
+      size_ = 0;
     }
     if (block.part) output_.begin_part(*block.part);
     output_.write(block.packed.view());
@@ -123,7 +129,7 @@ class GzipCompressor final : public Compressor {
   bool is_between_streams_ = true;
   std::deque<Pending> pending_;
   std::unique_ptr<Block> spare_;
-  // These two are of the stream that is being written. Its size wraps, as in gzip's trailer.
+  // The checksum and the size of the current stream's text. The size wraps, as in gzip's trailer.
   uint32_t checksum_ = 0;
   uint32_t size_ = 0;
 };

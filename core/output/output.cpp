@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cerrno>
 
 #include "core/output/compress.h"
@@ -61,7 +62,10 @@ class FileOutput final : public Output {
   void write(std::string_view bytes) override { reserve(bytes)(); }
 
   PendingWrite reserve(std::string_view bytes) override {
-    return [this, bytes, offset = std::exchange(size_, size_ + bytes.size())] {
+    assert(file_.is_open());
+    const uint64_t offset = size_;
+    size_ += bytes.size();
+    return [this, bytes, offset] {
       const WorkScope writing(Work::writing);
       file_.write_at(bytes, offset);
     };
@@ -70,11 +74,14 @@ class FileOutput final : public Output {
   void finish() override {
     const WorkScope writing(Work::writing);
     keep_permissions(target_.path, file_);
-    if (sync_ || status_of(target_.path)) file_.sync();
+    // Without the sync, a power cut could take both the old file and the new.
+    const bool replaces_file = status_of(target_.path).has_value();
+    if (sync_ || replaces_file) file_.sync();
     file_.close();
   }
 
   void publish() override {
+    assert(!file_.is_open());  // finish() comes first
     const WorkScope writing(Work::writing);
     {
       Renames renames(*stage_, target_.name);

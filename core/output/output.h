@@ -11,22 +11,23 @@
 
 namespace mrclean {
 
-// What is built aside. Destroying it without publish() leaves the target as it was, unless that is
-// a stream or a device. One thread at a time, though not always the same one.
+// A result that is built aside and then takes its target's place. Destroying it without publish()
+// leaves the target as it was, unless that is a stream or a device. One thread at a time, though
+// not always the same one.
 class Draft {
  public:
   virtual ~Draft() = default;
 
   // Flushes, closes and syncs: all that can fail except the rename.
   virtual void finish() = 0;
-  // After finish().
+  // Puts the result in the target's place. Call it after finish().
   virtual void publish() = 0;
-  // After publish(): what the summary should say of the files that were there before, if anything.
+  // What the summary should say of the files that publish() found there, if anything.
   virtual std::string note() const { return {}; }
 };
 
-// What is left of a write once its place is settled. Any thread may call it, beside any use of the
-// output, and one must before finish().
+// A write whose place in the output has been reserved. It must be called once, before finish(). Any
+// thread may do that, at the same time as any other use of the output.
 using PendingWrite = std::function<void()>;
 
 // Where bytes go.
@@ -36,19 +37,20 @@ class Output : public Draft {
   virtual void begin_part(std::string_view /*key*/) {}
   // Does not buffer, so give it large blocks.
   virtual void write(std::string_view bytes) = 0;
-  // The same, but where the bytes need not arrive in order it only sets their place aside. They
-  // must live until the result has been called.
+  // Reserves the next place for the bytes, and returns the write that fills it. An output that must
+  // be written in order writes them at once. They must live until the result has been called.
   [[nodiscard]] virtual PendingWrite reserve(std::string_view bytes) {
     write(bytes);
     return [] {};
   }
 };
 
-// Opening makes every refusal, so open before work starts. "" and "-" are standard output.
+// Opening throws if the target may not be replaced, so open it before work starts. "" and "-" are
+// standard output.
 // It is compressed as `compression` says, or else as its name does.
 std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads = 1,
                                     std::string_view compression = {});
-// A stream or a device takes all parts, one after another.
+// Opens a folder with a file for each part. A stream or a device takes them one after another.
 std::unique_ptr<Output> open_folder_output(const std::string& path, const OutputLayout& layout,
                                            bool sync, size_t threads = 1);
 

@@ -39,7 +39,8 @@ std::string OutputLayout::path_for(std::string_view key) const {
   std::string path;
   for (const std::string& column : partition_columns) {
     const bool is_last = &column == &partition_columns.back();
-    path += folder_for(column, is_last ? key : take_leading_value(key)) + '/';
+    const std::string_view value = is_last ? key : take_leading_value(key);
+    path += folder_for(column, value) + '/';
   }
   return path.append(partition_file).append(extension).append(compression);
 }
@@ -57,7 +58,8 @@ bool OutputLayout::has_place_for(std::string_view path) const {
 std::string OutputLayout::pattern() const {
   std::string text;
   for (const std::string& column : partition_columns) text += column + "=*/";
-  return text.append(text.empty() ? "*" : partition_file).append(extension).append(compression);
+  text += partition_columns.empty() ? "*" : partition_file;
+  return text + extension + compression;
 }
 
 }  // namespace mrclean

@@ -22,7 +22,8 @@ void Renames::replace(const std::string& from, const std::string& to) {
   // links, the undo finds nothing and the new file stays.
   const std::string old = place_for_old();
   const bool vacant = link(to.c_str(), old.c_str()) != 0 && errno == ENOENT;
-  if (!try_rename({from, to, 0}, vacant ? Rename{to, from, 0} : Rename{old, to, 0})) fail();
+  const Rename undo = vacant ? Rename{to, from, 0} : Rename{old, to, 0};
+  if (!try_rename({from, to, 0}, undo)) fail();
 }
 
 void Renames::retire(const std::string& path) {
@@ -43,7 +44,7 @@ void Renames::remove_folder(const std::string& path) {
   const auto make_again = [path, old = *status] {
     if (file_system().mkdir(path, 0700) != 0) return;
     std::ignore = chown(path.c_str(), old.st_uid, old.st_gid);  // as far as this user may
-    chmod(path.c_str(), old.st_mode & 07777);
+    chmod(path.c_str(), old.st_mode & ALLPERMS);
   };
   if (!attempt([&] { return file_system().remove(path); }, make_again)) fail();
 }
@@ -56,7 +57,8 @@ bool Renames::place_folder(const std::string& from, const std::string& to) {
 
 bool Renames::exchange(const std::string& from, const std::string& to) {
   if (try_rename({from, to, RENAME_EXCHANGE}, {from, to, RENAME_EXCHANGE})) return true;
-  // NFS and its like, a lower layer of an overlay, or another user's folder in a sticky one.
+  // These mean that no exchange is possible here: on NFS and its like, in a lower layer of an
+  // overlay, or with another user's folder in a sticky one.
   for (const int unable : {EINVAL, ENOSYS, EOPNOTSUPP, EXDEV, EPERM}) {
     if (errno == unable) return false;
   }
@@ -64,7 +66,7 @@ bool Renames::exchange(const std::string& from, const std::string& to) {
 }
 
 void Renames::sync(const std::string& folder) const {
-  if (access(folder.c_str(), R_OK) != 0) return;  // a drop box cannot be opened
+  if (access(folder.c_str(), R_OK) != 0) return;  // a write-only folder cannot be opened
   File::open(folder, O_RDONLY | O_DIRECTORY, name_).sync();
 }
 
@@ -80,7 +82,7 @@ bool Renames::try_rename(const Rename& rename, Rename undo) {
 }
 
 bool Renames::attempt(const std::function<int()>& call, std::function<void()> undo) {
-  undo_.push_back(std::move(undo));  // first, as it may throw
+  undo_.push_back(std::move(undo));  // before the call, since this may throw
   if (call() == 0) return true;
   undo_.pop_back();
   return false;

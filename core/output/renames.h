@@ -45,7 +45,7 @@ class Renames {
 
   std::string place_for_old() const;
   bool try_rename(const Rename& rename, Rename undo);
-  // `call` is a system call, and its errno is kept.
+  // Makes a system call, and keeps `undo` if that succeeds. Otherwise errno says why it failed.
   bool attempt(const std::function<int()>& call, std::function<void()> undo);
   [[noreturn]] void fail() const;
 

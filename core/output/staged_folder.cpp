@@ -66,14 +66,19 @@ StagedFolder::StagedFolder(Location target, OutputLayout layout, bool sync)
 
   const HoldSignals hold;
   // No other run may swap the folder while this one walks it.
-  std::optional<PublishingTurn> turn;
-  if (exists && !in_place_) turn.emplace(target_.parent(), target_.last_part(), target_.name);
-  // Only now, so that of two runs in one folder the later is sure to see the other's stage.
-  if (exists && !replaceable_contents(target_.path).files.empty()) sync_ = true;
+  std::optional<PublishLock> lock;
+  if (exists && !in_place_) lock.emplace(target_.parent(), target_.last_part(), target_.name);
+  // The folder is checked only once this run's stage exists, so that of two runs in one folder the
+  // later is sure to see the other's stage.
+  if (exists) {
+    const OldOutput old = replaceable_contents(target_.path);
+    // Without the sync, a power cut could take both the old files and the new.
+    if (!old.files.empty()) sync_ = true;
+  }
 
   path_ = inside(stage_->path(), "new");
   if (file_system().mkdir(path_, 0777) != 0) throw file_error("write", target_.name, errno);
-  // Early, because new files inherit from their folder.
+  // The permissions are set this early because new files inherit from their folder.
   if (!in_place_) keep_permissions(target_.path, File::open(path_, O_RDONLY, target_.name));
 }
 
@@ -88,7 +93,7 @@ File StagedFolder::create(const std::string& name) {
 void StagedFolder::adopt(const std::string& file, const std::string& name) {
   const HoldSignals hold;
   make_folders_above(name);
-  if (status_of(staged(name))) throw twin_error(path_, name, names_);
+  if (status_of(staged(name))) throw name_clash_error(path_, name, names_);
   if (file_system().rename(file, staged(name), 0) != 0) {
     throw file_error("take an executor's file", file, errno);
   }
@@ -97,7 +102,8 @@ void StagedFolder::adopt(const std::string& file, const std::string& name) {
 
 void StagedFolder::finish() {
   std::ranges::sort(names_);
-  write_list(staged(FolderList::file_name), names_);
+  const ListTime listed = write_list(staged(FolderList::file_name), names_);
+  for (const std::string& name : names_) listed.mark_unedited(staged(name));
 
   const bool replacing = target_.kind == Location::Kind::folder;
   const bool sync_each = sync_ && names_.size() + folders_.size() <= most_single_syncs;
@@ -126,7 +132,7 @@ void StagedFolder::make_folders_above(const std::string& name) {
     if (folders_.contains(folder)) continue;
     if (file_system().mkdir(staged(folder), 0777) != 0) {
       if (errno != EEXIST) throw file_error("create", shown(folder), errno);
-      throw twin_error(path_, folder, std::vector(folders_.begin(), folders_.end()));
+      throw name_clash_error(path_, folder, std::vector(folders_.begin(), folders_.end()));
     }
     folders_.insert(folder);
     if (status_of(published(folder))) {
@@ -139,29 +145,32 @@ File StagedFolder::create_file(const std::string& name) const {
   const int descriptor = file_system().open(staged(name), O_WRONLY | O_CREAT | O_EXCL, 0666);
   if (descriptor >= 0) return {descriptor, shown(name)};
   if (const int code = errno; code != EEXIST) throw file_error("create", shown(name), code);
-  throw twin_error(path_, name, names_);
+  throw name_clash_error(path_, name, names_);
 }
 
-// The file system takes `name` in `folder` for one of the `others` there.
-Error StagedFolder::twin_error(const std::string& folder, const std::string& name,
-                               std::span<const std::string> others) const {
+// The error for when the file system takes `name` in `folder` for one of the `others` there.
+Error StagedFolder::name_clash_error(const std::string& folder, const std::string& name,
+                                     std::span<const std::string> others) const {
   const auto id_of = [&](const std::string& file) {
     return FileId(File::open(inside(folder, file), O_RDONLY, shown(file)).status());
   };
   const auto found = std::ranges::find(others, id_of(name), id_of);
-  const std::string twin = found == others.end() ? "another key's file" : shown(*found);
+  const std::string other = found == others.end() ? "another key's file" : shown(*found);
   return failure(
       "{} and {} would be one file, as this file system does not tell their names apart; "
       "write to one that heeds case, or spell the keys alike",
-      std::min(twin, shown(name)), std::max(twin, shown(name)));
+      std::min(other, shown(name)), std::max(other, shown(name)));
 }
 
-void StagedFolder::write_list(const std::string& path, std::span<const std::string> names) const {
+ListTime StagedFolder::write_list(const std::string& path,
+                                  std::span<const std::string> names) const {
   const HoldSignals hold;
   File list = File::open(path, O_WRONLY | O_CREAT | O_TRUNC, shown(FolderList::file_name));
   list.write(FolderList::text_for(names));
+  const ListTime time = ListTime::stamp(list);
   if (sync_) list.sync();
   list.close();
+  return time;
 }
 
 // Where there are many files and folders, this syncs the files too.
@@ -179,8 +188,9 @@ void StagedFolder::sync_folders() const {
   top.sync();
 }
 
-// What an old output holds. Throws if `folder` holds anything else, or what an update cannot keep.
-FolderContents StagedFolder::replaceable_contents(const std::string& folder) const {
+// Returns what an old output holds. Throws if replacing it would lose what mrclean did not write,
+// or if an update cannot keep its files.
+StagedFolder::OldOutput StagedFolder::replaceable_contents(const std::string& folder) const {
   const auto list_entries = [&](const std::string& within) {
     const std::string path = inside(folder, within);
     const std::string name_of_folder = within.empty() ? target_.name : shown(within);
@@ -198,15 +208,40 @@ FolderContents StagedFolder::replaceable_contents(const std::string& folder) con
     }
     return entries;
   };
-  FolderContents old = FolderList(folder, target_.name).check_contents(list_entries, target_.name);
+  OldOutput old{FolderList(folder, target_.name).check_contents(list_entries, target_.name), {}};
+
+  const ListTime listed = ListTime::of(inside(folder, FolderList::file_name));
+  const bool is_update = layout_.old_files == OldFiles::kept;
   for (const std::string& name : old.files) {
-    if (layout_.old_files != OldFiles::kept || layout_.has_place_for(name)) continue;
+    if (!listed.is_edited(inside(folder, name))) continue;
+    // Which files an update replaces is known only when it publishes.
+    if (!is_update || std::ranges::binary_search(names_, name)) {
+      throw usage_error(
+          "the output folder {} holds {}, which was changed after mrclean wrote it, and this run "
+          "would lose the change; move that file away or delete it, or choose another folder",
+          target_.name, in_quotes(name));
+    }
+    old.edited_files.push_back(name);
+  }
+  if (is_update) check_update(folder, old);
+  return old;
+}
+
+void StagedFolder::check_update(const std::string& folder, const OldOutput& old) const {
+  for (const std::string& name : old.files) {
+    if (layout_.has_place_for(name)) continue;
     throw usage_error(
         "{} holds {}, but this run writes {}, so after --update a row could be there twice; write "
         "as the earlier run did, or leave out --update to replace the whole folder",
         target_.name, in_quotes(name), layout_.pattern());
   }
-  return old;
+  // Every update makes this check, so one file that is as mrclean wrote it stands for them all.
+  const auto unedited = std::ranges::find_if(old.files, [&](const std::string& name) {
+    return !std::ranges::binary_search(old.edited_files, name);
+  });
+  if (layout_.check_kept_file && unedited != old.files.end()) {
+    layout_.check_kept_file(inside(folder, *unedited), shown(*unedited));
+  }
 }
 
 }  // namespace mrclean

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/output/folder_list.h"
+#include "core/output/list_time.h"
 #include "core/output/output_layout.h"
 #include "core/output/renames.h"
 #include "core/system/location.h"
@@ -26,18 +27,24 @@ class StagedFolder {
   const OutputLayout& layout() const { return layout_; }
   // Where to keep files that are not output. They go with the stage.
   const std::string& scratch() const { return stage_->path(); }
-  // Unlike the rest, all threads may call this at once.
+  // Creates one of the output's files. Unlike the other members, all threads may call this at once.
   File create(const std::string& name);
   // Moves in a file that another process wrote.
   void adopt(const std::string& file, const std::string& name);
 
-  // Once all files are closed: writes the list, keeps the old permissions, and syncs.
+  // Writes the list, keeps the old permissions, and syncs. All files must have been closed.
   void finish();
   void publish();
-  // After publish(): see Draft::note().
+  // What the summary should say of the files that publish() found there, if anything.
   const std::string& note() const { return note_; }
 
  private:
+  // What the output of an earlier run holds.
+  struct OldOutput : FolderContents {
+    std::vector<std::string> edited_files;  // sorted
+  };
+
+  // A file's path in the stage, its path in the target, and how messages call it.
   std::string staged(std::string_view name) const { return inside(path_, name); }
   std::string published(std::string_view name) const { return inside(target_.path, name); }
   std::string shown(std::string_view name) const;
@@ -45,35 +52,35 @@ class StagedFolder {
   // Building, in staged_folder.cpp.
   void make_folders_above(const std::string& name);
   File create_file(const std::string& name) const;
-  Error twin_error(const std::string& folder, const std::string& name,
-                   std::span<const std::string> others) const;
-  void write_list(const std::string& path, std::span<const std::string> names) const;
+  Error name_clash_error(const std::string& folder, const std::string& name,
+                         std::span<const std::string> others) const;
+  ListTime write_list(const std::string& path, std::span<const std::string> names) const;
   void sync_folders() const;
-  FolderContents replaceable_contents(const std::string& folder) const;
+  OldOutput replaceable_contents(const std::string& folder) const;
+  void check_update(const std::string& folder, const OldOutput& old) const;
 
   // Publishing, in staged_folder_publish.cpp.
   void carry_over(const std::string& name);
-  bool swap_in(Renames& renames, std::span<const std::string> kept);
-  void move_in(Renames& renames, const FolderContents& old,
-               std::span<const std::string> kept) const;
+  bool swap_in(Renames& renames, const OldOutput& old, std::span<const std::string> kept);
+  void move_in(Renames& renames, const OldOutput& old, std::span<const std::string> kept) const;
 
   static std::string inside(const std::string& folder, std::string_view name);
 
   Location target_;
   OutputLayout layout_;
-  bool in_place_ = false;
+  bool in_place_ = false;  // the target cannot be swapped, so the stage lies inside it
   bool sync_;
   std::unique_ptr<StagingArea> stage_;
-  std::string path_;
+  std::string path_;                // of the new folder, in the stage
   std::vector<std::string> names_;  // of this run's own files
   std::set<std::string> folders_;
   std::string note_;
 };
 
 // Says what became of the `old` files of the folder `name`, if the layout asks for that. Both lists
-// are sorted. It advises --update only where the target `has_updates`.
+// are sorted. It advises --update only if `can_update` says that the target allows it.
 std::string note_on_old_files(const OutputLayout& layout, std::span<const std::string> old,
                               std::span<const std::string> written, const std::string& name,
-                              bool has_updates);
+                              bool can_update);
 
 }  // namespace mrclean

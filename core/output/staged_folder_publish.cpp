@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cerrno>
 #include <iterator>
 #include <ranges>
@@ -19,7 +20,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// These take sorted names, and give them so.
+// These set operations take sorted names and return sorted names.
 Names united(std::span<const std::string> a, std::span<const std::string> b) {
   Names both;
   std::ranges::set_union(a, b, std::back_inserter(both));
@@ -40,7 +41,20 @@ Names folders_above_all(std::span<const std::string> files) {
   return {folders.begin(), folders.end()};
 }
 
-// With the time of its last change, which tells later tools that it is not new.
+// A new list must still tell which of the files that an update keeps have been edited.
+void keep_edit_marks(const ListTime& listed, const std::string& folder,
+                     std::span<const std::string> kept, std::span<const std::string> edited) {
+  for (const std::string& name : kept) {
+    const std::string path = folder + '/' + name;
+    if (std::ranges::binary_search(edited, name)) {
+      listed.mark_edited(path);
+    } else {
+      listed.mark_unedited(path);
+    }
+  }
+}
+
+// The copy gets the original's times too, which tell later tools that it is not new.
 void copy_file(const File& from, File& to) {
   constexpr size_t block_size = size_t{256} << 10;
   Bytes block;
@@ -58,14 +72,14 @@ void copy_file(const File& from, File& to) {
 
 std::string note_on_old_files(const OutputLayout& layout, std::span<const std::string> old,
                               std::span<const std::string> written, const std::string& name,
-                              bool has_updates) {
+                              bool can_update) {
   if (layout.old_files == OldFiles::removed) return {};
   const size_t others = without(old, written).size();
   if (others == 0) return {};
   const std::string count = message("{} of the {} {} that {} held", others, old.size(),
                                     old.size() == 1 ? "file" : "files", name);
   if (layout.old_files == OldFiles::kept) return "kept " + count;
-  const bool could_update = has_updates && std::ranges::all_of(old, [&](const std::string& file) {
+  const bool could_update = can_update && std::ranges::all_of(old, [&](const std::string& file) {
                               return layout.has_place_for(file);
                             });
   return fmt::format("removed {}{}", count,
@@ -73,20 +87,23 @@ std::string note_on_old_files(const OutputLayout& layout, std::span<const std::s
 }
 
 void StagedFolder::publish() {
+  assert(std::ranges::is_sorted(names_));  // finish() comes first
   {
     const HoldSignals hold;
     // A folder that is filled in place has only one run at a time.
-    std::optional<PublishingTurn> turn;
-    if (!in_place_) turn.emplace(target_.parent(), target_.last_part(), target_.name);
+    std::optional<PublishLock> lock;
+    if (!in_place_) lock.emplace(target_.parent(), target_.last_part(), target_.name);
     Renames renames(*stage_, target_.name);
-    if (!status_of(target_.path) && renames.place_folder(path_, target_.path)) {
+    const bool was_vacant = !status_of(target_.path) && renames.place_folder(path_, target_.path);
+    if (was_vacant) {
       if (sync_) renames.sync(target_.parent());
     } else {
       // The user or another run may have put something there since this run began.
-      const FolderContents old = replaceable_contents(target_.path);
+      const OldOutput old = replaceable_contents(target_.path);
       const Names kept = layout_.old_files == OldFiles::kept ? without(old.files, names_) : Names();
-      note_ = note_on_old_files(layout_, old.files, names_, target_.name, true);
-      if (in_place_ || !swap_in(renames, kept)) move_in(renames, old, kept);
+      note_ = note_on_old_files(layout_, old.files, names_, target_.name, /*can_update=*/true);
+      const bool was_swapped = !in_place_ && swap_in(renames, old, kept);
+      if (!was_swapped) move_in(renames, old, kept);
     }
     renames.commit();
   }
@@ -106,14 +123,16 @@ void StagedFolder::carry_over(const std::string& name) {
 }
 
 // Returns false if the file system cannot swap two folders.
-bool StagedFolder::swap_in(Renames& renames, std::span<const std::string> kept) {
+bool StagedFolder::swap_in(Renames& renames, const OldOutput& old,
+                           std::span<const std::string> kept) {
   if (!kept.empty()) {
     for (const std::string& name : kept) carry_over(name);
-    write_list(staged(FolderList::file_name), united(names_, kept));
+    const ListTime listed = write_list(staged(FolderList::file_name), united(names_, kept));
+    keep_edit_marks(listed, path_, kept, old.edited_files);
     sync_folders();
   }
   if (!renames.exchange(path_, target_.path)) return false;
-  // The user may have put something there even since the last look.
+  // The old folder now lies in the stage. The user may have changed it even since the last check.
   replaceable_contents(path_);
   if (sync_) renames.sync(target_.parent());
   return true;
@@ -121,13 +140,14 @@ bool StagedFolder::swap_in(Renames& renames, std::span<const std::string> kept) 
 
 // The list names both the old files and the new while they are mixed, so a kill leaves a folder
 // that the next run replaces.
-void StagedFolder::move_in(Renames& renames, const FolderContents& old,
+void StagedFolder::move_in(Renames& renames, const OldOutput& old,
                            std::span<const std::string> kept) const {
   const Names files = united(names_, kept);
   const Names folders = folders_above_all(files);
   const auto replace_list = [&](std::span<const std::string> names) {
     const std::string list = inside(stage_->path(), "list");
-    write_list(list, names);
+    const ListTime listed = write_list(list, names);
+    keep_edit_marks(listed, target_.path, old.files, old.edited_files);
     renames.replace(list, published(FolderList::file_name));
     if (sync_) renames.sync(target_.path);
   };
@@ -139,7 +159,7 @@ void StagedFolder::move_in(Renames& renames, const FolderContents& old,
   }
   replace_list(united(old.files, names_));
 
-  // What is stale goes first: where case is ignored, it may bear a new file's name.
+  // Stale files go first, since one may bear a new file's name where case is ignored.
   for (const std::string& name : without(old.files, files)) renames.retire(published(name));
   const Names old_folders = without(old.folders, empty_folders);
   const Names stale_folders = without(old_folders, folders);
@@ -149,12 +169,12 @@ void StagedFolder::move_in(Renames& renames, const FolderContents& old,
 
   for (const std::string& folder : without(folders, old_folders)) {
     if (!renames.make_folder(published(folder))) {
-      throw twin_error(target_.path, folder, folders_above_all(kept));
+      throw name_clash_error(target_.path, folder, folders_above_all(kept));
     }
   }
   for (const std::string& name : names_) {
     const bool is_new = !std::ranges::binary_search(old.files, name);
-    if (is_new && status_of(published(name))) throw twin_error(target_.path, name, kept);
+    if (is_new && status_of(published(name))) throw name_clash_error(target_.path, name, kept);
     renames.replace(staged(name), published(name));
   }
   if (sync_) {

@@ -15,13 +15,13 @@
 namespace mrclean {
 namespace {
 
-// A file, as NFS does not lock folders.
+// A stage is locked through a file within it, since NFS does not lock folders.
 constexpr std::string_view lock_name = "lock";
 
 std::string lock_path(const std::string& stage) { return fmt::format("{}/{}", stage, lock_name); }
 
 std::string name_prefix(std::string_view target) {
-  constexpr size_t longest = 200;
+  constexpr size_t longest = 200;  // which leaves room in a name for the rest
   size_t size = std::min(target.size(), longest);
   while (size > 0 && size < target.size() && !begins_character(target[size])) --size;
   return fmt::format("{}{}.mrclean-", target.empty() ? "" : ".", target.substr(0, size));
@@ -105,8 +105,8 @@ void StagingArea::clear_abandoned(const std::string& folder, std::string_view ta
   }
 }
 
-PublishingTurn::PublishingTurn(const std::string& folder, std::string_view target,
-                               const std::string& name)
+PublishLock::PublishLock(const std::string& folder, std::string_view target,
+                         const std::string& name)
     : path_(fmt::format("{}/{}{}", folder, name_prefix(target), lock_name)) {
   for (bool is_taken = false; !is_taken;) {
     int descriptor = file_system().open(path_, O_RDWR | O_CREAT | O_NOFOLLOW, 0666);
@@ -123,6 +123,6 @@ PublishingTurn::PublishingTurn(const std::string& folder, std::string_view targe
   }
 }
 
-PublishingTurn::~PublishingTurn() { unlink(path_.c_str()); }
+PublishLock::~PublishLock() { unlink(path_.c_str()); }
 
 }  // namespace mrclean

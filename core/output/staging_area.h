@@ -33,16 +33,16 @@ class StagingArea {
   std::optional<OnFatalSignal> on_signal_;
 };
 
-// The turn to replace a folder. Runs to one target publish one after another, so that an update
+// The right to replace a folder. Runs to one target publish one after another, so that an update
 // keeps what the run before it wrote. It is a hidden file beside the target, which goes with this
 // object. Hold signals for as long as it lives.
-class PublishingTurn {
+class PublishLock {
  public:
-  // Waits for the turn. Errors speak of `name`.
-  PublishingTurn(const std::string& folder, std::string_view target, const std::string& name);
-  PublishingTurn(const PublishingTurn&) = delete;
-  PublishingTurn& operator=(const PublishingTurn&) = delete;
-  ~PublishingTurn();
+  // Waits for the lock. Errors speak of `name`.
+  PublishLock(const std::string& folder, std::string_view target, const std::string& name);
+  PublishLock(const PublishLock&) = delete;
+  PublishLock& operator=(const PublishLock&) = delete;
+  ~PublishLock();
 
  private:
   std::string path_;

@@ -30,17 +30,18 @@ class ZstdCompressor final : public Compressor {
 
   void add(Bytes& block, bool ends_stream) override {
     ZSTD_inBuffer in{block.data(), block.size(), 0};
-    size_t unwritten = 0;
-    do {
+    for (bool is_done = false; !is_done;) {
       ZSTD_outBuffer out{packed_.room(block_size), block_size, 0};
-      unwritten = ZSTD_compressStream2(context_.get(), &out, &in,
-                                       ends_stream ? ZSTD_e_end : ZSTD_e_continue);
+      const size_t unwritten = ZSTD_compressStream2(context_.get(), &out, &in,
+                                                    ends_stream ? ZSTD_e_end : ZSTD_e_continue);
       if (ZSTD_isError(unwritten) != 0) {
         throw failure("zstd compression failed: {}; write plain output instead",
                       ZSTD_getErrorName(unwritten));
       }
       if (out.pos > 0) output_.write({packed_.data(), out.pos});
-    } while (ends_stream ? unwritten > 0 : in.pos < in.size);
+      // Within a stream, the library may keep output back until a later block.
+      is_done = ends_stream ? unwritten == 0 : in.pos == in.size;
+    }
     block.clear();
   }
 

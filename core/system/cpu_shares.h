@@ -33,7 +33,7 @@ class WorkScope {
 
  private:
   friend void start_measuring_cpu();
-  // Returns the kind before.
+  // Returns the kind of work that the thread was doing until now.
   static Work change_to(Work work);
 
   static inline bool is_measuring_ = false;
@@ -48,7 +48,7 @@ struct CpuShares {
   double streaming;
 };
 
-// Since the process began. Call it on the main thread, once the others have ended.
+// Measures from the start of the process. Call it on the main thread, once the others have ended.
 CpuShares cpu_shares();
 
 }  // namespace mrclean

@@ -105,6 +105,13 @@ size_t File::read_at(char* out, size_t size, uint64_t offset) const {
   return done;
 }
 
+std::string File::read_all() const {
+  std::string bytes(static_cast<size_t>(status().st_size), '\0');
+  const size_t size = read_at(bytes.data(), bytes.size(), 0);
+  bytes.resize(size);
+  return bytes;
+}
+
 void File::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = file_system().write(descriptor_, bytes.data(), bytes.size());
@@ -123,9 +130,10 @@ void File::write(std::string_view bytes) {
 
 void File::write_at(std::string_view bytes, uint64_t offset) const {
   constexpr size_t worth_allocating = size_t{64} << 10;
-  if (bytes.size() > worth_allocating)
+  if (bytes.size() > worth_allocating) {
     file_system().allocate(descriptor_, static_cast<off_t>(offset),
                            static_cast<off_t>(bytes.size()));
+  }
   while (!bytes.empty()) {
     const ssize_t count =
         file_system().pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
@@ -145,12 +153,16 @@ void File::sync() {
   }
 }
 
-void File::widen_pipe() const { fcntl(descriptor_, F_SETPIPE_SZ, 1 << 20); }
+void File::widen_pipe() const {
+  constexpr int largest_unprivileged_pipe = 1 << 20;
+  fcntl(descriptor_, F_SETPIPE_SZ, largest_unprivileged_pipe);
+}
 
 void File::close() {
-  if (is_open() && file_system().close(std::exchange(descriptor_, -1)) != 0) {
-    throw file_error("close", name_, errno);
-  }
+  if (!is_open()) return;
+  // The descriptor is gone even if the call fails, so it must not be closed again.
+  const int descriptor = std::exchange(descriptor_, -1);
+  if (file_system().close(descriptor) != 0) throw file_error("close", name_, errno);
 }
 
 void File::swap(File& other) noexcept {

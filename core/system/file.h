@@ -18,7 +18,7 @@ class SystemError : public Error {
   explicit SystemError(const Error& error) : Error(error) {}
 };
 
-// "cannot ACTION NAME: why; what to do", for an errno value.
+// Turns an errno value into "cannot ACTION NAME: why; what to do".
 SystemError file_error(std::string_view action, std::string_view name, int code);
 
 // The names in a folder, in no order. Errors call it `name`.
@@ -40,7 +40,7 @@ class File {
   }
   ~File();
 
-  // For reading, under its own path.
+  // Opens a file for reading. Errors call it by its path.
   static File open(const std::string& path);
   static File open(const std::string& path, int flags, std::string name);
   // Another handle on a descriptor that the process was given, which stays open.
@@ -55,14 +55,16 @@ class File {
 
   // Thread-safe. Short only at the end of the file.
   size_t read_at(char* out, size_t size, uint64_t offset) const;
+  // The whole of a regular file, which should be small.
+  std::string read_all() const;
   // A closed pipe ends the process, by SIGPIPE.
   void write(std::string_view bytes);
   // Thread-safe.
   void write_at(std::string_view bytes, uint64_t offset) const;
   void sync();
-  // A hint, for a pipe: a larger buffer means fewer switches between its two processes.
+  // Asks for a larger buffer if this is a pipe, so that its two processes switch less often.
   void widen_pipe() const;
-  // Some file systems report a failed write only here. The destructor closes without a word.
+  // Some file systems report a failed write only here. The destructor ignores such errors.
   void close();
 
  private:

@@ -23,7 +23,7 @@ class FileSystem {
   virtual ssize_t pwrite(int descriptor, const char* bytes, size_t size, off_t offset);
   // A hint that these bytes are about to be written.
   virtual void allocate(int descriptor, off_t offset, off_t size);
-  // A hint that they will not be read again.
+  // A hint that these bytes will not be read again.
   virtual void deallocate(int descriptor, off_t offset, off_t size);
   virtual int close(int descriptor);
   virtual int sync(int descriptor);
@@ -33,7 +33,7 @@ class FileSystem {
   virtual int rename(const std::string& from, const std::string& to, unsigned flags);
   virtual int link(const std::string& from, const std::string& to);
   virtual int mkdir(const std::string& path, mode_t mode);
-  // Of a file or an empty folder.
+  // Removes a file or an empty folder.
   virtual int remove(const std::string& path);
   // Appends a folder's names, without "." and "..", in no order.
   virtual int list(const std::string& path, std::vector<std::string>& names);

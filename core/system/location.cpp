@@ -20,18 +20,19 @@ fs::path without_trailing_slash(const fs::path& path) {
   return path.has_filename() ? path : path.parent_path();
 }
 
-// Recognises /proc/PID/fd/N, where /dev/stdout and /dev/fd/N lead.
-bool names_descriptor(Location& place) {
+// The N of a path /proc/PID/fd/N, which is where /dev/stdout and /dev/fd/N lead.
+std::optional<int> descriptor_named_by(const Location& place) {
   const std::string last = place.last_part();
+  const char* end = last.data() + last.size();
   int number = 0;
-  if (std::from_chars(last.data(), last.data() + last.size(), number).ptr !=
-      last.data() + last.size()) {
-    return false;
-  }
+  if (std::from_chars(last.data(), end, number).ptr != end) return std::nullopt;
   const std::string folder = real_path(place.parent());
-  if (!folder.starts_with("/proc/") || !folder.ends_with("/fd")) return false;
-  if (folder.starts_with(real_path("/proc/self") + '/')) place.descriptor = number;
-  return true;
+  if (!folder.starts_with("/proc/") || !folder.ends_with("/fd")) return std::nullopt;
+  return number;
+}
+
+bool belongs_to_this_process(const Location& descriptor) {
+  return real_path(descriptor.parent()).starts_with(real_path("/proc/self") + '/');
 }
 
 Location::Kind kind_of(const std::optional<struct stat>& status) {
@@ -79,7 +80,10 @@ Location locate(const std::string& path) {
   if (!status && errno != ENOENT) throw file_error("use", path, errno);
 
   for (int links = 0; links < most_links; ++links) {
-    if (names_descriptor(place)) return place;
+    if (const std::optional<int> descriptor = descriptor_named_by(place)) {
+      if (belongs_to_this_process(place)) place.descriptor = descriptor;
+      return place;
+    }
     std::error_code no_link;
     const fs::path next = fs::read_symlink(place.path, no_link);
     if (no_link) break;

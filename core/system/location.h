@@ -8,7 +8,7 @@
 
 namespace mrclean {
 
-// The same for all names of one file.
+// Identifies a file, whichever of its names or links it was reached by.
 struct FileId {
   explicit FileId(const struct stat& status) : device(status.st_dev), inode(status.st_ino) {}
   bool operator==(const FileId&) const = default;
@@ -20,7 +20,7 @@ struct FileId {
 // Follows symbolic links. Empty if nothing can be seen there.
 std::optional<struct stat> status_of(const std::string& path);
 bool is_mount_point(const std::string& path);
-// Absolute and without symbolic links, as far as the path exists and can be followed.
+// Makes a path absolute, and resolves its symbolic links as far as it exists and can be followed.
 std::string real_path(const std::string& path);
 
 // Where a path of the user's leads.

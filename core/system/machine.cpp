@@ -20,9 +20,12 @@ constexpr uint64_t unlimited = UINT64_MAX;
 std::vector<std::string> cgroup_folders(const std::string& root, const std::string& controller) {
   std::vector<std::string> folders;
   std::ifstream memberships(root + "/proc/self/cgroup");
-  for (std::string id, controllers, path; std::getline(memberships, id, ':') &&
-                                          std::getline(memberships, controllers, ':') &&
-                                          std::getline(memberships, path);) {
+  // Each line is "ID:CONTROLLERS:PATH". In version 2 it names no controllers.
+  std::string id;
+  std::string controllers;
+  std::string path;
+  while (std::getline(memberships, id, ':') && std::getline(memberships, controllers, ':') &&
+         std::getline(memberships, path)) {
     std::string folder = root + "/sys/fs/cgroup";
     if (!controllers.empty()) {
       if (std::ranges::count(split(controllers, ','), controller) == 0) continue;
@@ -30,7 +33,9 @@ std::vector<std::string> cgroup_folders(const std::string& root, const std::stri
     }
     folders.push_back(folder);
     for (const std::string& part : split(path, '/')) {
-      if (!part.empty()) folders.push_back(folder += "/" + part);
+      if (part.empty()) continue;
+      folder += "/" + part;
+      folders.push_back(folder);
     }
   }
   return folders;
@@ -39,7 +44,8 @@ std::vector<std::string> cgroup_folders(const std::string& root, const std::stri
 // The next number of a cgroup file, where "max", -1 and a missing file all mean no limit.
 uint64_t read_limit(std::istream& file) {
   int64_t value = 0;
-  return file >> value && value > 0 ? static_cast<uint64_t>(value) : unlimited;
+  file >> value;
+  return value > 0 ? static_cast<uint64_t>(value) : unlimited;
 }
 
 uint64_t read_limit(const std::string& path) {
@@ -56,6 +62,7 @@ uint64_t soft_limit(int resource) {
   return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : unlimited;
 }
 
+// In bytes, the size that /proc/self/status gives in KiB under a label such as "VmSize:".
 uint64_t own_size(std::string_view label) {
   std::ifstream status("/proc/self/status");
   for (std::string word; status >> word;) {
@@ -71,9 +78,10 @@ uint64_t cgroup_cores(const std::string& root) {
   for (const std::string& folder : cgroup_folders(root, "cpu")) {
     std::ifstream quota_and_period(folder + "/cpu.max");
     const uint64_t quota = read_limit(quota_and_period);
-    cores = std::min({cores, whole_cores(quota, read_limit(quota_and_period)),
-                      whole_cores(read_limit(folder + "/cpu.cfs_quota_us"),
-                                  read_limit(folder + "/cpu.cfs_period_us"))});
+    const uint64_t period = read_limit(quota_and_period);
+    const uint64_t quota_in_v1 = read_limit(folder + "/cpu.cfs_quota_us");
+    const uint64_t period_in_v1 = read_limit(folder + "/cpu.cfs_period_us");
+    cores = std::min({cores, whole_cores(quota, period), whole_cores(quota_in_v1, period_in_v1)});
   }
   return cores;
 }

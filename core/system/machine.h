@@ -9,9 +9,9 @@ namespace mrclean {
 
 // The cores that affinity and the cgroup's quota allow; at least 1.
 size_t usable_cores();
-// In bytes: the lesser of the machine's memory and the cgroup's limit.
+// The lesser of the machine's memory and the cgroup's limit, in bytes.
 uint64_t usable_memory();
-// What the process's own limits (ulimit -v and -d) leave of its addresses.
+// The bytes of address space that the process may still take under ulimit -v and ulimit -d.
 uint64_t free_addresses();
 // How many descriptors may be open at once.
 size_t descriptor_limit();
@@ -19,7 +19,7 @@ size_t descriptor_limit();
 uint64_t peak_memory();
 
 // The tightest limits of this process's cgroups (v1 or v2) and their ancestors, or UINT64_MAX.
-// `root` stands before /proc and /sys.
+// `root` is put before /proc and /sys, so that a test can supply its own.
 uint64_t cgroup_cores(const std::string& root);
 uint64_t cgroup_memory(const std::string& root);
 

@@ -28,11 +28,14 @@ void keep_permissions(const std::string& old_path, const File& file) {
   const std::optional<struct stat> old = status_of(old_path);
   if (!old) return;
   const bool folder = S_ISDIR(old->st_mode);
-  mode_t mode = old->st_mode & (folder ? 07777 : 0777);
+  mode_t mode = old->st_mode & (folder ? ALLPERMS : ACCESSPERMS);
   const auto same_owner = static_cast<uid_t>(-1);
   if (fchown(file.descriptor(), old->st_uid, old->st_gid) != 0 &&
       fchown(file.descriptor(), same_owner, old->st_gid) != 0) {
-    mode &= ~S_IRWXG | (mode & S_IRWXO) << 3;  // another group gets no more than everyone had
+    // The file is left with another group, which gets no more rights than everyone had.
+    constexpr unsigned from_others_to_group = 3;
+    const mode_t allowed_to_group = (mode & S_IRWXO) << from_others_to_group;
+    mode &= ~S_IRWXG | allowed_to_group;
   }
   copy_attribute("system.posix_acl_access", old_path, file);
   if (folder) copy_attribute("system.posix_acl_default", old_path, file);

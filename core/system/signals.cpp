@@ -1,3 +1,7 @@
+// A signal's handler only notes the signal and wakes a waiting thread. That thread takes the lock
+// which HoldSignals holds, runs the clean-up actions, and raises the signal again to end the
+// process. So the actions may be ordinary code, and never see a file operation half done.
+
 #include "core/system/signals.h"
 
 #include <pthread.h>
@@ -5,6 +9,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cassert>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -17,7 +22,13 @@
 namespace mrclean {
 namespace {
 
-// A handler may do next to nothing, so it only wakes a thread that does the rest.
+// How long a run whose work is done may take to end by itself after a signal.
+constexpr std::chrono::seconds grace_period(2);
+// It is small, since it counts against ulimit -v.
+constexpr size_t waiting_thread_stack = size_t{512} << 10;
+// A shell reports a death by signal N as this status plus N.
+constexpr int signal_status_base = 128;
+
 std::atomic<int> received = 0;
 std::atomic<bool> is_done = false;
 sem_t wake_up;
@@ -47,7 +58,7 @@ void* await_signal(void* /*unused*/) {
   for (;;) {
     if (sem_wait(&wake_up) != 0) continue;
     die_if_signalled();
-    std::this_thread::sleep_for(std::chrono::seconds(2));
+    std::this_thread::sleep_for(grace_period);
     die_by(received);
   }
 }
@@ -56,7 +67,7 @@ bool start_waiting_thread() {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, size_t{512} << 10);  // it counts against ulimit -v
+  pthread_attr_setstacksize(&attributes, waiting_thread_stack);
   pthread_t thread{};
   const bool started = pthread_create(&thread, &attributes, await_signal, nullptr) == 0;
   pthread_attr_destroy(&attributes);
@@ -79,7 +90,8 @@ bool is_ignored(int signal) {
 }  // namespace
 
 void handle_signals() {
-  // The write then fails with an error. Unlike SIG_IGN, a handler is not passed on to children.
+  // With an empty handler, the write that raised the signal fails with an error instead. Unlike
+  // SIG_IGN, a handler is not passed on to children.
   for (const int signal : {SIGPIPE, SIGXFSZ}) set_handler(signal, [](int) {});
 
   sem_init(&wake_up, 0, 0);
@@ -90,12 +102,16 @@ void handle_signals() {
   }
 }
 
-void outlive_signals() { is_done = true; }
+void outlive_signals() {
+  assert(hold_depth > 0);
+  is_done = true;
+}
 
 void die_by(int signal) {
   hold_mutex.lock();  // for good: no other thread may stage or publish anything more
   ++hold_depth;
-  for (const auto* action : std::exchange(actions(), {}) | std::views::reverse) {
+  const auto pending = std::exchange(actions(), {});
+  for (const auto* action : pending | std::views::reverse) {
     try {
       (*action)();
     } catch (const std::exception&) {
@@ -105,13 +121,15 @@ void die_by(int signal) {
   if (is_done && signal != SIGPIPE) _exit(0);
   set_handler(signal, SIG_DFL);
   raise(signal);
-  _exit(128 + signal);  // the signal is blocked, or this is a container's first process
+  // The process is still here if the signal is blocked, or if it is a container's first.
+  _exit(signal_status_base + signal);
 }
 
 HoldSignals::HoldSignals() {
   hold_mutex.lock();
+  ++hold_depth;
   // Ctrl-C also ends the program that feeds this one. Its cut output must not be published.
-  if (hold_depth++ == 0) die_if_signalled();
+  if (hold_depth == 1) die_if_signalled();
 }
 
 HoldSignals::~HoldSignals() {

@@ -1,8 +1,6 @@
 #include "core/system/thread_pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-
+#include <cassert>
 #include <chrono>
 #include <system_error>
 #include <thread>
@@ -18,7 +16,8 @@ void ThreadPool::run(const std::function<void(size_t)>& work) {
       work(worker);
     } catch (...) {
       const std::lock_guard lock(mutex_);
-      if (!failed_.exchange(true)) failure_ = std::current_exception();
+      if (!failed_) failure_ = std::current_exception();
+      failed_ = true;
       changed_.notify_all();
     }
   };
@@ -31,8 +30,10 @@ void ThreadPool::run(const std::function<void(size_t)>& work) {
     }
   }
   guarded(0);
-  threads.clear();
-  if (failed_.exchange(false)) std::rethrow_exception(failure_);
+  threads.clear();  // which joins them
+  if (!failed_) return;
+  failed_ = false;
+  std::rethrow_exception(failure_);
 }
 
 void ThreadPool::for_each_worker(const std::function<void(size_t)>& work) {
@@ -47,8 +48,9 @@ void ThreadPool::wait_until(const std::function<bool()>& ready) {
   if (!over()) {
     const WorkScope waiting(Work::waiting);
     // Most waits are shorter than going to sleep and being woken.
-    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
-    while (!over() && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+    constexpr std::chrono::microseconds longest_spin(300);
+    const auto deadline = std::chrono::steady_clock::now() + longest_spin;
+    while (!over() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
   }
   if (!over()) {
     std::unique_lock lock(mutex_);
@@ -68,12 +70,18 @@ void ThreadPool::notify() {
 void Sequencer::post(uint64_t turn, std::function<void()> action) {
   const WorkScope serial(Work::serial);
   const std::lock_guard lock(mutex_);
+  assert(turn >= turn_ && !posted_.contains(turn));
   posted_.emplace(turn, std::move(action));
   run_posted();
 }
 
+// The caller holds the mutex.
 void Sequencer::run_posted() {
-  for (; const auto next = posted_.extract(turn_); ++turn_) next.mapped()();
+  while (const auto next = posted_.extract(turn_)) {
+    const std::function<void()>& action = next.mapped();
+    action();
+    ++turn_;
+  }
   pool_.notify();
 }
 

@@ -21,7 +21,7 @@ class ThreadPool {
   explicit ThreadPool(size_t size) : size_(size) {}
 
   size_t size() const { return size_; }
-  // Only before anything has been made for each worker.
+  // Call it only before any state has been made for each worker.
   void shrink_to(size_t size) { size_ = size; }
   const std::atomic<bool>& failed() const { return failed_; }
 
@@ -49,11 +49,12 @@ class Sequencer {
  public:
   explicit Sequencer(ThreadPool& pool) : pool_(pool) {}
 
-  // The turn lasts until in_turn() or post() ends it.
+  // Waits until a turn has come. It lasts until in_turn() or post() ends it.
   void await(uint64_t turn) {
     pool_.wait_until([&] { return turn_ == turn; });
   }
 
+  // Waits for a turn, runs the action, and ends the turn.
   template <typename Action>
   void in_turn(uint64_t turn, Action action) {
     await(turn);
@@ -63,7 +64,8 @@ class Sequencer {
     ++turn_;
     run_posted();
   }
-  // The same without waiting: the action may be left to the worker whose turn comes before.
+  // Has the action run in its turn, without waiting for that. If the turn has not yet come, the
+  // worker that ends the turn before it runs the action.
   void post(uint64_t turn, std::function<void()> action);
 
  private:

@@ -182,8 +182,8 @@ TEST_CASE("the list holds any name that another process gives") {
   staged.finish();
   staged.publish();
   const FolderList list(folder.path("out"), "out");
-  for (const std::string& name : odd) CHECK(list.names(name));
-  CHECK_FALSE(list.names("a"));
+  for (const std::string& name : odd) CHECK(list.has(name));
+  CHECK_FALSE(list.has("a"));
 }
 
 TEST_CASE("of two live runs to one target, the last to publish wins") {
