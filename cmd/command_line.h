@@ -9,7 +9,7 @@
 
 namespace mrclean {
 
-// A command with its options, which point into it: it never moves.
+// A command with its options and settings. The options point into it, so it cannot be moved.
 class CommandLine {
  public:
   explicit CommandLine(const CommandEntry& entry);
@@ -33,7 +33,7 @@ class CommandLine {
   bool wants_help_ = false;
 };
 
-// Throws a usage error with the nearest name.
+// If there is no such command, throws a usage error that suggests the nearest.
 const CommandEntry& find_command(const std::string& name);
 
 }  // namespace mrclean

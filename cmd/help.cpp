@@ -16,7 +16,7 @@ std::string indented(std::string_view lines) {
   return text;
 }
 
-// Empty if there are no items.
+// A titled section, or nothing if there are no items.
 std::string in_two_columns(std::string_view title, const std::vector<std::string>& items) {
   constexpr size_t column_width = 40;
   std::string text = items.empty() ? "" : fmt::format("\n{}:\n", title);
@@ -43,7 +43,7 @@ std::string overview() {
     text += fmt::format("  {:9} {}\n", entry->name, entry->summary);
   }
   return text +
-         "\nAn input is a file, a folder or a pipe, perhaps in gzip or zstd.\n"
+         "\nAn input is a file, a folder or a pipe, perhaps compressed, zipped or a workbook.\n"
          "See mrclean COMMAND --help, man mrclean, or mrclean --version.\n";
 }
 
@@ -71,7 +71,8 @@ std::string command_help(const CommandEntry& entry, const Options& options) {
   std::string_view group;
   for (const Option& option : options.all()) {
     if (option.name == "help") continue;
-    if (option.group != group) text += fmt::format("\n{}:\n", group = option.group);
+    if (option.group != group) text += fmt::format("\n{}:\n", option.group);
+    group = option.group;
     std::string synopsis = option.synopsis();
     if (synopsis.size() > synopsis_width) synopsis += "\n" + std::string(2 + synopsis_width, ' ');
     text += fmt::format("  {:{}} {}\n", synopsis, synopsis_width, option.help);

@@ -14,10 +14,19 @@
 namespace mrclean {
 namespace {
 
-void print(std::string_view text) {
-  const auto output = open_output("", false);
-  output->write(text);
-  output->finish();
+void run_command_line(const std::vector<std::string>& words) {
+  const CommandEntry& entry = find_command(words[0]);
+  CommandLine line(entry);
+  line.parse(std::span(words).subspan(1));
+  if (line.settings().quiet) spdlog::set_level(spdlog::level::warn);
+  if (line.settings().verbose) spdlog::set_level(spdlog::level::debug);
+  if (line.wants_help()) {
+    print_text(command_help(entry, line.options()));
+  } else if (line.settings().spark_master.empty()) {
+    run_session(line.command(), line.settings());
+  } else {
+    spark::launch(line.command(), line.settings(), words);
+  }
 }
 
 ExitStatus dispatch(std::vector<std::string> words) {
@@ -27,24 +36,13 @@ ExitStatus dispatch(std::vector<std::string> words) {
   }
   if (words.size() > 1 && words[0] == "help") words = {words[1], "--help"};
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
-    print(overview());
+    print_text(overview());
   } else if (words[0] == "--version") {
-    print("mrclean " MRCLEAN_VERSION "\n");
+    print_text("mrclean " MRCLEAN_VERSION "\n");
   } else if (words[0] == spark::worker_command) {
     spark::run_worker();
   } else {
-    const CommandEntry& entry = find_command(words[0]);
-    CommandLine line(entry);
-    line.parse(std::span(words).subspan(1));
-    if (line.settings().quiet) spdlog::set_level(spdlog::level::warn);
-    if (line.settings().verbose) spdlog::set_level(spdlog::level::debug);
-    if (line.wants_help()) {
-      print(command_help(entry, line.options()));
-    } else if (line.settings().spark_master.empty()) {
-      run_session(line.command(), line.settings());
-    } else {
-      spark::launch(line.command(), line.settings(), words);
-    }
+    run_command_line(words);
   }
   return ExitStatus::done;
 }

@@ -13,7 +13,7 @@ struct ForeignOption {
 };
 
 std::span<const ForeignOption> foreign_options();
-// Whatever the name's case, dashes and underscores. Null if it is none.
+// Ignores the name's case, dashes and underscores. Returns null if no other tool has that name.
 const ForeignOption* find_foreign_option(std::string_view name);
 
 }  // namespace mrclean

@@ -2,18 +2,37 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 
 #include "cmd/cli/foreign_options.h"
 #include "core/base/words.h"
 
 namespace mrclean {
+namespace {
+
+// The bytes that a unit such as "M", "mb" or "MiB" stands for, or nothing if it is no unit.
+std::optional<double> bytes_in_unit(std::string unit) {
+  std::ranges::transform(unit, unit.begin(), to_lower);
+  if (unit.empty() || unit == "b") return 1;
+  double bytes = 1;
+  for (const std::string prefix : {"k", "m", "g", "t"}) {
+    bytes *= 1024;
+    if (unit == prefix || unit == prefix + "b" || unit == prefix + "ib") return bytes;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::string Option::synopsis() const {
-  return fmt::format("{}--{}{}{}", letter != 0 ? fmt::format("-{}, ", letter) : "", name,
-                     value.empty() ? "" : " ", value);
+  std::string text = "--" + name;
+  if (letter != 0) text = fmt::format("-{}, {}", letter, text);
+  if (!value.empty()) text += ' ' + value;
+  return text;
 }
 
 std::vector<std::string> Option::choices() const {
+  // In capitals, as in "N|P%", the alternatives are kinds of value and not words.
   const bool listed = !value.empty() && value[0] >= 'a' && value.find('|') != std::string::npos;
   return listed ? split(value, '|') : std::vector<std::string>();
 }
@@ -46,12 +65,17 @@ void Options::add(std::string_view usage, std::string help, std::vector<std::str
 
 const Option& Options::find(std::string_view name) const {
   const auto found = std::ranges::find(options_, name, &Option::name);
-  if (found != options_.end()) return *found;
+  if (found == options_.end()) throw unknown_option(name);
+  return *found;
+}
+
+Error Options::unknown_option(std::string_view name) const {
+  constexpr size_t shortest_abbreviation = 3;
   const std::string shown = in_quotes(fmt::format("--{}", name));
   const ForeignOption* foreign = find_foreign_option(name);
   if (foreign != nullptr && std::ranges::count(options_, foreign->ours, &Option::name) > 0) {
-    throw usage_error("unknown option {}; here that is --{}, as in {}", shown, foreign->ours,
-                      foreign->example);
+    return usage_error("unknown option {}; here that is --{}, as in {}", shown, foreign->ours,
+                       foreign->example);
   }
   std::vector<std::string> names;
   names.reserve(options_.size());
@@ -59,9 +83,10 @@ const Option& Options::find(std::string_view name) const {
   std::string nearest = foreign == nullptr ? mistyped_word(name, names) : "";
   const auto longer =
       std::ranges::find_if(names, [&](auto& each) { return each.starts_with(name); });
-  if (nearest.empty() && name.size() > 2 && longer != names.end()) nearest = *longer;
-  throw usage_error("unknown option {}; {}", shown,
-                    nearest.empty() ? "see --help" : fmt::format("did you mean --{}?", nearest));
+  if (nearest.empty() && name.size() >= shortest_abbreviation && longer != names.end())
+    nearest = *longer;
+  if (nearest.empty()) return usage_error("unknown option {}; see --help", shown);
+  return usage_error("unknown option {}; did you mean --{}?", shown, nearest);
 }
 
 void Options::apply(std::string_view name, const Argument& argument) const {
@@ -94,17 +119,14 @@ uint64_t parse_count(std::string_view text, uint64_t least) {
 }
 
 uint64_t parse_size(std::string_view text) {
-  double size = 0;
+  constexpr double too_large = 1e18;
+  double count = 0;
   const auto [end, fault] =
-      std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
-  std::string unit(end, text.end());
-  std::ranges::transform(unit, unit.begin(), to_lower);
-  if (const size_t power = unit.empty() ? unit.npos : std::string_view("kmgt").find(unit[0]);
-      power != unit.npos) {
-    size *= static_cast<double>(uint64_t{1024} << 10 * power);
-    unit.erase(0, unit.ends_with("ib") ? 2 : 1);
-  }
-  if (fault != std::errc() || !(unit.empty() || unit == "b") || !(size >= 0 && size < 1e18)) {
+      std::from_chars(text.begin(), text.end(), count, std::chars_format::fixed);
+  const std::optional<double> unit = bytes_in_unit({end, text.end()});
+  const double size = count * unit.value_or(1);
+  const bool is_in_range = size >= 0 && size < too_large;  // which NaN is not
+  if (fault != std::errc() || !unit || !is_in_range) {
     throw usage_error("{} is not a size such as 64M or 1.5G", in_quotes(text));
   }
   return static_cast<uint64_t>(size);

@@ -25,9 +25,9 @@ struct Option {
   std::string group;
   std::function<void(const Argument&)> take;  // throws a usage error for a bad value
 
-  // "-o, --output PATH"
+  // As --help shows it, such as "-o, --output PATH".
   std::string synopsis() const;
-  // Of a value written as "a|b|c".
+  // The words that it takes, if its value is written as "a|b|c". Otherwise there are none.
   std::vector<std::string> choices() const;
   bool takes_expression() const {
     return value.find("EXPR") != std::string::npos || value.ends_with("LIST");
@@ -45,18 +45,20 @@ class Options {
   void add(std::string_view usage, std::string help, std::string& text);
   void add(std::string_view usage, std::string help, std::vector<std::string>& each_text);
 
-  // `listen` hears of each option that is applied.
+  // Has `listen` called after each option that is applied.
   void on_each(std::function<void(const Option&, const Argument&)> listen) {
     listen_ = std::move(listen);
   }
 
   const std::vector<Option>& all() const { return options_; }
-  // Throws a usage error with the nearest name.
+  // If there is no such option, throws a usage error that suggests the nearest.
   const Option& find(std::string_view name) const;
   // Errors name the option, and the argument's origin.
   void apply(std::string_view name, const Argument& argument) const;
 
  private:
+  Error unknown_option(std::string_view name) const;
+
   std::function<void(const Option&, const Argument&)> listen_;
   std::string group_;
   std::vector<Option> options_;
@@ -64,11 +66,11 @@ class Options {
 
 // A usage error that says which option's argument it is about.
 Error blamed_on(std::string_view option, const Argument& argument, const Error& error);
-// Runs `action`, and blames any usage error of it so.
+// Runs `action`, and makes any usage error from it say which option's argument it is about.
 void blaming(std::string_view option, const Argument& argument,
              const std::function<void()>& action);
 
-// These throw a usage error for anything else.
+// These parse an option's value, and throw a usage error if it is not of their kind.
 uint64_t parse_count(std::string_view text, uint64_t least);
 uint64_t parse_size(std::string_view text);
 size_t parse_choice(std::string_view text, const std::vector<std::string>& choices);

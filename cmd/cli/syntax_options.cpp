@@ -6,7 +6,6 @@
 #include "core/base/error.h"
 
 namespace mrclean {
-
 namespace {
 
 uint16_t parse_first_year(const std::string& text) {

@@ -11,7 +11,7 @@ namespace mrclean {
 void add_syntax_options(Options& options, SyntaxOptions& syntax);
 void add_dialect_options(Options& options, Dialect& dialect);
 
-// Throws a usage error.
+// Takes the characters themselves, or a name such as "tab". Throws a usage error.
 std::string parse_separator(const std::string& text);
 
 }  // namespace mrclean

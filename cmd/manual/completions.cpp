@@ -60,18 +60,21 @@ case $words[1] in
 {chapters}esac
 )sh";
 
+// The branch of the script's `case` that says what to offer for one option's value.
 std::string bash_case(const Option& option, const Manual& manual) {
+  // These are in the order of Offer.
   constexpr std::array offers{"nothing", "choices", "recipes", "files", "folders"};
   const Offer offer = offer_for(option);
   const std::string words =
       join(offer == Offer::recipes ? manual.recipes : choices_for(option), " ");
-  return fmt::format("    {}--{}) offer={}{} ;;\n",
-                     option.letter != 0 ? fmt::format("-{} | ", option.letter) : "", option.name,
-                     offers[static_cast<size_t>(offer)],
-                     words.empty() ? "" : fmt::format(" words='{}'", words));
+  std::string pattern = "--" + option.name;
+  if (option.letter != 0) pattern = fmt::format("-{} | {}", option.letter, pattern);
+  std::string settings = fmt::format("offer={}", offers[static_cast<size_t>(offer)]);
+  if (!words.empty()) settings += fmt::format(" words='{}'", words);
+  return fmt::format("    {}) {} ;;\n", pattern, settings);
 }
 
-// For a part of a specification that stands in single quotes.
+// Escapes a part of a specification for _arguments, which stands in single quotes.
 std::string zsh_text(std::string_view text) {
   std::string escaped;
   for (const char c : text) {

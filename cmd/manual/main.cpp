@@ -1,4 +1,5 @@
-// Run by the build: mrclean_manual FOLDER VERSION RECIPE...
+// Writes the manual page and the completions. The build runs it as:
+//   mrclean_manual FOLDER VERSION RECIPE...
 
 #include <deque>
 #include <filesystem>
@@ -26,7 +27,8 @@ int main(int argc, char** argv) {
   for (int i = 3; i < argc; ++i) manual.recipes.push_back(std::filesystem::path(argv[i]).stem());
   std::deque<CommandLine> lines;
   for (const CommandEntry* entry : commands) {
-    manual.chapters.push_back({*entry, lines.emplace_back(*entry).options().all()});
+    const CommandLine& line = lines.emplace_back(*entry);
+    manual.chapters.push_back({*entry, line.options().all()});
   }
   const bool written = write_file(folder / "mrclean.1", man_page(manual)) &&
                        write_file(folder / "mrclean", bash_completion(manual)) &&

@@ -29,10 +29,10 @@ mrclean \- {tagline}
 .B mrclean \-\-version
 .SH DESCRIPTION
 .B mrclean
-filters, mends, de-duplicates, groups, sorts and splits tables and logs, on all cores and in
+filters, mends, joins, de-duplicates, groups, sorts and splits tables and logs, on all cores and in
 bounded memory.
 Data goes to standard output, and a summary to standard error.
-The summary accounts for every line: read = written + merged + dropped + rejected.
+The summary accounts for every line: read + added = written + merged + dropped + rejected.
 Output files are complete or absent.
 .PP
 An
@@ -41,7 +41,8 @@ is a file, a pipe or a folder, which is read with all that it holds.
 With none, or with
 .BR \- ,
 standard input is read.
-gzip and zstd are recognised by their first bytes.
+gzip, zstd, bzip2 and xz are recognised by their first bytes.
+A zip file is read as a folder, and an Excel workbook as a table.
 .SH COMMANDS
 {summaries}{chapters}.SH OPTIONS OF EVERY COMMAND
 {shared}.SH RECIPES
@@ -63,7 +64,7 @@ Reading or writing failed, or the input is damaged.
 Wrong usage, such as an unknown option or column.
 .TP
 .B 3
-Too many lines were rejected, or the input is not of the kind expected.
+Too many lines were rejected, or the input is not of the kind expected, or it can be read in two ways.
 .SH ENVIRONMENT
 .TP
 .B TMPDIR
@@ -99,6 +100,7 @@ std::string roff(std::string_view text) {
   return escaped;
 }
 
+// Whether every command has the option, so that the page lists it only once.
 bool is_shared(const Option& option, const Manual& manual) {
   return std::ranges::all_of(manual.chapters, [&](const Manual::Chapter& chapter) {
     const auto same = std::ranges::find(chapter.options, option.name, &Option::name);
@@ -111,7 +113,8 @@ std::string options_of(const Manual::Chapter& chapter, const Manual& manual, boo
   std::string_view group;
   for (const Option& option : chapter.options) {
     if (option.name == "help" || is_shared(option, manual) != shared) continue;
-    if (option.group != group) text += fmt::format(".SS {}\n", roff(group = option.group));
+    if (option.group != group) text += fmt::format(".SS {}\n", roff(option.group));
+    group = option.group;
     const std::string synopsis = option.synopsis();
     text += fmt::format(".TP\n\\fB{}\\fI{}\\fR\n{}\n",
                         roff(synopsis.substr(0, synopsis.size() - option.value.size())),
@@ -130,16 +133,17 @@ std::string man_page(const Manual& manual) {
     summaries += fmt::format(".TP 10\n.B {}\n{}\n", entry.name, roff(entry.summary));
     chapters +=
         fmt::format(".SH mrclean {}\n.EX\n{}\n.EE\n.PP\n{}\n{}", entry.name, roff(entry.example),
-                    roff(entry.description), options_of(chapter, manual, false));
+                    roff(entry.description), options_of(chapter, manual, /*shared=*/false));
     if (const auto aggregates = aggregate_synopses(chapter.options); !aggregates.empty())
       chapters += fmt::format(".SS Aggregates\n.nf\n{}\n.fi\n", roff(join(aggregates, "\n")));
     if (const auto functions = function_synopses(chapter.options); !functions.empty())
       chapters += fmt::format(".SS Functions\n.nf\n{}\n.fi\n", roff(join(functions, "\n")));
   }
-  return fmt::format(page, fmt::arg("version", manual.version), fmt::arg("tagline", tagline),
-                     fmt::arg("summaries", summaries), fmt::arg("chapters", chapters),
-                     fmt::arg("shared", options_of(manual.chapters.front(), manual, true)),
-                     fmt::arg("recipes", roff(join(manual.recipes, ", "))));
+  return fmt::format(
+      page, fmt::arg("version", manual.version), fmt::arg("tagline", tagline),
+      fmt::arg("summaries", summaries), fmt::arg("chapters", chapters),
+      fmt::arg("shared", options_of(manual.chapters.front(), manual, /*shared=*/true)),
+      fmt::arg("recipes", roff(join(manual.recipes, ", "))));
 }
 
 }  // namespace mrclean

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,14 +26,16 @@ struct Manual {
 // What a shell can offer for an option's value.
 enum class Offer : uint8_t { nothing, choices, recipes, files, folders };
 
-// Those of an expression are its functions.
+// The words that a shell can offer for an option's value. For an expression they are its functions.
 inline std::vector<std::string> choices_for(const Option& option) {
   if (!option.takes_expression()) return option.choices();
   std::vector<std::string> names;
-  if (option.value.find("f(") != std::string::npos)
+  const bool takes_aggregates = option.value.find("f(") != std::string::npos;
+  if (takes_aggregates) {
     for (const AggregateFunction& function : aggregate_functions()) {
       if (option.name == "window" || !function.is_running()) names.emplace_back(function.name);
     }
+  }
   for (const expr::Function* function : expr::named_functions()) names.emplace_back(function->name);
   return names;
 }

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/steps/key_guard.h"
-
 #include <algorithm>
+#include <cassert>
 
+#include "core/steps/key_guard.h"
 #include "formats/json/encoder.h"
 
 namespace mrclean {
@@ -32,7 +32,8 @@ void Binder::bind(const Operation& operation) {
   add_key_guards();
 }
 
-// They see just the rows that reach the step which asked for them.
+// A guard ends the run at a late key that a step would have acted on. It goes straight before that
+// step, so that it sees just the rows that reach the step.
 void Binder::add_key_guards() {
   for (KeyGuard& guard : schema_.take_key_guards()) {
     const Slot objects = guard.objects;
@@ -49,6 +50,7 @@ void Binder::add(plan::Node node) {
   node.section = section_;
   is_read_.resize(schema_.slot_count());
   for (const Slot slot : node.reads) is_read_[slot] = true;
+  date_sources_.follow(node, schema_);
   nodes_.push_back(std::move(node));
 }
 
@@ -71,13 +73,25 @@ void Binder::gather(plan::Gathering gathering, bool needs_origins) {
   add({.action = std::move(gathering), .needs_origins = needs_origins});
 }
 
+void Binder::guard_codes(const Column& column) {
+  std::optional<CodeColumn> codes =
+      schema_.watch().watch_codes(column.name, schema_.type_of(column.slot));
+  if (!codes) return;
+  schema_.use(column.slot);
+  add_step(make_step([counter = std::move(*codes), slot = column.slot](Batch& batch) {
+    counter.count(batch.text(slot), batch.rows(), batch);
+  }));
+}
+
 void Binder::begin_new_rows(const std::vector<Column>& columns) {
+  assert(!nodes_.empty());
   Slots slots;
   for (const Column& column : columns) slots.push_back(column.slot);
   nodes_.back().new_rows = {make_json_encoder(columns, no_slot), std::move(slots)};
 }
 
 bool Binder::is_read(Slot slot) const {
+  assert(slot < is_read_.size());  // some node has been added since the slot was made
   return is_read_[slot] ||
          std::ranges::count(schema_.nested_slots(), slot, &NestedSlot::parent) > 0;
 }

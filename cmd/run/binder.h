@@ -6,14 +6,17 @@
 #include <vector>
 
 #include "cmd/reading/user_input.h"
+#include "cmd/run/date_sources.h"
 #include "cmd/run/operation.h"
 #include "cmd/run/side_files.h"
 #include "core/plan/node.h"
 
 namespace mrclean {
 
-// What an operation is bound in: the columns that the steps before it have left, and the nodes so
-// far. A node reads the slots that were used, and writes those that were made, since the last one.
+// The state in which operations are bound, one after another: the columns that the steps so far
+// have left, and the plan's nodes. An operation looks up names and makes slots in the schema, and
+// then adds a node. That node reads each slot that was used, and writes each that was made, since
+// the node before it.
 class Binder {
  public:
   // The arguments must outlive it.
@@ -26,23 +29,28 @@ class Binder {
   const InputShape& input_shape() const { return input_.shape(); }
   FieldStyle field_style() const;
   Schema& schema() { return schema_; }
+  DateSources& date_sources() { return date_sources_; }
 
   void bind(const Operation& operation);
 
-  // Fills in the node's slots and its section. The members that follow are short for it.
+  // Fills in the node's slots and its section, and appends it to the plan.
   void add(plan::Node node);
-  void add_key_guards();
+  // Each of these calls add() with one kind of node.
   void add_step(std::unique_ptr<Step> step, bool needs_origins = true);
   void add_expansion(const std::function<std::unique_ptr<Step>(Carried)>& make);
   void order_by(std::vector<SortKey> keys);
   void gather(plan::Gathering gathering, bool needs_origins = false);
   void write(plan::Writing writing);
+
+  // For a step that takes the column's null words for nulls. If the column holds codes of two
+  // letters, this adds a step that makes the run stop at an NA, which may be Namibia.
+  void guard_codes(const Column& column);
   // Says that the rows after the last node stand for no record, and have these columns.
   void begin_new_rows(const std::vector<Column>& columns);
   // Whether a node so far reads the slot, or a place within it.
   bool is_read(Slot slot) const;
 
-  // What must be read before the nodes so far can be lowered.
+  // A table that must be read before the nodes so far can be lowered.
   struct AwaitedTable {
     JoinedTable* table;
     std::function<void(const Binder&)> before_reading;
@@ -50,31 +58,36 @@ class Binder {
   void await_table(AwaitedTable table) { tables_.push_back(std::move(table)); }
   std::vector<AwaitedTable> take_tables() { return std::exchange(tables_, {}); }
   bool awaits_tables() const { return !tables_.empty(); }
-  // For an operation whose columns are known only once the last node has gathered its rows.
-  using Rest = std::function<void(Binder&)>;
-  void await_rows(Rest bind_rest) { rest_ = std::move(bind_rest); }
-  Rest take_rest() { return std::exchange(rest_, nullptr); }
-  bool awaits_rows() const { return rest_ != nullptr; }
+
+  // Binds the rest of an operation whose columns are known only once the last node has gathered its
+  // rows, as those of a pivot are.
+  using Continuation = std::function<void(Binder&)>;
+  void await_rows(Continuation bind_rest) { continuation_ = std::move(bind_rest); }
+  Continuation take_continuation() { return std::exchange(continuation_, nullptr); }
+  bool awaits_rows() const { return continuation_ != nullptr; }
 
   plan::Nodes take_nodes() { return std::exchange(nodes_, {}); }
 
   // What the steps have found out about the job as a whole.
   bool aggregates = false;             // so a row of totals would be counted twice
   bool requires_same_columns = false;  // of all inputs
-  bool writes_late_keys = true;        // those of JSON that the first rows lack
+  bool writes_late_keys = true;        // the keys of JSON that the first rows lack
   std::vector<std::string> notes;      // for the summary
 
  private:
+  void add_key_guards();
+
   const ReadingOptions& reading_;
   const UserInput& input_;
   const Settings& settings_;
   SideFiles& side_files_;
   Schema schema_;
   plan::Nodes nodes_;
-  uint32_t section_ = 0;
+  uint32_t section_ = 0;       // how many nodes so far have gathered or ordered the rows
   std::vector<bool> is_read_;  // by slot
   std::vector<AwaitedTable> tables_;
-  Rest rest_;
+  Continuation continuation_;
+  DateSources date_sources_;
 };
 
 }  // namespace mrclean

@@ -26,7 +26,7 @@ ChangeBinder::ChangeBinder(Binder& binder) : binder_(binder), schema_(binder.sch
   trimming_ = new_changing_step("--trim");
   // Every cell is trimmed, also one that a later step drops.
   for (const Column& column : schema_.columns()) schema_.use(column.slot);
-  schema_.unknown_members();
+  schema_.unknown_members();  // which has the decoder keep the late keys of JSON too
   schema_.take_uses();
 }
 
@@ -103,13 +103,15 @@ std::vector<Replacement> ChangeBinder::replacements_since(const std::vector<Colu
   return all;
 }
 
-// Whether the first rows have it, or the job has named it before it sets it.
+// Whether the first rows have the place, or the job reads it before it sets it. Setting any other
+// place makes a new column, which is no change.
 bool ChangeBinder::is_known_place(const NestedSlot& place) const {
   const KeyTree* keys = schema_.keys_of(place.parent);
   if (keys != nullptr && keys->find(place.path) != nullptr) return true;
   return std::ranges::any_of(schema_.nested_slots(), [&](const NestedSlot& other) {
-    return other.action <= NestedSlot::Action::get &&
-           schema_.name_of(other.slot) == schema_.name_of(place.value);
+    const bool is_read =
+        other.action == NestedSlot::Action::decoded || other.action == NestedSlot::Action::get;
+    return is_read && schema_.name_of(other.slot) == schema_.name_of(place.value);
   });
 }
 

@@ -11,16 +11,16 @@
 namespace mrclean {
 
 // Adds to a plan what --changes needs. The steps themselves know nothing of it: a step puts a
-// column in a new slot, and another that follows compares the two. Without --changes there is none
-// of these, and so no cost.
+// column in a new slot, and another that follows compares the two. Without --changes no
+// ChangeBinder is made, so a job pays nothing for this.
 class ChangeBinder {
  public:
-  // Before the first operation. The binder must outlive it.
+  // Make it before the first operation is bound. The binder must outlive it.
   explicit ChangeBinder(Binder& binder);
 
-  // In place of Binder::bind().
+  // Binds an operation as Binder::bind() does, and adds the step that lists its changes.
   void bind(const Operation& operation);
-  // Once the nodes have their implied steps.
+  // Adds the steps that do and list the work of --trim. The nodes must have their implied steps.
   void add_trimming(plan::Nodes& nodes) const;
 
  private:

@@ -11,14 +11,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// `url` is the older name.
+// Older packages call a resource's "path" its "url".
 std::vector<SchemaNode> paths_of(const SchemaNode& resource) {
   const SchemaNode path = resource["path"].exists() ? resource["path"] : resource["url"];
   if (path.is_array()) return path.elements();
   return path.exists() ? std::vector{path} : std::vector<SchemaNode>();
 }
 
-// Such as "sales" of data/Sales.csv.gz.
+// A file's name without its folder, extensions and case: "sales" for data/Sales.csv.gz.
 std::string table_name_of(const std::string& path) {
   fs::path name = fs::path(path).filename();
   const std::string last = extension_of(path);
@@ -29,21 +29,21 @@ std::string table_name_of(const std::string& path) {
 }
 
 // How surely an input is a resource's table, from not at all to most surely.
-enum class Likeness : uint8_t { none, stem, file_name, bare_path, path_with_folder };
+enum class NameMatch : uint8_t { none, stem, file_name, bare_path, path_with_folder };
 
-Likeness likeness_of(const std::string& input, const SchemaNode& resource) {
+NameMatch match_of(const std::string& input, const SchemaNode& resource) {
   const std::string whole = real_path(input);
   std::string name = resource["name"].string();
   std::ranges::transform(name, name.begin(), to_lower);
-  Likeness best = name == table_name_of(input) ? Likeness::stem : Likeness::none;
+  NameMatch best = name == table_name_of(input) ? NameMatch::stem : NameMatch::none;
   for (const SchemaNode& each : paths_of(resource)) {
     const fs::path path = fs::path(each.string()).lexically_normal();
     if (path.has_parent_path() && whole.ends_with('/' + path.string()))
-      return Likeness::path_with_folder;
+      return NameMatch::path_with_folder;
     if (path.filename() == fs::path(input).filename()) {
-      best = std::max(best, path.has_parent_path() ? Likeness::file_name : Likeness::bare_path);
+      best = std::max(best, path.has_parent_path() ? NameMatch::file_name : NameMatch::bare_path);
     } else if (table_name_of(path) == table_name_of(input)) {
-      best = std::max(best, Likeness::stem);
+      best = std::max(best, NameMatch::stem);
     }
   }
   return best;
@@ -51,7 +51,7 @@ Likeness likeness_of(const std::string& input, const SchemaNode& resource) {
 
 }  // namespace
 
-bool DataPackage::is_one(const SchemaNode& root) {
+bool DataPackage::is_descriptor(const SchemaNode& root) {
   return !root["fields"].exists() && (root["resources"].exists() || root["schema"].exists());
 }
 
@@ -90,18 +90,18 @@ SchemaNode DataPackage::resource_for_input(const std::string& input) const {
   const bool has_name = input != "-" && !input.starts_with("/dev/");
   if (!has_name && resources_.size() == 1) return resources_.front();
 
-  std::vector<Likeness> likeness;
-  likeness.reserve(resources_.size());
-  for (const SchemaNode& resource : resources_) likeness.push_back(likeness_of(input, resource));
-  const auto best = std::ranges::max_element(likeness);
+  std::vector<NameMatch> matches;
+  matches.reserve(resources_.size());
+  for (const SchemaNode& resource : resources_) matches.push_back(match_of(input, resource));
+  const auto best = std::ranges::max_element(matches);
   const std::string shown = input == "-" ? "standard input" : input;
-  if (best == likeness.end() || *best == Likeness::none) {
+  if (best == matches.end() || *best == NameMatch::none) {
     ask_for_resource(message("no resource has the name of {}", shown));
   }
-  if (std::ranges::count(likeness, *best) > 1) {
+  if (std::ranges::count(matches, *best) > 1) {
     ask_for_resource(message("several resources have the name of {}", shown));
   }
-  return resources_[static_cast<size_t>(best - likeness.begin())];
+  return resources_[static_cast<size_t>(best - matches.begin())];
 }
 
 void DataPackage::ask_for_resource(const std::string& problem) const {

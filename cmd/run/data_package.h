@@ -18,18 +18,19 @@ class DataPackage {
   // Reads a JSON file that the package names.
   using ReadJson = std::function<SchemaNode(const std::string& path)>;
 
-  static bool is_one(const SchemaNode& root);
+  // Whether the JSON describes a package or a resource, rather than being a bare schema.
+  static bool is_descriptor(const SchemaNode& root);
 
   // `path` is where the user has the descriptor. The package's own paths start from its folder.
   DataPackage(SchemaNode root, const std::string& path, ReadJson read_json);
 
   std::optional<SchemaNode> resource_named(const std::string& name) const;
-  // The one that is `chosen` by name, or else the one that all the inputs are named for.
+  // The resource that is `chosen` by name, or else the one that all the inputs are named for.
   SchemaNode resource_for(const std::string& chosen, std::span<const Input> inputs) const;
 
-  // It does not exist if the resource has none.
+  // The node does not exist if the resource has no schema.
   SchemaNode schema_of(const SchemaNode& resource) const;
-  // Throws unless they lie in the package's folder.
+  // Throws unless the resource's files lie in the package's folder.
   std::vector<std::string> files_of(const SchemaNode& resource) const;
   // Lines of a recipe, for what the resource says of how its files are spelled.
   std::vector<std::string> reading_options_of(const SchemaNode& resource) const;

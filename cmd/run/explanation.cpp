@@ -6,10 +6,24 @@
 namespace mrclean {
 namespace {
 
-std::string column_line(const std::vector<std::string>& names) {
+std::string quoted_list(const auto& names) {
   std::vector<std::string> spellings;
   for (const std::string& name : names) spellings.push_back(expr::quoted_name(name));
-  return message("   columns: {}\n", names.empty() ? "none" : join(spellings, ", "));
+  return join(spellings, ", ");
+}
+
+std::string column_line(const std::vector<std::string>& names, std::string_view ending = "") {
+  return message("   columns: {}{}\n", names.empty() ? "none" : quoted_list(names), ending);
+}
+
+// The line for the columns whose first rows show a day-first order or a decimal comma, if any do.
+std::string spelling_line(const InputColumns& columns, FieldKind kind, std::string_view label) {
+  std::vector<std::string> names;
+  for (const auto& [name, traits] : columns.traits) {
+    const bool shows_it = traits.has_slashed_dates || traits.shows_comma;
+    if (traits.kind == kind && shows_it) names.push_back(name);
+  }
+  return names.empty() ? "" : message("   {}: {}\n", label, quoted_list(names));
 }
 
 std::string format_in_words(const InputShape& shape) {
@@ -32,19 +46,11 @@ std::string explain_input(const UserInput& input, InputSet& inputs) {
                              head.is_sheet ? "a workbook's sheet" : format_in_words(shape));
   if (!shape.columns.is_json) text += shape.has_names ? ", with a header" : ", with no header";
   text += '\n' + column_line(shape.columns.names);
-  std::vector<std::string> times;
-  for (const std::string& name : shape.columns.holding_times)
-    times.push_back(expr::quoted_name(name));
-  if (!times.empty()) text += message("   times: {}\n", join(times, ", "));
-  for (const auto& [kind, label] : {std::pair(FieldKind::day_first_text, "day first"),
-                                    std::pair(FieldKind::comma_text, "decimal comma")}) {
-    std::vector<std::string> names;
-    for (const auto& [name, traits] : shape.columns.traits) {
-      if (traits.kind == kind && (traits.has_slashed_dates || traits.shows_comma))
-        names.push_back(expr::quoted_name(name));
-    }
-    if (!names.empty()) text += message("   {}: {}\n", label, join(names, ", "));
+  if (!shape.columns.holding_times.empty()) {
+    text += message("   times: {}\n", quoted_list(shape.columns.holding_times));
   }
+  text += spelling_line(shape.columns, FieldKind::day_first_text, "day first");
+  text += spelling_line(shape.columns, FieldKind::comma_text, "decimal comma");
   for (const std::string& note : decoder->notes) text += message("   note: {}\n", note);
   return text;
 }
@@ -57,9 +63,8 @@ std::string explain_step(size_t number, const Operation& operation,
                          std::span<const Column> columns_left, bool awaits_rows) {
   std::vector<std::string> names;
   for (const Column& column : columns_left) names.push_back(column.name);
-  std::string columns = column_line(names);
-  if (awaits_rows) columns.insert(columns.size() - 1, ", and those that the rows give");
-  return explain_unbound_step(number, operation) + columns;
+  return explain_unbound_step(number, operation) +
+         column_line(names, awaits_rows ? ", and those that the rows give" : "");
 }
 
 }  // namespace mrclean

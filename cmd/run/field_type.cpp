@@ -1,3 +1,6 @@
+// A Table Schema's types are checked by ordinary expressions, which this file writes as text. So a
+// schema needs no checking code of its own, and its rules run as fast as those of --check.
+
 #include "cmd/run/field_type.h"
 
 #include <algorithm>
@@ -25,9 +28,27 @@ std::string matches(const std::string& text, const std::string& pattern) {
   return fmt::format("{} ~ {}", text, quoted_text('^' + pattern + '$'));
 }
 
+// The pattern for the standard's default format of a type of time.
+std::string default_time_pattern(const std::string& type) {
+  if (type == "date") return day;
+  if (type == "time") return clock;
+  if (type == "yearmonth") return R"(\d{4}-\d\d)";
+  return fmt::format("{}T{}", day, clock);
+}
+
+// The format "any" reads a date month-first where it can, and otherwise swaps its first two
+// numbers.
+std::string time_in_any_order(const std::string& text) {
+  const std::string swapped =
+      fmt::format(R"x(regex_replace({}, "^(\d\d?)/(\d\d?)/", "\2/\1/"))x", text);
+  return fmt::format("coalesce(try(time({})), time({}))", text, swapped);
+}
+
 std::string replaced(std::string text, const std::string& old, const std::string& fresh) {
-  for (size_t at = 0; !old.empty() && (at = text.find(old, at)) != text.npos; at += fresh.size())
+  if (old.empty()) return text;
+  for (size_t at = text.find(old); at != text.npos; at = text.find(old, at + fresh.size())) {
     text.replace(at, old.size(), fresh);
+  }
   return text;
 }
 
@@ -72,23 +93,24 @@ bool FieldType::is_time(const std::string& name) {
 
 FieldType::FieldType(const SchemaNode& field, const std::string& column, std::string format)
     : name(field["type"].string("any")), value(column), format_(std::move(format)) {
-  if (format_.starts_with("fmt:")) format_.erase(0, 4);
+  constexpr std::string_view older_prefix = "fmt:";
+  if (format_.starts_with(older_prefix)) format_.erase(0, older_prefix.size());
   const bool has_formats = name == "string" || (is_time(name) && name != "yearmonth");
   if (!has_formats && format_ != "default") {
     field["format"].fail(message("the type {} has no format {}", name, in_quotes(format_)));
   }
   if (name == "string") {
-    be_string(field);
+    read_string_type(field);
   } else if (name == "integer" || name == "number" || name == "year") {
-    be_number(field);
+    read_number_type(field);
   } else if (name == "boolean") {
-    be_boolean(field);
+    read_boolean_type(field);
   } else if (is_time(name)) {
-    be_time(field);
+    read_time_type(field);
   }
 }
 
-void FieldType::be_string(const SchemaNode& field) {
+void FieldType::read_string_type(const SchemaNode& field) {
   if (format_ == "default") return;
   if (!string_formats.contains(format_))
     field["format"].fail(
@@ -97,7 +119,7 @@ void FieldType::be_string(const SchemaNode& field) {
   fits = matches(value, string_formats.at(format_));
 }
 
-void FieldType::be_number(const SchemaNode& field) {
+void FieldType::read_number_type(const SchemaNode& field) {
   kind = ValueType::number;
   group_ = field["groupChar"].string();
   mark_ = field["decimalChar"].string(".");
@@ -121,7 +143,7 @@ void FieldType::be_number(const SchemaNode& field) {
   value = fmt::format("num({})", value);
 }
 
-void FieldType::be_boolean(const SchemaNode& field) {
+void FieldType::read_boolean_type(const SchemaNode& field) {
   true_values_ = field["trueValues"].strings({"true", "True", "TRUE", "1"});
   false_values_ = field["falseValues"].strings({"false", "False", "FALSE", "0"});
   std::vector<std::string> all = true_values_;
@@ -131,33 +153,26 @@ void FieldType::be_boolean(const SchemaNode& field) {
   value = fmt::format("if({}, 1, 0)", is_one_of(value, true_values_));
 }
 
-void FieldType::be_time(const SchemaNode& field) {
+void FieldType::read_time_type(const SchemaNode& field) {
   kind = ValueType::time;
   if (format_ != "default" && format_ != "any") {
     try {
-      const TimeReader known(format_);
+      const TimeReader check_of_pattern(format_);
     } catch (const Error& error) {
       field["format"].fail(error.what());
     }
     value = fmt::format("time({}, {})", value, quoted_text(format_));
     return;
   }
-  if (format_ == "default") {
-    fits = matches(value, name == "date"        ? day
-                          : name == "time"      ? clock
-                          : name == "yearmonth" ? R"(\d{4}-\d\d)"
-                                                : fmt::format("{}T{}", day, clock));
+  if (format_ == "default") fits = matches(value, default_time_pattern(name));
+  if (name == "time") {
+    time_before_ = "1970-01-01 ";
+    value = fmt::format("concat({}, {})", quoted_text(time_before_), value);
+  } else if (name == "yearmonth") {
+    time_after_ = "-01";
+    value = fmt::format("concat({}, {})", value, quoted_text(time_after_));
   }
-  if (name == "time")
-    value = fmt::format("concat({}, {})", quoted_text(time_before_ = "1970-01-01 "), value);
-  if (name == "yearmonth")
-    value = fmt::format("concat({}, {})", value, quoted_text(time_after_ = "-01"));
-  value =
-      format_ == "default"
-          ? fmt::format("time({})", value)
-          : fmt::format(
-                R"x(coalesce(try(time({0})), time(regex_replace({0}, "^(\d\d?)/(\d\d?)/", "\2/\1/"))))x",
-                value);
+  value = format_ == "default" ? fmt::format("time({})", value) : time_in_any_order(value);
 }
 
 std::string FieldType::constant(const SchemaNode& node) const {
@@ -174,16 +189,15 @@ std::string FieldType::constant(const SchemaNode& node) const {
   Arena arena;
   if (kind == ValueType::number) {
     Number number{{}, false};
-    if (parse_decimal(node.is_string() ? replaced(replaced(text, group_, ""), mark_, ".") : text,
-                      '.', number.value) != NumberStatus::ok)
-      refuse();
+    const std::string plain =
+        node.is_string() ? replaced(replaced(text, group_, ""), mark_, ".") : text;
+    if (parse_decimal(plain, '.', number.value) != NumberStatus::ok) refuse();
     return std::string(to_field(number, arena).text());
   }
   Time time{{}, false};
   const bool has_pattern = format_ != "default" && format_ != "any";
-  if (!(has_pattern && TimeReader(format_).read(text, time.value)) &&
-      !parse_time(time_before_ + text + time_after_, {}, time.value))
-    refuse();
+  const bool fits_pattern = has_pattern && TimeReader(format_).read(text, time.value);
+  if (!fits_pattern && !parse_time(time_before_ + text + time_after_, {}, time.value)) refuse();
   return quoted_text(to_field(time, arena).text());
 }
 

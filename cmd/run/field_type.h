@@ -13,7 +13,7 @@ namespace mrclean {
 struct FieldType {
   // `column` is the field's name as an expression spells it. `format` stands for the field's own.
   FieldType(const SchemaNode& field, const std::string& column, std::string format);
-  // Of a field whose type is not checked. Its value is its text.
+  // Makes the type of a field whose type is not checked. Its value is its text.
   explicit FieldType(const std::string& column) : value(column) {}
 
   // Throws a usage error unless the field's type is one that can be checked.
@@ -25,21 +25,25 @@ struct FieldType {
 
   std::string name;                  // empty if it is not checked
   ValueType kind = ValueType::text;  // of the value
-  std::string fits;                  // a condition on the text; empty if any will do
-  std::string value;                 // where that holds. A time may yet be null.
-  std::string special;               // the text of a number, where that may be NaN or INF
+  // A condition that holds where the text has the type's form. It is empty if any text will do.
+  std::string fits;
+  // An expression for the value, where the text fits. A time that fits may still be null.
+  std::string value;
+  // For the type "number", an expression for its text, which may also be NaN or INF.
+  std::string special;
 
  private:
-  void be_string(const SchemaNode& field);
-  void be_number(const SchemaNode& field);
-  void be_boolean(const SchemaNode& field);
-  void be_time(const SchemaNode& field);
+  void read_string_type(const SchemaNode& field);
+  void read_number_type(const SchemaNode& field);
+  void read_boolean_type(const SchemaNode& field);
+  void read_time_type(const SchemaNode& field);
 
   std::string format_;
-  std::string time_before_;  // what makes a whole time of the text
+  // These complete a clock without a date, or a month without a day, to a whole time.
+  std::string time_before_;
   std::string time_after_;
-  std::string group_;
-  std::string mark_ = ".";
+  std::string group_;       // what parts thousands
+  std::string mark_ = ".";  // the decimal mark
   std::vector<std::string> true_values_;
   std::vector<std::string> false_values_;
 };

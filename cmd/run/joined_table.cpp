@@ -7,6 +7,26 @@
 #include "core/data/names.h"
 
 namespace mrclean {
+namespace {
+
+// A table's job is one stage that reads only the table.
+bool may_prepare_table(const Operation& operation) {
+  const OperationKind& kind = *operation.kind;
+  const bool names_file = kind.side_inputs != nullptr && !kind.side_inputs(operation).empty();
+  return !kind.gathers_rows && !names_file;
+}
+
+}  // namespace
+
+Column find_join_key(const std::string& name, Schema& schema) {
+  if (!schema.has(name) && !schema.is_one_name(name)) {
+    throw usage_error(
+        "{} would be a pattern of columns, but a join's keys are named one by one, as in FILE:id "
+        "or FILE:shop,item=id",
+        in_quotes(name));
+  }
+  return schema.find_column(name);
+}
 
 JoinedTable::JoinedTable(const TableRequest& request, const ReadingOptions& job_reading,
                          const Settings& job_settings) {
@@ -44,8 +64,7 @@ void JoinedTable::apply_lines(std::span<const Argument> lines) {
     apply_recipe_line(trim(text), origin.empty() ? "--with" : origin + ": with", options);
 
   for (const Operation& operation : steps_.operations()) {
-    if (!operation.kind->gathers_rows && operation.kind->side_inputs == nullptr) continue;
-    if (operation.lead().name() == "check" && operation.find("schema") == nullptr) continue;
+    if (may_prepare_table(operation)) continue;
     throw usage_error(
         "--with takes a reading option or a row step that names no file, which {} is not. Make the "
         "table with a job of its own first; it may come through a pipe, as <(mrclean run ...):KEYS",
@@ -57,8 +76,8 @@ void JoinedTable::bind_rows(std::span<const std::string> keys, Binder& binder) {
   if (binder.input_shape().columns.names.empty()) throw empty_table();
   Schema& schema = binder.schema();
   Slots key_slots;
-  for (const std::string& key : keys) key_slots.push_back(schema.find(key));
-  other_columns_.clear();
+  for (const std::string& key : keys) key_slots.push_back(find_join_key(key, schema).slot);
+  other_columns_.clear();  // the job may be bound a second time
   const std::vector<Column> columns = schema.find_columns("*");
   const std::vector<std::string> names = distinct_names(columns);
   for (size_t i = 0; i < columns.size(); ++i) {

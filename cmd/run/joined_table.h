@@ -6,6 +6,7 @@
 #include "cmd/reading/reading_options.h"
 #include "cmd/run/written_job.h"
 #include "cmd/session/side_table.h"
+#include "core/data/schema.h"
 
 namespace mrclean {
 
@@ -16,6 +17,9 @@ struct TableRequest {
   std::vector<std::string> keys;  // as the table names them
   std::vector<Argument> lines{};  // of a recipe: how it is read and mended
 };
+
+// Finds a column that a join matches rows by. Throws a usage error for a pattern such as `*`.
+Column find_join_key(const std::string& name, Schema& schema);
 
 // A table whose job has been planned from its first rows, so that a join can be bound to its
 // columns. It is read as the job's own input is, but with a header, unless its lines say otherwise.
@@ -31,7 +35,7 @@ class JoinedTable : public SideTable {
   JoinedTable(const TableRequest& request, const ReadingOptions& job_reading,
               const Settings& job_settings);
 
-  // Those that are not its keys.
+  // The table's columns, without its keys.
   const std::vector<OtherColumn>& other_columns() const { return other_columns_; }
   bool is_json() const { return is_json_; }
 

@@ -21,7 +21,8 @@ struct StepOption {
   bool names_file = false;     // so its text need not be UTF-8
 };
 
-// One row of the table of operations. Each is defined in cmd/run/steps, beside its binding.
+// One row of the table of operations. Each is defined in cmd/run/steps, beside its binding. In
+// `--top 3 --per shop`, --top is the lead and --per is a companion.
 struct OperationKind {
   std::vector<StepOption> leads;         // each of these begins such an operation
   std::vector<StepOption> companions{};  // and these stand next to it, on either side
@@ -38,9 +39,10 @@ struct OperationKind {
   std::vector<std::string> (*side_inputs)(const Operation&) = nullptr;
 };
 
-// In the order of --help.
+// All kinds of operation, in the order of --help.
 std::span<const OperationKind* const> operation_kinds();
 
+// One option of a step, with the argument that the user gave it.
 struct WrittenOption {
   const OperationKind* kind;
   const StepOption* option;
@@ -48,7 +50,7 @@ struct WrittenOption {
   bool is_lead;
 
   std::string_view name() const { return option->name; }
-  // The same error, saying which option it is about.
+  // Rewords an error to say that it is about this option.
   Error blamed(const Error& error) const { return blamed_on(name(), argument, error); }
   // Runs `take` on its text, and says in any usage error which option that was about.
   void blame(const std::function<void(const std::string&)>& take) const;
@@ -61,15 +63,15 @@ struct Operation {
 
   // The first lead, or the companion that stands alone.
   const WrittenOption& lead() const;
-  // The first of that name, or null.
+  // The first option of that name, or null.
   const WrittenOption* find(std::string_view name) const;
-  // As WrittenOption::blame(), for each option of that name.
+  // Calls WrittenOption::blame() for each option of that name.
   void each(std::string_view name, const std::function<void(const std::string&)>& take) const;
 };
 
-// In quotes, if a shell would not take it as it is.
+// Puts text in quotes, if a shell would not take it as it is.
 std::string as_shell_word(std::string_view text);
-// As they could be typed into a shell.
+// Spells options as they could be typed into a shell.
 std::string spelled(std::span<const WrittenOption> options);
 
 }  // namespace mrclean

@@ -1,5 +1,8 @@
 #include "cmd/run/planner.h"
 
+#include <cassert>
+#include <set>
+
 #include "cmd/run/change_binder.h"
 #include "cmd/run/explanation.h"
 #include "core/plan/passes.h"
@@ -10,10 +13,20 @@
 namespace mrclean {
 namespace {
 
-// What outlives a first try at binding.
-struct Preparation {
-  Preparation(JobRequest of_job, const ReadingOptions& reading, const InputSet& inputs,
-              const Settings& settings)
+// Whether some column's first rows are day-first, though not every column of dates is.
+bool mixes_date_orders(const InputColumns& columns) {
+  std::set<FieldKind> kinds;
+  for (const auto& [name, traits] : columns.traits) {
+    if (traits.has_slashed_dates) kinds.insert(traits.kind);
+  }
+  return kinds.contains(FieldKind::day_first_text) && kinds.contains(FieldKind::text);
+}
+
+// A job may be bound twice, but its side files can be read only once. This is what both tries
+// share.
+struct SharedRequest {
+  SharedRequest(JobRequest of_job, const ReadingOptions& reading, const InputSet& inputs,
+                const Settings& settings)
       : request(std::move(of_job)),
         side_files(request.operations, request.schemas, reading, inputs.list(), settings) {}
 
@@ -23,22 +36,24 @@ struct Preparation {
 
 class Planner {
  public:
-  Planner(std::shared_ptr<Preparation> preparation, const ReadingOptions& reading, InputSet& inputs,
+  Planner(std::shared_ptr<SharedRequest> shared, const ReadingOptions& reading, InputSet& inputs,
           const Settings& settings)
-      : preparation_(std::move(preparation)),
-        request_(preparation_->request),
+      : shared_(std::move(shared)),
+        request_(shared_->request),
         inputs_(inputs),
         input_(std::make_unique<UserInput>(reading, inputs)),
-        binder_(reading, *input_, settings, preparation_->side_files) {
+        binder_(reading, *input_, settings, shared_->side_files) {
     if (!settings.changes.empty()) changes_.emplace(binder_);
   }
 
+  // Binds the first part, and lowers it unless it must wait for a table.
   Plan begin() {
     Plan plan;
     bind_part(plan);
     source_.slots = binder_.schema().input_slots();
     plan.needs_header = input_->needs_header();
     plan.aggregates = binder_.aggregates;
+    plan.mixes_date_orders = mixes_date_orders(input_->shape().columns);
     plan.found_files = binder_.side_files().found_files();
     plan.tables = binder_.side_files().tables();
     for (SideTable* table : plan.tables)
@@ -59,9 +74,10 @@ class Planner {
 
  private:
   void bind_part(Plan& plan) {
-    if (const Binder::Rest rest = binder_.take_rest()) rest(binder_);
+    if (const Binder::Continuation bind_rest = binder_.take_continuation()) bind_rest(binder_);
     while (bound_count_ < request_.operations.size() && !binder_.awaits_rows()) {
-      const Operation& operation = request_.operations[bound_count_++];
+      const Operation& operation = request_.operations[bound_count_];
+      ++bound_count_;
       if (changes_) {
         changes_->bind(operation);
       } else {
@@ -72,6 +88,7 @@ class Planner {
           explain_step(bound_count_, operation, binder_.schema().columns(), binder_.awaits_rows());
     }
     plan.notes = binder_.notes;
+    plan.date_sources = binder_.date_sources().of_readings();
     plan.knows_output = !binder_.awaits_rows();
     if (plan.knows_output) request_.bind_end(binder_, plan);
   }
@@ -94,8 +111,11 @@ class Planner {
     const bool lists_discards = !binder_.settings().rejects.empty();
     const bool is_first_part = !source_.new_rows;
     plan::Nodes nodes = binder_.take_nodes();
-    const plan::Source source =
-        std::exchange(source_, {nodes.back().writes, nodes.back().section, nodes.back().new_rows});
+    assert(!nodes.empty());  // a part ends in a sink
+    // The rows that this part's last node gathers are the source of the next part.
+    const plan::Source source = std::move(source_);
+    source_ = {nodes.back().writes, nodes.back().section, nodes.back().new_rows};
+
     if (!plan::make_choices(nodes, schema)) job.reads_in_list_order = false;
     FieldStyle style = binder_.field_style();
     if (binder_.reading().trims_in_step && is_first_part) style.trim = Trim::nothing;
@@ -106,7 +126,8 @@ class Planner {
       job.numbers_lines = true;
     }
     plan::settle_order(nodes, schema);
-    job.numbers_lines |= plan::add_origins(nodes, source, schema, lists_discards);
+    const bool uses_origins = plan::add_origins(nodes, source, schema, lists_discards);
+    if (uses_origins) job.numbers_lines = true;
     plan::find_carried_slots(nodes, source, schema.slot_count());
     plan::add_stages(std::move(nodes), lists_discards, job);
     job.slots = schema.slots();
@@ -120,13 +141,14 @@ class Planner {
     return text;
   }
 
+  // What is to happen if a later input or record has columns that the first rows lack.
   OtherColumns other_columns() {
     if (binder_.requires_same_columns) return OtherColumns::break_schema;
     const bool loses = binder_.schema().keeps_unknown() && !binder_.writes_late_keys;
     return loses ? OtherColumns::would_be_lost : OtherColumns::pass;
   }
 
-  std::shared_ptr<Preparation> preparation_;
+  std::shared_ptr<SharedRequest> shared_;
   const JobRequest& request_;
   InputSet& inputs_;
   std::unique_ptr<UserInput> input_;
@@ -142,17 +164,18 @@ class Planner {
 Plan plan_job(JobRequest request, ReadingOptions& reading, InputSet& inputs,
               const Settings& settings) {
   reading.trims_in_step = !settings.changes.empty();
-  const auto preparation =
-      std::make_shared<Preparation>(std::move(request), reading, inputs, settings);
-  auto planner = std::make_shared<Planner>(preparation, reading, inputs, settings);
+  const auto shared =
+      std::make_shared<SharedRequest>(std::move(request), reading, inputs, settings);
+  auto planner = std::make_shared<Planner>(shared, reading, inputs, settings);
   Plan plan;
   try {
     plan = planner->begin();
   } catch (const Error&) {
     if (!planner->has_missed_other_name()) throw;
+    // The job names a cell of the first row, so that row is the header after all.
     reading.header = true;
     reading.skip = reading.skip.value_or(0);
-    planner = std::make_shared<Planner>(preparation, reading, inputs, settings);
+    planner = std::make_shared<Planner>(shared, reading, inputs, settings);
     plan = planner->begin();
   }
   plan.planner = planner;

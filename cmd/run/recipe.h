@@ -13,7 +13,7 @@ std::string find_recipe(const std::string& name);
 // Applies a file of options, one a line, written without dashes or shell quoting.
 void apply_recipe(const std::string& path, const Options& options);
 
-// One such line. Messages show where it stands, if `origin` says so.
+// Applies one line of a recipe. Messages show where it stands, if `origin` says so.
 void apply_recipe_line(std::string_view line, const std::string& origin, const Options& options);
 
 // The text of a recipe or the like, which `what` names for a message.

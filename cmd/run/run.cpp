@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <functional>
 #include <iterator>
 
+#include "cmd/run/kept_files.h"
 #include "cmd/run/planner.h"
 #include "cmd/run/recipe.h"
 #include "cmd/run/splitting.h"
@@ -10,36 +12,26 @@
 namespace mrclean {
 namespace {
 
-// For output that writes each null word as a null. Has the run stop if NA may be a country's code.
-void guard_codes(Binder& binder) {
-  Schema& schema = binder.schema();
-  for (const Column& column : schema.columns()) {
-    std::optional<CodeColumn> codes =
-        schema.watch().watch_codes(column.name, schema.type_of(column.slot));
-    if (!codes) continue;
-    schema.use(column.slot);
-    binder.add_step(make_step([counter = std::move(*codes), slot = column.slot](Batch& batch) {
-      counter.count(batch.text(slot), batch.rows(), batch);
-    }));
-  }
-}
-
+// The `run` command: a job whose steps the user writes.
 class UserJob final : public Command {
  public:
   void add_options(Options& options) override {
     steps_.add_options(options);
+    options.begin_group("With --schema");
     schemas_.add_options(options);
+    options.begin_group("Splitting into a folder");
     splitting_.add_options(options);
     reading_.add_options(options);
     writing_.add_options(options);
     options.begin_group("Files");
     options.add("f,recipe FILE", "take options from a file, or an installed recipe",
                 [this, &options](const Argument& name) {
-                  apply_recipe(recipes_.emplace_back(find_recipe(name.text)), options);
+                  const std::string path = find_recipe(name.text);
+                  recipes_.push_back(path);
+                  apply_recipe(path, options);
                   steps_.end_step();
                 });
-    options.add("explain", "show how the input is read and each step's columns; run nothing",
-                explains_);
+    options.add("explain", "show the reading and each step's columns; run nothing", explains_);
   }
 
   std::vector<std::string> side_inputs() const override {
@@ -61,7 +53,10 @@ class UserJob final : public Command {
   void bind_output(Binder& binder, Plan& plan) const {
     Schema& schema = binder.schema();
     const Slot part = splitting_.bind(binder, plan.layout);
-    if (writing_.has_backslashes) guard_codes(binder);
+    if (writing_.has_backslashes) {
+      // Each null word is written as \N, which must not happen to Namibia's code.
+      for (const Column& column : schema.columns()) binder.guard_codes(column);
+    }
     const OutputFormat& format = writing_.format_for(binder.settings().output, binder.input_shape(),
                                                      schema.columns().size());
     std::shared_ptr<const Encoder> encoder =
@@ -69,8 +64,36 @@ class UserJob final : public Command {
     plan.job.header = encoder->header();
     plan.layout.compression = writing_.compression;
     if (part != no_slot) plan.job.part_extension = format.extension;
+    // Empty input shows no columns, and has no rows that could differ from the old ones.
+    if (plan.layout.old_files == OldFiles::kept && !binder.input_shape().columns.names.empty()) {
+      plan.layout.check_kept_file = std::bind_front(
+          &FileShape::check_old_file, file_shape(format, plan.job.header, part, schema));
+    }
     binder.writes_late_keys = !format.style && schema.is_json();
     binder.write({std::move(encoder), part});
+  }
+
+  // `key` is the slot by which the rows are spread over the files.
+  FileShape file_shape(const OutputFormat& format, const std::string& header, Slot key,
+                       const Schema& schema) const {
+    FileShape shape{.columns = {},
+                    .header = header,
+                    .syntax = writing_.syntax_of(format),
+                    .ending = std::string(format.extension) + writing_.compression};
+    // JSON rows keep the keys that they came with, and in lines a value may hold a tab.
+    if (format.style == TableStyle::lines || (!format.style && schema.is_json())) {
+      shape.has_fixed_columns = false;
+    }
+    const bool writes_values_as_they_are = !writing_.has_backslashes &&
+                                           format.style != TableStyle::excel_csv &&
+                                           format.style != TableStyle::lines;
+    for (const Column& column : schema.columns()) {
+      if (column.slot == key && splitting_.names_files_by_key() && writes_values_as_they_are) {
+        shape.key_column = shape.columns.size();
+      }
+      shape.columns.push_back(column.name);
+    }
+    return shape;
   }
 
   std::vector<std::string> recipes_;
@@ -85,7 +108,7 @@ class UserJob final : public Command {
 }  // namespace
 
 const CommandEntry run_command{
-    "run", "filter, compute, de-duplicate, group, sort and split",
+    "run", "filter, compute, join, de-duplicate, group, sort and split",
     "mrclean run hotels.csv --require stars --where 'score >= 4' --dedupe '*' \\\n"
     "    --group city --agg 'n=count(),rooms=sum(rooms)' --sort rooms:desc --top 10",
     "An EXPR has columns (`Start Time` in backquotes), numbers, \"text\", + - * / %,\n"

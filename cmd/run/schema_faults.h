@@ -24,14 +24,15 @@ class SchemaFaults {
 
   // These call `read`, which throws a usage error at a fault, and return whether it got through.
 
-  // For a part that the schema cannot do without.
+  // Reads a part that the schema cannot do without, so --unchecked cannot pass over its fault.
   bool read_part(const std::function<void()>& read);
-  // Does not call it if the rule is passed over.
+  // Reads a rule, unless --unchecked passes over it.
   bool read_rule(const RuleName& rule, const std::function<void()>& read);
-  // Calls it even then, and passes over only its fault. Other rules need a field's type.
+  // Reads a rule even if --unchecked names it, and then ignores only its fault. This is for a
+  // field's type, which other rules need.
   bool try_rule(const RuleName& rule, const std::function<void()>& read);
 
-  // Throws a usage error that names them all, and the options that pass over them.
+  // Throws a usage error that names all the faults, and the options that pass over them.
   void throw_if_any() const;
 
  private:

@@ -34,6 +34,7 @@ bool is_key_of(SchemaPart part, const std::string& key) {
 
 bool is_empty_array(const SchemaNode& node) { return node.is_array() && node.elements().empty(); }
 
+// Throws if a key that the standard would allow as a note is more likely meant as a rule.
 void check_unknown_key(const std::string& key, const SchemaNode& node, SchemaPart part) {
   constexpr size_t shortest_misspelt = 6;
   constexpr size_t most_slips = 2;
@@ -98,22 +99,9 @@ SchemaField::SchemaField(const SchemaNode& field, const std::vector<std::string>
       value_(quoted_name(name)) {
   const std::vector<std::string> missing = field["missingValues"].strings(missing_values);
   is_missing = is_one_of(value_, missing);
-  std::string has_type;
-  if (type_.kind == ValueType::text) {
-    is_void = is_missing + (type_.fits.empty() ? "" : " or not " + type_.fits);
-    if (!type_.fits.empty()) has_type = type_.fits + " or " + is_missing;
-  } else {
-    const bool may_hide = missing != std::vector<std::string>{""};
-    const std::string is_there = fmt::format("{} and {}", type_.fits.empty() ? "true" : type_.fits,
-                                             may_hide ? "not " + is_missing : "true");
-    helpers.push_back(
-        {prefix + "value", fmt::format("try(if({}, {}, null))", is_there, type_.value)});
-    key = helpers.back().name;
-    value_ = quoted_name(key);
-    is_void = fmt::format("is_null({})", value_);
-    has_type = fmt::format("not {} or {}", is_void, is_missing);
-    if (!type_.special.empty()) has_type += " or " + is_special("nan|[+-]?inf");
-  }
+  const bool has_missing_words = missing != std::vector<std::string>{""};
+  const std::string has_type =
+      type_.kind == ValueType::text ? bind_text() : bind_typed_value(prefix, has_missing_words);
   if (type_.kind == ValueType::time) {
     key = prefix + "instant";
     // A time in an unknown zone has no instant.
@@ -123,6 +111,29 @@ SchemaField::SchemaField(const SchemaNode& field, const std::vector<std::string>
   if (!has_type.empty() && !faults.is_unchecked(type_rule.text())) {
     rules.push_back({type_rule, has_type});
   }
+}
+
+// Returns the condition of the rule "type", which is empty if any text will do.
+std::string SchemaField::bind_text() {
+  lacks_value = is_missing;
+  if (type_.fits.empty()) return {};
+  lacks_value += " or not " + type_.fits;
+  return type_.fits + " or " + is_missing;
+}
+
+// Adds a helper column with the value, which is null where there is none. A missing value may look
+// like a value, as -999 does. Returns the condition of the rule "type".
+std::string SchemaField::bind_typed_value(const std::string& prefix, bool may_look_like_value) {
+  const std::string fits = type_.fits.empty() ? "true" : type_.fits;
+  const std::string is_present = may_look_like_value ? "not " + is_missing : "true";
+  key = prefix + "value";
+  helpers.push_back(
+      {key, fmt::format("try(if({} and {}, {}, null))", fits, is_present, type_.value)});
+  value_ = quoted_name(key);
+  lacks_value = fmt::format("is_null({})", value_);
+  std::string has_type = fmt::format("not {} or {}", lacks_value, is_missing);
+  if (!type_.special.empty()) has_type += " or " + is_special("nan|[+-]?inf");
+  return has_type;
 }
 
 void SchemaField::read_rules(SchemaFaults& faults) {
@@ -152,12 +163,12 @@ void SchemaField::read_constraint(const std::string& kind, const SchemaNode& nod
     if (is_required) rules.push_back({{name, kind}, "not " + is_missing});
     return;
   }
-  std::string is_excused = fmt::format("({})", is_void);
+  std::string is_excused = fmt::format("({})", lacks_value);
   if (!type_.special.empty()) {
     // NaN and the infinities have no value to compare, but break some rules all the same.
     const char* breaking = "nan|[+-]?inf";
-    if (kind.ends_with("inimum")) breaking = "nan|-inf";
-    if (kind.ends_with("aximum")) breaking = "nan|[+]?inf";
+    if (kind == "minimum" || kind == "exclusiveMinimum") breaking = "nan|-inf";
+    if (kind == "maximum" || kind == "exclusiveMaximum") breaking = "nan|[+]?inf";
     is_excused += fmt::format(" and ({} or not {})", is_missing, is_special(breaking));
   }
   rules.push_back({{name, kind}, fmt::format("{} or {}", meets(kind, node), is_excused)});
@@ -183,7 +194,8 @@ std::string SchemaField::meets(const std::string& kind, const SchemaNode& node) 
     node.fail("it cannot be checked without the field's type");
   }
   const bool is_ordered = !is_text && type_.name != "boolean";
-  if (comparisons.contains(kind) ? !is_ordered : !is_text) {
+  const bool suits_type = comparisons.contains(kind) ? is_ordered : is_text;
+  if (!suits_type) {
     node.fail(message("it does not go with the type {}", type_.name));
   }
   if (comparisons.contains(kind)) {
@@ -201,6 +213,7 @@ std::string SchemaField::meets(const std::string& kind, const SchemaNode& node) 
   return fmt::format("len({}) {} {}", value_, kind == "minLength" ? ">=" : "<=", node.text());
 }
 
+// A condition that holds where a number's text is one of these words, in any case.
 std::string SchemaField::is_special(std::string_view words) const {
   return fmt::format(R"({} ~ "(?i)^ *(?:{}) *$")", type_.special, words);
 }

@@ -42,18 +42,21 @@ class SchemaField {
   std::vector<HelperColumn> key_helpers;
   bool is_required = false;
   bool is_unique = false;
-  // These are conditions.
+  // A condition that holds where the text is one of the schema's missing values.
   std::string is_missing;
-  std::string is_void;  // it is missing, or not of its type
+  // A condition that holds where the text is missing, or is not of the field's type.
+  std::string lacks_value;
 
  private:
+  std::string bind_text();
+  std::string bind_typed_value(const std::string& prefix, bool may_look_like_value);
   void read_constraint(const std::string& kind, const SchemaNode& node);
   std::string meets(const std::string& kind, const SchemaNode& node) const;
   std::string is_special(std::string_view words) const;
 
   SchemaNode node_;
   FieldType type_;
-  std::string value_;
+  std::string value_;  // the column that holds the value, as an expression spells it
 };
 
 // Reports each key of a schema, of a field or of its constraints that looks like a rule and is not

@@ -1,7 +1,6 @@
 #include "cmd/run/schema_node.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "cmd/run/recipe.h"
 #include "core/base/characters.h"
@@ -19,15 +18,17 @@ SchemaNode::SchemaNode(const std::string& name, const std::string& path) : file_
   if (result == ObjectParser::Result::refused) fail("it is not a JSON object");
   if (result == ObjectParser::Result::broken) {
     const std::string_view before = std::string_view(text).substr(0, parser.fault_offset());
-    throw usage_error("{}:{}:{}: this is not JSON. {}", name, std::ranges::count(before, '\n') + 1,
-                      count_characters(before.substr(before.rfind('\n') + 1)) + 1, parser.fault());
+    const auto line = std::ranges::count(before, '\n') + 1;
+    const size_t column = count_characters(before.substr(before.rfind('\n') + 1)) + 1;
+    throw usage_error("{}:{}:{}: this is not JSON. {}", name, line, column, parser.fault());
   }
   value_ = parse_json_value(text, *arena_);
 }
 
 SchemaNode SchemaNode::within(std::string place, Field value) const {
   SchemaNode node = *this;
-  std::tie(node.place_, node.value_) = std::pair(std::move(place), value);
+  node.place_ = std::move(place);
+  node.value_ = value;
   return node;
 }
 
@@ -80,9 +81,10 @@ std::vector<std::string> SchemaNode::names() const {
 }
 
 bool SchemaNode::truth(bool otherwise) const {
-  if (exists() && (is_string() || (value_.text() != "true" && value_.text() != "false")))
-    fail("it must be true or false");
-  return exists() ? value_.text() == "true" : otherwise;
+  if (!exists()) return otherwise;
+  const std::string_view word = value_.text();
+  if (is_string() || (word != "true" && word != "false")) fail("it must be true or false");
+  return word == "true";
 }
 
 std::string SchemaNode::text() const {

@@ -16,15 +16,16 @@ class SchemaNode {
   // The root of the file at `path`, which errors call `name`. Views of it live as long as any node.
   SchemaNode(const std::string& name, const std::string& path);
 
-  // Such as "fields[2].type"; empty for the root.
+  // Where the node stands, such as "fields[2].type". It is empty for the root.
   const std::string& place() const { return place_; }
 
+  // A member that is null counts as missing.
   bool exists() const { return value_.kind < FieldKind::null; }
   bool is_string() const { return value_.is_string(); }
   bool is_object() const { return is_json_container(value_) && *value_.data == '{'; }
   bool is_array() const { return is_json_container(value_) && *value_.data == '['; }
 
-  // Of an object. It does not exist if the object lacks it.
+  // An object's member, which does not exist if the object lacks it.
   SchemaNode operator[](std::string_view key) const;
   std::vector<std::string> keys() const;
   std::vector<SchemaNode> elements() const;
@@ -32,14 +33,14 @@ class SchemaNode {
   // What a labelled value such as {"value": 1, "label": "yes"} stands for, or else this node.
   SchemaNode without_label() const { return is_object() ? (*this)["value"] : *this; }
 
-  // These give `otherwise` if it does not exist.
+  // These return `otherwise` if the node does not exist.
   std::string string(std::string_view otherwise = {}) const;
-  // Of an array of values, which may be labelled.
+  // Reads an array of values, which may be labelled.
   std::vector<std::string> strings(std::vector<std::string> otherwise) const;
   bool truth(bool otherwise) const;
-  // Of one name, or an array of them. Empty if it does not exist.
+  // Reads one name, or an array of them. There are none if the node does not exist.
   std::vector<std::string> names() const;
-  // Of a string, a number or a truth.
+  // The text of a string, a number or a truth value.
   std::string text() const;
 
   [[noreturn]] void fail(const std::string& what) const {

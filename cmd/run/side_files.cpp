@@ -14,22 +14,29 @@ SideFiles::SideFiles(std::span<const Operation> operations, const SchemaOptions&
                      const ReadingOptions& reading, std::span<const Input> inputs,
                      const Settings& settings) {
   for (const Operation& operation : operations) {
-    if (operation.kind == &join_operation)
-      joined_[&operation] = &tables_.emplace_back(mrclean::table_of(operation), reading, settings);
+    if (operation.kind == &join_operation) {
+      tables_.emplace_back(request_for(operation), reading, settings);
+      joined_[&operation] = &tables_.back();
+    }
     for (const WrittenOption& option : operation.options) {
       if (option.name() != "schema") continue;
       option.blame([&](const std::string& file) {
-        schemas_.try_emplace(&option, file, fmt::format("(schema {}) ", schemas_.size()), options,
-                             inputs, settings);
-        for (const TableSchema::ForeignKey& key : schemas_.at(&option).foreign_keys) {
-          referred_[&key] =
-              &tables_.emplace_back(request_for(key, reading), plain_reading(reading), settings);
-        }
+        const std::string helper_prefix = fmt::format("(schema {}) ", schemas_.size());
+        schemas_.try_emplace(&option, file, helper_prefix, options, inputs, settings);
+        open_foreign_tables(schemas_.at(&option), reading, settings);
       });
     }
   }
   if (schemas_.empty() && !(options.unchecked.empty() && options.resource.empty())) {
     throw usage_error("--unchecked and --resource are about a --schema, and the job has none");
+  }
+}
+
+void SideFiles::open_foreign_tables(const TableSchema& schema, const ReadingOptions& reading,
+                                    const Settings& settings) {
+  for (const TableSchema::ForeignKey& key : schema.foreign_keys) {
+    tables_.emplace_back(request_for(key, reading), plain_reading(reading), settings);
+    referred_[&key] = &tables_.back();
   }
 }
 

@@ -23,12 +23,15 @@ class SideFiles {
   const TableSchema& schema_of(const WrittenOption& option) const { return schemas_.at(&option); }
   JoinedTable& table_of(const Operation& join) { return *joined_.at(&join); }
   JoinedTable& table_of(const TableSchema::ForeignKey& key) { return *referred_.at(&key); }
-  // In the job's order.
+  // The tables of all joins and foreign keys, in the job's order.
   std::vector<SideTable*> tables();
-  // Those that no option names, but another file does.
+  // The files that no option names but another file does, as a package names its tables.
   std::vector<std::string> found_files() const;
 
  private:
+  void open_foreign_tables(const TableSchema& schema, const ReadingOptions& reading,
+                           const Settings& settings);
+
   std::map<const WrittenOption*, TableSchema> schemas_;
   std::deque<JoinedTable> tables_;
   std::map<const Operation*, JoinedTable*> joined_;

@@ -21,7 +21,8 @@ std::unique_ptr<Step> make_partition_key_step(Slots columns, Slot key) {
       for (const Field* column : leading) longest += longest_varint + column[row].size;
       char* next = batch.arena().room(longest);
       for (const Field* column : leading) next = write_leading_key_value(next, column[row].text());
-      keys[row] = Field(batch.arena().keep(copy_padded(next, last[row].text())));
+      next = copy_padded(next, last[row].text());
+      keys[row] = Field(batch.arena().keep(next));
     }
   });
 }
@@ -37,7 +38,7 @@ Slot find_split_column(const std::string& list, Schema& schema) {
 }  // namespace
 
 void SplitOptions::add_options(Options& options) {
-  options.add("split-by COLUMN", "at the end, write a file for each value, in -o DIR",
+  options.add("split-by COLUMN", "write a file for each value, in -o DIR",
               [this](const Argument& column) { split_by_ = column; });
   options.add("partition-by COLUMNS", "or write DIR/a=1/b=x/part.csv, without those columns",
               [this](const Argument& list) {
@@ -95,6 +96,7 @@ Slot SplitOptions::bind_partitions(Binder& binder, OutputLayout& layout) const {
   const auto is_partitioned = [&](const Column& column) {
     return std::ranges::count(slots, column.slot) > 0;
   };
+  // Empty input shows no columns, and is taken to have just those that the job names.
   const bool shows_columns = !binder.input_shape().columns.names.empty();
   if (shows_columns && std::ranges::all_of(schema.columns(), is_partitioned)) {
     throw usage_error("no column would be left for the files; name fewer, or give --split-by");
@@ -104,7 +106,7 @@ Slot SplitOptions::bind_partitions(Binder& binder, OutputLayout& layout) const {
   if (slots.size() > 1) {
     key = schema.add_slot();
     schema.use(key);
-    binder.add_step(make_partition_key_step(std::move(slots), key), false);
+    binder.add_step(make_partition_key_step(std::move(slots), key), /*needs_origins=*/false);
   }
   if (shows_columns) schema.drop(partition_by_->text);
   return key;

@@ -13,6 +13,7 @@ class SplitOptions {
   void add_options(Options& options);
 
   bool splits() const { return split_by_ || partition_by_; }
+  bool names_files_by_key() const { return split_by_.has_value(); }
   // Throws a usage error if the options do not go with each other, or with the output's name.
   void check(const Settings& settings) const;
   // Returns the slot of each row's key, if there is one. A partition's columns leave the schema.

@@ -12,6 +12,7 @@ namespace mrclean {
 namespace {
 
 FieldsMatch read_fields_match(const SchemaNode& node) {
+  // These are in the order of FieldsMatch.
   const std::vector<std::string> choices{"exact", "equal", "subset", "superset", "partial"};
   // Some schemas have it in an array, since the standard's own profile once asked for that.
   const std::vector<std::string> names = node.names();
@@ -42,9 +43,8 @@ std::optional<SchemaField> describe_field(const SchemaNode& schema, const std::s
 }  // namespace
 
 void SchemaOptions::add_options(Options& options) {
-  options.add("unchecked RULE", "pass over this rule of a --schema; repeatable", unchecked);
-  options.add("resource NAME", "of a --schema that is a package (default: by the input's name)",
-              resource);
+  options.add("unchecked RULE", "pass over this rule; repeatable", unchecked);
+  options.add("resource NAME", "a package's table (default: by the input's name)", resource);
 }
 
 TableSchema::TableSchema(const std::string& file, std::string prefix, const SchemaOptions& options,
@@ -52,13 +52,14 @@ TableSchema::TableSchema(const std::string& file, std::string prefix, const Sche
     : prefix_(std::move(prefix)) {
   SchemaFaults faults(options.unchecked);
   const SchemaNode root(file, settings.side_path(file));
-  if (!DataPackage::is_one(root)) {
-    read(root, {nullptr, root["name"].is_string() ? root["name"].string() : "", inputs, settings},
-         faults);
+  if (!DataPackage::is_descriptor(root)) {
+    const std::string own_name = root["name"].is_string() ? root["name"].string() : "";
+    read(root, {nullptr, own_name, inputs, settings}, faults);
     return;
   }
   const auto read_json = [&](const std::string& path) {
-    return SchemaNode(path, settings.side_path(other_files.emplace_back(path)));
+    other_files.push_back(path);
+    return SchemaNode(path, settings.side_path(path));
   };
   const DataPackage package(root, file, read_json);
   const SchemaNode resource = package.resource_for(options.resource, inputs);
@@ -67,7 +68,7 @@ TableSchema::TableSchema(const std::string& file, std::string prefix, const Sche
   read(schema, {&package, resource["name"].string(), inputs, settings}, faults);
 }
 
-void TableSchema::read(const SchemaNode& root, const Surroundings& around, SchemaFaults& faults) {
+void TableSchema::read(const SchemaNode& root, const TableScope& scope, SchemaFaults& faults) {
   if (!root["fields"].exists()) root.fail("it has no \"fields\", so it is not a Table Schema");
   check_keys(root, SchemaPart::table, "", faults);
   const bool has_match = faults.read_rule({"", "fieldsMatch"},
@@ -87,7 +88,7 @@ void TableSchema::read(const SchemaNode& root, const Surroundings& around, Schem
       });
     }
   });
-  faults.read_rule({"", "foreignKeys"}, [&] { read_foreign_keys(root, around, faults); });
+  faults.read_rule({"", "foreignKeys"}, [&] { read_foreign_keys(root, scope, faults); });
   faults.throw_if_any();
 
   for (const ForeignKey& key : foreign_keys) {
@@ -114,22 +115,62 @@ void TableSchema::read_fields(const SchemaNode& root, SchemaFaults& faults) {
   }
 }
 
-void TableSchema::read_foreign_keys(const SchemaNode& root, const Surroundings& around,
+void TableSchema::read_foreign_keys(const SchemaNode& root, const TableScope& scope,
                                     SchemaFaults& faults) {
   const std::vector<SchemaNode> nodes = elements_if_any(root["foreignKeys"]);
   for (const SchemaNode& node : nodes) {
     // One of several can be passed over by its fields.
     const RuleName own{join(node["fields"].names(), ","), "foreignKeys"};
     if (faults.is_unchecked(own.text())) continue;
-    const bool is_one_of_several = around.package != nullptr && nodes.size() > 1;
+    const bool is_one_of_several = scope.package != nullptr && nodes.size() > 1;
     faults.read_rule(is_one_of_several ? own : RuleName{"", own.kind},
-                     [&] { foreign_keys.push_back(read_foreign_key(node, root, around)); });
+                     [&] { foreign_keys.push_back(read_foreign_key(node, root, scope)); });
   }
+}
+
+// Fills in where the table of a foreign key is, and returns that table's schema.
+SchemaNode TableSchema::locate_table(const SchemaNode& reference, const SchemaNode& root,
+                                     const TableScope& scope, ForeignKey& key) {
+  const std::string table = reference["resource"].string();
+  if (!reference["package"].string().empty() || !reference["datapackage"].string().empty()) {
+    reference.fail("a table in another package cannot be checked");
+  }
+  std::optional<SchemaNode> resource;
+  if (scope.package != nullptr && table != scope.own_name) {
+    resource = scope.package->resource_named(table);
+  }
+  if (resource) {
+    key.table_files = scope.package->files_of(*resource);
+    // An executor has other paths, and its launcher has made sure of the files.
+    const bool is_executor = !scope.settings.side_copies.empty();
+    for (const std::string& file : key.table_files) {
+      if (!is_executor && !status_of(file)) reference.fail(message("there is no file {}", file));
+    }
+    key.table_reading = scope.package->reading_options_of(*resource);
+    return scope.package->schema_of(*resource);
+  }
+
+  key.is_to_itself = table.empty() || table == "self" || table == scope.own_name;
+  if (key.is_to_itself) {
+    key.table_files = scope.settings.inputs;
+    if (!std::ranges::all_of(scope.inputs, &Input::regular) || key.table_files.empty() ||
+        std::ranges::count(key.table_files, "-") > 0) {
+      reference.fail("a key to the table itself reads the input twice, so that cannot be a pipe");
+    }
+    return root;
+  }
+
+  if (scope.package != nullptr) {
+    reference.fail(message("the package has no resource {}", in_quotes(table)));
+  }
+  reference.fail(message(
+      "the table {} is known only to a datapackage.json, so give that as the schema if you have it",
+      in_quotes(table)));
 }
 
 TableSchema::ForeignKey TableSchema::read_foreign_key(const SchemaNode& node,
                                                       const SchemaNode& root,
-                                                      const Surroundings& around) const {
+                                                      const TableScope& scope) const {
   ForeignKey key;
   key.fields = find_fields(node["fields"]);
   const SchemaNode reference = node["reference"];
@@ -138,42 +179,7 @@ TableSchema::ForeignKey TableSchema::read_foreign_key(const SchemaNode& node,
     node.fail("it needs some fields, and as many in its reference");
   }
 
-  const std::string table = reference["resource"].string();
-  const bool is_elsewhere = reference["package"].exists() || reference["datapackage"].exists();
-  if (is_elsewhere &&
-      !(reference["package"].string() + reference["datapackage"].string()).empty()) {
-    reference.fail("a table in another package cannot be checked");
-  }
-  std::optional<SchemaNode> resource;
-  if (around.package != nullptr && table != around.own_name) {
-    resource = around.package->resource_named(table);
-  }
-  key.is_to_itself = !resource && (table.empty() || table == "self" || table == around.own_name);
-  SchemaNode table_schema = root;
-  if (key.is_to_itself) {
-    key.table_files = around.settings.inputs;
-    if (!std::ranges::all_of(around.inputs, &Input::regular) || key.table_files.empty() ||
-        std::ranges::count(key.table_files, "-") > 0) {
-      reference.fail("a key to the table itself reads the input twice, so that cannot be a pipe");
-    }
-  } else if (resource) {
-    key.table_files = around.package->files_of(*resource);
-    // An executor has other paths, and its launcher has made sure of the files.
-    const bool is_executor = !around.settings.side_copies.empty();
-    for (const std::string& file : key.table_files) {
-      if (!is_executor && !status_of(file)) reference.fail(message("there is no file {}", file));
-    }
-    key.table_reading = around.package->reading_options_of(*resource);
-    table_schema = around.package->schema_of(*resource);
-  } else if (around.package != nullptr) {
-    reference.fail(message("the package has no resource {}", in_quotes(table)));
-  } else {
-    reference.fail(
-        message("the table {} is known only to a datapackage.json, so give that as the "
-                "schema if you have it",
-                in_quotes(table)));
-  }
-
+  const SchemaNode table_schema = locate_table(reference, root, scope, key);
   for (size_t i = 0; i < names.size(); ++i) {
     const SchemaField& own = fields[key.fields[i]];
     const std::optional<SchemaField> other =

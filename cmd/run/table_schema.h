@@ -59,22 +59,24 @@ class TableSchema {
   std::vector<size_t> primary_key;
   std::vector<UniqueKey> unique_keys;  // with the primary key, and each field that is unique
   std::vector<ForeignKey> foreign_keys;
-  std::vector<std::string> other_files;  // that it has led to
+  std::vector<std::string> other_files;  // the schemas and tables that it names
 
  private:
-  // Where the other tables are, as far as that is known.
-  struct Surroundings {
-    const DataPackage* package;
-    std::string own_name;
+  // What the tables of foreign keys are looked up in.
+  struct TableScope {
+    const DataPackage* package;  // null for a bare schema
+    std::string own_name;        // of this schema's resource
     std::span<const Input> inputs;
     const Settings& settings;
   };
 
-  void read(const SchemaNode& root, const Surroundings& around, SchemaFaults& faults);
+  void read(const SchemaNode& root, const TableScope& scope, SchemaFaults& faults);
   void read_fields(const SchemaNode& root, SchemaFaults& faults);
-  void read_foreign_keys(const SchemaNode& root, const Surroundings& around, SchemaFaults& faults);
+  void read_foreign_keys(const SchemaNode& root, const TableScope& scope, SchemaFaults& faults);
   ForeignKey read_foreign_key(const SchemaNode& node, const SchemaNode& root,
-                              const Surroundings& around) const;
+                              const TableScope& scope) const;
+  static SchemaNode locate_table(const SchemaNode& reference, const SchemaNode& root,
+                                 const TableScope& scope, ForeignKey& key);
   std::vector<size_t> find_fields(const SchemaNode& names) const;
 
   std::string prefix_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "cmd/cli/syntax_options.h"
 #include "core/output/extensions.h"
@@ -22,14 +23,19 @@ constexpr auto formats = std::to_array<OutputFormat>({
     {"excel-csv", ".csv", TableStyle::excel_csv},
 });
 
+const OutputFormat& format_named(std::string_view name) {
+  const auto found = std::ranges::find(formats, name, &OutputFormat::name);
+  assert(found != formats.end());
+  return *found;
+}
+
 }  // namespace
 
 void WritingOptions::add_options(Options& options) {
   std::vector<std::string> names;
   for (const OutputFormat& format : formats) names.emplace_back(format.name);
   options.begin_group("Writing");
-  options.add("to " + join(names, "|"),
-              "the format (default: by -o's name, else as read); csv.gz and so on compress",
+  options.add("to " + join(names, "|"), "also csv.gz and so on (default: by -o, else as read)",
               [this, names](const Argument& name) {
                 compression = compression_of(name.text);
                 const std::string format =
@@ -66,15 +72,35 @@ const OutputFormat& WritingOptions::format_for(const std::string& output, const 
                                                size_t columns) const {
   if (to != nullptr) return *to;
   const InputFormat* named = format_by_extension(output);
-  if (has_backslashes && (named == nullptr || named->name != "jsonl")) {
-    return *std::ranges::find(formats, "tsv", &OutputFormat::name);
+  if (has_backslashes && (named == nullptr || named->name != "jsonl")) return format_named("tsv");
+  std::string_view name = input.output;
+  if (named != nullptr) {
+    name = named->name;
+  } else if (!separator.empty()) {
+    name = separator == "\t" ? "tsv" : "csv";
   }
-  const std::string_view name = named != nullptr    ? named->name
-                                : separator.empty() ? input.output
-                                : separator == "\t" ? "tsv"
-                                                    : "csv";
-  return *std::ranges::find(formats, name == "lines" && columns != 1 ? "tsv" : name,
-                            &OutputFormat::name);
+  if (name == "lines" && columns != 1) name = "tsv";
+  return format_named(name);
+}
+
+// The separator of --out-delimiter, or nothing if the format's own is to be used.
+std::string_view WritingOptions::chosen_separator(const OutputFormat& format) const {
+  if (has_own_separator || format.style == TableStyle::csv) return separator;
+  return {};
+}
+
+std::optional<Syntax> WritingOptions::syntax_of(const OutputFormat& format) const {
+  if (!format.style) return std::nullopt;
+  Syntax syntax;
+  if (format.style == TableStyle::csv || format.style == TableStyle::excel_csv) {
+    syntax.separator = ",";
+  }
+  if (const std::string_view chosen = chosen_separator(format); !chosen.empty()) {
+    syntax.separator = chosen;
+  }
+  if (has_backslashes || format.style == TableStyle::lines) syntax.quoting = Quoting::none;
+  if (has_backslashes) syntax.escapes = Escapes::all;
+  return syntax;
 }
 
 std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& format,
@@ -85,7 +111,8 @@ std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& 
   Slots slots;
   std::vector<std::string> names;
   for (const Column& column : schema.columns()) {
-    schema.use(slots.emplace_back(column.slot));
+    slots.push_back(column.slot);
+    schema.use(column.slot);
     if (header.value_or(has_names)) names.push_back(column.name);
   }
   if (has_backslashes) {
@@ -98,7 +125,7 @@ std::shared_ptr<const Encoder> WritingOptions::make_encoder(const OutputFormat& 
   // Only JSON has a way to write a row of no columns.
   if (slots.empty()) return make_json_encoder({}, no_slot);
   return make_table_encoder(*format.style, std::move(slots), std::move(names),
-                            has_own_separator || format.style == TableStyle::csv ? separator : "");
+                            chosen_separator(format));
 }
 
 char WritingOptions::backslash_separator(const OutputFormat& format) const {
@@ -106,8 +133,7 @@ char WritingOptions::backslash_separator(const OutputFormat& format) const {
     throw usage_error("--out-backslash does not go with {} output; leave it out, or give --to tsv",
                       format.name);
   }
-  const bool is_csv = format.style == TableStyle::csv;
-  if (separator.empty() || !(has_own_separator || is_csv)) return is_csv ? ',' : '\t';
+  if (chosen_separator(format).empty()) return format.style == TableStyle::csv ? ',' : '\t';
   if (can_escape_separator(separator)) return separator.front();
   throw usage_error(
       "--out-backslash cannot escape the separator {}; give --out-delimiter one sign, such as "

@@ -7,6 +7,7 @@
 
 #include "cmd/reading/input_formats.h"
 #include "formats/delimited/encoder.h"
+#include "formats/delimited/syntax.h"
 
 namespace mrclean {
 
@@ -28,19 +29,23 @@ struct WritingOptions {
 
   void add_options(Options& options);
 
-  // For output that is one file or stream. Throws a usage error if --to would compress it, and its
-  // name says otherwise or it is a terminal.
+  // Throws a usage error if --to would compress the output, though its name says otherwise or it is
+  // a terminal. The output must be one file or stream.
   void check_compression(const std::string& output) const;
 
-  // By --to, else by the output's name, else as the input.
+  // Chooses the format by --to, else by the output's name, else as the input is read.
   const OutputFormat& format_for(const std::string& output, const InputShape& input,
                                  size_t columns) const;
 
-  // Marks the schema's columns as used.
+  // How output in this format is to be read back. There is no syntax for JSON.
+  std::optional<Syntax> syntax_of(const OutputFormat& format) const;
+
+  // Makes the encoder for the schema's columns, and marks them as used.
   std::shared_ptr<const Encoder> make_encoder(const OutputFormat& format, const InputShape& input,
                                               Schema& schema) const;
 
  private:
+  std::string_view chosen_separator(const OutputFormat& format) const;
   char backslash_separator(const OutputFormat& format) const;
 };
 

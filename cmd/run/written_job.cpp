@@ -11,27 +11,28 @@
 namespace mrclean {
 namespace {
 
-using Written = std::span<const WrittenOption>;
+using OptionSpan = std::span<const WrittenOption>;
 
-bool has_lead(Written options) { return std::ranges::any_of(options, &WrittenOption::is_lead); }
+bool has_lead(OptionSpan options) { return std::ranges::any_of(options, &WrittenOption::is_lead); }
 
-bool has_option(Written options, std::string_view name) {
+bool has_option(OptionSpan options, std::string_view name) {
   return std::ranges::count(options, name, &WrittenOption::name) > 0;
 }
 
-std::vector<Written> runs_of(Written passage) {
-  std::vector<Written> runs;
-  while (!passage.empty()) {
+// Cuts options into runs that belong to one kind of operation.
+std::vector<OptionSpan> runs_of(OptionSpan segment) {
+  std::vector<OptionSpan> runs;
+  while (!segment.empty()) {
     const auto end = std::ranges::find_if(
-        passage, [&](const WrittenOption& each) { return each.kind != passage.front().kind; });
-    runs.emplace_back(passage.begin(), end);
-    passage = passage.subspan(runs.back().size());
+        segment, [&](const WrittenOption& each) { return each.kind != segment.front().kind; });
+    runs.emplace_back(segment.begin(), end);
+    segment = segment.subspan(runs.back().size());
   }
   return runs;
 }
 
 // Whether the run is pairs of a lead and a companion, each in either order.
-bool is_in_pairs(Written run) {
+bool is_in_pairs(OptionSpan run) {
   for (size_t i = 0; i + 1 < run.size(); i += 2) {
     if (run[i].is_lead == run[i + 1].is_lead) return false;
   }
@@ -39,7 +40,7 @@ bool is_in_pairs(Written run) {
 }
 
 // Whether the first of `rest` does not belong to the operation that `current` has begun.
-bool begins_another(Written current, Written rest) {
+bool begins_another(OptionSpan current, OptionSpan rest) {
   const WrittenOption& next = rest.front();
   if (!has_lead(current)) return false;
   if (!next.is_lead)
@@ -49,22 +50,23 @@ bool begins_another(Written current, Written rest) {
   return !current.back().is_lead && has_own_companion;
 }
 
-std::vector<Written> operations_in(Written run) {
-  std::vector<Written> parts;
+std::vector<OptionSpan> operations_in(OptionSpan run) {
+  std::vector<OptionSpan> parts;
   if (run.front().kind->joins_neighbours && is_in_pairs(run)) {
     for (size_t i = 0; i < run.size(); i += 2) parts.push_back(run.subspan(i, 2));
     return parts;
   }
   size_t start = 0;
   for (size_t i = 1; i <= run.size(); ++i) {
-    if (i < run.size() && !begins_another(run.subspan(start, i - start), run.subspan(i))) continue;
-    parts.push_back(run.subspan(start, i - start));
+    const OptionSpan current = run.subspan(start, i - start);
+    if (i < run.size() && !begins_another(current, run.subspan(i))) continue;
+    parts.push_back(current);
     start = i;
   }
   return parts;
 }
 
-void refuse_repeats(Written options) {
+void refuse_repeats(OptionSpan options) {
   for (size_t i = 0; i < options.size(); ++i) {
     const WrittenOption& written = options[i];
     if (written.is_lead || written.option->is_repeatable ||
@@ -75,11 +77,12 @@ void refuse_repeats(Written options) {
   }
 }
 
-// Of companions that have no lead beside them: the step nearby that they were surely meant for.
-const Written* step_meant_by(Written stray, const std::vector<Written>& steps) {
+// Finds the step that some companions were surely meant for, though they have no lead beside them.
+// That is the last such step before them, or else the first after them. It may be null.
+const OptionSpan* step_meant_by(OptionSpan stray, const std::vector<OptionSpan>& steps) {
   const OperationKind* kind = stray.front().kind;
-  const Written* nearest = nullptr;
-  for (const Written& step : steps) {
+  const OptionSpan* nearest = nullptr;
+  for (const OptionSpan& step : steps) {
     if (step.front().kind != kind || !has_lead(step)) continue;
     if (!kind->may_stand_alone.empty() && has_option(step, kind->may_stand_alone)) continue;
     if (nearest == nullptr || step.data() < stray.data()) nearest = &step;
@@ -87,10 +90,10 @@ const Written* step_meant_by(Written stray, const std::vector<Written>& steps) {
   return nearest;
 }
 
-[[noreturn]] void refuse_parted(Written stray, Written step) {
+[[noreturn]] void refuse_parted(OptionSpan stray, OptionSpan step) {
   const bool follows = step.data() < stray.data();
-  const Written first = follows ? step : stray;
-  const Written last = follows ? stray : step;
+  const OptionSpan first = follows ? step : stray;
+  const OptionSpan last = follows ? stray : step;
   const std::string between = spelled({first.data() + first.size(), last.data()});
   const std::string whole = spelled(step) + ' ' + spelled(stray);
   const WrittenOption& lead = *std::ranges::find_if(step, &WrittenOption::is_lead);
@@ -104,23 +107,24 @@ const Written* step_meant_by(Written stray, const std::vector<Written>& steps) {
       "it belongs to --{}, but another step stands between them.\n{}", lead.name(), Lines{ways}));
 }
 
-void check_stray(Written stray, const std::vector<Written>& steps) {
-  if (const Written* step = step_meant_by(stray, steps)) refuse_parted(stray, *step);
+void check_stray(OptionSpan stray, const std::vector<OptionSpan>& steps) {
+  if (const OptionSpan* step = step_meant_by(stray, steps)) refuse_parted(stray, *step);
   const OperationKind& kind = *stray.front().kind;
   if (has_option(stray, kind.may_stand_alone)) return;
   const StepOption& lead = kind.leads.front();
   throw stray.front().blamed(usage_error("it needs --{} {} beside it", lead.name, lead.value));
 }
 
-void add_operations(Written passage, std::vector<Operation>& operations) {
-  std::vector<Written> steps;
-  for (const Written run : runs_of(passage))
+void add_operations(OptionSpan segment, std::vector<Operation>& operations) {
+  std::vector<OptionSpan> steps;
+  for (const OptionSpan run : runs_of(segment))
     std::ranges::copy(operations_in(run), std::back_inserter(steps));
-  for (const Written step : steps) {
+  for (const OptionSpan step : steps) {
     refuse_repeats(step);
     if (!has_lead(step)) check_stray(step, steps);
     Operation operation{step.front().kind, {step.begin(), step.end()}};
-    if (step.data() != passage.data() && operation.kind->check_neighbour != nullptr)
+    const bool has_neighbour = step.data() != segment.data();
+    if (has_neighbour && operation.kind->check_neighbour != nullptr)
       operation.kind->check_neighbour(operations.back(), operation);
     operations.push_back(std::move(operation));
   }
@@ -136,12 +140,12 @@ void WrittenJob::add_options(Options& options) {
       const auto take = [this, kind, &option, is_lead](const Argument& argument) {
         if (!option.names_file && !is_utf8(argument.text))
           throw usage_error("it is not UTF-8; check the terminal's encoding");
-        passages_.back().push_back({kind, &option, argument, is_lead});
+        segments_.back().push_back({kind, &option, argument, is_lead});
       };
       options.add(fmt::format("{} {}", option.name, option.value), std::string(option.help), take);
     };
-    for (const StepOption& option : kind->leads) add(option, true);
-    for (const StepOption& option : kind->companions) add(option, false);
+    for (const StepOption& option : kind->leads) add(option, /*is_lead=*/true);
+    for (const StepOption& option : kind->companions) add(option, /*is_lead=*/false);
   }
   options.add("then", "part two steps that would be read as one",
               [this](const Argument& /*flag*/) { end_step(); });
@@ -149,7 +153,7 @@ void WrittenJob::add_options(Options& options) {
 
 std::vector<Operation> WrittenJob::operations() const {
   std::vector<Operation> operations;
-  for (const std::vector<WrittenOption>& passage : passages_) add_operations(passage, operations);
+  for (const std::vector<WrittenOption>& segment : segments_) add_operations(segment, operations);
   return operations;
 }
 

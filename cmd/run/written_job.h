@@ -12,16 +12,16 @@ class WrittenJob {
  public:
   // The options must not outlive it.
   void add_options(Options& options);
-  // As --then does, and the end of a recipe.
-  void end_step() { passages_.emplace_back(); }
+  // Keeps the options that follow apart from those before, as --then and the end of a recipe do.
+  void end_step() { segments_.emplace_back(); }
 
   // Gives each companion to its step. Throws a usage error for what could be read in two ways.
   std::vector<Operation> operations() const;
-  // The files that they read.
+  // The files that the operations read.
   std::vector<std::string> side_inputs() const;
 
  private:
-  std::vector<std::vector<WrittenOption>> passages_{1};  // each ends at a --then
+  std::vector<std::vector<WrittenOption>> segments_{1};  // each ends at a --then
 };
 
 }  // namespace mrclean

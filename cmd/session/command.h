@@ -18,18 +18,24 @@
 namespace mrclean {
 
 struct SideTable;
-// Fills a join's table, or leaves that to others.
+// Reads a join's table. On Spark it may instead leave a large table to the executors.
 using ReadTable = std::function<void(SideTable&)>;
 
 // A job, and what to tell the user if it goes badly.
 struct Plan {
   Job job;
   std::map<Reason, std::string> advice{};  // for an input that is rejected mostly for this reason
-  std::string day_first_advice{};
+  std::string day_first_advice{};          // a {} in it stands for a pattern that reads the dates
   Dialect dialect{};
-  bool says_assumptions = false;  // also under --quiet
-  bool needs_header = false;      // so input without a line is a failed export
-  bool aggregates = false;        // so a row of totals would be counted twice
+  // True for `run` and `profile`, and false for the tasks. Their advice names other options, and
+  // their notes are shown even under --quiet.
+  bool says_assumptions = false;
+  bool needs_header = false;       // so input without a line is a failed export
+  bool aggregates = false;         // so a row of totals would be counted twice
+  bool mixes_date_orders = false;  // the first rows have a day-first column and a month-first one
+  // For each of the job's Readings whose dates come from a join, by its index: that table. It is
+  // null where they may come from several sources.
+  std::map<size_t, const SideTable*> date_sources{};
   std::vector<std::string> notes{};
   std::optional<size_t> skip_last{};
   // Sees the counts once all is read, and may throw a usage error.
@@ -43,18 +49,21 @@ struct Plan {
   // Set while the job's last stage is not yet planned, since that depends on a table that has not
   // been read, or on the rows before it.
   std::function<void(Plan&, const ReadTable&)> extend{};
-  bool knows_output = true;         // its header and layout, which a pivot leaves open until then
+  // Whether the output's header and layout are known. A pivot leaves them open until `extend` runs.
+  bool knows_output = true;
   std::shared_ptr<void> planner{};  // owns what the job and the members above refer to
   OutputLayout layout{};            // its extension is not set, as the job has that
 
-  // Before a stage runs. Returns whether the job has grown.
+  // Call it before each stage runs. Returns whether the job has grown.
   bool plan_stage(size_t stage, const ReadTable& read_table) {
     if (!extend || stage + 1 < job.stages.size()) return false;
-    std::exchange(extend, nullptr)(*this, read_table);
+    // The call may set `extend` anew, if there is yet more to plan.
+    const auto plan_next_part = std::exchange(extend, nullptr);
+    plan_next_part(*this, read_table);
     return true;
   }
 
-  // As the layout asks, or else as the output's name does.
+  // The output's compression: what the layout asks for, or else what the output's name does.
   std::string compression(const Settings& settings) const {
     return layout.compression.empty() ? compression_of(settings.output) : layout.compression;
   }

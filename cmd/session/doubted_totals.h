@@ -18,7 +18,7 @@ struct DoubtedTotal {
   std::string advice;
 };
 
-// Those of one input.
+// Finds the doubted totals in the counts of one input.
 std::vector<DoubtedTotal> doubted_totals(const Tally& tally, std::optional<size_t> skip_last);
 
 }  // namespace mrclean

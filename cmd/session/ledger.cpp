@@ -4,7 +4,6 @@
 
 #include "cmd/session/doubted_totals.h"
 #include "core/data/advice.h"
-#include "core/profile/profile.h"
 #include "formats/json/account.h"
 
 namespace mrclean {
@@ -14,6 +13,16 @@ std::string general_advice(Reason reason, const Plan& plan) {
   if (const auto own = plan.advice.find(reason); own != plan.advice.end()) return own->second;
   const std::string_view usual = advice_for(reason).for_task;
   return std::string(usual.empty() ? "Is it the right file?" : usual);
+}
+
+// The lines that were dropped because they are not rows of the table.
+uint64_t lines_without_data(const Tally& tally) {
+  uint64_t lines = 0;
+  for (const Reason reason :
+       {Reason::blank, Reason::title, Reason::header, Reason::comment, Reason::footer}) {
+    lines += tally.count(reason);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -29,7 +38,12 @@ void Ledger::add_note(const std::string& text, size_t input) {
 }
 
 void Ledger::judge_totals(size_t input, const Tally& tally) {
-  for (const auto& [which, line, label, advice] : doubted_totals(tally, plan_.skip_last)) {
+  for (auto [which, line, label, advice] : doubted_totals(tally, plan_.skip_last)) {
+    if (inputs_.size() > 1) {
+      advice +=
+          " Every input would lose as many rows, so if only some have such a row, give "
+          "--keep-totals and drop it with --where.";
+    }
     if (!plan_.aggregates) {
       add_note(fmt::format("its {} row begins with {}, and was read as data. {}", which,
                            in_quotes(label), advice),
@@ -42,7 +56,8 @@ void Ledger::judge_totals(size_t input, const Tally& tally) {
   }
 }
 
-// A few such rows are seldom dirt: they are the ones with accents, in a file of another encoding.
+// Even a few rows that are not UTF-8 are seldom dirt. They are usually the rows with accents, in a
+// file of another encoding.
 std::optional<Error> Ledger::judge_encoding(const Tally& tally) const {
   const Occurrence& rows = tally[Reason::bad_encoding];
   if (!plan_.says_assumptions || rows.count == 0 || settings_.max_rejects ||
@@ -68,7 +83,7 @@ std::string Ledger::particular_advice(Reason reason, const Tally& tally) const {
 void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::string> notes) {
   for (const std::string& note : notes) add_note(note, input);
   counts_.push_back({tally.read + tally.rows_added, tally.rejected()});
-  for (const std::string& note : misreadings_.assumptions(tally)) add_note(note, input);
+  for (const std::string& note : misreadings_.input_assumptions(tally)) add_note(note, input);
   if (!wrong_input_) wrong_input_ = judge_encoding(tally);
   if (!wrong_input_) wrong_input_ = misreadings_.refusal(tally);
   if (!wrong_input_) wrong_input_ = judge_input(inputs_[input].name, counts_.back(), tally);
@@ -77,14 +92,19 @@ void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::str
 
 void Ledger::check_names(const Tally& total) const {
   for (const auto& [seen, complaint] : plan_.job.watch.nested_names) {
-    if (total.count(seen) > 0 && total.count(seen + 1) == 0) throw usage_error("{}", complaint);
+    const uint64_t rows = total.count(seen);
+    const uint64_t rows_with_name = total.count(seen + 1);
+    if (rows > 0 && rows_with_name == 0) throw usage_error("{}", complaint);
   }
 }
 
 std::optional<Error> Ledger::judge_input(std::string_view name, InputCounts counts,
                                          const Tally& tally) const {
-  if (settings_.max_rejects || counts.rejected <= 10 || counts.rejected * 2 <= counts.rows)
-    return std::nullopt;
+  // Without --max-rejects, an input is taken for a wrong file if most of it is rejected.
+  constexpr uint64_t always_tolerated = 10;
+  const bool is_mostly_rejected =
+      counts.rejected > always_tolerated && counts.rejected * 2 > counts.rows;
+  if (settings_.max_rejects || !is_mostly_rejected) return std::nullopt;
   return wrong_input("{}: {} of its {} lines were rejected, {}", name, counts.rejected, counts.rows,
                      diagnosis(tally));
 }
@@ -112,15 +132,16 @@ Lines Ledger::diagnosis(const Tally& tally) const {
 std::optional<Error> Ledger::refusal(const Tally& total) const {
   const uint64_t rejected = total.rejected();
   if (wrong_input_) return wrong_input_;
-  if (std::optional<Error> misread = misreadings_.refusal(total); misread || rejected == 0)
-    return misread;
+  if (std::optional<Error> misread = misreadings_.refusal(total)) return misread;
+  if (rejected == 0) return std::nullopt;
   if (settings_.max_rejects) {
-    if (!settings_.max_rejects->is_passed(rejected, total.read + total.rows_added))
+    if (!settings_.max_rejects->is_exceeded(rejected, total.read + total.rows_added))
       return std::nullopt;
     return wrong_input("{} of {} lines were rejected, which is past --max-rejects {}; {}", rejected,
                        total.read + total.rows_added, settings_.max_rejects->text,
                        diagnosis(total));
   }
+  // Rows that were rejected after they had been gathered count against their inputs too.
   for (const auto& [input, later] : total.later_rejections) {
     const auto refusal =
         input == Origin::none
@@ -131,11 +152,7 @@ std::optional<Error> Ledger::refusal(const Tally& total) const {
   }
   // What was merged shares the fate of the rows that it was merged into.
   const uint64_t lost = rejected + (total.later_rejections.empty() ? 0 : total.merged);
-  uint64_t no_data = 0;
-  for (const Reason reason :
-       {Reason::blank, Reason::title, Reason::header, Reason::comment, Reason::footer})
-    no_data += total.count(reason);
-  if (lost + no_data < total.read + total.added()) return std::nullopt;
+  if (lost + lines_without_data(total) < total.read + total.added()) return std::nullopt;
   return wrong_input("every line of data was rejected, {}", diagnosis(total));
 }
 
@@ -145,9 +162,8 @@ std::optional<Error> Ledger::final_refusal(const Tally& total) const {
     return wrong_input("the result has {} {}, which is fewer than --min-rows {}", total.rows_out,
                        total.rows_out == 1 ? "row" : "rows", *settings_.min_rows);
   }
-  if (settings_.min_rows || !plan_.needs_header || !replaces_data ||
-      total.read > total.count(Reason::blank))
-    return std::nullopt;
+  const bool is_failed_export = plan_.needs_header && total.read <= total.count(Reason::blank);
+  if (settings_.min_rows || !is_failed_export || !replaces_data) return std::nullopt;
   return wrong_input(
       "the input is empty, without even a header, as a failed export is. So {} was left as it is.\n"
       "To replace it all the same, give --min-rows 0.",

@@ -33,24 +33,28 @@ class Ledger final : public Observer {
 
   RowLists& lists() { return lists_; }
 
-  // After any stage. Throws a usage error for a name that no record has.
+  // Throws a usage error for a nested name that no record has. Call it after any stage.
   void check_names(const Tally& total) const;
-  // After any stage: why no output may be published, if that is so.
+  // Why no output may be published, if that is so. Call it after any stage.
   std::optional<Error> refusal(const Tally& total) const;
-  // The same after the last stage, when the rows that are written are known too.
+  // As refusal(), but after the last stage, so it also judges how many rows were written.
   std::optional<Error> final_refusal(const Tally& total) const;
 
   bool says_assumptions() const { return plan_.says_assumptions; }
+  // The text of --report.
   std::string report(const Tally& total) const;
+  // What a run prints when it ends.
   std::string summary(const Tally& total) const;
   // What had to be assumed, a line each.
   std::vector<std::string> assumptions(const Tally& total) const;
-  // One line on the rejected lines.
+  // One line about the rejected lines, which stands in for the summary under --quiet.
   std::string warning(const Tally& total) const;
 
+  // Whether the output's target holds data, which an empty input must not wipe out.
   bool replaces_data = false;
 
  private:
+  // One note stands for all the inputs that gave rise to the same text.
   struct Note {
     std::string text;
     size_t first_input;
@@ -69,8 +73,14 @@ class Ledger final : public Observer {
   // What the rejected text itself suggests. It may be empty.
   std::string particular_advice(Reason reason, const Tally& tally) const;
   void add_note(const std::string& text, size_t input);
+  // Says where something first occurred, as in "first at a.csv:7".
   std::string first_of(const Occurrence& occurrence) const;
+  // The commonest reason for rejection, its first example, and what to do about it.
   Lines diagnosis(const Tally& tally) const;
+  // The parts of the summary below its first line.
+  std::string count_lines(const Tally& total) const;
+  std::vector<std::string> remarks(const Tally& total) const;
+  std::optional<std::string> note_on_unmatched(const Unmatched& join, const Tally& total) const;
 
   const Settings& settings_;
   const Plan& plan_;
@@ -78,11 +88,11 @@ class Ledger final : public Observer {
   RowLists lists_;
   Misreadings misreadings_;
   std::vector<Note> notes_;
-  std::vector<InputCounts> counts_;
-  std::optional<Error> wrong_input_;
+  std::vector<InputCounts> counts_;   // of each input that has been read
+  std::optional<Error> wrong_input_;  // the first refusal that a single input has given rise to
 };
 
-// Throws unless read = written + merged + dropped + rejected.
+// Throws unless read + added = written + merged + dropped + rejected.
 void check_balance(const Tally& total);
 
 }  // namespace mrclean

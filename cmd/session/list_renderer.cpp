@@ -21,7 +21,7 @@ void ListRenderer::append_start(Origin origin, Bytes& out) const {
   out.push_back(',');
 }
 
-// Empties `rest`.
+// Adds a line to the listing. `rest` is its text after the start, and is left empty.
 void ListRenderer::add(const ListPlace& place, bool comes_in_order, Bytes& rest,
                        Listing& listing) const {
   escape_controls_in_json(rest);
@@ -42,7 +42,9 @@ void ListRenderer::render(ChunkResult& result) const {
     const Slot blamed = discard.verdict.blamed;
     append_discard_json(rest, discard, blamed == no_slot ? nullptr : &job_.slots[blamed].name,
                         job_.watch.rules);
-    add({discard.section, discard.origin, 0, discard.position}, discard.section == 0, rest,
+    // Rows come in input order only until a step has gathered them.
+    const bool comes_in_order = discard.section == 0;
+    add({discard.section, discard.origin, 0, discard.position}, comes_in_order, rest,
         result.listings.rejects);
   }
   result.discards.clear();
@@ -53,7 +55,9 @@ void ListRenderer::render(ChunkResult& result) const {
   for (const Change& change : result.changes) {
     const ChangingStep& step = *change.step;
     append_change_json(rest, change);
-    // A sort that was put off gives new positions between two steps, so a line's only row has none.
+    // A sort that was put off may renumber a row between two steps, which would reorder its
+    // changes. So the position is left out where the origin is enough, as it is for a line's only
+    // row.
     const bool is_only_row = step.level == 0 && change.origin.input != Origin::none;
     const Position position = is_only_row ? Position{} : change.position;
     add({step.section, change.origin, step.level, position}, step.comes_in_order, rest,

@@ -14,13 +14,13 @@ class ListRenderer {
  public:
   // The job must outlive it.
   ListRenderer(const Job& job, std::span<const Input> inputs);
-  // For a task on Spark, whose origins count within splits. It makes only entries, which get their
-  // starts once the true origins are known.
+  // A task on Spark does not know its rows' true files and lines. This renderer leaves those out,
+  // and append_start() supplies them later.
   explicit ListRenderer(const Job& job) : job_(job), knows_origins_(false) {}
 
   // Moves the result's discards and changes to its listings.
   void render(ChunkResult& result) const;
-  // What an entry lacks.
+  // Appends the start of a list's line, with its file and its line number, which an entry lacks.
   void append_start(Origin origin, Bytes& out) const;
 
  private:
@@ -28,7 +28,7 @@ class ListRenderer {
 
   const Job& job_;
   bool knows_origins_ = true;
-  std::vector<std::string> starts_;  // for each input, up to the number of the line
+  std::vector<std::string> starts_;  // for each input, the text before the line number
 };
 
 }  // namespace mrclean

@@ -16,8 +16,21 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 size_t terminal_width() {
+  constexpr size_t usual_width = 80;
   winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  return is_known ? size.ws_col : usual_width;
+}
+
+bool is_in_background() {
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  return foreground > 0 && foreground != getpgrp();
+}
+
+// Replaces the terminal's current line.
+void draw(const std::string& text) {
+  constexpr std::string_view erase_to_line_end = "\033[K";
+  std::fputs(fmt::format("\r{}{}", text, erase_to_line_end).c_str(), stderr);
 }
 
 std::string size_text(double bytes) {
@@ -54,24 +67,25 @@ void ProgressBar::erase() {
   const std::lock_guard lock(mutex_);
   stopped_ = true;
   wake_.notify_all();
-  if (std::exchange(drawn_, false)) std::fputs("\r\033[K", stderr);
+  if (drawn_) draw("");
+  drawn_ = false;
 }
 
 void ProgressBar::keep_drawing() {
   constexpr auto tick = std::chrono::milliseconds(100);
-  constexpr auto patience = std::chrono::seconds(1);
+  constexpr auto delay = std::chrono::seconds(1);  // so that a short job shows no bar
   const auto start = Clock::now();
   auto phase_start = start;
   size_t phase = 0;
   std::unique_lock lock(mutex_);
   while (!wake_.wait_for(lock, tick, [&] { return stopped_; })) {
     const auto now = Clock::now();
+    // A new phase began at some time since the last tick.
     if (phase != progress_.phase) phase_start = now - tick / 2;
     phase = progress_.phase;
-    const pid_t foreground = tcgetpgrp(STDERR_FILENO);
-    if (now - start < patience || (foreground > 0 && foreground != getpgrp())) continue;
+    if (now - start < delay || is_in_background()) continue;
     const std::string text = line(phase, std::chrono::duration<double>(now - phase_start).count());
-    std::fputs(fmt::format("\r{}\033[K", text.substr(0, terminal_width() - 1)).c_str(), stderr);
+    draw(text.substr(0, terminal_width() - 1));
     drawn_ = true;
   }
 }

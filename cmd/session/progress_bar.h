@@ -17,7 +17,7 @@ class ProgressBar {
   // Whether a bar could be seen, and would get in the way of no other text.
   static bool has_terminal(bool output_is_standard, bool input_is_standard);
 
-  // `progress` must outlive it.
+  // `progress` must outlive it. A phase is a stage of the job.
   ProgressBar(const Progress& progress, size_t phases);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;

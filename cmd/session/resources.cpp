@@ -56,7 +56,8 @@ std::vector<uint64_t> windows_of(InputSet& inputs) {
   return windows;
 }
 
-// A bound, which is known only for files that are not compressed.
+// An upper bound on the inputs' fields, each of which takes a byte and a separator. None is known
+// for a pipe or a packed file.
 uint64_t most_fields(InputSet& inputs) {
   uint64_t size = 0;
   for (const Input& input : inputs.list()) {
@@ -68,9 +69,15 @@ uint64_t most_fields(InputSet& inputs) {
 
 // What the names, batches and counts of a job's columns take, as measured on a very wide table.
 struct ColumnMemory {
+  static constexpr size_t for_slot = 400;
+  static constexpr size_t for_reading = 250;
+  static constexpr size_t for_slot_in_thread = 160;
+  static constexpr size_t for_reading_in_thread = 130;
+
   ColumnMemory(const Job& job, uint64_t fields)
-      : once(job.slots.size() * 400 + job.watch.readings.size() * 250),
-        per_thread(job.slots.size() * 160 + job.watch.readings.size() * 130) {
+      : once(job.slots.size() * for_slot + job.watch.readings.size() * for_reading),
+        per_thread(job.slots.size() * for_slot_in_thread +
+                   job.watch.readings.size() * for_reading_in_thread) {
     for (const Stage& stage : job.stages)
       per_thread += stage.sink->fixed_memory(fields / (job.slots.size() + 1));
   }
@@ -96,10 +103,11 @@ Resources::Resources(const Settings& settings, std::span<const Input> inputs)
   constexpr size_t addresses_per_thread = size_t{24} << 20;
   constexpr size_t most_threads = 1024;
   // Buffers take more addresses than memory, as they are aligned and have room to grow.
+  constexpr size_t addresses_per_byte = 4;
   const uint64_t addresses = free_addresses();
-  memory =
-      std::min(settings.memory ? *settings.memory : std::max(usable_memory() / 2, least_memory),
-               std::max(addresses / 4, least_memory));
+  const uint64_t wanted =
+      settings.memory ? *settings.memory : std::max(usable_memory() / 2, least_memory);
+  memory = std::min(wanted, std::max(addresses / addresses_per_byte, least_memory));
   threads = std::min({settings.threads ? *settings.threads : usable_cores(), most_threads,
                       addresses / addresses_per_thread, threads_with_descriptors(),
                       threads_worth_starting(inputs)});
@@ -127,6 +135,7 @@ void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& setting
   const size_t compressors = compressor_memory(
       compression.empty() ? compression_of(settings.output) : std::string(compression), threads);
   const size_t per_thread = columns.per_thread + (windows.size() > 1 ? window : 0);
+  // What the threads cannot spill may take half of the memory.
   threads = std::clamp<size_t>(memory / 2 / (per_thread + 1), 1, threads);
   const size_t needed = columns.once + threads * columns.per_thread +
                         std::min(threads, windows.size()) * window + compressors;

@@ -9,15 +9,15 @@
 
 namespace mrclean {
 
-// Whether an input's size says little of that of its text.
+// Whether an input is compressed, archived or a workbook, so that its text may be far larger.
 bool is_packed(const Input& input);
 
 // What a job gets of the machine.
 struct Resources {
   Resources(const Settings& settings, std::span<const Input> inputs);
 
-  // Takes what the job cannot spill out of the memory, with fewer threads if those would take too
-  // much. Throws if it is large and does not fit. `compression` is that of the output.
+  // Subtracts from `memory` what the job needs and cannot spill, and lowers `threads` if they would
+  // need too much. Throws if a very wide table does not fit. `compression` is that of the output.
   void fit_to(const Job& job, InputSet& inputs, const Settings& settings,
               std::string_view compression = {});
 

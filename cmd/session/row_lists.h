@@ -14,14 +14,14 @@ class RowLists {
   RowLists(const Settings& settings, const Job& job, std::span<const Input> inputs,
            PerList<Output*> outputs);
 
-  // Null if it is not written here.
+  // Returns null if the list is not written here.
   RowList* find(List list) { return lists_[list] ? &*lists_[list] : nullptr; }
   bool has(List list) const { return lists_[list].has_value(); }
 
-  // As the members of an Observer.
+  // These do the work of Observer::render() and Observer::on_result().
   void render(ChunkResult& result) const { renderer_.render(result); }
   [[nodiscard]] PendingWrite add(const ChunkResult& result);
-  // After the last stage.
+  // Writes the lines that had to wait. Call it after the last stage.
   void finish();
 
  private:

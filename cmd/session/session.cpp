@@ -1,3 +1,7 @@
+// A session runs in this order: check the paths, plan the job, open every output, read the tables
+// of joins, run the stages, and publish. So whatever can be refused is refused before the work
+// starts, and nothing is published until the ledger has seen the final counts.
+
 #include "cmd/session/session.h"
 
 #include <unistd.h>
@@ -18,14 +22,42 @@ bool reads_standard_input(std::span<const Input> inputs) {
   return std::ranges::count(inputs, "-", &Input::name) > 0;
 }
 
-// Publishes nothing until all is safely written, and the main output last.
-void publish(std::vector<Draft*> outputs) {
-  const bool is_success = outputs.back() != nullptr;
-  std::erase(outputs, nullptr);
-  for (Draft* output : outputs) output->finish();
+// Publishes nothing until all is safely written, and the main output last. Any of them may be null.
+// A run that has no main output to publish has failed.
+void publish(std::vector<Draft*> drafts, Draft* main_output) {
+  drafts.push_back(main_output);
+  std::erase(drafts, nullptr);
+  for (Draft* draft : drafts) draft->finish();
   const HoldSignals hold;
-  for (Draft* output : outputs) output->publish();
-  if (is_success) outlive_signals();
+  for (Draft* draft : drafts) draft->publish();
+  if (main_output != nullptr) outlive_signals();
+}
+
+// Returns whether the job has grown.
+bool plan_stage(Plan& plan, size_t stage, const ReadTable& read, Output* rejects) {
+  bool has_grown = false;
+  publish_rejects_on_refusal(rejects, [&] { has_grown = plan.plan_stage(stage, read); });
+  return has_grown;
+}
+
+// `inputs` are the job's own, and `side_inputs` the recipes, schemas and tables.
+void check_standard_input(std::span<const Input> inputs, std::span<const Input> side_inputs) {
+  if (!reads_standard_input(inputs)) return;
+  if (reads_standard_input(side_inputs)) {
+    throw usage_error(
+        "standard input can be read only once; name the input's file, or the other's");
+  }
+  if (isatty(STDIN_FILENO) != 0) {
+    spdlog::info("mrclean: waiting for standard input; end it with Ctrl-D, or name a file");
+  }
+}
+
+std::unique_ptr<Output> open_main_output(const Plan& plan, const Settings& settings,
+                                         size_t threads) {
+  if (plan.job.part_extension) {
+    return open_folder_output(settings.output, plan.output_layout(), settings.sync, threads);
+  }
+  return open_output(settings.output, settings.sync, threads, plan.layout.compression);
 }
 
 void show_cpu_shares() {
@@ -41,7 +73,7 @@ struct RunContext {
   const Settings& settings;
   ReadTable read_table;
   Output* rejects;  // may be null
-  // Opens the output, once the plan is whole.
+  // Opens the output on its first call, which must wait until the plan is whole.
   std::function<Output&()> output;
 };
 
@@ -89,7 +121,8 @@ Tally run_job(Plan& plan, InputSet& inputs, const Workspace& space, Ledger& ledg
   target().finish();
   ledger.lists().finish();
   bar.reset();
-  if (plan.report && &target() == &writer) context.output().write(plan.report(engine.tally()));
+  const bool is_refused = &target() == &nowhere;
+  if (plan.report && !is_refused) context.output().write(plan.report(engine.tally()));
   for (const std::string& timing : timings) spdlog::debug("{}", timing);
   return engine.tally();
 }
@@ -107,11 +140,15 @@ std::vector<Input> check_targets(std::span<const std::string> side_inputs, const
   return inputs;
 }
 
+void print_text(std::string_view text) {
+  const auto output = open_output("", /*sync=*/false);
+  output->write(text);
+  output->finish();
+}
+
 bool explain_only(const Plan& plan) {
   if (plan.explanation.empty()) return false;
-  const auto output = open_output("", false);
-  output->write(plan.explanation);
-  output->finish();
+  print_text(plan.explanation);
   return true;
 }
 
@@ -120,11 +157,13 @@ void check_found_files(const Plan& plan, const Settings& settings) {
   check_paths(plan.found_files, list_inputs(plan.found_files), settings.targets());
 }
 
-bool plan_stage(Plan& plan, size_t stage, const ReadTable& read, Output* rejects) try {
-  return plan.plan_stage(stage, read);
-} catch (const Error& error) {
-  if (error.status() == ExitStatus::too_many_rejects) publish({rejects, nullptr});
-  throw;
+void publish_rejects_on_refusal(Draft* rejects, const std::function<void()>& use_table) {
+  try {
+    use_table();
+  } catch (const Error& error) {
+    if (error.status() == ExitStatus::too_many_rejects) publish({rejects}, nullptr);
+    throw;
+  }
 }
 
 std::unique_ptr<Output> open_if_named(const std::string& path, bool sync) {
@@ -136,8 +175,8 @@ void conclude(const Settings& settings, const Ledger& ledger, const Tally& total
   check_balance(total);
   const std::optional<Error> refusal = ledger.final_refusal(total);
   if (targets.report != nullptr) targets.report->write(ledger.report(total));
-  publish({targets.lists.rejects, targets.lists.changes, targets.report,
-           refusal ? nullptr : targets.output});
+  publish({targets.lists.rejects, targets.lists.changes, targets.report},
+          refusal ? nullptr : targets.output);
   spdlog::debug("total  {:.3f} s, peak memory {} MB", watch, peak_memory() / 1'000'000);
   if (settings.verbose && settings.spark_master.empty()) show_cpu_shares();
   spdlog::info("{}", printable_lines(ledger.summary(total)));
@@ -159,13 +198,7 @@ void run_session(Command& command, const Settings& settings) {
   if (settings.verbose) start_measuring_cpu();
   std::vector<Input> listed = list_inputs(settings.inputs);
   const std::vector<Input> all_inputs = check_targets(command.side_inputs(), settings, listed);
-  if (reads_standard_input(listed) &&
-      reads_standard_input(std::span(all_inputs).subspan(listed.size())))
-    throw usage_error(
-        "standard input can be read only once; name the input's file, or the other's");
-  if (reads_standard_input(listed) && isatty(STDIN_FILENO) != 0) {
-    spdlog::info("mrclean: waiting for standard input; end it with Ctrl-D, or name a file");
-  }
+  check_standard_input(listed, std::span(all_inputs).subspan(listed.size()));
   Resources resources(settings, all_inputs);
   ThreadPool pool(resources.threads);
   InputSet inputs(std::move(listed), resources.reading, pool);
@@ -175,11 +208,7 @@ void run_session(Command& command, const Settings& settings) {
   check_found_files(plan, settings);
   std::unique_ptr<Output> output;
   const auto open_once = [&]() -> Output& {
-    if (output) return *output;
-    output =
-        plan.job.part_extension
-            ? open_folder_output(settings.output, plan.output_layout(), settings.sync, pool.size())
-            : open_output(settings.output, settings.sync, pool.size(), plan.layout.compression);
+    if (!output) output = open_main_output(plan, settings, pool.size());
     return *output;
   };
   // An output that cannot be written should be known before anything is read.
@@ -187,6 +216,8 @@ void run_session(Command& command, const Settings& settings) {
   const auto rejects = open_if_named(settings.rejects, settings.sync);
   const auto changes = open_if_named(settings.changes, settings.sync);
   const auto report = open_if_named(settings.report, settings.sync);
+
+  // The tables of joins share half of the memory.
   const size_t table_memory = resources.memory / 2 / std::max<size_t>(plan.tables.size(), 1);
   const ReadTable read = [&](SideTable& table) {
     const spdlog::stopwatch table_watch;
@@ -198,6 +229,7 @@ void run_session(Command& command, const Settings& settings) {
   plan_stage(plan, 0, read, rejects.get());
   resources.fit_to(plan.job, inputs, settings, plan.layout.compression);
   pool.shrink_to(resources.threads);
+
   Ledger ledger(settings, plan, inputs.list(), {rejects.get(), changes.get()});
   ledger.replaces_data = plan.needs_header && holds_data(settings.output);
   const Tally total = run_job(plan, inputs, {pool, resources.memory, resources.spill_folder},

@@ -10,13 +10,19 @@
 namespace mrclean {
 namespace {
 
+bool is_in_range(const RejectLimit& limit) {
+  if (limit.amount < Decimal(0)) return false;
+  if (limit.is_percent) return limit.amount <= Decimal(100);
+  int64_t whole = 0;
+  return to_integer(limit.amount, whole);
+}
+
 RejectLimit parse_reject_limit(const std::string& text) {
   RejectLimit limit{text, {}, text.ends_with('%')};
   const Bytes number(std::string_view(text).substr(0, text.size() - (limit.is_percent ? 1 : 0)));
-  int64_t whole = 0;
-  if (number.empty() || parse_decimal(number.view(), '.', limit.amount) != NumberStatus::ok ||
-      limit.amount < Decimal(0) ||
-      (limit.is_percent ? limit.amount > Decimal(100) : !to_integer(limit.amount, whole))) {
+  const bool is_number =
+      !number.empty() && parse_decimal(number.view(), '.', limit.amount) == NumberStatus::ok;
+  if (!is_number || !is_in_range(limit)) {
     throw usage_error("{} is neither a number of lines nor a share such as 0.5%", in_quotes(text));
   }
   return limit;
@@ -25,15 +31,17 @@ RejectLimit parse_reject_limit(const std::string& text) {
 auto take_target(std::string& target) {
   return [&target](const Argument& path) {
     if (path.text.empty()) throw usage_error("its value is empty");
-    refuse_foreign_format(target = path.text);
+    refuse_foreign_format(path.text);
+    target = path.text;
   };
 }
 
 }  // namespace
 
-bool RejectLimit::is_passed(uint64_t rejected, uint64_t read) const {
+bool RejectLimit::is_exceeded(uint64_t rejected, uint64_t read) const {
   Decimal allowed = amount;
-  if (is_percent) multiply(amount, Decimal(read, 2), allowed);
+  const Decimal hundredth_of_read(read, 2);
+  if (is_percent) multiply(amount, hundredth_of_read, allowed);
   return Decimal(rejected, 0) > allowed;
 }
 
@@ -42,7 +50,10 @@ void Settings::add_options(Options& options, bool changes_cells) {
   options.add("o,output PATH", "a file, or a folder for split output (default: stdout)",
               take_target(output));
   options.add("encoding NAME", "of the input, such as gb18030 or utf-16 (default: UTF-8)",
-              [this](const Argument& name) { check_encoding(encoding = name.text); });
+              [this](const Argument& name) {
+                check_encoding(name.text);
+                encoding = name.text;
+              });
   options.add("sync", "flush new output to disk before exiting", sync);
 
   options.begin_group("The account");
@@ -56,8 +67,8 @@ void Settings::add_options(Options& options, bool changes_cells) {
               [this](const Argument& limit) { max_rejects = parse_reject_limit(limit.text); });
   options.add("min-rows N", "fail with status 3 if fewer rows would be written",
               [this](const Argument& count) { min_rows = parse_count(count.text, 0); });
-  options.add("q,quiet", "say nothing unless lines were rejected", quiet);
-  options.add("v,verbose", "add timings and peak memory", verbose);
+  options.add("q,quiet", "report only rejected lines and what was assumed", quiet);
+  options.add("v,verbose", "add timings, peak memory and the serial share", verbose);
 
   options.begin_group("The machine");
   options.add("j,threads N", "how many (default: one for each usable core)",

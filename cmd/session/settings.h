@@ -15,12 +15,13 @@ namespace mrclean {
 
 inline constexpr uint64_t least_memory = uint64_t{8} << 20;
 
+// The value of --max-rejects.
 struct RejectLimit {
   std::string text;  // as the user wrote it
   Decimal amount;
   bool is_percent = false;
 
-  bool is_passed(uint64_t rejected, uint64_t read) const;
+  bool is_exceeded(uint64_t rejected, uint64_t read) const;
 };
 
 // A file that an option names, and the copy that was shipped to this executor.
@@ -53,13 +54,13 @@ struct Settings {
 
   // Only a command that changes cells takes --changes.
   void add_options(Options& options, bool changes_cells);
-  // Empty if the list is not wanted.
+  // The path is empty if the list is not wanted.
   const std::string& path_of(List list) const { return list == List::rejects ? rejects : changes; }
   // All that the run writes.
   std::vector<NamedTarget> targets() const;
   // The inputs of a join's table.
   std::vector<Input> list_table(std::span<const std::string> paths) const;
-  // Where to read a side input.
+  // Where to read a side input: its shipped copy on an executor, and otherwise the file itself.
   const std::string& side_path(const std::string& original) const;
 };
 

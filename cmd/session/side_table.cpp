@@ -17,9 +17,9 @@ Error empty_table() {
 }
 
 Error about_table(const std::string& name, const Error& error) {
-  return {error.status(),
-          message("in the table {}: {}{}", name, error.lines(),
-                  Lines{advises_option(error.what()) ? "\n" + where_options_go : ""})};
+  std::string text = message("in the table {}: {}", name, error.lines());
+  if (advises_option(error.what())) text += '\n' + where_options_go;
+  return {error.status(), text};
 }
 
 void judge_table(SideTable& table, const Ledger& ledger, const Tally& total) {

@@ -32,8 +32,9 @@ void read_table(SideTable& table, size_t memory, Output* rejects);
 
 // Throws if the table may not be used, and otherwise leaves its notes in it.
 void judge_table(SideTable& table, const Ledger& ledger, const Tally& total);
+// The error for a table that has no line at all.
 Error empty_table();
-// The same error, saying that it is about a table, and where any option that it advises belongs.
+// Rewords an error to say that it is about a table, and where any option that it advises belongs.
 Error about_table(const std::string& name, const Error& error);
 
 }  // namespace mrclean

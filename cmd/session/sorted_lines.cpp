@@ -12,11 +12,13 @@ void SortedLines::add(const ListPlace& place, std::string_view line) {
   if (!sorter_) {
     constexpr size_t least = size_t{2} << 20;
     constexpr size_t most = size_t{32} << 20;
+    constexpr size_t share_of_memory = 16;
     const Resources resources(settings_, {});
-    sorter_.emplace(pool_, std::clamp(resources.memory / 16, least, most), resources.spill_folder,
-                    nullptr);
+    const size_t memory = std::clamp(resources.memory / share_of_memory, least, most);
+    sorter_.emplace(pool_, memory, resources.spill_folder, nullptr);
   }
-  // A position is written as two numbers that compare as bytes, which suits the rest too.
+  // write_position() writes any two numbers so that they compare as bytes. The key is four such
+  // pairs, and ends in a count that keeps the sort stable.
   std::array<char, 4 * longest_position + padding> key{};
   char* end = write_position(key.data(), {place.section, place.origin.input});
   end = write_position(end, {place.origin.line, place.level});

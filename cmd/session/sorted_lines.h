@@ -18,14 +18,14 @@ class SortedLines {
   // The settings must outlive it.
   explicit SortedLines(const Settings& settings) : settings_(settings) {}
 
-  // The line is padded, and has its end. Lines of one place stay in the order of their coming.
+  // The line must be padded, and include its line break. Lines of one place keep their order.
   void add(const ListPlace& place, std::string_view line);
   void write_to(Output& output);
 
  private:
   const Settings& settings_;
   ThreadPool pool_{1};
-  std::optional<Sorter> sorter_;  // from the first line on
+  std::optional<Sorter> sorter_;  // made for the first line, as most runs have none
   uint64_t count_ = 0;
 };
 

@@ -11,17 +11,20 @@
 namespace mrclean {
 namespace {
 
-// An option would change the other columns too.
+// These are offered beside an option, which would change the other columns too. Each says when it
+// is right, since removing a mark that parts no thousands would turn 1.25 into 125.
 constexpr std::string_view one_column_with_comma =
-    R"( For one column alone, write replace(replace(x, ".", ""), ",", ".").)";
+    R"( For one column alone, write replace(x, ",", ".") if any points in it are decimal marks )"
+    R"(too, or replace(replace(x, ".", ""), ",", ".") if they part thousands.)";
 constexpr std::string_view one_column_with_point =
-    R"( For one column alone, write replace(replace(x, ",", ""), ".", "."): a point that the job )"
-    "writes is a decimal point.";
+    R"( For one column alone, write replace(replace(x, ",", ""), ".", ".") if any commas in it )"
+    "part thousands: a point that the job writes is a decimal point.";
 
 bool is_number(const std::string& text, char mark, const Dialect& dialect) {
   Decimal number;
-  return (dialect.groups_digits ? parse_number : parse_decimal)(text, mark, number) ==
-         NumberStatus::ok;
+  const NumberStatus status =
+      dialect.groups_digits ? parse_number(text, mark, number) : parse_decimal(text, mark, number);
+  return status == NumberStatus::ok;
 }
 
 // A time that begins with a date of three numbers.
@@ -34,14 +37,19 @@ class DateSample {
   }
 
   bool has_slashes() const { return date_.find('/') != date_.npos; }
-  bool has_short_year() const { return date_.size() - date_.find_last_of("/.") == sizeof "17"; }
+  bool has_short_year() const {
+    const std::string_view last_number = date_.substr(date_.find_last_of("/.") + 1);
+    return last_number.size() == 2;
+  }
 
   // The pattern that reads it, if its numbers are in an order such as "dmy".
   std::string pattern(std::string_view order) const {
     std::string text;
     for (const char part : order) {
       if (!text.empty()) text += has_slashes() ? '/' : '.';
-      text += {'%', part == 'y' && !has_short_year() ? 'Y' : part};
+      const bool is_long_year = part == 'y' && !has_short_year();
+      text += '%';
+      text += is_long_year ? 'Y' : part;
     }
     return clock_.empty() ? text : text + clock_pattern();
   }
@@ -58,7 +66,7 @@ class DateSample {
     if (std::ranges::count(digits, ':') > 1) text += ":%S";
     if (has(".")) text += ".%f";
     if (has_half_day) text += " %p";
-    if (has("+-ZUG")) text += " %z";
+    if (has("+-ZUG")) text += " %z";  // an offset, or Z, UTC or GMT
     return text;
   }
 
@@ -66,7 +74,7 @@ class DateSample {
   std::string_view clock_;
 };
 
-// A number that a spreadsheet or a computer may have written for a time of our age.
+// Recognises by its digits a number that stands for a recent time in a spreadsheet or in Unix.
 std::string advice_on_serial_time(std::string_view text) {
   constexpr size_t digits_of_serial_day = 5;
   constexpr size_t digits_of_unix_seconds = 10;
@@ -119,6 +127,12 @@ std::string advice_on_open_order(const std::string& date, const Plan& plan) {
                      sample.pattern("mdy"));
 }
 
+std::string advice_on_either_order(const std::string& date) {
+  const DateSample sample(date);
+  return fmt::format(R"(Write time(x, "{}") if the day comes first, or else time(x, "{}").)",
+                     sample.pattern("dmy"), sample.pattern("mdy"));
+}
+
 std::string advice_on_any_order(const std::string& date) {
   const DateSample sample(date);
   return fmt::format(
@@ -160,13 +174,14 @@ std::string advice_on_value(Reason reason, const std::string& value, const Plan&
     return advice_on_mark(value, plan);
   if (!plan.says_assumptions) return {};
   const std::string_view first = first_characters(value, 1);
-  if (first >= "０" && first <= "９")
-    return "The digits are full-width; normalize(x) makes them plain.";
+  const bool is_full_width_digit = first >= "０" && first <= "９";
+  if (is_full_width_digit) return "The digits are full-width; normalize(x) makes them plain.";
   CivilTime time;
   Fit fit{};
   const bool is_time = parse_time(value, {}, time, fit);
   if (reason == Reason::bad_number && (is_time || fit != Fit::plain))
-    return "Read a date with time(x).";
+    return "It is a date: compare it as time(x), or count its days with "
+           R"(time_between(time("1970-01-01"), x, "day").)";
   if (reason != Reason::bad_time) return {};
   // A date that was rejected and fits month-first was read day-first.
   const bool has_slashes = DateSample(value).has_slashes();

@@ -30,6 +30,7 @@ class LocalFolder final : public Assembly {
   StagedFolder folder_;
 };
 
+// A target that only Hadoop's client can reach. Its stage is a hidden folder beside it.
 class RemoteAssembly : public Assembly {
  public:
   std::string scratch() const final { return stage_; }
@@ -61,8 +62,7 @@ class RemoteFolder final : public RemoteAssembly {
     if (layout_.old_files == OldFiles::kept) {
       throw usage_error(
           "--update keeps old files by hard links, so that a failure loses none, and {} is not on "
-          "a "
-          "local or mounted file system; leave out --update and write to a new folder, then move "
+          "a local or mounted file system; leave out --update and write to a new folder, then move "
           "its files in",
           target.name);
     }
@@ -88,7 +88,7 @@ class RemoteFolder final : public RemoteAssembly {
   }
 
   std::string note() const override {
-    return note_on_old_files(layout_, old_files_, names_, target_.name, false);
+    return note_on_old_files(layout_, old_files_, names_, target_.name, /*can_update=*/false);
   }
 
  private:
@@ -100,7 +100,8 @@ class RemoteFolder final : public RemoteAssembly {
     for (const Cluster::Entry& entry : cluster_.list(target_.path)) {
       if (entry.name() != FolderList::file_name || entry.is_folder) continue;
       std::string text(entry.size, '\0');
-      cluster_.storage().open({"", entry.location, entry.size})(text.data(), text.size(), 0);
+      const Fetch fetch = cluster_.storage().open({"", entry.location, entry.size});
+      fetch(text.data(), text.size(), 0);
       list.read(text, target_.name);
     }
     const auto list_entries = [&](const std::string& within) {

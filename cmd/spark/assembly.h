@@ -10,16 +10,17 @@ namespace mrclean::spark {
 // A target that is put together from files that the executors wrote.
 class Assembly : public Draft {
  public:
-  // A hidden folder beside the target, where they write. It goes with all that is left in it.
+  // The hidden folder in which the executors write. It is removed with all that is left in it.
   virtual std::string scratch() const = 0;
-  // Takes a file from there, under its name, which may have slashes.
+  // Moves a file from that folder into the target, under its name, which may have slashes.
   virtual void adopt(const StoredFile& file) = 0;
 };
 
-// These make every refusal, as open_output does. The cluster must outlive the result.
+// These throw at once if the target may not be replaced, as open_output() does. The cluster must
+// outlive the result.
 std::unique_ptr<Assembly> assemble_folder(Cluster& cluster, const Target& target,
                                           const OutputLayout& layout, bool sync);
-// For a target that is not local. It adopts one file.
+// The target must not be local. The result adopts one file.
 std::unique_ptr<Assembly> assemble_file(Cluster& cluster, const Target& target);
 
 }  // namespace mrclean::spark

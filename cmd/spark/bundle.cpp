@@ -22,7 +22,11 @@ namespace fs = std::filesystem;
 void add_library(const dl_phdr_info& library, std::vector<SideCopy>& files) {
   const fs::path path = library.dlpi_name;
   if (!path.has_parent_path()) return;  // the program itself, or the kernel's vDSO
-  if (library.dlpi_addr == getauxval(AT_BASE)) return files.push_back({path, "loader"});
+  const bool is_loader = library.dlpi_addr == getauxval(AT_BASE);
+  if (is_loader) {
+    files.push_back({path, "loader"});
+    return;
+  }
   files.push_back({path, "lib" / path.filename()});
   // iconv finds its modules by the lists beside them.
   for (const char* list : {"gconv-modules", "gconv-modules.d"}) {

@@ -13,13 +13,13 @@ struct Bundle {
   std::vector<SideCopy> side_inputs;
 };
 
-// Throws a usage error for one that cannot be read twice.
+// Adds recipes, schemas and small tables. Throws a usage error for one that cannot be read twice.
 void add_side_inputs(Bundle& bundle, std::span<const std::string> paths);
 
-// Once the job is planned: the program, with what it needs for the encodings of its inputs.
+// Adds the program, with what it needs for the encodings of the job's inputs and tables.
 void add_program(Bundle& bundle, const Plan& plan, const Settings& settings);
 
-// After that: the time zones that it uses.
+// Adds the time zones that planning the job has loaded. Call it after add_program().
 void add_time_zones(Bundle& bundle);
 
 }  // namespace mrclean::spark

@@ -46,7 +46,8 @@ Channel::Fields Channel::ask(const Fields& request) {
   Fields reply;
   const char* next = reply_.data();
   for (const uint64_t size : std::span(sizes).subspan(1)) {
-    next = reply.emplace_back(next, size).end();
+    reply.emplace_back(next, size);
+    next += size;
   }
   return reply;
 }

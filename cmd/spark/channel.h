@@ -10,7 +10,11 @@
 namespace mrclean::spark {
 
 // A socket to the Python that serves this process; driver/channel.py is the other end. A message is
-// a count, that many sizes, and that many fields. A request's first field names it.
+//
+//   [count][size of field 1]...[size of field N][field 1]...[field N]
+//
+// where the count and the sizes are 64-bit numbers in this machine's byte order. A request's first
+// field is its name. A reply's first field is empty, unless it says what went wrong.
 class Channel {
  public:
   using Fields = std::vector<std::string_view>;
@@ -22,11 +26,12 @@ class Channel {
 
   explicit Channel(File socket) : socket_(std::move(socket)) {}
 
-  // For a request that has no reply.
+  // Sends a request that has no reply.
   void tell(const Fields& request);
-  // The fields are padded, and live until the next reply. Throws SystemError if it failed there.
+  // Sends a request and returns its reply, whose fields are padded and live until the next reply.
+  // Throws SystemError if the request failed at the other end.
   Fields ask(const Fields& request);
-  // Any thread may call it.
+  // Ends the connection. Unlike the other members, any thread may call it.
   void hang_up() const;
 
  private:

@@ -12,6 +12,7 @@ bool is_uri(std::string_view path) {
 }
 
 Cluster::Cluster(Channel& channel) : channel_(channel), storage_(channel) {
+  // The reply is the default file system's scheme, the number of cores, and the largest split.
   const Channel::Fields facts = channel_.ask({"describe"});
   local_by_default_ = facts.at(0) == "file";
   cores_ = parse_count(facts.at(1), 1);
@@ -32,7 +33,8 @@ std::string Cluster::qualify(const std::string& path) {
 std::vector<Cluster::Entry> Cluster::entries(const Channel::Fields& request) {
   const Channel::Fields reply = channel_.ask(request);
   std::vector<Entry> found;
-  for (size_t i = 0; i < reply.size(); i += 3) {
+  constexpr size_t fields_per_entry = 3;  // its location, its kind and its size
+  for (size_t i = 0; i < reply.size(); i += fields_per_entry) {
     found.push_back(
         {std::string(reply[i]), reply[i + 1] == "folder", parse_count(reply[i + 2], 0)});
   }
@@ -74,7 +76,7 @@ void Cluster::ship(const Bundle& bundle, const JobSpec& spec) {
   channel_.ask(request);
 }
 
-std::vector<Outcome> Cluster::run(const Order& order, std::span<const std::string> tasks) {
+std::vector<Outcome> Cluster::run(const StageOrder& order, std::span<const std::string> tasks) {
   const std::string bytes = encode(order);
   const std::string ranges =
       std::to_string(order.goal == Goal::shuffle ? order.splitters.size() + 1 : 0);

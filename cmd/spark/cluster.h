@@ -32,12 +32,12 @@ class Cluster {
   // What a path of the user's means on this machine, or nothing if only Hadoop can reach it.
   std::optional<std::string> local_path(const std::string& path) const;
 
-  // These take what is not local.
+  // These work through Hadoop's client, and are for paths that are not local.
   std::string qualify(const std::string& path);
   std::optional<Entry> status(const std::string& location);
   std::vector<Entry> glob(const std::string& pattern);
   std::vector<Entry> list(const std::string& folder);
-  // With the folders above it.
+  // Makes a folder, and any that are missing above it.
   void make_folder(const std::string& folder);
   // Makes a folder that goes when the driver does.
   void make_stage(const std::string& folder);
@@ -45,11 +45,10 @@ class Cluster {
   // What is at `target` moves to `old`, and comes back if `from` cannot take its place.
   void replace(const std::string& from, const std::string& target, const std::string& old);
 
-  // Before the first stage.
+  // Sends the program and the job to the executors. Call it before the first stage.
   void ship(const Bundle& bundle, const JobSpec& spec);
-  // Runs a stage: its merging tasks, and then the given ones.
-  // Returns their outcomes in order.
-  std::vector<Outcome> run(const Order& order, std::span<const std::string> tasks);
+  // Runs a stage's merging tasks and the given reading tasks. Returns their outcomes in that order.
+  std::vector<Outcome> run(const StageOrder& order, std::span<const std::string> tasks);
 
  private:
   std::vector<Entry> entries(const Channel::Fields& request);
@@ -61,7 +60,7 @@ class Cluster {
   uint64_t largest_split_;
 };
 
-// Whether it begins as hdfs:/ or file:/ do.
+// Whether a path begins with a scheme, as hdfs:/ or file:/ do.
 bool is_uri(std::string_view path);
 
 }  // namespace mrclean::spark

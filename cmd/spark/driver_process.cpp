@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -24,13 +25,17 @@ namespace mrclean::spark {
 namespace {
 
 constexpr std::chrono::milliseconds tick(20);
+// How long Spark gets to end, after each ever firmer request.
+constexpr std::chrono::seconds time_to_stop(30);
 
-// Its name is in the abstract namespace, so nothing is left on disk.
+// The socket's name follows a zero byte, which puts it in the abstract namespace, so nothing is
+// left on disk.
 File listen_at(const std::string& name) {
   File listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "a socket for Spark's driver");
   sockaddr_un address{AF_UNIX, {}};
-  const size_t size =
-      offsetof(sockaddr_un, sun_path) + 1 + name.copy(address.sun_path + 1, name.size());
+  assert(name.size() < sizeof address.sun_path);
+  name.copy(address.sun_path + 1, name.size());
+  const size_t size = offsetof(sockaddr_un, sun_path) + 1 + name.size();
   if (!listener.is_open() ||
       bind(listener.descriptor(), reinterpret_cast<sockaddr*>(&address), size) != 0 ||
       listen(listener.descriptor(), 1) != 0) {
@@ -118,7 +123,7 @@ File DriverProcess::await_connection(const File& listener) {
                     listener.name());
     if (connection.is_open() && is_from_this_user(connection)) return connection;
   }
-  throw last_words();
+  throw early_exit_error();
 }
 
 bool DriverProcess::has_ended() {
@@ -129,7 +134,7 @@ bool DriverProcess::has_ended() {
 
 void DriverProcess::stop() {
   const auto wait_for_end = [&] {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+    const auto deadline = std::chrono::steady_clock::now() + time_to_stop;
     while (!has_ended() && std::chrono::steady_clock::now() < deadline) {
       std::this_thread::sleep_for(tick);
     }
@@ -145,7 +150,7 @@ void DriverProcess::stop() {
   }
 }
 
-Error DriverProcess::last_words() {
+Error DriverProcess::early_exit_error() {
   constexpr size_t most_bytes = size_t{64} << 10;
   constexpr size_t most_lines = 3;
   stop();
@@ -157,12 +162,12 @@ Error DriverProcess::last_words() {
   const RE2 routine(R"(^(\s|$|Traceback|WARNING|\S+ \S+ (INFO|WARN) ))", RE2::Latin1);
   std::vector<std::string> lines = split(text, '\n');
   std::erase_if(lines, [&](const std::string& line) { return RE2::PartialMatch(line, routine); });
-  std::string message =
+  std::string report =
       "Spark stopped early; check --spark and --spark-conf, or give -v for its log";
   for (const std::string& line : std::span(lines).last(std::min(lines.size(), most_lines))) {
-    message += "\n  " + line;
+    report += message("\n  {}", line);
   }
-  return failure("{}", message);
+  return failure("{}", Lines{report});
 }
 
 }  // namespace mrclean::spark

@@ -24,8 +24,8 @@ class DriverProcess {
   Channel& channel() { return *channel_; }
   // Cancels whatever runs, and waits for the end. A signal's thread may call it too.
   void stop();
-  // For when it has ended unasked: the telling lines of its log.
-  Error last_words();
+  // The error for a driver that has ended unasked, with the last telling lines of its log.
+  Error early_exit_error();
 
  private:
   void start(const Settings& settings, const std::string& address);

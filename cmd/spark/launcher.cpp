@@ -1,3 +1,8 @@
+// A run on Spark has three kinds of process. The launcher is the mrclean that the user started: it
+// plans the job, keeps the account and publishes the output. It starts Spark's driver, a Python
+// script that runs whatever stages it is asked for. Each of their tasks starts a worker, which is a
+// shipped copy of mrclean that plans the same job from the same words, and runs one part of it.
+
 #include "cmd/spark/launcher.h"
 
 #include <algorithm>
@@ -6,6 +11,7 @@
 #include "cmd/session/session.h"
 #include "cmd/spark/assembly.h"
 #include "cmd/spark/driver_process.h"
+#include "cmd/spark/list_target.h"
 #include "cmd/spark/tables.h"
 
 namespace mrclean::spark {
@@ -28,10 +34,11 @@ void check_usage(const std::string& command, const Settings& settings) {
   }
 }
 
-// All of one width, so that their names are in order.
+// The numbers of all parts have one width, so that their names sort in their order.
 std::string part_name(size_t index, size_t count, std::string_view compression) {
-  return fmt::format("part-{:0{}}{}", index, std::max<size_t>(5, std::to_string(count).size()),
-                     compression);
+  constexpr size_t least_digits = 5;  // as in the names of Spark's own parts
+  const size_t digits = std::max(least_digits, std::to_string(count).size());
+  return fmt::format("part-{:0{}}{}", index, digits, compression);
 }
 
 void adopt_output(std::vector<StoredFile> files, const Plan& plan, const Settings& settings,
@@ -44,33 +51,6 @@ void adopt_output(std::vector<StoredFile> files, const Plan& plan, const Setting
     folder.adopt(files[i]);
   }
 }
-
-// Where --rejects or --changes goes: to a file on this machine, or to one that an executor writes.
-class ListTarget {
- public:
-  ListTarget(Cluster& cluster, const Target& target, bool sync)
-      : cluster_(cluster),
-        local_(open_if_named(target.is_local ? target.path : "", sync)),
-        remote_(target.is_local ? nullptr : assemble_file(cluster, target)) {}
-
-  Output* local() const { return local_.get(); }
-
-  // Writes the list from the tasks' files. Returns what is to be published, if anything.
-  Draft* fill(List list, Scheduler& stages, Ledger& ledger) const {
-    if (remote_) {
-      remote_->adopt(stages.write_list(list, remote_->scratch()));
-      return remote_.get();
-    }
-    if (local_)
-      write_saved_list(cluster_.storage(), stages.saved(list), *ledger.lists().find(list));
-    return local_.get();
-  }
-
- private:
-  Cluster& cluster_;
-  std::unique_ptr<Output> local_;
-  std::unique_ptr<Assembly> remote_;
-};
 
 // Executors must have stopped writing before their folders are removed, however the run ends.
 class StopFirst {
@@ -90,7 +70,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
   const spdlog::stopwatch watch;
   check_usage(words.front(), settings);
   Bundle bundle;
-  add_side_inputs(bundle, small_enough(local_side_inputs(command), settings));
+  add_side_inputs(bundle, shippable(local_side_inputs(command), settings));
   DriverProcess driver(settings);
   try {
     Cluster cluster(driver.channel());
@@ -99,12 +79,12 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     InputSet inputs(cluster.storage().as_inputs(paths.inputs), Resources(settings, {}).reading,
                     pool);
     JobSpec spec{words, {}, paths.inputs};
-    const Settings planning = in_launcher(settings, cluster, paths, spec);
+    const Settings planning = launcher_settings(settings, cluster, paths, spec);
     Plan plan = command.plan(inputs, planning);
     if (explain_only(plan)) return;
 
     check_found_files(plan, settings);
-    add_side_inputs(bundle, small_enough(plan.found_files, settings));
+    add_side_inputs(bundle, shippable(plan.found_files, settings));
 
     const auto output = assemble_folder(cluster, paths.output, plan.output_layout(), settings.sync);
     const ListTarget rejects(cluster, paths.lists.rejects, settings.sync);
@@ -113,7 +93,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     const StopFirst stop_first(driver);
 
     std::deque<ShuffledTable> shuffled;
-    settle_tables(plan, cluster, rejects.local(), output->scratch(), shuffled, spec);
+    settle_tables(plan, cluster, rejects.for_tables(), output->scratch(), shuffled, spec);
     add_program(bundle, plan, settings);
     add_time_zones(bundle);
     spec.side_copies = bundle.side_inputs;
@@ -128,7 +108,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
                                 changes.fill(List::changes, stages, ledger)};
     conclude(settings, ledger, total, {output.get(), lists, report.get()}, watch);
   } catch (const Channel::Closed&) {
-    throw driver.last_words();
+    throw driver.early_exit_error();
   }
 }
 

@@ -44,7 +44,7 @@ void serialize(auto& archive, Tally& it) {
 
 namespace mrclean::spark {
 
-// Values as bytes, between two copies of one binary.
+// Turns a value into bytes. Only a copy of the same binary reads them, so they need no version.
 std::string encode(const auto& value) {
   std::ostringstream bytes;
   cereal::BinaryOutputArchive{bytes}(value);
@@ -92,8 +92,9 @@ struct JobSpec {
   }
 };
 
-// The `index`-th stretch of Order::split_size bytes in one of a job's inputs. To a worker each is
-// an input of its own, so origins count splits, and lines within them, until the launcher has them.
+// The `index`-th stretch of StageOrder::split_size bytes in one of a job's inputs. To a worker each
+// is an input of its own, so origins count splits, and lines within them, until the launcher has
+// them.
 struct Split {
   size_t input = 0;
   uint64_t index = 0;
@@ -102,12 +103,12 @@ struct Split {
 };
 
 enum class Goal : uint8_t {
-  sample,   // pick keys of the stage's collector, and keep nothing
-  shuffle,  // hand that collector's records to Spark
-  write,    // write the output rows
-  count,    // the same, but only for the counts
-  join,     // make one file of its pieces
-  write_list,
+  sample,       // pick keys of the stage's collector, and keep nothing
+  shuffle,      // hand that collector's records to Spark
+  write,        // write the output rows
+  count,        // make the output rows only to count them, as the job has been refused
+  concatenate,  // make one key's file from the pieces that several tasks wrote
+  write_list,   // write --rejects or --changes from the tasks' saved entries
 };
 
 // What a task is given to read: splits of the job's inputs, or of a table that is shuffled.
@@ -119,8 +120,8 @@ struct ReadingTask {
   void serialize(auto& archive) { archive(table, split_size, split_count, splits); }
 };
 
-// The same for all tasks of a stage.
-struct Order {
+// What all tasks of a stage are told.
+struct StageOrder {
   Goal goal = Goal::write;
   size_t stage = 0;
   size_t task_count = 0;
@@ -133,8 +134,8 @@ struct Order {
   }
 };
 
-// An error that every attempt would meet.
-struct Fault {
+// An error that every attempt at a task would meet, so it is reported and not retried.
+struct TaskError {
   ExitStatus status = ExitStatus::failure;
   std::string message;
   std::optional<uint64_t> line;  // in the first split that has no account
@@ -152,14 +153,14 @@ struct Outcome {
   size_t task = 0;
   std::vector<std::pair<Tally, std::vector<std::string>>> splits;  // with their notes
   Tally collected;                                                 // what was counted after reading
-  std::optional<Fault> fault;
+  std::optional<TaskError> error;
   uint64_t bytes_read = 0;
   uint64_t bytes_collected = 0;
   std::vector<SampleKey> sample;
   std::vector<StoredFile> files;
   PerList<std::vector<StoredFile>> listings;
   void serialize(auto& archive) {
-    archive(task, splits, collected, fault, bytes_read, bytes_collected, sample, files,
+    archive(task, splits, collected, error, bytes_read, bytes_collected, sample, files,
             listings.rejects, listings.changes);
   }
 };

@@ -18,8 +18,12 @@ Target find_target(Cluster& cluster, const std::string& name) {
   return {name, local ? *local : cluster.qualify(name), local.has_value()};
 }
 
+// Adds a file, or the visible files at any depth of a folder.
 void add_remote(Cluster& cluster, const Cluster::Entry& entry, std::vector<StoredFile>& files) {
-  if (!entry.is_folder) return files.push_back({entry.location, entry.location, entry.size});
+  if (!entry.is_folder) {
+    files.push_back({entry.location, entry.location, entry.size});
+    return;
+  }
   for (const Cluster::Entry& inner : cluster.list(entry.location)) {
     if (!is_hidden_name(inner.name())) add_remote(cluster, inner, files);
   }
@@ -42,7 +46,7 @@ std::vector<Cluster::Entry> visible_matches(Cluster& cluster, const std::string&
   return matches;
 }
 
-// Both are full URIs.
+// Throws a usage error if a target that is not local overlaps the full URI `other`.
 void check_apart(const Target& target, const std::string& other) {
   const auto within = [](const std::string& path, const std::string& folder) {
     return (path + '/').starts_with(folder.ends_with('/') ? folder : folder + '/');
@@ -110,7 +114,7 @@ Paths find_paths(Cluster& cluster, const Command& command, const Settings& setti
   const auto& [rejects, changes] = paths.lists;
   if (!changes.is_local) check_apart(rejects, changes.path);
 
-  // The job as far as this machine sees it.
+  // The paths on this machine are checked as those of any run are.
   Settings local = settings;
   local.inputs.clear();
   local.output = paths.output.is_local ? paths.output.path : "/dev/null";

@@ -7,7 +7,7 @@
 
 namespace mrclean::spark {
 
-// A path of the user's, found.
+// A path of the user's, and where it leads.
 struct Target {
   std::string name;  // as the user wrote it; empty if there is none
   std::string path;  // on this machine, or else a full URI
@@ -27,7 +27,7 @@ Paths find_paths(Cluster& cluster, const Command& command, const Settings& setti
 // The files of a table that executors read where it is.
 std::vector<StoredFile> find_table(Cluster& cluster, const std::string& path, const Paths& paths);
 
-// Of a target that is a folder, if it exists.
+// Whether an output folder exists and holds a file with some bytes.
 bool holds_data(Cluster& cluster, const Target& target);
 
 }  // namespace mrclean::spark

@@ -2,9 +2,13 @@
 
 #include <cassert>
 
+#include "core/output/compress.h"
+#include "core/output/extensions.h"
+
 namespace mrclean::spark {
 
-// A file is made of frames: their size, and then the entries of one listing as they are in memory.
+// A file is a row of frames. A frame is a 64-bit size, and then that many bytes: the entries of one
+// listing, as they are in memory.
 
 void save_listing(const Listing& listing, Output& out) {
   assert(listing.lines.empty());
@@ -13,6 +17,15 @@ void save_listing(const Listing& listing, Output& out) {
   frame.append_value(uint64_t{listing.entries.size()});
   frame.append(listing.entries.view());
   out.write(frame.view());
+}
+
+std::unique_ptr<Output> begin_list(std::unique_ptr<Output> file, std::string_view target,
+                                   const Storage& storage,
+                                   std::span<const StoredFile> table_lines) {
+  std::unique_ptr<Output> list = compressed(std::move(file), compression_of(target));
+  list->write({});  // even a list without lines is a file
+  for (const StoredFile& lines : table_lines) storage.copy(lines, 0, *list);
+  return list;
 }
 
 void write_saved_list(const Storage& storage, const SavedList& saved, RowList& list) {
@@ -31,7 +44,8 @@ void write_saved_list(const Storage& storage, const SavedList& saved, RowList& l
         entry.place.origin = saved.split_starts.true_origin(entry.place.origin);
         placed.add_entry(entry);
       });
-      list.add(placed)();
+      const PendingWrite write = list.add(placed);
+      write();
     }
   }
   list.finish();

@@ -22,23 +22,25 @@ class Scheduler {
   Scheduler(Cluster& cluster, const Plan& plan, std::span<const Input> inputs, Ledger& ledger,
             std::string scratch);
 
-  // Returns the counts of the whole job.
-  // Each of the tables is read in the stage that gathers the rows which it is joined with.
+  // Runs all stages, and returns the counts of the whole job. Each of the tables is read in the
+  // stage that gathers the rows which it is joined with.
   Tally run(std::deque<ShuffledTable>& tables);
 
-  // The rest follow run().
-  // The output: a file for each key, named by it, or else the parts in order.
+  // The members below may be called only after run().
+
+  // The output's files: one for each key, named by it, or else the parts in order.
   std::vector<StoredFile> whole_files();
   SavedList saved(List list) const { return {list, listings_[list], split_starts_}; }
-  // Has an executor write a list in a folder.
-  StoredFile write_list(List list, const std::string& scratch);
+  // Has an executor write a list to a new file in the folder `scratch`.
+  StoredFile write_list(const SavedList& list, const std::string& scratch);
 
  private:
   std::vector<std::string> reading_tasks(std::optional<size_t> table) const;
   std::vector<Outcome> run_stage(size_t stage, ShuffledTable* table);
-  std::vector<std::string> find_splitters(Order order, std::span<const std::string> tasks,
+  std::vector<std::string> find_splitters(StageOrder order, std::span<const std::string> tasks,
                                           const ShuffledTable* table);
   void take_outcomes(size_t stage, std::span<Outcome> outcomes);
+  void finish_table(ShuffledTable& table, std::span<Outcome> outcomes);
   void enter_in_ledger(std::span<Outcome> outcomes);
   void place_origins(Tally& tally) const;
   std::vector<StoredFile> make_files(Goal goal, std::span<const std::string> tasks,
@@ -62,16 +64,18 @@ class Scheduler {
 
 // A join's table that is too large to ship. It has an account of its own.
 struct ShuffledTable {
-  // `rejects` may be null. The arguments must outlive it.
-  ShuffledTable(Cluster& cluster, SideTable& of_join, size_t place_in_plan, Output* rejects,
+  // `list` may be null. The arguments must outlive it.
+  ShuffledTable(Cluster& cluster, SideTable& of_join, size_t place_in_plan, Output* list,
                 const std::string& scratch)
       : table(of_join),
         place(place_in_plan),
+        rejects(list),
         ledger(table.settings, table.plan, table.inputs->list(), {rejects, nullptr}),
         reading(cluster, table.plan, table.inputs->list(), ledger, scratch) {}
 
   SideTable& table;
   size_t place;
+  Output* rejects;
   Ledger ledger;
   Scheduler reading;
 };

@@ -15,12 +15,14 @@ namespace mrclean::spark {
 
 // Empties the collector into the outcome's sample.
 void sample_records(Collector& collector, Outcome& outcome);
-// The least keys of at most `ranges` - 1 ranges that follow the first, all of about equal weight.
+// Cuts the keys into at most `ranges` ranges of about equal weight. Returns the least key of each
+// range but the first.
 std::vector<std::string> choose_splitters(std::vector<SampleKey> sample, size_t ranges);
 
 // Empties the collector into the shuffle.
 void export_records(Collector& collector, std::span<const std::string> splitters, Channel& channel,
                     Outcome& outcome);
+// Fills the collector with the records of this task's range.
 void import_records(Channel& channel, Collector& collector);
 
 }  // namespace mrclean::spark

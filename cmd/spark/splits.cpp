@@ -1,13 +1,19 @@
 #include "cmd/spark/splits.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/input/source.h"
 
 namespace mrclean::spark {
 namespace {
 
-// Shortly before its nominal start. The tasks on both sides find the same place.
+// How far to look back for a record's start. Each is tried only if the one before has found none.
+constexpr std::array<uint64_t, 4> search_distances{16 << 10, 1 << 20, record_limit + (1 << 20),
+                                                   3 * record_limit};
+
+// Finds a place shortly before a split's nominal start where a record surely begins, if there is
+// one. The tasks on both sides of it find the same place.
 std::optional<uint64_t> start_of_split(uint64_t index, uint64_t split_size, const Decoder& decoder,
                                        const Source& source, ByteRange all, bool has_footer) {
   const uint64_t nominal = index * split_size;
@@ -15,13 +21,13 @@ std::optional<uint64_t> start_of_split(uint64_t index, uint64_t split_size, cons
   if (nominal + (has_footer ? record_limit : 0) >= all.end) return all.end;
   if (nominal <= all.begin) return std::nullopt;
   Bytes window;
-  for (const uint64_t reach : {uint64_t{16} << 10, uint64_t{1} << 20,
-                               uint64_t{record_limit + (1 << 20)}, uint64_t{3 * record_limit}}) {
+  for (const uint64_t reach : search_distances) {
     const size_t size = std::min(reach, nominal - all.begin);
     window.resize(size);
-    source.read_at(window.data(), size, nominal - size);
-    const size_t found = decoder.sure_record_start(window.view(), nominal - size == all.begin);
-    if (found != std::string_view::npos && size - found < split_size) return nominal - size + found;
+    const uint64_t window_start = nominal - size;
+    source.read_at(window.data(), size, window_start);
+    const size_t found = decoder.sure_record_start(window.view(), window_start == all.begin);
+    if (found != std::string_view::npos && size - found < split_size) return window_start + found;
     if (size < reach) break;
   }
   return std::nullopt;
@@ -30,7 +36,8 @@ std::optional<uint64_t> start_of_split(uint64_t index, uint64_t split_size, cons
 }  // namespace
 
 std::vector<std::vector<Split>> cut_into_tasks(std::span<const Input> inputs, uint64_t split_size) {
-  const uint64_t cost_of_opening = split_size / 1024;
+  constexpr uint64_t most_files_in_task = 1024;
+  const uint64_t cost_of_opening = split_size / most_files_in_task;
   std::vector<std::vector<Split>> tasks(1);
   uint64_t load = 0;
   size_t number = 0;
@@ -42,7 +49,8 @@ std::vector<std::vector<Split>> cut_into_tasks(std::span<const Input> inputs, ui
         tasks.emplace_back();
         load = 0;
       }
-      tasks.back().push_back({input, index, number++});
+      tasks.back().push_back({input, index, number});
+      ++number;
       load += cost;
     }
   }
@@ -52,6 +60,7 @@ std::vector<std::vector<Split>> cut_into_tasks(std::span<const Input> inputs, ui
 Input input_for_split(Input whole, uint64_t index, uint64_t split_size, bool has_footer) {
   whole.counts_preamble = index == 0;
   whole.narrow = [=](const Decoder& decoder, const Source* source, std::optional<ByteRange> all) {
+    // An input that cannot be cut, such as a compressed one, is read whole by its first split.
     if (!all) return index == 0 ? std::nullopt : std::optional(ByteRange{});
     const std::optional<uint64_t> begin =
         start_of_split(index, split_size, decoder, *source, *all, has_footer);

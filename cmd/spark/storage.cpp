@@ -13,7 +13,7 @@ namespace {
 constexpr size_t least_transfer = size_t{64} << 10;
 constexpr size_t most_transfer = size_t{4} << 20;
 
-SystemError changed(const StoredFile& file) {
+SystemError size_changed(const StoredFile& file) {
   return SystemError(failure(
       "{} is not of the size that it had when the job began; run again when nothing is changing it",
       file.location));
@@ -21,9 +21,9 @@ SystemError changed(const StoredFile& file) {
 
 Fetch open_local(const StoredFile& stored) {
   const auto file = std::make_shared<File>(File::open(stored.location));
-  if (static_cast<uint64_t>(file->status().st_size) < stored.size) throw changed(stored);
+  if (static_cast<uint64_t>(file->status().st_size) < stored.size) throw size_changed(stored);
   return [file, stored](char* out, size_t size, uint64_t offset) {
-    if (file->read_at(out, size, offset) < size) throw changed(stored);
+    if (file->read_at(out, size, offset) < size) throw size_changed(stored);
   };
 }
 
@@ -51,7 +51,7 @@ class RemoteReader {
     block_.append(
         channel_.ask({"read", file_.location, std::to_string(offset), std::to_string(size)}).at(0));
     start_ = offset;
-    if (block_.empty()) throw changed(file_);
+    if (block_.empty()) throw size_changed(file_);
   }
 
   Channel& channel_;
@@ -161,7 +161,8 @@ void ScratchFiles::write(std::string_view bytes) {
 }
 
 void ScratchFiles::finish() {
-  if (current_) std::exchange(current_, nullptr)->finish();
+  const std::unique_ptr<Output> ended = std::move(current_);
+  if (ended) ended->finish();
 }
 
 }  // namespace mrclean::spark

@@ -24,9 +24,9 @@ class Storage {
   Fetch open(const StoredFile& file) const;
   // `files` must outlive the inputs.
   std::vector<Input> as_inputs(std::span<const StoredFile> files) const;
-  // A new file, which is whole after finish().
+  // Creates a new file, which is whole after finish().
   std::unique_ptr<Output> create(const std::string& location) const;
-  // Writes `file` from an offset on.
+  // Writes the bytes of `file` to `out`, from the offset `from` on.
   void copy(const StoredFile& file, uint64_t from, Output& out) const;
 
  private:

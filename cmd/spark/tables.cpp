@@ -40,22 +40,22 @@ std::vector<std::string> local_side_inputs(const Command& command) {
   return paths;
 }
 
-std::vector<std::string> small_enough(std::vector<std::string> paths, const Settings& settings) {
+std::vector<std::string> shippable(std::vector<std::string> paths, const Settings& settings) {
   std::erase_if(paths, [&](const std::string& path) { return !is_shipped(path, settings); });
   return paths;
 }
 
-Settings in_launcher(Settings settings, Cluster& cluster, const Paths& paths, JobSpec& spec) {
+Settings launcher_settings(Settings settings, Cluster& cluster, const Paths& paths, JobSpec& spec) {
   settings.threads = 1;  // the channel takes one request at a time
   settings.find_table = [&, own = settings](const std::string& path) {
     if (is_shipped(path, own)) return list_inputs({&path, 1});
-    const std::vector<StoredFile>& files = spec.tables[path] = find_table(cluster, path, paths);
-    return cluster.storage().as_inputs(files);
+    spec.tables[path] = find_table(cluster, path, paths);
+    return cluster.storage().as_inputs(spec.tables[path]);
   };
   return settings;
 }
 
-Settings in_task(Settings settings, const JobSpec& spec, const Storage& storage) {
+Settings task_settings(Settings settings, const JobSpec& spec, const Storage& storage) {
   settings.threads = 1;
   settings.find_table = [&, own = settings](const std::string& path) {
     const auto stored = spec.tables.find(path);
@@ -73,7 +73,7 @@ void settle_tables(Plan& plan, Cluster& cluster, Output* rejects, const std::str
     shuffled.emplace_back(cluster, table, place_of(table, plan), rejects, scratch);
     spec.shuffled_tables.insert(shuffled.back().place);
   };
-  plan_stage(plan, 0, settle, rejects);
+  publish_rejects_on_refusal(rejects, [&] { plan.plan_stage(0, settle); });
 }
 
 void read_shipped_tables(Plan& plan, const JobSpec& spec) {

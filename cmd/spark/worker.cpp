@@ -13,7 +13,6 @@
 #include "cmd/spark/tables.h"
 #include "core/engine/engine.h"
 #include "core/output/compress.h"
-#include "core/output/extensions.h"
 
 namespace mrclean::spark {
 namespace {
@@ -22,42 +21,51 @@ namespace {
 constexpr size_t threads = 1;
 constexpr uint64_t bytes_read_for_sample = uint64_t{1} << 20;
 
-JobSpec read_job_spec() {
-  const File file = File::open(JobSpec::file_name);
-  std::string bytes(static_cast<size_t>(file.status().st_size), '\0');
-  file.read_at(bytes.data(), bytes.size(), 0);
-  return decode<JobSpec>(bytes);
-}
+JobSpec read_job_spec() { return decode<JobSpec>(File::open(JobSpec::file_name).read_all()); }
 
-CommandLine& parsed(CommandLine& line, const JobSpec& spec) {
-  line.parse(std::span(spec.words).subspan(1), spec.side_copies);
-  return line;
-}
-
-InputSet& as_surveyed(InputSet& inputs, const JobSpec& spec) {
-  inputs.only_inputs_to_survey = spec.telling_inputs;
-  return inputs;
-}
-
+// One task. It plans the whole job as the launcher did, and then runs its part of one stage.
 class Worker final : private Observer {
  public:
-  Worker(Channel& channel, Order order, Outcome& outcome)
+  Worker(Channel& channel, StageOrder order, Outcome& outcome)
       : channel_(channel),
         storage_(channel),
         order_(std::move(order)),
         outcome_(outcome),
         spec_(read_job_spec()),
         line_(find_command(spec_.words.at(0))),
-        settings_(in_task(parsed(line_, spec_).settings(), spec_, storage_)),
+        settings_(parse_settings()),
         inputs_(storage_.as_inputs(spec_.inputs), Resources(settings_, {}).reading, pool_),
-        plan_(line_.command().plan(as_surveyed(inputs_, spec_), settings_)) {
+        plan_(make_plan()) {
     read_shipped_tables(plan_, spec_);
   }
 
   void run(std::string_view task) {
-    if (order_.goal == Goal::join) return join(decode<std::vector<StoredFile>>(task));
-    if (order_.goal == Goal::write_list) return write_list(decode<SavedList>(task));
+    if (order_.goal == Goal::concatenate) {
+      concatenate(decode<std::vector<StoredFile>>(task));
+    } else if (order_.goal == Goal::write_list) {
+      write_list(decode<SavedList>(task));
+    } else {
+      run_stage(task);
+    }
+  }
 
+ private:
+  // Thrown to end the reading early.
+  struct SampleIsRead {};
+
+  // The constructor calls these two, each once the members that it uses are ready.
+  Settings parse_settings() {
+    line_.parse(std::span(spec_.words).subspan(1), spec_.side_copies);
+    return task_settings(line_.settings(), spec_, storage_);
+  }
+  Plan make_plan() {
+    inputs_.only_inputs_to_survey = spec_.telling_inputs;
+    return line_.command().plan(inputs_, settings_);
+  }
+
+  bool is_reading_task() const { return outcome_.task >= order_.merging_tasks; }
+
+  void run_stage(std::string_view task) {
     name_splits(inputs_, order_.split_size);
     Job& job = plan_.job;
     Engine engine(job, workspace(), *this, progress_);
@@ -67,10 +75,12 @@ class Worker final : private Observer {
     if (order_.goal == Goal::write) {
       // The pieces of a key's file are compressed when they are joined.
       output = compressed(new_files(), in_parts ? "" : plan_.compression(settings_));
-      if (!in_parts && outcome_.task == 0) output->write({});  // even no rows make one part
-      writer = {*output, in_parts || outcome_.task == 0 ? job.header : "", in_parts};
+      const bool is_first_task = outcome_.task == 0;
+      if (!in_parts && is_first_task) output->write({});  // even no rows make one part
+      const bool has_header = in_parts || is_first_task;
+      writer = {*output, has_header ? job.header : "", in_parts};
     }
-    if (outcome_.task >= order_.merging_tasks) {
+    if (is_reading_task()) {
       const auto reading = decode<ReadingTask>(task);
       if (reading.table) {
         read_table_splits(*plan_.tables.at(*reading.table), reading);
@@ -89,10 +99,6 @@ class Worker final : private Observer {
     if (order_.goal == Goal::shuffle)
       export_records(job.collector(order_.stage), order_.splitters, channel_, outcome_);
   }
-
- private:
-  // Thrown to end the reading early.
-  struct SampleIsRead {};
 
   Workspace workspace() {
     Resources resources(settings_, {});
@@ -128,7 +134,8 @@ class Worker final : private Observer {
     outcome_.bytes_read = progress_.bytes;
   }
 
-  // The stage's collector takes the rows in when it is told that it has no others.
+  // The rows go to the join's table. The stage's collector takes them from there when it is told
+  // that its own rows have ended.
   void read_table_splits(SideTable& table, const ReadingTask& task) {
     constexpr size_t table_memory = size_t{16} << 20;
     const Job& job = table.plan.job;
@@ -140,21 +147,21 @@ class Worker final : private Observer {
     plan_.job.collector(order_.stage).end_rows(0);
   }
 
-  // Every piece begins with the header.
-  void join(const std::vector<StoredFile>& pieces) {
+  // Every piece begins with the header, which only the first may keep.
+  void concatenate(const std::vector<StoredFile>& pieces) {
     const std::unique_ptr<Output> whole =
         compressed_in_parts(new_files(), plan_.layout.compression, threads);
     whole->begin_part(pieces.front().name);
     for (const StoredFile& piece : pieces) {
-      storage_.copy(piece, &piece == pieces.data() ? 0 : plan_.job.header.size(), *whole);
+      const bool is_first = &piece == pieces.data();
+      storage_.copy(piece, is_first ? 0 : plan_.job.header.size(), *whole);
     }
     whole->finish();
   }
 
   void write_list(const SavedList& saved) {
     const std::unique_ptr<Output> output =
-        compressed(new_files(), compression_of(settings_.path_of(saved.list)));
-    output->write({});
+        begin_list(new_files(), settings_.path_of(saved.list), storage_, saved.table_lines);
     const ListRenderer renderer(plan_.job, inputs_.list());
     RowList list(settings_, renderer, *output);
     write_saved_list(storage_, saved, list);
@@ -169,7 +176,7 @@ class Worker final : private Observer {
   PendingWrite on_result(const ChunkResult& result) override {
     if (order_.goal != Goal::sample) {
       for (const List list : all_lists) save_listing(result.listings[list], listings_[list]);
-    } else if (outcome_.task >= order_.merging_tasks && progress_.bytes >= bytes_read_for_sample) {
+    } else if (is_reading_task() && progress_.bytes >= bytes_read_for_sample) {
       throw SampleIsRead();
     }
     return [] {};
@@ -180,7 +187,7 @@ class Worker final : private Observer {
 
   Channel& channel_;
   Storage storage_;
-  Order order_;
+  StageOrder order_;
   Outcome& outcome_;
   JobSpec spec_;
   CommandLine line_;
@@ -205,7 +212,7 @@ void run_worker() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // Spark ends a task by killing its Python
   Channel channel(std::move(socket));
   const Channel::Fields assignment = channel.ask({"assignment"});
-  auto order = decode<Order>(assignment.at(0));
+  auto order = decode<StageOrder>(assignment.at(0));
   Outcome outcome;
   outcome.task = parse_count(assignment.at(1), 0);
   const std::string task(assignment.at(2));
@@ -214,9 +221,9 @@ void run_worker() {
   } catch (const SystemError&) {
     throw;
   } catch (const LineError& error) {
-    outcome.fault = {error.status(), error.cause.what(), error.line};
+    outcome.error = {error.status(), error.cause.what(), error.line};
   } catch (const Error& error) {
-    outcome.fault = {error.status(), error.what(), std::nullopt};
+    outcome.error = {error.status(), error.what(), std::nullopt};
   }
   channel.tell({"outcome", encode(outcome)});
 }

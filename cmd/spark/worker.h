@@ -4,7 +4,7 @@
 
 namespace mrclean::spark {
 
-// Not for users: driver/executor.py starts it, in the folder of shipped files.
+// This command is not for users. driver/executor.py starts it, in the folder of shipped files.
 inline constexpr std::string_view worker_command = "spark-worker";
 
 // Does one task of a job on Spark. Standard input is its channel. It throws only what another

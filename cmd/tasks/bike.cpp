@@ -1,3 +1,6 @@
+// The `bike` task. One step reads a batch's times, rejects its bad rows and subtracts its
+// coordinates. The rows are then rendered as lines, so that the sort by city and bike only copies.
+
 #include <array>
 
 #include "cmd/cli/syntax_options.h"
@@ -11,9 +14,17 @@ namespace mrclean {
 namespace bike {
 namespace {
 
+constexpr int64_t largest_longitude = 180;
+constexpr int64_t largest_latitude = 90;
+
+// Whether padded text has only ASCII letters, digits, - and _. Lanes are unsigned, so a subtraction
+// and a comparison test a range.
 bool is_id(std::string_view text) {
   return !holds_any(text, [](Lanes bytes) {
-    return (bytes - '0' > 9) & ((bytes | 0x20) - 'a' > 25) & (bytes != '-') & (bytes != '_');
+    constexpr char lower_case_bit = 0x20;
+    const auto is_no_digit = bytes - '0' > '9' - '0';
+    const auto is_no_letter = (bytes | lower_case_bit) - 'a' > 'z' - 'a';
+    return is_no_digit & is_no_letter & (bytes != '-') & (bytes != '_');
   });
 }
 
@@ -40,7 +51,7 @@ void read_times(Batch& batch, Slot slot, const std::optional<TimeReader>& reader
   dates.count(fits, texts, slot, batch);
 }
 
-// One pass for all that can be wrong with a row but its degrees.
+// Rejects a row for all that can be wrong with it but the values of its coordinates, in one pass.
 void sift_trips(Batch& batch, const TimeWriter& writer) {
   const Type& type = batch.type(trip);
   std::array<const Field*, end_lat + 1> columns{};
@@ -48,7 +59,7 @@ void sift_trips(Batch& batch, const TimeWriter& writer) {
   const auto is_null = [&](Slot slot, Row row) {
     return type.is_null(columns[slot][row]) && columns[slot][row].kind != FieldKind::absent;
   };
-  // What has been read as a number is no null.
+  // A coordinate that has been read as a number need not be compared with the null words.
   std::array<const Number*, end_lat + 1> degrees{};
   for (Slot slot = start_lon; slot <= end_lat; ++slot) degrees[slot] = batch.read<Number>(slot);
   const Time* starts = batch.values<Time>(start);
@@ -71,7 +82,7 @@ void write_times(Batch& batch, Slot source, const TimeWriter& writer, Slot targe
   writer.write(batch.values<Time>(source), batch.rows(), batch.column(target), batch.arena());
 }
 
-// Rejects a row unless both ends have a number within the limit, either way.
+// Puts `last` less `first` in `target`. Rejects a row unless both are numbers from -limit to limit.
 void subtract_degrees(Batch& batch, Slot first, Slot last, const Threshold& limit, Slot target) {
   const Number* befores = batch.read<Number>(first);
   const Number* afters = batch.read<Number>(last);
@@ -85,10 +96,11 @@ void subtract_degrees(Batch& batch, Slot first, Slot last, const Threshold& limi
       changes[row].null = false;
       return {};
     }
+    changes[row].null = true;
     const Slot blamed = is_good(befores[row]) ? last : first;
     Decimal unused;
-    changes[row].null = true;
-    return {reason_for(batch.type(blamed).read(batch.column(blamed)[row], unused)), blamed};
+    const NumberStatus status = batch.type(blamed).read(batch.column(blamed)[row], unused);
+    return {reason_for(status), blamed};
   });
   batch.set_values(target, changes);
 }
@@ -124,8 +136,8 @@ class Bike final : public Command {
     const Slot lon_change = job.add_slot({}, ValueType::number);
     const Slot lat_change = job.add_slot({}, ValueType::number);
     const Slot line = job.add_slot();
-    job.add(make_step([=, this, most_lon = Threshold(Decimal(180)),
-                       most_lat = Threshold(Decimal(90))](Batch& batch) {
+    job.add(make_step([=, this, most_lon = Threshold(Decimal(largest_longitude)),
+                       most_lat = Threshold(Decimal(largest_latitude))](Batch& batch) {
       read_times(batch, start, time_reader_, dates);
       read_times(batch, end, time_reader_, dates);
       sift_trips(batch, time_writer_);
@@ -153,9 +165,10 @@ class Bike final : public Command {
     plan.advice[Reason::bad_time] =
         "Say how times are written, such as --time-input '%m/%d/%y %H:%M', or where they stand, "
         "with --columns.";
-    plan.advice[Reason::bad_number] = plan.advice[Reason::out_of_range] =
+    plan.advice[Reason::bad_number] =
         "An id is digits or a code such as W20784, and a coordinate is plain degrees such as "
         "-73.98. If the columns stand in another order, name them with --columns.";
+    plan.advice[Reason::out_of_range] = plan.advice[Reason::bad_number];
     return plan;
   }
 

@@ -15,8 +15,11 @@ namespace {
 
 using Record = Sample::Record;
 
+constexpr size_t coordinate_count = 4;
+
 bool names_enough(const std::vector<Slot>& slots) {
-  return std::ssize(slots) - std::ranges::count(slots, no_slot) >= 3;
+  constexpr ptrdiff_t least_known_names = 3;
+  return std::ssize(slots) - std::ranges::count(slots, no_slot) >= least_known_names;
 }
 
 bool is_header(const Record& record) { return names_enough(match_header(record.fields)); }
@@ -33,18 +36,20 @@ HeaderMatch judge_later_header(std::span<const std::string_view> names,
   return HeaderMatch::same;
 }
 
-// Two times and four coordinates at the least.
+// A row of data has at least two times and four coordinates. A coordinate may begin with a sign.
 bool is_data(const Record& record) {
   const auto is_numeric = [](std::string_view field) {
     field = trim(field);
     return field.size() > 1 ? is_digit(field[0]) || is_digit(field[1]) : is_digits(field);
   };
-  return std::ranges::count_if(record.fields, is_numeric) >= 6;
+  constexpr ptrdiff_t least_numeric_fields = 6;
+  return std::ranges::count_if(record.fields, is_numeric) >= least_numeric_fields;
 }
 
-// 1 for a row that spans under a degree only as lon, lon, lat, lat; -1 if only in the usual order.
+// A trip seldom spans a degree, which tells the order of its four coordinates. Returns 1 if it is
+// that short only as lon, lon, lat, lat, and -1 if only in the usual order lon, lat, lon, lat.
 int coordinate_vote(const Record& row, size_t first, char point) {
-  std::array<Decimal, 4> numbers;
+  std::array<Decimal, coordinate_count> numbers;
   if (row.fields.size() < first + numbers.size()) return 0;
   for (size_t i = 0; i < numbers.size(); ++i) {
     if (parse_decimal(row.fields[first + i], point, numbers[i]) != NumberStatus::ok) return 0;
@@ -56,6 +61,7 @@ int coordinate_vote(const Record& row, size_t first, char point) {
   return int{near(0, 1) && near(2, 3)} - int{near(0, 2) && near(1, 3)};
 }
 
+// The columns of an input without a header.
 std::vector<Slot> usual_columns(const TaskTable& table, bool city_is_given, char point,
                                 std::vector<std::string>& notes) {
   std::vector<Slot> columns(column_names.size());
@@ -63,7 +69,7 @@ std::vector<Slot> usual_columns(const TaskTable& table, bool city_is_given, char
   if (city_is_given && commonest(table.rows(), &Record::filled) == columns.size() - 1) {
     std::erase(columns, city);
   }
-  const size_t first = columns.size() - 4;
+  const size_t first = columns.size() - coordinate_count;
   int votes = 0;
   for (const Record& row : table.rows()) votes += coordinate_vote(row, first, point);
   if (votes > 0) {

@@ -21,7 +21,7 @@ struct FormatOptions {
   std::string city;           // for input that has no such column
 };
 
-// Reads "a,b,_,c".
+// Reads the list of --columns, such as "trip,_,start". Throws a usage error.
 std::vector<Slot> parse_columns(std::string_view list);
 
 // Finds the columns of each input: by --columns, by a header's names, or by their usual places.

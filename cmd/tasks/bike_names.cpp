@@ -17,14 +17,17 @@ struct Meaning {
 };
 using Vocabulary = std::map<std::string, Meaning, std::less<>>;
 
-// In `names`, best first, a * stands for each word for this end of a trip.
-void teach(Vocabulary& vocabulary, Slot slot, std::string_view names, std::string_view words = "") {
+// Adds the `names` of a column, of which the most telling comes first. A * in a name stands for
+// each of the `words`, which mean one end of a trip.
+void add_names(Vocabulary& vocabulary, Slot slot, std::string_view names,
+               std::string_view words = "") {
   size_t rank = 0;
   for (const std::string& name : split(names, ' ')) {
     const size_t star = name.find('*');
     for (const std::string& word : split(words, ' ')) {
-      vocabulary.emplace(star == name.npos ? name : std::string(name).replace(star, 1, word),
-                         Meaning{slot, rank});
+      std::string spelling = name;
+      if (star != name.npos) spelling.replace(star, 1, word);
+      vocabulary.emplace(std::move(spelling), Meaning{slot, rank});
     }
     ++rank;
   }
@@ -49,20 +52,20 @@ Vocabulary make_vocabulary() {
       "*lat *latitude *stationlatitude *stationlat *locationlatitude *locationy "
       "*纬度 *地纬度 *站纬度 *站点纬度 *位置纬度";
   Vocabulary vocabulary;
-  teach(vocabulary, trip,
-        "tripid trip rideid rentalid orderid 骑行id 行程id 订单id 订单号 订单编号 骑行编号");
-  teach(vocabulary, start, fmt::format("{} start started", times), starts);
-  teach(vocabulary, end, fmt::format("{} end ended stop", times), ends);
-  teach(vocabulary, bike,
-        "bikeid bike bikenumber bikeno bikenr bicycleid vehicleid "
-        "车辆id 单车id 自行车id 车辆编号 单车编号 自行车编号 车辆号 车号");
-  teach(vocabulary, from, fmt::format("from {} origin 起点", places), starts);
-  teach(vocabulary, to, fmt::format("to {} destination 终点", places), ends);
-  teach(vocabulary, city, "city cityname 所在城市 城市 城市名称");
-  teach(vocabulary, start_lon, longitudes, starts);
-  teach(vocabulary, start_lat, latitudes, starts);
-  teach(vocabulary, end_lon, longitudes, ends);
-  teach(vocabulary, end_lat, latitudes, ends);
+  add_names(vocabulary, trip,
+            "tripid trip rideid rentalid orderid 骑行id 行程id 订单id 订单号 订单编号 骑行编号");
+  add_names(vocabulary, start, fmt::format("{} start started", times), starts);
+  add_names(vocabulary, end, fmt::format("{} end ended stop", times), ends);
+  add_names(vocabulary, bike,
+            "bikeid bike bikenumber bikeno bikenr bicycleid vehicleid "
+            "车辆id 单车id 自行车id 车辆编号 单车编号 自行车编号 车辆号 车号");
+  add_names(vocabulary, from, fmt::format("from {} origin 起点", places), starts);
+  add_names(vocabulary, to, fmt::format("to {} destination 终点", places), ends);
+  add_names(vocabulary, city, "city cityname 所在城市 城市 城市名称");
+  add_names(vocabulary, start_lon, longitudes, starts);
+  add_names(vocabulary, start_lat, latitudes, starts);
+  add_names(vocabulary, end_lon, longitudes, ends);
+  add_names(vocabulary, end_lat, latitudes, ends);
   return vocabulary;
 }
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <cassert>
 
 #include "cmd/session/command.h"
 #include "core/engine/row_writer.h"
@@ -7,9 +8,12 @@
 namespace mrclean {
 namespace {
 
+constexpr Slot line_slot = 0;
+
 void drop_indented(Batch& batch) {
-  const Field* lines = batch.column(0);
-  // Most lines begin with a visible character, and need no search.
+  const Field* lines = batch.column(line_slot);
+  // Most lines begin with a visible character, and need no search. The others are listed without a
+  // branch: each row is written to the list, whose end moves past it only if it is in doubt.
   std::array<Row, most_rows> doubtful;
   size_t count = 0;
   for (const Row row : batch.rows()) {
@@ -23,10 +27,11 @@ void drop_indented(Batch& batch) {
     const bool blank = find_first(line, [](Lanes bytes) {
                          return (bytes != ' ') & (bytes != '\t');
                        }) >= line.size();
-    // A table, not branches: which lines go is unpredictable.
-    static constexpr std::array by_case{Reason::none, Reason::leading_space, Reason::blank,
-                                        Reason::blank};
-    reasons[row] = by_case[2 * size_t{blank} + (*line.data() == ' ')];
+    const bool is_indented = *line.data() == ' ';
+    // Which lines go is unpredictable, so a table takes the place of branches.
+    static constexpr Reason by_blank_and_indented[2][2]{{Reason::none, Reason::leading_space},
+                                                        {Reason::blank, Reason::blank}};
+    reasons[row] = by_blank_and_indented[blank][is_indented];
   }
   batch.sift([&](Row row) { return Verdict{reasons[row]}; });
 }
@@ -37,9 +42,11 @@ class LinesTask final : public Command {
 
   Plan plan(InputSet& /*inputs*/, const Settings& /*settings*/) override {
     Plan plan;
-    plan.job.format = std::make_unique<RawLinesFormat>(plan.job.add_slot());
+    const Slot line = plan.job.add_slot();
+    assert(line == line_slot);
+    plan.job.format = std::make_unique<RawLinesFormat>(line);
     plan.job.add(make_step(drop_indented));
-    plan.job.end_in(make_row_writer(make_line_encoder(0)));
+    plan.job.end_in(make_row_writer(make_line_encoder(line)));
     return plan;
   }
 };

@@ -13,6 +13,9 @@ namespace {
 
 enum : Slot { prefix = input_slots };
 
+constexpr size_t prefix_digits = 3;
+
+// Rejects the rows that are not a segment and its names, and gives the others their prefix.
 void check_segment(Batch& batch) {
   const Field* segments = batch.column(segment);
   const Field* followers = batch.column(follower);
@@ -24,7 +27,7 @@ void check_segment(Batch& batch) {
     for (Slot i = 0; i < names.size(); ++i) {
       if (is_number(names[i][row].text())) return {Reason::bad_layout, province + i};
     }
-    prefixes[row] = Field({segments[row].data, 3});
+    prefixes[row] = Field({segments[row].data, prefix_digits});
     return {};
   });
 }

@@ -21,7 +21,8 @@ bool is_data(const Record& record) {
   return record.fields.size() > 1 && std::ranges::any_of(record.fields, holds_segment);
 }
 
-// Which column a header's name means; `follower` for any other that such tables have.
+// Which column a header's name means. Other names that such tables have give `follower`, and
+// unknown names give no_slot.
 Slot meaning_of(std::string_view name) {
   static const std::map<std::string, Slot> meanings = [] {
     constexpr std::array names{
@@ -59,7 +60,7 @@ size_t names_after(const Record& record, size_t segment_column) {
   return count;
 }
 
-// The column of each slot, or none.
+// The column that each slot is read from, if there is one.
 using Places = std::array<std::optional<size_t>, input_slots>;
 
 ptrdiff_t segments_in(const TaskTable& table, size_t column) {
@@ -67,6 +68,8 @@ ptrdiff_t segments_in(const TaskTable& table, size_t column) {
       table.rows(), [&](const Record& row) { return is_segment(field_of(row, column)); });
 }
 
+// The segment is the first or the second field. It is followed by three names, or by one in which
+// the place and the carrier run together. Most rows decide each question.
 Places places_by_vote(const TaskTable& table) {
   const ptrdiff_t in_second = segments_in(table, 1);
   const size_t first = in_second > 0 && in_second >= segments_in(table, 0) ? 1 : 0;

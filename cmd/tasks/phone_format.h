@@ -12,8 +12,12 @@ namespace mrclean::phone {
 // `follower` is the field after them.
 enum : Slot { segment, province, city, carrier, follower, input_slots };
 
-// These take padded text.
-inline bool is_segment(std::string_view text) { return text.size() >= 7 && is_digits(text); }
+inline constexpr size_t least_segment_digits = 7;
+
+// These tests take padded text.
+inline bool is_segment(std::string_view text) {
+  return text.size() >= least_segment_digits && is_digits(text);
+}
 
 inline bool is_number(std::string_view text) {
   Decimal number;

@@ -10,15 +10,18 @@
 namespace mrclean {
 namespace {
 
-// `objects` counts those, and the counters after it are above 0 once some object has their key.
+// The counter `objects` is followed by one for each key, which stays 0 until an object has the key.
+Counter counter_of_key(Counter objects, Slot key) { return objects + 1 + key; }
+
+// Rejects the objects that have none of the keys, which are in the first slots.
 void require_some_key(Batch& batch, size_t keys, Counter objects) {
   const auto has = [&](Slot key, Row row) {
     return batch.column(key)[row].kind != FieldKind::absent;
   };
   batch.tally().add(objects, batch.rows().size());
   for (Slot key = 0; key < keys; ++key) {
-    batch.tally().add(objects + 1 + key,
-                      std::ranges::any_of(batch.rows(), [&](Row row) { return has(key, row); }));
+    const bool is_seen = std::ranges::any_of(batch.rows(), [&](Row row) { return has(key, row); });
+    batch.tally().add(counter_of_key(objects, key), is_seen);
   }
   batch.sift([&](Row row) {
     for (Slot key = 0; key < keys; ++key) {
@@ -28,13 +31,14 @@ void require_some_key(Batch& batch, size_t keys, Counter objects) {
   });
 }
 
+// Throws a usage error for a wanted key that no object has. `seen` are the keys of the first rows.
 void check_keys(const std::vector<std::string>& wanted, std::vector<std::string> seen,
                 Counter objects, const Tally& tally) {
   constexpr size_t most_shown = 40;
   std::ranges::sort(seen);
   seen.resize(std::min(seen.size(), most_shown));
   for (Slot key = 0; key < wanted.size() && tally.count(objects) > 0; ++key) {
-    if (tally.count(objects + 1 + key) > 0) continue;
+    if (tally.count(counter_of_key(objects, key)) > 0) continue;
     throw usage_error("no object has the key {}. Choose keys with --fields; those seen are: {}",
                       in_quotes(wanted[key]), seen.empty() ? "none" : join(seen, ", "));
   }
@@ -57,7 +61,8 @@ class Weather final : public Command {
     for (const std::string_view field : split_list(fields_)) {
       const std::string key = plain_name(field);
       written.push_back(static_cast<Slot>(std::ranges::find(keys, key) - keys.begin()));
-      if (written.back() < keys.size()) continue;
+      const bool is_repeat = written.back() < keys.size();
+      if (is_repeat) continue;
       keys.push_back(key);
       layout.columns.push_back({key, written.back()});
     }

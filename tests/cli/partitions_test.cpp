@@ -59,13 +59,15 @@ TEST_CASE("the summary counts the files that went, and --update keeps them") {
 
 TEST_CASE("a folder of the first release opens, to be updated or replaced") {
   check_transcript(R"(
-    $ mkdir out; rows 'mrclean folder 1' a.csv b.csv > out/.mrclean; rows old | tee out/{a,b}.csv
-    old
+    $ mkdir out; rows 'mrclean folder 1' a.csv b.csv > out/.mrclean; rows k,n a,old | tee out/{a,b}.csv
+    k,n
+    a,old
     $ rows k,n b,1 > in.csv; mrclean run in.csv --split-by k -o out --update; cat out/.mrclean out/*
     mrclean folder 1
     a.csv
     b.csv
-    old
+    k,n
+    a,old
     k,n
     b,1
     $ mrclean run in.csv --partition-by k -o out; ls out

@@ -124,7 +124,7 @@ class Package(Installed, unittest.TestCase):
     def test_it_depends_on_its_libraries(self):
         depends = run("dpkg-deb", "--field", self.package, "Depends")
         unpackers = ("libisal", "libzstd", "libbz2", "liblzma", "libzip", "libexpat")
-        for library in ("libc6", "libre2", "libcctz", "tzdata", *unpackers):
+        for library in ("libc6", "libre2", "libcctz", "libgmp", "tzdata-legacy", *unpackers):
             self.assertIn(library, depends)
 
 

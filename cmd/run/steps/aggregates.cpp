@@ -7,7 +7,6 @@
 #include "core/expr/lexer.h"
 
 namespace mrclean {
-
 namespace {
 
 // The calls of one step all see the rows as they were before it.
@@ -41,7 +40,8 @@ std::vector<WrittenCall> calls_of(const Operation& operation, std::string_view o
   }
   std::set<std::string_view> names;
   for (const WrittenCall& written : calls) {
-    if (!names.insert(written.call.name).second) refuse_name(written);
+    if (names.contains(written.call.name)) refuse_name(written);
+    names.insert(written.call.name);
   }
   return calls;
 }

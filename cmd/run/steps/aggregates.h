@@ -16,11 +16,12 @@ struct WrittenCall {
 
 // The calls in the operation's options of that name. They view the operation.
 std::vector<WrittenCall> calls_of(const Operation& operation, std::string_view option);
-// Adds the steps that compute their inputs.
+// Binds the calls, and adds the steps that compute their inputs.
 std::vector<BoundAggregate> bind_calls(std::span<const WrittenCall> calls, Binder& binder);
+// Throws the usage error for a call whose result has the name of another column.
 [[noreturn]] void refuse_name(const WrittenCall& written);
 
-// Gives the functions that depend on it the order of their rows.
+// Tells the rows' order to those of the functions that depend on it, such as first().
 std::vector<Aggregation> in_order(std::vector<Aggregation> functions,
                                   const std::vector<SortKey>& order);
 

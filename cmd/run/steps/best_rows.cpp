@@ -30,7 +30,8 @@ void bind_dedupe(const Operation& operation, Binder& binder) {
     for (const Slot key : wanted.keys) schema.match_by(key);
   });
   operation.each("keep", [&](const std::string& which) {
-    wanted.keeps_last = parse_choice(which, {"first", "last"}) == 1;
+    parse_choice(which, {"first", "last"});  // which refuses any other word
+    wanted.keeps_last = which == "last";
   });
   keep_best(std::move(wanted), binder);
 }

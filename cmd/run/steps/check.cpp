@@ -38,16 +38,21 @@ class CheckBinder {
   }
 
  private:
-  struct Table {
+  struct ForeignRule {
+    std::string blamed;  // the field that a rejected row is shown with
+    std::string condition;
+  };
+
+  // One --schema of the step, matched with the columns that the rows have.
+  struct MatchedSchema {
     const TableSchema& schema;
     std::vector<bool> has_field;
-    std::vector<std::pair<std::string, std::string>>
-        foreign_rules{};  // each is the field to blame, and a condition
+    std::vector<ForeignRule> foreign_rules{};
 
     bool has_all(std::span<const size_t> fields) const {
       return std::ranges::all_of(fields, [&](size_t field) { return has_field[field]; });
     }
-    // One condition of the fields, which holds if it does for any.
+    // A condition that holds where the given one does for any of the fields.
     std::string for_any(std::span<const size_t> fields, std::string SchemaField::*condition) const {
       std::vector<std::string> each;
       for (const size_t field : fields) each.push_back(schema.fields[field].*condition);
@@ -59,19 +64,20 @@ class CheckBinder {
   struct KeyRule {
     std::string name;
     std::string blamed;
-    size_t key;
+    size_t key;  // in keys_
   };
 
   void match(const WrittenOption& written) {
     const TableSchema& table = binder_.side_files().schema_of(written);
     written.blame([&](const std::string& file) {
-      tables_.emplace(&written, Table{table, match_columns(table, file, schema_)});
+      tables_.emplace(&written, MatchedSchema{table, match_columns(table, file, schema_)});
     });
     // While the rows have the first input's columns, no input may have others.
     if (schema_.keeps_unknown()) binder_.requires_same_columns = true;
   }
 
-  void prepare(Table& table) {
+  // Adds the steps that the table's rules depend on: helper columns, and joins for foreign keys.
+  void prepare(MatchedSchema& table) {
     for (size_t field = 0; field < table.has_field.size(); ++field) {
       if (table.has_field[field]) helpers_.compute(table.schema.fields[field].helpers);
     }
@@ -83,16 +89,16 @@ class CheckBinder {
       for (const size_t field : key.fields)
         helpers_.compute(table.schema.fields[field].key_helpers);
       const std::string has_match = bind_foreign_key(key, helpers_, binder_);
-      table.foreign_rules.emplace_back(
-          table.schema.fields[key.fields.front()].name,
-          has_match + " or " + table.for_any(key.fields, &SchemaField::is_void));
+      table.foreign_rules.push_back(
+          {table.schema.fields[key.fields.front()].name,
+           has_match + " or " + table.for_any(key.fields, &SchemaField::lacks_value)});
     }
   }
 
-  void prepare_key(const Table& table, const TableSchema::UniqueKey& key) {
+  void prepare_key(const MatchedSchema& table, const TableSchema::UniqueKey& key) {
     std::vector<size_t> fields = key.fields;
     std::ranges::sort(fields);
-    UniqueColumns columns{{}, table.for_any(fields, &SchemaField::is_void)};
+    UniqueColumns columns{{}, table.for_any(fields, &SchemaField::lacks_value)};
     for (const size_t field : fields) {
       helpers_.compute(table.schema.fields[field].key_helpers);
       columns.names.push_back(table.schema.fields[field].key);
@@ -108,7 +114,7 @@ class CheckBinder {
     checks.add(name, condition, 0, schema_, schema_.find(blamed));
   }
 
-  void add_rules(const Table& table, Checks& checks) {
+  void add_rules(const MatchedSchema& table, Checks& checks) {
     const std::vector<SchemaField>& fields = table.schema.fields;
     for (size_t field = 0; field < fields.size(); ++field) {
       if (!table.has_field[field]) continue;
@@ -126,9 +132,11 @@ class CheckBinder {
     }
   }
 
-  // Has the `early` checks tried before the rows are gathered. Returns those that follow.
+  // Unique keys need the rows gathered. The `early` checks run before that, but only note their
+  // faults. The checks that are returned run after it, and reject a row with all of its faults.
   std::unique_ptr<Checks> add_unique_keys(std::unique_ptr<Checks> early) {
-    // A fault is shown with the value that it is blamed on, which is not that of a helper.
+    // A fault is shown with the value that it is blamed on. So the columns that the early checks
+    // read must still be there for the late ones, but for the helpers, which are never blamed.
     Slots blamable = schema_.take_uses();
     for (const Slot slot : blamable) schema_.use(slot);
     std::erase_if(blamable, [&](Slot slot) { return helpers_.has(schema_.name_of(slot)); });
@@ -155,7 +163,7 @@ class CheckBinder {
   Binder& binder_;
   Schema& schema_;
   HelperColumns helpers_;
-  std::map<const WrittenOption*, Table> tables_;  // in the order written
+  std::map<const WrittenOption*, MatchedSchema> tables_;  // in the order written
   std::vector<UniqueColumns> keys_;
   std::vector<KeyRule> key_rules_;
 };
@@ -173,10 +181,10 @@ std::vector<std::string> schema_files(const Operation& operation) {
 }  // namespace
 
 const OperationKind check_operation{
-    .leads = {{"check", "[NAME:]EXPR", "the same, but reject the others, and count them by rule"},
+    .leads = {{"check", "[NAME:]EXPR", "reject rows where it fails, and count them by rule"},
               {.name = "schema",
                .value = "FILE",
-               .help = "check the rows against a Table Schema or a datapackage.json",
+               .help = "check rows by a Table Schema or a datapackage.json",
                .names_file = true}},
     .bind = bind_checks,
     .joins_neighbours = true,

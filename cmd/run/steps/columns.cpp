@@ -7,7 +7,7 @@
 namespace mrclean {
 namespace {
 
-template <auto change>
+template <void (Schema::*change)(std::string_view list)>
 void bind_columns(const Operation& operation, Binder& binder) {
   operation.lead().blame([&](const std::string& list) { (binder.schema().*change)(list); });
 }
@@ -19,6 +19,7 @@ void bind_clean_names(const Operation& /*operation*/, Binder& binder) {
   const std::vector<std::string> names = distinct_names(columns);
   for (size_t i = 0; i < columns.size(); ++i) columns[i].name = names[i];
   schema.set_columns(std::move(columns));
+  // A key that first comes after the first rows cannot be renamed, so it must not need to be.
   schema.refuse_late_keys([taken = std::set(names.begin(), names.end())](std::string_view key) {
     return in_snake_case(key) != key || taken.contains(std::string(key));
   });

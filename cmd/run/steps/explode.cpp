@@ -21,8 +21,7 @@ void bind_explode(const Operation& operation, Binder& binder) {
 }  // namespace
 
 const OperationKind explode_operation{
-    .leads = {{"explode", "a=LIST,...",
-               "make a row of each item of a JSON array, split() or extract_all()"}},
+    .leads = {{"explode", "a=LIST,...", "make a row of each item of a JSON array or of split()"}},
     .bind = bind_explode};
 
 }  // namespace mrclean

@@ -36,12 +36,12 @@ std::string bind_foreign_key(const TableSchema::ForeignKey& key, HelperColumns& 
   const Slot named = schema.add(name);
   schema.use(matched);
   schema.use(named);
-  binder.add_step(make_step([matched, named](Batch& batch) {
-                    const Field* marks = batch.text(matched);
-                    Field* copies = batch.column(named);
-                    for (const Row row : batch.rows()) copies[row] = marks[row];
-                  }),
-                  false);
+  const auto copy_marks = [matched, named](Batch& batch) {
+    const Field* marks = batch.text(matched);
+    Field* copies = batch.column(named);
+    for (const Row row : batch.rows()) copies[row] = marks[row];
+  };
+  binder.add_step(make_step(copy_marks), /*needs_origins=*/false);
   return fmt::format("not is_null({})", expr::quoted_name(name));
 }
 

@@ -10,6 +10,7 @@ namespace mrclean {
 
 // The table that the key refers to, and how to read that, given how the `job` reads its input.
 TableRequest request_for(const TableSchema::ForeignKey& key, const ReadingOptions& job);
+// The reading options from which such a table starts. Its schema alone says how values are spelled.
 ReadingOptions plain_reading(const ReadingOptions& job);
 
 // The key's columns must have been computed. Returns a condition that holds for a row with a match.

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/collect/collectors.h"
 #include "core/data/names.h"
+#include "core/expr/quoting.h"
 
 namespace mrclean {
 namespace {
@@ -20,7 +21,7 @@ bool can_order_by_text(Slot key, const Schema& schema) {
          (type.dialect().decimal_mark == '.' && schema.is_spelled_alike());
 }
 
-// As a group orders its keys: those that sort alike, such as 7 and 007, stand shortest first.
+// The sort that gives a group's order. Keys that sort alike, such as 7 and 007, go shortest first.
 std::vector<SortKey> order_of_keys(const Slots& keys) {
   std::vector<SortKey> order;
   for (const KeyOrder kind : {KeyOrder::natural, KeyOrder::length}) {
@@ -53,9 +54,9 @@ void bind_group(const Operation& operation, Binder& binder) {
   for (const Column& key : keys) binder.schema().order_by(key.slot);
   if (!functions.empty()) binder.aggregates = true;
   if (const WrittenOption* pivot = operation.find("pivot"))
-    return add_pivot(*pivot, std::move(keys), std::move(functions), binder);
-  go_on_with(add_group(keys, std::move(functions), GroupOrder::by_keys, binder), keys.size(),
-             binder);
+    return add_pivot(*pivot, keys, std::move(functions), binder);
+  continue_with(add_group(keys, std::move(functions), GroupOrder::by_keys, binder), keys.size(),
+                binder);
 }
 
 // Whether the groups come in the sort's order all the same.
@@ -69,6 +70,26 @@ bool sorts_as_keys(std::string_view sort_list, std::string_view key_list) {
   return std::ranges::mismatch(sorted, keys, is_same).in1 == sorted.end();
 }
 
+// How to sort the groups. The sort can move behind them as it is only if its columns are theirs
+// too.
+std::string advice_on_sorting_groups(const Operation& sort, const Operation& group) {
+  std::vector<std::string> columns;
+  for (const std::string_view key : split_list(group.find("group")->argument.text)) {
+    columns.push_back(plain_name(key));
+  }
+  for (const WrittenCall& written : calls_of(group, "agg")) columns.push_back(written.call.name);
+
+  const auto names_a_column = [&](std::string_view item) {
+    const std::string name = plain_name(item.substr(0, find_outside_backquotes(item, ':')));
+    return std::ranges::count(columns, name) > 0;
+  };
+  if (std::ranges::all_of(split_list(sort.lead().argument.text), names_a_column)) {
+    return spelled(group.options) + ' ' + spelled(sort.options);
+  }
+  return fmt::format("{} --sort COLUMN, with one of the groups' columns, such as {}",
+                     spelled(group.options), as_shell_word(expr::quoted_name(columns.back())));
+}
+
 // Whoever sorts and then groups, with nothing that heeds the order, wants the groups sorted.
 void check_sort_before(const Operation& before, const Operation& group) {
   const WrittenOption* keys = group.find("group");
@@ -77,11 +98,11 @@ void check_sort_before(const Operation& before, const Operation& group) {
   for (const WrittenCall& written : calls_of(group, "agg")) {
     if (written.call.function->depends_on_order) return;
   }
-  throw keys->blamed(
-      usage_error("it orders the rows by its keys, which would undo the --sort before it.\n"
-                  "To sort the groups, write {1} {0}\n"
-                  "To run them as they stand, write {0} --then {1}",
-                  spelled(before.options), spelled(group.options)));
+  throw keys->blamed(usage_error(
+      "it orders the rows by its keys, which would undo the --sort before it.\n"
+      "To sort the groups, write {2}\n"
+      "To run them as they stand, write {0} --then {1}",
+      spelled(before.options), spelled(group.options), advice_on_sorting_groups(before, group)));
 }
 
 }  // namespace
@@ -117,12 +138,14 @@ GroupRows add_group(const std::vector<Column>& keys, std::vector<BoundAggregate>
   }
   gather_groups(grouping, needs_all_values, binder);
   binder.begin_new_rows(rows.columns);
-  if (order == GroupOrder::by_keys && (needs_all_values || !grouping.order))
+  // Only a group that folds its values, and whose keys order by their text, sorts its own rows.
+  const bool comes_sorted = !needs_all_values && grouping.order;
+  if (order == GroupOrder::by_keys && !comes_sorted)
     rows.order = order_of_keys(grouping.key_results);
   return rows;
 }
 
-void go_on_with(GroupRows rows, size_t key_count, Binder& binder) {
+void continue_with(GroupRows rows, size_t key_count, Binder& binder) {
   for (size_t i = 0; i < key_count; ++i) binder.schema().match_by(rows.columns[i].slot);
   binder.schema().choose(rows.columns);
   if (rows.order.empty()) return;

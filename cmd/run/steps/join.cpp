@@ -1,6 +1,7 @@
 #include "cmd/run/steps/join.h"
 
 #include <algorithm>
+#include <array>
 
 #include "cmd/run/steps/kinds.h"
 #include "core/data/names.h"
@@ -21,7 +22,8 @@ struct JoinArgument {
 // The last colon that no name in backquotes holds, or npos.
 size_t find_last_colon(std::string_view text) {
   bool is_quoted = false;
-  for (size_t at = text.size(); at-- > 0;) {
+  for (size_t end = text.size(); end > 0; --end) {
+    const size_t at = end - 1;
     if (text[at] == '`') is_quoted = !is_quoted;
     if (text[at] == ':' && !is_quoted) return at;
   }
@@ -32,19 +34,24 @@ size_t find_last_colon(std::string_view text) {
 JoinArgument parse_argument(const WrittenOption& lead) {
   const std::string_view text = lead.argument.text;
   const size_t colon = find_last_colon(text);
-  if (colon == text.npos || colon == 0 || colon + 1 == text.size()) {
+  const auto refuse = [&] {
     throw lead.blamed(
         usage_error("write it as FILE:KEYS, such as goods.csv:id or goods.csv:item=id"));
-  }
+  };
+  if (colon == text.npos || colon == 0 || colon + 1 == text.size()) refuse();
   JoinArgument parsed{std::string(text.substr(0, colon)), {}, {}};
   for (const std::string_view key : split_list(text.substr(colon + 1))) {
     const size_t equals = find_outside_backquotes(key, '=');
-    parsed.keys.push_back(plain_name(key.substr(0, equals)));
-    parsed.table_keys.push_back(plain_name(key.substr(equals + 1)));
+    const std::string_view own = key.substr(0, equals);
+    const std::string_view of_table = equals == key.npos ? key : key.substr(equals + 1);
+    if (trim(own).empty() || trim(of_table).empty()) refuse();
+    parsed.keys.push_back(plain_name(own));
+    parsed.table_keys.push_back(plain_name(of_table));
   }
   return parsed;
 }
 
+// The name for a table's column in the job: its own, or with a number if the job has that one.
 std::string free_name(const std::string& name, const Schema& schema,
                       std::span<const JoinedTable::OtherColumn> table) {
   if (!schema.has(name)) return name;
@@ -60,7 +67,7 @@ std::string free_name(const std::string& name, const Schema& schema,
 // a plain field, in a slot that no other column shares.
 Slot copy_key(const std::string& key, Binder& binder) {
   Schema& schema = binder.schema();
-  const Column column = schema.find_column(key);
+  const Column column = find_join_key(key, schema);
   if (std::ranges::count(schema.columns(), column.slot, &Column::slot) == 0) {
     throw usage_error(
         "a full join puts the table's keys in the key columns, and {} is a place within one. Make "
@@ -79,23 +86,64 @@ Slot copy_key(const std::string& key, Binder& binder) {
 void note_unmatched_rows(Join& join, JoinedTable& table, Watch& watch) {
   join.unmatched = watch.add_events(1);
   // The search is made once, though the note may be wanted several times.
-  const auto found = std::make_shared<std::optional<std::optional<std::string>>>();
-  const auto near_match = [&table, found, count = join.keys.size()](std::string_view key) {
-    if (!*found) *found = find_near_match(key, count, *table.rows, *table.pool);
-    return **found;
+  struct Search {
+    bool is_done = false;
+    std::optional<std::string> found;
+  };
+  const auto search = std::make_shared<Search>();
+  const auto near_match = [&table, search, count = join.keys.size()](std::string_view key) {
+    if (!search->is_done) *search = {true, find_near_match(key, count, *table.rows, *table.pool)};
+    return search->found;
   };
   watch.joins.push_back({table.name, *join.unmatched, join.kind == JoinKind::anti, near_match});
 }
 
-// The ways to run one join.
+// A column that a join adds.
+struct AddedColumn {
+  Slot in_table;
+  Slot in_job;
+};
+
+std::vector<AddedColumn> add_table_columns(const JoinedTable& table, Binder& binder) {
+  Schema& schema = binder.schema();
+  if (table.is_json()) schema.allow_nesting();
+  std::vector<AddedColumn> columns;
+  for (const auto& [name, slot, type] : table.other_columns()) {
+    const std::string free = free_name(name, schema, table.other_columns());
+    schema.reserve_names({free});
+    const Slot added = schema.add(free, type.kind());
+    schema.inherit(added, type);
+    if (type.traits().has_slashed_dates) binder.date_sources().add_joined(added, table);
+    columns.push_back({slot, added});
+  }
+  return columns;
+}
+
+// The two ways to run a join: by probing an index of its table, or through the sorter.
 struct JoinChoice {
   Join join;
   JoinedTable* table;
-  Slot rank;
+  Slot rank;  // the rows' order before the sorter took them, by which it is restored
   std::shared_ptr<const Encoder> row_encoder;  // how lists show a row that only the table has
   Slots row_slots;
 
-  void operator()(plan::Node node, plan::Nodes& nodes, Schema& schema) const {
+  // Has the table keep only the columns that later steps read. Call it before the table is read.
+  void choose_columns(std::span<const AddedColumn> columns, const Binder& binder) {
+    Slots kept;
+    for (const auto& [in_table, in_job] : columns) {
+      if (!binder.is_read(in_job)) continue;
+      kept.push_back(in_table);
+      join.added.push_back(in_job);
+    }
+    JoinTable& rows = *table->rows;
+    if (join.kind == JoinKind::full) {
+      kept.insert(kept.end(), rows.keys().begin(), rows.keys().end());
+    }
+    rows.keep(std::move(kept));
+  }
+
+  // Appends to `nodes` what stands for the join's `node`. Call it once the table has been read.
+  void choose_method(plan::Node node, plan::Nodes& nodes, Schema& schema) const {
     if (!join.added.empty()) schema.added_bytes(join.added.front()) = table->rows->longest_row();
     if (table->rows->has_index()) {
       use_index(node);
@@ -117,6 +165,7 @@ struct JoinChoice {
     }
   }
 
+  // This takes three nodes: match the rows by key, restore their order, and drop the unwanted ones.
   void use_sorter(plan::Node node, plan::Nodes& nodes) const {
     using plan::Gathering;
     const auto make = [choice = *this](const std::vector<SortKey>& order, Carried carried) {
@@ -146,7 +195,9 @@ void bind_join(const Operation& operation, Binder& binder) {
   Join join{.kind = JoinKind::inner, .refuses_repeats = lead.name() == "lookup"};
   if (join.refuses_repeats) join.kind = JoinKind::left;
   operation.each("how", [&](const std::string& how) {
-    join.kind = static_cast<JoinKind>(parse_choice(how, {"inner", "left", "full", "semi", "anti"}));
+    constexpr std::array kinds{JoinKind::inner, JoinKind::left, JoinKind::full, JoinKind::semi,
+                               JoinKind::anti};
+    join.kind = kinds[parse_choice(how, {"inner", "left", "full", "semi", "anti"})];
   });
   const JoinArgument argument = parse_argument(lead);
   lead.blame([&](const std::string& /*text*/) {
@@ -160,7 +211,7 @@ std::vector<std::string> table_files(const Operation& operation) {
 
 }  // namespace
 
-TableRequest table_of(const Operation& operation) {
+TableRequest request_for(const Operation& operation) {
   JoinArgument argument = parse_argument(operation.lead());
   TableRequest request{argument.file, {argument.file}, std::move(argument.table_keys)};
   for (const WrittenOption& written : operation.options) {
@@ -173,7 +224,8 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
   Schema& schema = binder.schema();
   join.table_name = table.name;
   for (const std::string& key : keys) {
-    join.keys.push_back(join.kind == JoinKind::full ? copy_key(key, binder) : schema.find(key));
+    const bool is_full = join.kind == JoinKind::full;
+    join.keys.push_back(is_full ? copy_key(key, binder) : find_join_key(key, schema).slot);
   }
   for (const Slot key : join.keys) {
     schema.use(key);
@@ -181,17 +233,8 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
   }
   if (join.kind != JoinKind::mark) note_unmatched_rows(join, table, schema.watch());
 
-  std::vector<std::pair<Slot, Slot>> copies;  // from the table's slots to the job's
-  if (join.adds_columns()) {
-    if (table.is_json()) schema.allow_nesting();
-    for (const auto& [name, slot, type] : table.other_columns()) {
-      const std::string free = free_name(name, schema, table.other_columns());
-      schema.reserve_names({free});
-      const Slot added = schema.add(free, type.kind());
-      schema.inherit(added, type);
-      copies.emplace_back(slot, added);
-    }
-  }
+  std::vector<AddedColumn> columns;
+  if (join.adds_columns()) columns = add_table_columns(table, binder);
   const auto choice = std::make_shared<JoinChoice>(
       JoinChoice{std::move(join), &table, schema.add_slot(), nullptr, {}});
   choice->join.matched = schema.add_slot({}, ValueType::boolean);
@@ -207,22 +250,10 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
     choice->row_slots = choice->join.keys;
   }
 
-  // The table keeps only the columns that later steps read.
-  const auto choose_columns = [choice, copies](const Binder& bound) {
-    Slots kept;
-    for (const auto& [from, to] : copies) {
-      if (!bound.is_read(to)) continue;
-      kept.push_back(from);
-      choice->join.added.push_back(to);
-    }
-    JoinTable& rows = *choice->table->rows;
-    if (choice->join.kind == JoinKind::full)
-      kept.insert(kept.end(), rows.keys().begin(), rows.keys().end());
-    rows.keep(std::move(kept));
-  };
-  binder.await_table({&table, choose_columns});
+  binder.await_table(
+      {&table, [choice, columns](const Binder& bound) { choice->choose_columns(columns, bound); }});
   const auto choose = [choice](plan::Node node, plan::Nodes& nodes, Schema& of_job) {
-    (*choice)(std::move(node), nodes, of_job);
+    choice->choose_method(std::move(node), nodes, of_job);
   };
   binder.add(
       {.action = plan::Choice{choose}, .needs_origins = true, .may_multiply = table.may_add_rows});
@@ -242,7 +273,7 @@ const OperationKind join_operation{
                     "which rows the join keeps (default: inner)"},
                    {.name = "with",
                     .value = "LINE",
-                    .help = "a reading option or a row step for the table, as in a recipe",
+                    .help = "a recipe's line on how to read or mend the table",
                     .is_repeatable = true}},
     .bind = bind_join,
     .side_inputs = table_files};

@@ -9,7 +9,7 @@
 namespace mrclean {
 
 // The table that a --join or --lookup names.
-TableRequest table_of(const Operation& operation);
+TableRequest request_for(const Operation& operation);
 
 // Joins the rows with a table by the columns that `keys` name. `join` gives the kind, and whether a
 // repeated key is refused. Returns a slot that is null in a row without a match.

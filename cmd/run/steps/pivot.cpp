@@ -1,3 +1,8 @@
+// A pivot is two groups. The first groups by the keys and the pivot's column, which gives a row for
+// each cell. Each such row is packed into one field, and the second group lists those fields for
+// each key. A last step spreads the list over the new columns. If the values are not listed in the
+// option, that step is bound only once the rows have been gathered.
+
 #include "core/collect/pivot.h"
 
 #include <algorithm>
@@ -38,15 +43,16 @@ PivotArgument parse_argument(std::string_view text, Binder& binder) {
 // The rows of the second group, and what their cells hold.
 struct CellRows {
   GroupRows keys;
-  Slot cells;
-  std::vector<std::pair<std::string, Type>> results;
+  Slot cells;                                         // the list of a row's packed cells
+  std::vector<std::pair<std::string, Type>> results;  // the name and type of each aggregate
 };
 
 std::string cell_name(const std::string& label, const std::string& result, size_t result_count) {
   return result_count > 1 ? label + '_' + result : label;
 }
 
-// These skip nulls, and give null where they have seen no number, as a cell without rows is.
+// Whether an aggregate may be given nulls in place of the rows of other cells. That holds for those
+// that skip nulls, and that give null if they see nothing else, as a cell without rows must be.
 bool can_be_masked(const BoundAggregate& bound) {
   constexpr auto names = std::to_array<std::string_view>({"sum", "mean", "min", "max"});
   return bound.aggregation.kind == ValueType::number &&
@@ -75,7 +81,8 @@ void add_masked_group(const std::vector<Column>& keys, Slot label_slot,
   }
   const std::vector<std::string> names = distinct_names(columns);
   for (size_t i = 0; i < cells.size(); ++i) cells[i].aggregation.name = names[keys.size() + i];
-  go_on_with(add_group(keys, std::move(cells), GroupOrder::by_keys, binder), keys.size(), binder);
+  continue_with(add_group(keys, std::move(cells), GroupOrder::by_keys, binder), keys.size(),
+                binder);
 }
 
 void add_spread_columns(const CellRows& rows, const std::vector<std::string>& labels,
@@ -99,12 +106,45 @@ void add_spread_columns(const CellRows& rows, const std::vector<std::string>& la
   binder.add_step(make_spread_step(rows.cells, labels, rows.results.size(), std::move(spread)),
                   /*needs_origins=*/false);
   binder.begin_new_rows(columns);
-  go_on_with(std::move(spread_rows), rows.keys.columns.size(), binder);
+  continue_with(std::move(spread_rows), rows.keys.columns.size(), binder);
+}
+
+// Adds both groups. `label` holds the name of each row's cell.
+CellRows add_cell_groups(const std::vector<Column>& keys, const Column& label,
+                         std::vector<BoundAggregate> functions, Binder& binder) {
+  Schema& schema = binder.schema();
+  std::vector<Column> cell_keys = keys;
+  cell_keys.push_back(label);
+  const std::vector<Column> columns =
+      add_group(cell_keys, std::move(functions), GroupOrder::any, binder).columns;
+  const std::span row_keys = std::span(columns).first(keys.size());
+  const std::span label_and_results = std::span(columns).subspan(keys.size());
+
+  CellRows rows;
+  for (const Column& result : label_and_results.subspan(1)) {
+    rows.results.emplace_back(result.name, schema.type_of(result.slot));
+  }
+  Slots packed;
+  for (const Column& column : label_and_results) {
+    packed.push_back(column.slot);
+    schema.use(column.slot);
+  }
+  const Slot one_cell = schema.add_slot();
+  schema.use(one_cell);
+  binder.add_step(make_cell_step(std::move(packed), one_cell), /*needs_origins=*/false);
+
+  std::vector<BoundAggregate> listing;
+  listing.push_back({{"cells", &cell_list_function(), one_cell, ValueType::field}});
+  rows.keys = add_group({row_keys.begin(), row_keys.end()}, std::move(listing), GroupOrder::by_keys,
+                        binder);
+  rows.cells = rows.keys.columns.back().slot;
+  rows.keys.columns.pop_back();
+  return rows;
 }
 
 }  // namespace
 
-void add_pivot(const WrittenOption& pivot, std::vector<Column> keys,
+void add_pivot(const WrittenOption& pivot, const std::vector<Column>& keys,
                std::vector<BoundAggregate> functions, Binder& binder) {
   Schema& schema = binder.schema();
   PivotArgument argument{};
@@ -122,14 +162,9 @@ void add_pivot(const WrittenOption& pivot, std::vector<Column> keys,
     schema.order_by(argument.column.slot);
   }
   // Namibia must not share the column of the nulls.
-  if (const auto codes =
-          schema.watch().watch_codes(argument.column.name, schema.type_of(argument.column.slot))) {
-    binder.add_step(make_step([codes = *codes, slot = argument.column.slot](Batch& batch) {
-      codes.count(batch.text(slot), batch.rows(), batch);
-    }));
-    schema.use(argument.column.slot);
-  }
+  binder.guard_codes(argument.column);
   const Slot label = schema.add_slot(argument.column.name);
+  schema.use(argument.column.slot);
   schema.use(label);
   binder.add_step(make_label_step(argument.column.slot, label, found), /*needs_origins=*/false);
 
@@ -139,29 +174,8 @@ void add_pivot(const WrittenOption& pivot, std::vector<Column> keys,
       std::ranges::all_of(functions, can_be_masked))
     return add_masked_group(keys, label, *argument.labels, functions, binder);
 
-  const size_t key_count = keys.size();
-  keys.push_back({argument.column.name, label});
-  const std::vector<Column> cell =
-      add_group(keys, std::move(functions), GroupOrder::any, binder).columns;
-  CellRows rows;
-  Slots packed;
-  for (size_t i = key_count; i < cell.size(); ++i) {
-    packed.push_back(cell[i].slot);
-    schema.use(cell[i].slot);
-    if (i > key_count) rows.results.emplace_back(cell[i].name, schema.type_of(cell[i].slot));
-  }
-  const Slot one_cell = schema.add_slot();
-  schema.use(one_cell);
-  binder.add_step(make_cell_step(std::move(packed), one_cell), /*needs_origins=*/false);
-
-  std::vector<BoundAggregate> listing;
-  listing.push_back({{"cells", &cell_list_function(), one_cell, ValueType::field}});
-  const std::vector<Column> cell_keys(cell.begin(),
-                                      cell.begin() + static_cast<ptrdiff_t>(key_count));
-  rows.keys = add_group(cell_keys, std::move(listing), GroupOrder::by_keys, binder);
-  rows.cells = rows.keys.columns.back().slot;
-  rows.keys.columns.pop_back();
-
+  const CellRows rows =
+      add_cell_groups(keys, {argument.column.name, label}, std::move(functions), binder);
   if (argument.labels) return add_spread_columns(rows, *argument.labels, binder);
   schema.choose(rows.keys.columns);
   binder.await_rows(

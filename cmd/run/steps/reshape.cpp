@@ -11,6 +11,7 @@
 namespace mrclean {
 namespace {
 
+// The names that --into gives to the two new columns.
 struct Into {
   std::string name = "name";
   std::string value = "value";

@@ -57,7 +57,9 @@ std::vector<bool> match_columns(const TableSchema& table, const std::string& fil
   return is_present;
 }
 
-Dialect plain_dialect() { return {Nulls(std::vector<std::string>()), '.', true}; }
+Dialect plain_dialect() {
+  return {.nulls = Nulls(std::vector<std::string>()), .decimal_mark = '.', .is_mark_given = true};
+}
 
 PlainDialect::PlainDialect(Schema& schema)
     : schema_(schema), usual_(schema.change_dialect(std::make_shared<Dialect>(plain_dialect()))) {}

@@ -15,10 +15,10 @@ namespace mrclean {
 // needs other columns than there are. Errors speak of `file`.
 std::vector<bool> match_columns(const TableSchema& table, const std::string& file, Schema& schema);
 
-// No null words and no decimal comma, since a Table Schema has its own.
+// A dialect with no null words and no decimal comma, since a Table Schema states its own.
 Dialect plain_dialect();
 
-// While it lives, expressions are in that dialect.
+// While it lives, expressions are bound in plain_dialect().
 class PlainDialect {
  public:
   explicit PlainDialect(Schema& schema);
@@ -36,9 +36,9 @@ class HelperColumns {
  public:
   explicit HelperColumns(Binder& binder) : binder_(binder) {}
 
-  // Computes those that are not there yet.
+  // Adds a step for each of the columns that is not there yet.
   void compute(std::span<const HelperColumn> columns);
-  // Computes one under a name of its own, and returns the name.
+  // Adds a step that computes a new column, and returns the column's name.
   std::string compute(const std::string& expression);
   // A name for a column that the caller sets.
   std::string new_name();

@@ -9,9 +9,10 @@ namespace {
 
 using expr::quoted_name;
 
-// Returns the name of the result. An empty `input` is none.
-std::string add_figure(std::string_view function, const std::string& input,
-                       std::span<const std::string> over, HelperColumns& helpers, Binder& binder) {
+// Adds a window with one aggregate, and returns the name of its result. `input` may be empty.
+std::string add_window_column(std::string_view function, const std::string& input,
+                              std::span<const std::string> over, HelperColumns& helpers,
+                              Binder& binder) {
   Schema& schema = binder.schema();
   Slots keys;
   for (const std::string& name : over) keys.push_back(schema.find(name));
@@ -26,25 +27,28 @@ std::string add_figure(std::string_view function, const std::string& input,
   return result;
 }
 
-// The first row that passes takes the key, so counting those is enough.
+// With one key, the first row that passes takes it. So a row's key is free if no earlier row with
+// that key has passed, which a running sum tells.
 std::string bind_only_key(const UniqueColumns& key, const std::string& passes,
                           HelperColumns& helpers, Binder& binder) {
   const std::string claims =
-      helpers.compute(fmt::format("if({}, 0, {})", key.is_void, quoted_name(passes)));
-  const std::string so_far = add_figure("running_sum", claims, key.names, helpers, binder);
+      helpers.compute(fmt::format("if({}, 0, {})", key.lacks_value, quoted_name(passes)));
+  const std::string so_far = add_window_column("running_sum", claims, key.names, helpers, binder);
   return fmt::format("{} == {}", quoted_name(so_far), quoted_name(claims));
 }
 
-// The number of the first row that has a value stands for that value.
+// With several keys, whether a row takes one depends on its others, so the rows are walked in
+// order. A key's value is first replaced by the number of the first row that has it, which is
+// compact.
 std::vector<std::string> bind_several_keys(std::span<const UniqueColumns> keys,
                                            const std::string& passes, HelperColumns& helpers,
                                            Binder& binder) {
-  const std::string row = add_figure("row_number", "", {}, helpers, binder);
+  const std::string row = add_window_column("row_number", "", {}, helpers, binder);
   std::vector<std::string> first_rows;
   for (const UniqueColumns& key : keys) {
     const std::string own =
-        helpers.compute(fmt::format("if({}, null, {})", key.is_void, quoted_name(row)));
-    first_rows.push_back(add_figure("min", own, key.names, helpers, binder));
+        helpers.compute(fmt::format("if({}, null, {})", key.lacks_value, quoted_name(row)));
+    first_rows.push_back(add_window_column("min", own, key.names, helpers, binder));
   }
 
   Schema& schema = binder.schema();

@@ -10,7 +10,7 @@ namespace mrclean {
 
 struct UniqueColumns {
   std::vector<std::string> names;
-  std::string is_void;  // a condition: the row has no such key
+  std::string lacks_value;  // a condition: the row has no such key
 
   bool operator==(const UniqueColumns&) const = default;
 };

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 
 Reply = Iterable[bytes | str]
+_NUMBER_SIZE = struct.calcsize("Q")
 
 
 class Failure(Exception):
@@ -16,9 +17,10 @@ class Channel:
         self._connection = connection
 
     def _receive(self, size: int) -> bytes:
-        data = self._connection.recv(size, socket.MSG_WAITALL) if size else b""
+        data = b""
         while len(data) < size:
-            if not (more := self._connection.recv(size - len(data), socket.MSG_WAITALL)):
+            more = self._connection.recv(size - len(data), socket.MSG_WAITALL)
+            if not more:
                 raise EOFError
             data += more
         return data
@@ -27,8 +29,8 @@ class Channel:
         """Each request's name and fields, until the other end has gone."""
         try:
             while True:
-                (count,) = struct.unpack("Q", self._receive(8))
-                sizes = struct.unpack(f"{count}Q", self._receive(8 * count))
+                (count,) = struct.unpack("Q", self._receive(_NUMBER_SIZE))
+                sizes = struct.unpack(f"{count}Q", self._receive(_NUMBER_SIZE * count))
                 name, *fields = map(self._receive, sizes)
                 yield name.decode(), fields
         except (EOFError, ConnectionError):
@@ -52,4 +54,4 @@ class Channel:
             for field in filter(None, message):
                 self._connection.sendall(field)
         except ConnectionError:
-            return  # requests() ends next
+            return  # mrclean has gone, which ends requests() too

@@ -23,8 +23,12 @@ from hadoop import Hadoop
 from py4j.protocol import Py4JJavaError
 from pyspark import RDD, SparkConf, SparkContext
 
+_SECONDS_BETWEEN_CANCELS = 0.2
+
 
 class Driver(Hadoop):
+    """Adds the requests that need Spark itself to those that Hadoop's client answers."""
+
     def __init__(self, spark: SparkContext, folder: Path) -> None:
         super().__init__(spark._jvm, spark._jsc.hadoopConfiguration())
         self._spark = spark
@@ -56,7 +60,8 @@ class Driver(Hadoop):
             return self.rename(new, target)
         self.rename(target, old)
         # While a stage holds the only copy of the old output, none may be removed.
-        stages, self._stages = self._stages, []
+        stages = self._stages
+        self._stages = []
         try:
             self.rename(new, target)
         except Failure:
@@ -86,8 +91,9 @@ class Driver(Hadoop):
         blocks = self._start(stage, int(merging), tasks)
         try:
             if stage.ranges:
-                blocks = self._shuffled = blocks.partitionBy(stage.ranges + 1, int)
-                outcomes = self._spark.runJob(blocks, iter, [stage.ranges])
+                # Only the last partition is fetched now. It holds the outcomes.
+                self._shuffled = blocks.partitionBy(stage.ranges + 1, int)
+                outcomes = self._spark.runJob(self._shuffled, iter, [stage.ranges])
             else:
                 outcomes = blocks.collect()
         except Py4JJavaError as error:
@@ -112,7 +118,9 @@ class Driver(Hadoop):
 
 
 def _explain(account: str) -> str:
-    if found := re.search(re.escape(FAILURE_MARK) + '(".*")$', account, re.MULTILINE):
+    """Cuts Spark's long account of a failed job down to what a user needs."""
+    found = re.search(re.escape(FAILURE_MARK) + '(".*")$', account, re.MULTILINE)
+    if found:
         message = f"a task failed {json.loads(found[1])}"
         if re.search("cannot (open|create) /", message):
             message += "\nEvery executor must reach the inputs and the folder of -o by these paths."
@@ -126,11 +134,11 @@ def _cancel_on_hang_up(
     connection: socket.socket, spark: SparkContext, idle: threading.Event
 ) -> None:
     """mrclean hangs up when it is interrupted or killed, even in the middle of a stage."""
-    watch = select.poll()
-    watch.register(connection, select.POLLHUP)
-    watch.poll()
-    # Again and again, since a stage that was asked for may not have started yet.
-    while not idle.wait(0.2):
+    poller = select.poll()
+    poller.register(connection, select.POLLHUP)
+    poller.poll()
+    # The cancelling is repeated, since a stage that was asked for may not have started yet.
+    while not idle.wait(_SECONDS_BETWEEN_CANCELS):
         spark.cancelAllJobs()
 
 

@@ -13,10 +13,10 @@ from hadoop import Hadoop, start_jvm
 from pyspark import SparkFiles
 
 BUNDLE = "mrclean-bundle"
-# Stands before a JSON string, by which the driver finds a failure in Spark's account of it.
+# The driver finds a task's message, a JSON string, after this mark in Spark's account of a failure.
 FAILURE_MARK = "mrclean failed: "
 
-Block = tuple[int, bytes]  # with its partition
+Block = tuple[int, bytes]  # its partition and its bytes
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Stage:
             elif name == "outcome":
                 yield self.ranges, fields[0]
             elif name == "next":
-                channel.reply([block[1]] if (block := next(waiting, None)) else [])
+                block = next(waiting, None)
+                channel.reply([block[1]] if block else [])
             elif name == "assignment":
                 channel.reply(assignment)
             else:
@@ -66,7 +67,7 @@ class Stage:
 
 
 def _start_worker(channel: socket.socket) -> "subprocess.Popen[bytes]":
-    """With the shipped loader and libraries, so that it needs only this machine's kernel."""
+    """Starts mrclean with the shipped loader and libraries, so it needs only the machine's kernel."""
     folder = Path(SparkFiles.get(BUNDLE))
     loader = ["./loader", "--library-path", "lib"] if (folder / "loader").exists() else []
     spill_folder = os.path.abspath(os.environ["SPARK_LOCAL_DIRS"].split(",")[0])

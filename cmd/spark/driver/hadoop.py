@@ -18,6 +18,8 @@ from pyspark import SparkFiles
 Java = Any
 _BUFFER = 1 << 18
 _HEAP_MB = 256
+# Under a limit on addresses, the heap gets one part in this many.
+_HEAP_SHARE = 8
 
 
 class Hadoop:
@@ -36,7 +38,7 @@ class Hadoop:
 
     @contextmanager
     def _at(self, action: str, location: bytes) -> Iterator[tuple[Java, Java]]:
-        """The file system and the path."""
+        """Yields a location's file system and path, and turns Java's errors into a Failure."""
         text = location.decode(errors="replace")
         try:
             path = self._new_path(text)
@@ -86,7 +88,8 @@ class Hadoop:
             if not self._reading or self._reading[0] != location:
                 self.stop_reading()
                 self._reading = location, system.open(path)
-            stream, sink = self._reading[1], self._file_output(block.name, True)
+            _, stream = self._reading
+            sink = self._file_output(block.name, True)
             stream.seek(int(offset))
             self._copy(self._bounded(stream, int(size)), sink, _BUFFER, False)
             sink.close()
@@ -109,9 +112,10 @@ class Hadoop:
         return []
 
     def stop_reading(self) -> None:
-        reading, self._reading = self._reading, None
-        if reading:
-            reading[1].close()
+        if self._reading:
+            _, stream = self._reading
+            self._reading = None
+            stream.close()
 
 
 def _on_one_line(name: str) -> str:
@@ -127,18 +131,25 @@ def _describe(statuses: Iterable[Java]) -> Reply:
     return fields
 
 
+def _parent_of(process: Path) -> Path:
+    # The program's name, in brackets, may hold spaces. The state and the parent's id follow it.
+    _, _, after_name = (process / "stat").read_text().rpartition(")")
+    _, parent, *_ = after_name.split()
+    return Path("/proc", parent)
+
+
 def _executor_jvm() -> tuple[Path, str]:
     """The program and the class path of the JVM from which this process descends."""
     process = Path("/proc/self")
     while (process / "exe").resolve().name != "java":
-        process = Path("/proc", (process / "stat").read_text().rpartition(")")[2].split()[1])
+        process = _parent_of(process)
     words = os.fsdecode((process / "cmdline").read_bytes()).split("\0")
     class_path = words[words.index("-cp") + 1] if "-cp" in words else os.environ["CLASSPATH"]
     return (process / "exe").resolve(), class_path
 
 
 def _address_limit_mb() -> int | None:
-    """Spark sets one for each Python under spark.executor.pyspark.memory, and a child inherits it."""
+    """The limit that spark.executor.pyspark.memory sets for this Python, and so for its children."""
     limit, _ = resource.getrlimit(resource.RLIMIT_AS)
     return None if limit == resource.RLIM_INFINITY else limit >> 20
 
@@ -149,7 +160,7 @@ def _memory_options() -> list[str]:
         return [f"-Xmx{_HEAP_MB}m"]
     # Left alone, a JVM reserves over a gigabyte of addresses for classes and compiled code.
     return [
-        f"-Xmx{min(_HEAP_MB, limit // 8)}m",
+        f"-Xmx{min(_HEAP_MB, limit // _HEAP_SHARE)}m",
         "-XX:CompressedClassSpaceSize=32m",
         "-XX:ReservedCodeCacheSize=24m",
         "-XX:TieredStopAtLevel=1",
@@ -159,7 +170,8 @@ def _memory_options() -> list[str]:
 
 def _cannot_start(words: str) -> Failure:
     message = f"the JVM for Hadoop's client did not start: {words or 'it gave no reason'}"
-    if limit := _address_limit_mb():
+    limit = _address_limit_mb()
+    if limit:
         message += (
             f"\nspark.executor.pyspark.memory leaves each task {limit} MB. "
             "Raise it to 1g for each of an executor's cores, or leave it out."
@@ -179,7 +191,8 @@ def start_jvm(configuration_xml: bytes) -> tuple[Java, Java]:
     # The JVM's log would come before the port on its output. Java 8 has neither log nor option.
     options += ["-XX:+IgnoreUnrecognizedVMOptions", "-Xlog:disable"]
     # Spark's own tasks act as this user, whoever owns the container. Kerberos overrules it.
-    user = {"HADOOP_USER_NAME": name} if (name := os.environ.get("SPARK_USER")) else {}
+    name = os.environ.get("SPARK_USER")
+    user = {"HADOOP_USER_NAME": name} if name else {}
     server = ["py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"]
     process = subprocess.Popen(
         [java, *options, *server],
@@ -190,7 +203,8 @@ def start_jvm(configuration_xml: bytes) -> tuple[Java, Java]:
         text=True,
     )
     assert process.stdout
-    port, token = process.stdout.readline().strip(), process.stdout.readline().strip()
+    port = process.stdout.readline().strip()
+    token = process.stdout.readline().strip()
     if not port.isdigit():
         # The JVM has written its complaint in their place.
         process.kill()
