@@ -54,7 +54,7 @@ void make_weather(Trial& trial) {
                                      : trial.dice.pick({" 多云", " 多云", " 多云", "17-28"}),
                      Value::string};
     }
-    return trial.json_line(trial.is_odd() ? Texts{"url"} : keys, object);
+    return trial.json_line(trial.is_odd() ? Texts{"url"} : keys, object, /*may_repeat_keys=*/true);
   };
   Texts lines;
   for (size_t input = 0; input < trial.input_count; ++input) {

@@ -119,7 +119,8 @@ std::string Trial::table_line(const naive::Texts& fields, char separator) {
   return naive::join(written, {separator});
 }
 
-std::string Trial::json_line(const naive::Texts& keys, const naive::Object& object) {
+std::string Trial::json_line(const naive::Texts& keys, const naive::Object& object,
+                             bool may_repeat_keys) {
   naive::Texts members;
   for (const std::string& key : keys) {
     const naive::Value& value = object.at(key);
@@ -130,7 +131,8 @@ std::string Trial::json_line(const naive::Texts& keys, const naive::Object& obje
                         R"("\u00e9\/\ud83d\ude00")", R"("\ud83d")", R"("\udc00")", R"("\x")"});
     }
     const std::string name = naive::json_string(key) + (is_odd() ? " : " : ":");
-    if (is_odd() && dice.percent(20)) members.push_back(name + "\"the last one counts\"");
+    const bool repeats_key = is_odd() && dice.percent(20);
+    if (repeats_key && may_repeat_keys) members.push_back(name + "\"the last one counts\"");
     if (!is_odd()) members.push_back(name + text);
   }
   if (is_odd()) std::ranges::reverse(members);

@@ -30,7 +30,9 @@ class Trial {
   // Quotes the fields that need it, and some others.
   std::string table_line(const naive::Texts& fields, char separator);
   // Varies the members, their order and the spaces between them.
-  std::string json_line(const naive::Texts& keys, const naive::Object& object);
+  // Only `weather` takes the last value of a key that is given twice.
+  std::string json_line(const naive::Texts& keys, const naive::Object& object,
+                        bool may_repeat_keys = false);
   // Saves an input, perhaps compressed, adds it to the words, and returns its path.
   std::string add_input(const std::string& extension, const std::string& bytes);
   void add_words(const naive::Texts& more) { words.insert(words.end(), more.begin(), more.end()); }
