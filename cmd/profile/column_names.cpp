@@ -12,13 +12,13 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
-// The runs of ASCII letters, in lower case. A capital after a small letter begins a word.
+// Gives the runs of ASCII letters, in lower case. A capital after a small letter begins a word.
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   char previous = ' ';
   for (const char c : name) {
-    const bool is_hump = previous == to_lower(previous) && c != to_lower(c);
-    if (is_letter(c) && (!is_letter(previous) || is_hump)) words.emplace_back();
+    const bool is_new_capital = previous == to_lower(previous) && c != to_lower(c);
+    if (is_letter(c) && (!is_letter(previous) || is_new_capital)) words.emplace_back();
     if (is_letter(c)) words.back() += to_lower(c);
     previous = c;
   }

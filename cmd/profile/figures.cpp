@@ -20,6 +20,7 @@ std::string_view shortened_end(const ColumnProfile& column, std::string_view end
 std::string share_of(uint64_t count, uint64_t rows) {
   if (count * 100 < rows) return with_commas(count) + "×";
   const uint64_t percent = (count * 100 + rows / 2) / rows;
+  // Rounding must not make it seem that every row has the value.
   return fmt::format("{}%", count < rows ? std::min<uint64_t>(percent, 99) : 100);
 }
 

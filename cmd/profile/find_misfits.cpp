@@ -18,7 +18,7 @@ bool are_all_texts_like(const ColumnProfile& column, const Regex& pattern) {
   const auto is_like = [&](const auto& each) {
     return pattern.find(Bytes(trim(each.second.sample)).view(), 0, {});
   };
-  const Kinds& texts = column.looks.sampled_texts();
+  const CasesByKind& texts = column.formats.sampled_texts();
   return !texts.are_too_many() && std::ranges::all_of(texts.all(), is_like);
 }
 
@@ -26,31 +26,34 @@ bool are_all_texts_like(const ColumnProfile& column, const Regex& pattern) {
 bool holds_labels(const ColumnProfile& column) {
   constexpr uint64_t many_percent = 10;
   constexpr uint64_t several_percent = 5;
-  constexpr uint64_t several = 4;
+  constexpr uint64_t several_strays = 4;
   const uint64_t strays = column.strays.count;
-  if (column.type != ColumnType::number || column.has_fractions ||
+  if (column.type != ColumnType::number || column.formats.has_fractions ||
       strays != column[Trait::text].count)
     return false;
   if (is_named_as_label(column.name)) {
-    // A letter in place of a digit is a slip. Letters before or after the digits extend a scheme.
+    // A letter in place of a digit is a typo, but letters before or after the digits, as in A12 or
+    // 12b, extend a scheme of numbering.
     static const Regex extended(R"(^([A-Z]{1,4}[-_ ]?\d+|\d+[-_ ]?[A-Fa-f]|\d+[-_/]\d+)$)");
     return reaches_percent(strays, column.values, many_percent) ||
            are_all_texts_like(column, extended);
   }
-  // Such as the seeds 16a and 16b, or the lines 1, 5 and 8.
+  // A number may be divided, as into the seeds 16a and 16b, or a value may list several: 1, 5
+  // and 8.
   static const Regex divided_or_listed(R"(^\d+([A-Da-d]|((, | and | & )\d+)+)$)");
-  return strays >= several && reaches_percent(strays, column.values, several_percent) &&
+  return strays >= several_strays && reaches_percent(strays, column.values, several_percent) &&
          are_all_texts_like(column, divided_or_listed);
 }
 
-// The line that clears the values which are not of the type, and which no other finding is about.
+// Gives the line that clears the values which are not of the type, and which no other finding is
+// about. It lists them if they are few, and otherwise says which values to keep.
 std::string clearing(const ColumnProfile& column, const Findings& found) {
-  const Looks& looks = column.looks;
+  const FormatCounts& formats = column.formats;
   const auto is_cut = [](const auto& each) { return each.first.size() >= kept_size; };
-  if (column.strays.count == column[Trait::text].count && !looks.texts.are_too_many() &&
-      std::ranges::none_of(looks.texts.all(), is_cut)) {
+  if (column.strays.count == column[Trait::text].count && !formats.texts.are_too_many() &&
+      std::ranges::none_of(formats.texts.all(), is_cut)) {
     std::vector<std::string> constants;
-    for (const auto& [text, cases] : looks.texts.all())
+    for (const auto& [text, cases] : formats.texts.all())
       constants.insert(constants.end(), {expr::quoted_text(text), "null"});
     return recoding(column, constants);
   }
@@ -63,15 +66,15 @@ std::string clearing(const ColumnProfile& column, const Findings& found) {
                  fmt::format("if({}, {}, null)", join(keeps, " or "), reference_to(column)));
 }
 
-// The strays, but for any serial days, which have a finding of their own.
+// Gives the strays, less any serial days, which have a finding of their own.
 Cases unexplained_strays(const ColumnProfile& column, const Findings& found) {
-  const Looks& looks = column.looks;
+  const FormatCounts& formats = column.formats;
   if (count_of("serial-dates", found) == 0) return column.strays;
-  Cases strays = looks.any_of({Trait::container, Trait::text});
-  if (looks.numbers().count == column[Trait::serial_day].count) return strays;
+  Cases strays = formats.any_of({Trait::container, Trait::text});
+  if (formats.numbers().count == column[Trait::serial_day].count) return strays;
   constexpr size_t serial_digits = 5;
-  for (size_t size = 0; size < looks.digits.size(); ++size) {
-    if (size != serial_digits) strays += looks.digits[size];
+  for (size_t size = 0; size < formats.digits.size(); ++size) {
+    if (size != serial_digits) strays += formats.digits[size];
   }
   return strays;
 }
@@ -86,11 +89,11 @@ void find_misfits(const ColumnProfile& column, Findings& found) {
   const std::string what =
       holds_dates ? counted(strays.count, "value is not a time", "values are not times")
                   : counted(strays.count, "value is not a number", "values are not numbers");
-  Finding finding{"misfits", &column, strays, what};
-  // Dates among serial days would not pass for the column's type.
+  Finding finding{.kind = "misfits", .column = &column, .where = strays, .what = what};
+  // In a column of serial days, the line would clear the real dates too, since they are no numbers.
   if (holds_dates == (column.type == ColumnType::time)) {
     finding.advice = "To clear them:";
-    finding.mend = {clearing(column, found), false, Mend::Phase::rows};
+    finding.mend = {.line = clearing(column, found), .phase = Mend::Phase::rows};
   }
   found.push_back(std::move(finding));
 }
@@ -101,23 +104,24 @@ void find_marks(const ColumnProfile& column, Findings& found) {
   const Cases& either = column[Trait::either_mark];
   const bool has_own = column[Trait::own_mark].count > 0;
   if (other.count > 0) {
-    const std::string_view mark = column.looks.is_read_with_comma ? "point" : "comma";
+    const std::string_view mark = column.formats.is_read_with_comma ? "point" : "comma";
     const std::string kind = fmt::format("decimal-{}", mark);
     const Cases all = has_own ? other : other + either;
-    found.push_back(
-        {kind,
-         &column,
-         all,
-         fmt::format("{} a decimal {}", counted(all.count, "number has", "numbers have"), mark),
-         fmt::format("If that is what it is, give --{}.", kind),
-         {kind, false, Mend::Phase::reading}});
+    found.push_back({.kind = kind,
+                     .column = &column,
+                     .where = all,
+                     .what = fmt::format("{} a decimal {}",
+                                         counted(all.count, "number has", "numbers have"), mark),
+                     .advice = fmt::format("If that is what it is, give --{}.", kind),
+                     .mend = {.line = kind, .phase = Mend::Phase::reading}});
   } else if (either.count > 0 && !has_own) {
-    found.push_back({"grouped-digits",
-                     &column,
-                     either,
-                     counted(either.count, "number has a comma", "numbers have commas"),
-                     "If they are decimal marks, give --decimal-comma. If they part thousands:",
-                     {"decimal-point", false, Mend::Phase::reading}});
+    found.push_back(
+        {.kind = "grouped-digits",
+         .column = &column,
+         .where = either,
+         .what = counted(either.count, "number has a comma", "numbers have commas"),
+         .advice = "If they are decimal marks, give --decimal-comma. If they part thousands:",
+         .mend = {.line = "decimal-point", .phase = Mend::Phase::reading}});
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include "cmd/profile/column_names.h"
 #include "cmd/profile/findings.h"
-#include "cmd/profile/keys.h"
 #include "cmd/profile/mends.h"
 #include "cmd/profile/page.h"
 #include "cmd/profile/shapes.h"
@@ -14,7 +13,7 @@
 namespace mrclean {
 namespace {
 
-// How many different rows the columns' values could make, without the column `left_out`.
+// Counts the different rows that the values of all columns but `left_out` could make.
 double count_combinations(const Profile& profile, const ColumnProfile* left_out) {
   double combinations = 1;
   for (const ColumnProfile& column : profile.columns) {
@@ -29,14 +28,16 @@ bool would_be_key(const ColumnProfile& column, const Profile& profile) {
   constexpr uint64_t least_percent_if_named = 95;
   constexpr uint64_t least_percent = 98;
   constexpr double ample_combinations = 10;
+  constexpr uint64_t least_rows_if_unnamed = 10;
   const uint64_t duplicates = profile.duplicates.count;
   const uint64_t rows = profile.rows - duplicates;
-  const uint64_t different = count_different(column);
+  const uint64_t different = column.count_different();
   // The equal rows may be just those that lack a value here.
   if (column[Trait::null].count > 1 && column.values - different < duplicates) return false;
   if (is_named_as_key(column.name)) return reaches_percent(different, rows, least_percent_if_named);
 
-  // Any column looks like a key if the others have little to add to it, or few rows are left.
+  // Any column looks like a key if few rows are left, or if the others have little to add to it.
+  if (rows < least_rows_if_unnamed && !is_named_as_label(column.name)) return false;
   const double others = count_combinations(profile, &column);
   const bool is_telling = profile.columns.size() > 1 && duplicates <= rows &&
                           others >= std::min(ample_combinations, static_cast<double>(rows) / 2);
@@ -49,33 +50,54 @@ double repeats_by_chance(const ColumnProfile& column) {
   const auto values = static_cast<double>(column.values);
   double choices = column.histogram.high() - column.histogram.low() + 1;
   if (column.type == ColumnType::text) {
-    // Letters are mostly a fixed prefix.
+    // Only the digits of a code count, since its letters are mostly a fixed prefix.
     const Shapes shapes = shapes_of(column);
-    const bool is_token = shapes.empty() || commonest(shapes).first.empty();
-    choices = is_token ? countless : std::pow(10, count_digits(commonest(shapes).first));
+    const bool is_long_token = shapes.empty() || commonest(shapes).first.empty();
+    choices = is_long_token ? countless : std::pow(10, count_digits(commonest(shapes).first));
   }
   return values - choices * -std::expm1(-values / choices);
 }
 
 // Whether a column with so few repeats among its values was meant to have none.
 bool looks_like_key(const ColumnProfile& column, bool is_first, double values, double repeats) {
+  // Repeats are like chance if chance explains between a quarter and twice as many.
+  constexpr double least_chance_share = 0.25;
+  constexpr double most_chance_share = 2;
   constexpr double no_chance = 0.01;
+  // A column avoids repeats if chance would give it this many times as many.
   constexpr double avoidance_if_first = 8;
-  constexpr double avoidance = 12;
+  constexpr double avoidance_otherwise = 12;
+  constexpr double most_span_per_count = 2;
+
   const bool is_named = is_named_as_key(column.name);
   const double by_chance = repeats_by_chance(column);
-  const bool is_unlike_chance = by_chance < repeats / 4 || by_chance > repeats * 2;
-  if (is_first && is_named && (loose_name(column.name) == "id" || is_unlike_chance)) return true;
-  if (is_named && column.repeats.sample.find('@') != std::string::npos) return true;
+  const bool is_like_chance =
+      by_chance >= repeats * least_chance_share && by_chance <= repeats * most_chance_share;
+  if (is_first && is_named && (loose_name(column.name) == "id" || !is_like_chance)) return true;
+  const bool holds_emails = column.repeats.sample.find('@') != std::string::npos;
+  if (is_named && holds_emails) return true;
 
   const bool is_first_code = is_first && std::ranges::any_of(column.repeats.sample, is_digit);
   if (by_chance < no_chance) return is_named || (is_first_code && column.type == ColumnType::text);
 
-  // Any other column that counts up is likelier a rank, with ties.
+  // A column that counts up under any other name is likelier a rank, with ties.
+  const double span = column.histogram.high() - column.histogram.low();
   const bool is_counter = is_named_as_counter(column.name) && column.type == ColumnType::number &&
-                          column.histogram.high() - column.histogram.low() < 2 * values;
-  const bool avoids_repeats = by_chance >= (is_first ? avoidance_if_first : avoidance) * repeats;
-  return avoids_repeats && (is_named || is_first_code || is_counter);
+                          span < most_span_per_count * values;
+  const double avoidance = is_first ? avoidance_if_first : avoidance_otherwise;
+  return by_chance >= avoidance * repeats && (is_named || is_first_code || is_counter);
+}
+
+// Whether the repeats are few enough, among enough values, to be faults in a key.
+bool are_repeats_few(uint64_t repeats, uint64_t values, bool is_first, bool is_named) {
+  constexpr uint64_t least_values_if_named = 5;
+  constexpr uint64_t least_values_otherwise = 20;
+  constexpr uint64_t values_per_repeat_in_first_key = 10;
+  constexpr uint64_t values_per_repeat_otherwise = 20;
+  const uint64_t values_per_repeat =
+      is_first && is_named ? values_per_repeat_in_first_key : values_per_repeat_otherwise;
+  return values >= (is_named ? least_values_if_named : least_values_otherwise) &&
+         repeats <= std::max<uint64_t>(values / values_per_repeat, 1);
 }
 
 }  // namespace
@@ -86,42 +108,41 @@ void find_duplicates(const Profile& profile, Findings& found) {
   const bool has_key = std::ranges::any_of(
       profile.columns, [&](const ColumnProfile& column) { return would_be_key(column, profile); });
   found.push_back(
-      {"duplicates",
-       nullptr,
-       duplicates,
-       counted(duplicates.count, "row repeats", "rows repeat") + " an earlier one",
-       has_key ? "Drop them:"
+      {.kind = "duplicates",
+       .column = nullptr,
+       .where = duplicates,
+       .what = counted(duplicates.count, "row repeats", "rows repeat") + " an earlier one",
+       .advice =
+           has_key
+               ? "Drop them:"
                : "No column is a key, so equal rows may be different things. If not, drop them:",
-       {"dedupe *", has_key, Mend::Phase::duplicates}});
+       .mend = {.line = "dedupe *", .is_live = has_key, .phase = Mend::Phase::duplicates}});
 }
 
 void find_repeated_key(const ColumnProfile& column, const Profile& profile, Findings& found) {
   constexpr uint64_t least_key_percent = 99;
   const bool is_first = &column == profile.columns.data();
-  const bool is_named = is_named_as_key(column.name);
-  const uint64_t least_values = is_named ? 5 : 20;
-  const uint64_t values_for_each_repeat = is_first && is_named ? 10 : 20;
-
+  // The repeats that duplicate rows explain have a finding of their own.
   const uint64_t duplicates = profile.duplicates.count;
   const uint64_t repeats = column.repeats.count - std::min(column.repeats.count, duplicates);
   const uint64_t values = column.values - std::min(column.values, duplicates);
-  if (repeats == 0 || repeats > std::max<uint64_t>(values / values_for_each_repeat, 1) ||
-      values < least_values)
+  if (repeats == 0 || !are_repeats_few(repeats, values, is_first, is_named_as_key(column.name)))
     return;
   if (!reaches_percent(column.key_values, column.values, least_key_percent) ||
-      column.type == ColumnType::time || column.has_fractions || is_named_as_rank(column.name))
+      column.type == ColumnType::time || column.formats.has_fractions ||
+      is_named_as_rank(column.name))
     return;
   // The repeats may all be of one placeholder.
   if (count_of("placeholder", found) > repeats) return;
   if (!looks_like_key(column, is_first, static_cast<double>(values), static_cast<double>(repeats)))
     return;
-  found.push_back({"repeated-key",
-                   &column,
-                   column.repeats,
-                   counted(column.repeats.count, "value repeats", "values repeat") +
-                       " an earlier one, though it looks like a key",
-                   "To keep the first row of each:",
-                   {"dedupe " + reference_to(column), false, Mend::Phase::keys}});
+  found.push_back({.kind = "repeated-key",
+                   .column = &column,
+                   .where = column.repeats,
+                   .what = counted(column.repeats.count, "value repeats", "values repeat") +
+                           " an earlier one, though it looks like a key",
+                   .advice = "To keep the first row of each:",
+                   .mend = {.line = "dedupe " + reference_to(column), .phase = Mend::Phase::keys}});
 }
 
 }  // namespace mrclean

@@ -28,7 +28,7 @@ constexpr const char* page_template =
 // Mustache looks up a missing name in the enclosing objects, so an optional member is false.
 Data text_or_false(const std::string& text) { return text.empty() ? Data(false) : Data(text); }
 
-// A line break is common in a cell, and has a sign that needs no explaining.
+// Makes all characters visible. A line break is common in a cell, so it gets a sign and no escape.
 std::string shown(std::string_view text) {
   std::vector<std::string> lines = split(text, '\n');
   for (std::string& line : lines) line = visible(line);
@@ -57,7 +57,8 @@ std::string sample_of(const Cases& cases) {
 
 Object object_of(const Finding& finding, const Report& report) {
   const std::string& what = finding.what;
-  const size_t example = std::min(what.find("{}"), what.size());
+  const size_t example = std::min(what.find(Finding::example_mark), what.size());
+  const size_t example_end = std::min(example + Finding::example_mark.size(), what.size());
   Data column(false);
   if (finding.column != nullptr) {
     column = Data(Object{{"name", name_of(*finding.column)},
@@ -66,7 +67,7 @@ Object object_of(const Finding& finding, const Report& report) {
   return Object{{"column", column},
                 {"before_example", what.substr(0, example)},
                 {"example", text_or_false(shown(finding.example))},
-                {"after_example", what.substr(std::min(example + 2, what.size()))},
+                {"after_example", what.substr(example_end)},
                 {"has_case", finding.has_case},
                 {"is_one", finding.where.count == 1},
                 {"place", text_or_false(place_of(finding.where.first.origin, report.inputs))},

@@ -8,16 +8,15 @@
 namespace mrclean {
 namespace {
 
+// A sample of a rejected row may hold bytes that are not UTF-8.
 std::string string_of(std::string_view text) {
-  Bytes json;
-  append_json_string(json, Bytes(is_utf8(text) ? text : printable(text)).view());
-  escape_controls_in_json(json);
-  return std::string(json.view());
+  return is_utf8(text) ? json_string_of(text) : json_string_of(printable(text));
 }
 
 std::string first_of(const Cases& where, std::span<const Input> inputs) {
   if (where.count == 0) return "null";
   const auto [input, line] = where.first.origin;
+  // A sample may have been cut within a character.
   const bool is_text = is_utf8(whole_characters(where.sample));
   return fmt::format(R"({{"file":{},"line":{},"value":{}}})",
                      input == Origin::none ? "null" : string_of(inputs[input].name),
@@ -26,7 +25,8 @@ std::string first_of(const Cases& where, std::span<const Input> inputs) {
 }
 
 std::string end_of_range(const ColumnProfile& column, const std::string& end) {
-  return end.empty() ? "null" : column.type == ColumnType::number ? end : string_of(end);
+  if (end.empty()) return "null";
+  return column.type == ColumnType::number ? end : string_of(end);
 }
 
 std::string histogram_of(const Histogram& histogram) {
@@ -50,19 +50,21 @@ std::string object_of(const ColumnProfile& column, std::span<const Input> inputs
       join(commonest, ","), histogram_of(column.histogram));
 }
 
+std::string string_or_null(const std::string& text) {
+  return text.empty() ? "null" : string_of(text);
+}
+
 std::string object_of(const Finding& finding, std::span<const Input> inputs) {
+  const std::string advice =
+      finding.advice.ends_with(':') ? finding.advice + ' ' + finding.mend.line : finding.advice;
   return fmt::format(
       R"({{"kind":"{}","column":{},"count":{},"first":{},"advice":{},"step":{},"live":{}}})",
       finding.kind, finding.column != nullptr ? string_of(finding.column->name) : "null",
-      finding.where.count, first_of(finding.where, inputs),
-      finding.advice.empty()
-          ? "null"
-          : string_of(finding.advice +
-                      (finding.advice.ends_with(':') ? ' ' + finding.mend.line : "")),
-      finding.mend.line.empty() ? "null" : string_of(finding.mend.line), finding.mend.is_live);
+      finding.where.count, first_of(finding.where, inputs), string_or_null(advice),
+      string_or_null(finding.mend.line), finding.mend.is_live);
 }
 
-// One element a line.
+// Each element gets a line of its own.
 std::string array_of(const auto& elements, std::span<const Input> inputs) {
   std::vector<std::string> lines;
   for (const auto& element : elements) lines.push_back("\n  " + object_of(element, inputs));
@@ -70,6 +72,13 @@ std::string array_of(const auto& elements, std::span<const Input> inputs) {
 }
 
 }  // namespace
+
+std::string json_string_of(std::string_view text) {
+  Bytes json;
+  append_json_string(json, Bytes(text).view());
+  escape_controls_in_json(json);
+  return std::string(json.view());
+}
 
 std::string as_json(const Report& report) {
   return fmt::format(R"({{"rows":{},"columns":{},"findings":{}}})"

@@ -6,7 +6,7 @@
 namespace mrclean {
 namespace {
 
-// The gravest first.
+// The gravest kind comes first.
 constexpr auto kinds = std::to_array<KindOfFinding>({
     {"rejected", "Rows that could not be read", "They are in none of the figures below."},
     {"duplicates", "Repeated rows", "If they are copies, counts and sums are too high."},
@@ -18,6 +18,7 @@ constexpr auto kinds = std::to_array<KindOfFinding>({
     {"either-first", "Dates with two readings", "1/2/2024 may be in January or in February."},
     {"serial-dates", "Dates that became numbers", "Spreadsheets keep a date as a count of days."},
     {"placeholder", "Stand-ins for a missing value", "They would be counted as real values."},
+    {"na-code", "NA among codes", "It is counted as missing, but may be a code."},
     {"misfits", "Values of another type", "They cannot be added up or sorted with the rest."},
     {"outliers", "Values far from the rest", "They may be mistyped, or in another unit."},
     {"variants", "Several spellings of one value", "Each spelling is counted on its own."},
@@ -27,7 +28,8 @@ constexpr auto kinds = std::to_array<KindOfFinding>({
     {"units", "Numbers with a unit", "Other programs take them for text."},
     {"affix", "A label on every value", "It was likely copied along with the value."},
     {"shapes", "Codes of another pattern", "They may not match the same code elsewhere."},
-    {"late-keys", "Keys that only later rows have", "They are in none of the figures below."},
+    {"late-keys", "Keys that were not profiled",
+     "The first rows lack them, so they have no figures."},
     {"invisible", "Invisible characters", "Values that look alike do not match."},
     {"spaces", "Spaces around values", "Values that look alike do not match."},
     {"empty", "Empty columns", "The data may have been lost on its way here."},

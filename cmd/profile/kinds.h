@@ -18,7 +18,7 @@ struct KindOfFinding {
 // All the reasons for which a row is rejected are one kind.
 const KindOfFinding& kind_of(const Finding& finding);
 
-// The findings, with those that lose or miscount rows first and what is only untidy last.
+// Gives the findings, with those that lose or miscount rows first and what is only untidy last.
 std::vector<const Finding*> by_gravity(std::span<const Finding> findings);
 
 }  // namespace mrclean

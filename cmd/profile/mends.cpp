@@ -30,9 +30,9 @@ std::string value_of(const ColumnProfile& column) {
 
 std::string with_year_first(const ColumnProfile& column) {
   const bool reads_one_way =
-      !column.is_day_first && !column.looks.is_read_day_first &&
-      column.looks.any_of({Trait::either_first, Trait::day_first}).count == 0 &&
-      column.looks.times_with(TimeStyle::Date::dashes).count == 0;
+      !column.is_day_first && !column.formats.is_read_day_first &&
+      column.formats.any_of({Trait::either_first, Trait::day_first}).count == 0 &&
+      column.formats.times_with(TimeStyle::Date::dashes).count == 0;
   if (reads_one_way) return reference_to(column);
   return regex_replacing(reference_to(column), R"(^(\d\d?)[-/](\d\d?)[-/](\d{4}))",
                          column.is_day_first ? R"(\3-\2-\1)" : R"(\3-\1-\2)");
@@ -56,7 +56,7 @@ std::string recoding(const ColumnProfile& column, std::span<const std::string> c
 std::vector<std::string> tests_for_no_value(const ColumnProfile& column) {
   std::vector<std::string> tests{fmt::format("is_null({})", reference_to(column))};
   std::vector<std::string> words;
-  for (const auto& [word, cases] : column.looks.placeholders.all())
+  for (const auto& [word, cases] : column.formats.placeholders.all())
     words.push_back(expr::regex_for(word));
   if (!words.empty()) tests.push_back(matching(column, fmt::format("^({})$", join(words, "|"))));
   return tests;

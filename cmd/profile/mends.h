@@ -11,22 +11,24 @@
 // does not mend, so that a JSON record keeps its types and gains no key.
 namespace mrclean {
 
-// The column's name, as an expression spells it.
+// Gives the column's name, as an expression spells it.
 std::string reference_to(const ColumnProfile& column);
 
-// The condition that the column's text matches a regular expression.
+// Gives the condition that the column's text matches a regular expression.
 std::string matching(const ColumnProfile& column, std::string_view pattern);
 
 std::string regex_replacing(std::string_view text, std::string_view pattern,
                             std::string_view replacement);
 
-// The column as a number or a time, by its type, or null where it is neither.
+// Gives the expression for the column as a number or a time, by its type, or null where it is
+// neither.
 std::string value_of(const ColumnProfile& column);
 
-// The column's text with the year first in each date such as 31/1/2024. No option, and no guess
-// from the first rows, changes how that is read.
+// Gives the expression that puts the year first in each date such as 31/1/2024. No option, and no
+// guess from the first rows, changes how the result is read.
 std::string with_year_first(const ColumnProfile& column);
 
+// These give a line that sets the column: in all rows, or only where the condition holds.
 std::string setting(const ColumnProfile& column, std::string_view expression);
 std::string setting_where(const ColumnProfile& column, std::string_view condition,
                           std::string_view expression);
@@ -34,7 +36,7 @@ std::string setting_where(const ColumnProfile& column, std::string_view conditio
 // `constants` are old and new texts in turn, as an expression spells them.
 std::string recoding(const ColumnProfile& column, std::span<const std::string> constants);
 
-// The conditions that hold for the column's nulls and for its words that stand for none.
+// Gives the conditions that hold for the column's nulls and for its words that stand for none.
 std::vector<std::string> tests_for_no_value(const ColumnProfile& column);
 
 }  // namespace mrclean

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <numeric>
-#include <tuple>
+#include <optional>
 #include <utility>
 
 #include "core/base/characters.h"
@@ -17,21 +17,27 @@
 namespace mrclean {
 namespace {
 
-std::string_view variable(const char* name) {
+std::string_view environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
-// Marks of no width, line separators, and those that turn the direction of writing.
-bool is_unseen(std::string_view character) {
-  const auto within = [&](std::string_view first, std::string_view last) {
-    return character >= first && character <= last;
-  };
-  return within("\u200B", "\u200F") || (character > "\u2027" && character < "\u202F") ||
-         within("\u2060", "\u206F") || character == "\u00A0" || character == "\u00AD" ||
-         character == "\u061C" || character == utf8_mark;
+// Whether a character shows as nothing or as a plain space, or turns the direction of writing.
+bool is_unseen(char32_t code) {
+  constexpr auto ranges = std::to_array<std::pair<char32_t, char32_t>>({
+      {0x00A0, 0x00A0},  // no-break space
+      {0x00AD, 0x00AD},  // soft hyphen
+      {0x061C, 0x061C},  // Arabic letter mark
+      {0x200B, 0x200F},  // zero-width spaces, joiners and marks of direction
+      {0x2028, 0x202E},  // separators of lines, and overrides of direction
+      {0x2060, 0x206F},  // word joiner, invisible operators and isolates
+      {0xFEFF, 0xFEFF},  // byte order mark
+  });
+  return std::ranges::any_of(
+      ranges, [&](const auto& range) { return code >= range.first && code <= range.second; });
 }
 
+// Gives the longest start of the text that fits the width.
 std::string_view widest_start(size_t width, std::string_view text) {
   size_t size = 0;
   while (size < text.size()) {
@@ -44,25 +50,39 @@ std::string_view widest_start(size_t width, std::string_view text) {
   return text.substr(0, size);
 }
 
-// The width of each column, with the widest of those that may be cut narrowed until all fit.
+// Gives the width of each column. Those that may be cut are narrowed, one step at a time, until all
+// fit. A step is taken from the widest that has more than it needs, or failing that the widest.
 std::vector<size_t> fit_columns(std::span<const TableColumn> table, size_t width) {
   constexpr size_t narrowest = 4;
   std::vector<size_t> widths;
   for (const TableColumn& column : table) widths.push_back(std::min(column.width(), width));
   const size_t gaps = column_gap * (table.size() - 1);
-  const auto readiness = [&](size_t i) {
-    const bool can = table[i].fit == TableColumn::Sizing::may_be_cut && widths[i] > narrowest;
-    return std::tuple(can, widths[i] > table[i].needs, widths[i]);
+  const auto slack_of = [&](size_t i) {
+    return std::pair(widths[i] > table[i].needed_width, widths[i]);
   };
   while (std::reduce(widths.begin(), widths.end(), gaps) > width) {
-    size_t readiest = 0;
-    for (size_t i = 1; i < table.size(); ++i) {
-      if (readiness(i) > readiness(readiest)) readiest = i;
+    std::optional<size_t> chosen;
+    for (size_t i = 0; i < table.size(); ++i) {
+      if (table[i].sizing != TableColumn::Sizing::may_be_cut || widths[i] <= narrowest) continue;
+      if (!chosen || slack_of(i) > slack_of(*chosen)) chosen = i;
     }
-    if (!std::get<0>(readiness(readiest))) break;
-    --widths[readiest];
+    if (!chosen) break;
+    --widths[*chosen];
   }
   return widths;
+}
+
+// The terminal's code (SGR) that turns a style on.
+int code_of(Style style) {
+  switch (style) {
+    case Style::plain: break;
+    case Style::bold: return 1;
+    case Style::faint: return 2;
+    case Style::red: return 31;
+    case Style::yellow: return 33;
+    case Style::cyan: return 36;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -72,13 +92,14 @@ Screen Screen::of(const std::string& output) {
   if ((!output.empty() && output != "-") || isatty(STDOUT_FILENO) == 0) return screen;
   winsize size{};
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) screen.width = size.ws_col;
-  screen.colour = variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  screen.colour =
+      environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
   return screen;
 }
 
 size_t TableColumn::width() const {
   size_t widest = 0;
-  for (const Cell& cell : cells) widest = std::max(widest, display_width(cell.text));
+  for (const TableCell& cell : cells) widest = std::max(widest, display_width(cell.text));
   return widest;
 }
 
@@ -87,8 +108,7 @@ std::string visible(std::string_view text) {
   const std::string safe = printable(text);
   for (std::string_view rest = safe; !rest.empty();) {
     const std::string_view character = first_characters(rest, 1);
-    rest.remove_prefix(character.size());
-    if (is_unseen(character)) {
+    if (is_unseen(take_character(rest))) {
       for (const unsigned char byte : character) shown += fmt::format("\\x{:02X}", byte);
     } else {
       shown += character;
@@ -117,25 +137,28 @@ std::string counted(uint64_t count, std::string_view one, std::string_view many)
 }
 
 std::string Page::styled(std::string_view text, Style style) const {
-  constexpr std::array codes{0, 1, 2, 31, 33, 36};
   if (!screen_.colour || style == Style::plain) return std::string(text);
-  return fmt::format("\033[{}m{}\033[0m", codes[static_cast<size_t>(style)], text);
+  return fmt::format("\033[{}m{}\033[0m", code_of(style), text);
 }
 
 void Page::add_table(std::span<const TableColumn> table) {
   const std::vector<size_t> widths = fit_columns(table, screen_.width);
   for (size_t row = 0; row < table.front().cells.size(); ++row) {
+    // Spaces are written only before a text, so that no line ends in them.
     size_t spaces_due = 0;
     for (size_t i = 0; i < table.size(); ++i) {
-      const Cell& cell = table[i].cells[row];
+      const TableCell& cell = table[i].cells[row];
       const std::string text = cut_to(widths[i], cell.text);
       const size_t spare = widths[i] - display_width(text);
-      const size_t before = table[i].fit == TableColumn::Sizing::figure ? spare : 0;
+      const bool is_right_aligned = table[i].sizing == TableColumn::Sizing::figure;
+      if (is_right_aligned) spaces_due += spare;
       if (!text.empty()) {
-        text_.append(std::exchange(spaces_due, 0) + before, ' ');
+        text_.append(spaces_due, ' ');
         text_ += styled(text, cell.style);
+        spaces_due = 0;
       }
-      spaces_due += spare - (text.empty() ? 0 : before) + column_gap;
+      if (!is_right_aligned) spaces_due += spare;
+      spaces_due += column_gap;
     }
     text_ += '\n';
   }
@@ -143,7 +166,8 @@ void Page::add_table(std::span<const TableColumn> table) {
 
 void Page::add_paragraph(std::string_view text, size_t indent, Style style) {
   constexpr size_t narrowest = 10;
-  for (size_t margin = indent; !text.empty(); margin = indent + 2) {
+  constexpr size_t hanging_indent = 2;
+  for (size_t margin = indent; !text.empty(); margin = indent + hanging_indent) {
     std::string_view line =
         widest_start(std::max(screen_.width, margin + narrowest) - margin, text);
     if (line.size() < text.size()) {

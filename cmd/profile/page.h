@@ -13,38 +13,42 @@ struct Screen {
   size_t width = 100;
   bool colour = false;
 
-  // As above, unless `output` leads to a terminal.
+  // Gives the terminal's own width and colours if `output` leads to one, and the defaults if not.
   static Screen of(const std::string& output);
 };
 
 enum class Style : uint8_t { plain, bold, faint, red, yellow, cyan };
 
-struct Cell {
+struct TableCell {
   std::string text;  // as visible() leaves it
   Style style = Style::plain;
 };
 
 struct TableColumn {
-  enum class Sizing : uint8_t { whole, figure, may_be_cut };
+  enum class Sizing : uint8_t {
+    whole,
+    figure,  // whole, and aligned to the right
+    may_be_cut,
+  };
 
-  Sizing fit;
-  std::vector<Cell> cells;  // the first is the heading
-  size_t needs = 0;         // the width that it gives up only if nothing else helps
+  Sizing sizing;
+  std::vector<TableCell> cells;  // the first is the heading
+  size_t needed_width = 0;       // it is cut below this only if nothing else helps
 
   size_t width() const;
 };
 
 inline constexpr size_t column_gap = 2;
 
-// On one line, with an escape for each character that would be unseen or would steer a terminal.
+// Gives one line, with an escape for each character that would be unseen or would steer a terminal.
 std::string visible(std::string_view text);
-// Ends in an ellipsis if it was wider.
+// A text that is wider is cut, and ends in an ellipsis.
 std::string cut_to(size_t width, std::string_view text);
-// The same in quotes, and cut if it is long.
+// Gives the text made visible, in quotes, and cut if it is long.
 std::string sample_text(std::string_view text);
-// 1,234,567
+// Gives a count as 1,234,567.
 std::string with_commas(uint64_t count);
-// "1 row" or "1,234 rows"
+// Gives a count with its noun, as "1 row" or "1,234 rows".
 std::string counted(uint64_t count, std::string_view one, std::string_view many);
 
 class Page {

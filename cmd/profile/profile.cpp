@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
-#include <map>
 
 #include "cmd/profile/column_names.h"
 #include "cmd/profile/report.h"
@@ -14,12 +13,12 @@
 namespace mrclean {
 namespace {
 
-// An object with very many keys is a map, and one of an array stands for them all.
+// Adds a column for each plain value within the JSON of column `name`. An array's first element
+// stands for them all.
 void add_nested_columns(const std::string& name, const KeyTree& keys, Schema& schema,
                         std::vector<Column>& columns) {
-  constexpr size_t most_keys = 100;
   constexpr size_t most_columns_in_all = 1000;
-  if (keys.children.size() > most_keys) return;
+  if (keys.children.size() > most_keys_of_record) return;
   for (const KeyTree& child : keys.children) {
     const std::string path = name + '.' + (child.key.empty() ? "0" : child.key);
     if (columns.size() >= most_columns_in_all || schema.has(path) ||
@@ -28,6 +27,14 @@ void add_nested_columns(const std::string& name, const KeyTree& keys, Schema& sc
     if (child.children.empty()) columns.push_back({path, schema.find(path)});
     add_nested_columns(path, child, schema, columns);
   }
+}
+
+// Gives a separator as a recipe spells it, where a line could not hold it as it is.
+std::string spelled_separator(const std::string& separator) {
+  if (separator == "\t") return "tab";
+  if (separator == " ") return "space";
+  if (separator == "\x01") return "\\x01";
+  return separator;
 }
 
 class ProfileJob final : public Command {
@@ -67,12 +74,9 @@ class ProfileJob final : public Command {
       keep_separator(binder.input_shape());
       bind_profiler(binder);
       plan.job.numbers_lines = true;
-      plan.report = [this, &inputs, &settings,
-                     dialect =
-                         binder.schema().type(ValueType::field).dialect()](const Tally& total) {
-        const Profile profile = profiler_->finish();
-        const Findings findings = find_faults({profile, dialect, !recipes_.empty()}, total);
-        return written({profile, findings, inputs.list()}, settings);
+      const Dialect dialect = binder.schema().type(ValueType::field).dialect();
+      plan.report = [this, &inputs, &settings, dialect](const Tally& total) {
+        return report(total, dialect, inputs.list(), settings);
       };
     };
     return plan_job({steps_.operations(), bind_end}, reading_, inputs, settings);
@@ -88,6 +92,15 @@ class ProfileJob final : public Command {
     });
   }
 
+  std::string report(const Tally& total, const Dialect& dialect, std::span<const Input> inputs,
+                     const Settings& settings) const {
+    const Profile profile = profiler_->finish();
+    const FindingContext context{profile, dialect, /*follows_recipe=*/!recipes_.empty()};
+    const Findings findings =
+        find_faults(context, total, [this](const auto& work) { profiler_->for_each_column(work); });
+    return written({profile, findings, inputs}, settings);
+  }
+
   std::string written(const Report& report, const Settings& settings) const {
     const bool has_recipe = !report.findings.empty() && unspellable_.empty();
     switch (form_) {
@@ -100,7 +113,7 @@ class ProfileJob final : public Command {
     return as_tables(report, Screen::of(settings.output));
   }
 
-  // A recipe may have any option of `run`. Those that say where its rows go mean nothing here.
+  // A recipe may have any option of `run`, but those that say where its rows go mean nothing here.
   void apply(const std::string& recipe, const Options& own) {
     constexpr auto shared = std::to_array<std::string_view>(
         {"encoding", "max-rejects", "memory", "threads", "tmp-dir"});
@@ -108,11 +121,12 @@ class ProfileJob final : public Command {
     steps_.add_options(all);
     WritingOptions writing;
     writing.add_options(all);
-    all.add("split-by COLUMN", "", [](const Argument&) {});
+    const decltype(Option::take) ignore = [](const Argument& /*argument*/) {};
+    all.add("split-by COLUMN", "", ignore);
     for (const Option& option : own.all()) {
-      const bool counts = option.group == "Reading" || std::ranges::count(shared, option.name) > 0;
-      all.add(
-          option.name + ' ' + option.value, "", counts ? option.take : [](const Argument&) {});
+      const bool takes_effect =
+          option.group == "Reading" || std::ranges::count(shared, option.name) > 0;
+      all.add(option.name + ' ' + option.value, "", takes_effect ? option.take : ignore);
     }
     all.on_each(
         [this](const Option& option, const Argument& argument) { remember(option, argument); });
@@ -120,45 +134,56 @@ class ProfileJob final : public Command {
     steps_.end_step();
   }
 
+  // Keeps an option as a line for the suggested recipe.
   void remember(const Option& option, const Argument& argument) {
-    const std::map<std::string, std::string> unseen{
-        {"\t", "tab"}, {" ", "space"}, {"\x01", "\\x01"}};
-    const bool is_separator = option.name.ends_with("delimiter") && unseen.contains(argument.text);
-    // To name no word at all, a recipe names one that no field is.
-    const std::string text = is_separator ? unseen.at(argument.text)
-                             : option.name == "null" && argument.text.empty() ? "(no word)"
-                                                                              : argument.text;
+    if (option.name == "null" && argument.text.empty()) {
+      given_.emplace_back(no_null_words);
+      return;
+    }
+    const std::string text =
+        option.name.ends_with("delimiter") ? spelled_separator(argument.text) : argument.text;
     if (trim(text) != text || std::ranges::any_of(text, is_line_end)) unspellable_ = option.name;
     given_.push_back(text.empty() ? option.name : option.name + ' ' + text);
   }
 
-  // So that the recipe writes clean rows as they were.
+  // Has the suggested recipe write the input's separator, so that clean rows stay as they were.
   void keep_separator(const InputShape& input) {
     const bool is_usual =
         input.separator.empty() || input.separator == "," || is_space(input.separator[0]);
     if (!is_usual && recipes_.empty())
-      given_.push_back("out-delimiter " + (input.separator == "\x01" ? "\\x01" : input.separator));
+      given_.push_back("out-delimiter " + spelled_separator(input.separator));
   }
 
   void bind_profiler(Binder& binder) {
     Schema& schema = binder.schema();
     std::vector<Column> columns;
     Slots whole_row;
+    LateKeyFinder late_key_finder;
+    // The nested columns are no names of the user's, so the job need not check that a row has them.
     const size_t names_to_watch = schema.watch().nested_names.size();
     for (const Column& column : schema.find_columns("*")) {
-      whole_row.push_back(columns.emplace_back(column).slot);
-      if (const KeyTree* keys = schema.keys_of(column.slot))
-        add_nested_columns(column.name, *keys, schema, columns);
+      columns.push_back(column);
+      whole_row.push_back(column.slot);
+      const KeyTree* keys = schema.keys_of(column.slot);
+      if (schema.is_json()) {
+        late_key_finder.parents.push_back(
+            {column.name, column.slot, keys != nullptr ? *keys : KeyTree()});
+      }
+      if (keys != nullptr) add_nested_columns(column.name, *keys, schema, columns);
     }
     schema.watch().nested_names.resize(names_to_watch);
-    const Slot late_keys = reading_.columns.empty() ? schema.unknown_members() : no_slot;
+    if (reading_.columns.empty()) late_key_finder.unknown_members = schema.unknown_members();
+
     std::vector<ProfiledColumn> profiled;
     for (const auto& [name, slot] : columns) {
-      const bool may_be_code = profiled.empty() || is_named_as_key(name);
-      profiled.push_back({name, slot, may_be_code, form_ == Form::schema});
+      profiled.push_back({.name = name,
+                          .slot = slot,
+                          .may_be_code = profiled.empty() || is_named_as_key(name),
+                          .is_for_schema = form_ == Form::schema});
+      late_key_finder.column_names.insert(name);
     }
     const auto make = [=, this](const std::vector<SortKey>& /*order*/, const Carried& /*none*/) {
-      auto profiler = std::make_unique<Profiler>(profiled, whole_row, late_keys);
+      auto profiler = std::make_unique<Profiler>(profiled, whole_row, late_key_finder);
       profiler_ = profiler.get();
       return profiler;
     };
@@ -168,12 +193,12 @@ class ProfileJob final : public Command {
 
   ReadingOptions reading_;
   WrittenJob steps_;
-  Profiler* profiler_ = nullptr;  // which the job owns
+  Profiler* profiler_ = nullptr;  // the job owns it
   std::vector<std::string> recipes_;
   std::vector<std::string> given_;  // the options, as the lines of a recipe
-  std::string unspellable_;
+  std::string unspellable_;         // the name of an option that a recipe cannot hold
   Form form_ = Form::tables;
-  std::vector<std::string> form_options_;  // of which there may be only one
+  std::vector<std::string> form_options_;  // more than one is a usage error
 };
 
 }  // namespace

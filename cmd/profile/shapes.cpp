@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 
 #include "core/expr/quoting.h"
 
@@ -22,10 +23,10 @@ std::string class_for(char symbol) {
 }  // namespace
 
 Shapes shapes_of(const ColumnProfile& column) {
-  Shapes shapes(column.looks.shapes.all().begin(), column.looks.shapes.all().end());
-  for (size_t size = 1; size < column.looks.digits.size(); ++size) {
-    if (column.looks.digits[size].count > 0)
-      shapes[std::string(size, '9')] += column.looks.digits[size];
+  Shapes shapes = column.formats.shapes.all();
+  for (size_t size = 1; size < column.formats.digits.size(); ++size) {
+    if (column.formats.digits[size].count > 0)
+      shapes[std::string(size, '9')] += column.formats.digits[size];
   }
   return shapes;
 }
@@ -43,6 +44,7 @@ Shapes outlines_of(const Shapes& shapes) {
 }
 
 const Shapes::value_type& commonest(const Shapes& shapes) {
+  assert(!shapes.empty());
   return *std::ranges::max_element(shapes, {}, [](const auto& each) { return each.second.count; });
 }
 
@@ -57,7 +59,7 @@ size_t count_digits(std::string_view shape) {
 }
 
 std::string pattern_for(std::string_view shape, bool is_outline) {
-  if (shape == "@") return R"([^ @]+@[^ @,;]*\.[^ @,;]+)";
+  if (shape == email_shape) return R"([^ @]+@[^ @,;]*\.[^ @,;]+)";
   std::string pattern;
   while (!shape.empty()) {
     const char symbol = shape.front();

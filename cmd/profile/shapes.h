@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 
@@ -9,22 +8,22 @@
 // A shape is what shape_of() makes of a value, such as AA-9999.
 namespace mrclean {
 
-using Shapes = std::map<std::string, Cases>;
+using Shapes = CasesByKind::Map;
 
-// Of the column's text, and of its numbers that are only digits.
+// Gives the shapes of the column's texts, and of its numbers that are only digits.
 Shapes shapes_of(const ColumnProfile& column);
 
-// With one 9 for each run of digits.
+// An outline is a shape with one 9 for each run of digits.
 std::string outline_of(std::string shape);
 Shapes outlines_of(const Shapes& shapes);
 
-// There must be one.
+// `shapes` must not be empty.
 const Shapes::value_type& commonest(const Shapes& shapes);
 Cases total_of(const Shapes& shapes);
 
 size_t count_digits(std::string_view shape);
 
-// A regular expression, without anchors, for a shape or an outline.
+// Gives a regular expression, without anchors, for a shape or an outline.
 std::string pattern_for(std::string_view shape, bool is_outline);
 
 }  // namespace mrclean

@@ -1,7 +1,7 @@
 #include "cmd/profile/spellings.h"
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
 #include "core/base/characters.h"
 #include "core/base/mojibake.h"
@@ -11,7 +11,8 @@
 namespace mrclean {
 namespace {
 
-// İ is a letter of its own, though its lower case is i. ς is σ at the end of a word.
+// Gives the letters in lower case. İ stays as it is, since it is another letter than i, and ς
+// becomes σ, which it stands for at the end of a word.
 std::u32string letters_of(std::string_view padded, Arena& arena) {
   const std::string_view text = squeezed(padded, arena);
   const std::u32string written = characters_of(text);
@@ -31,9 +32,14 @@ std::u32string characters_of(std::string_view text) {
   return characters;
 }
 
+void sort_commonest_first(Spellings& spellings) {
+  std::ranges::stable_sort(spellings, std::greater(),
+                           [](const Spelling& each) { return each.cases.count; });
+}
+
 Spellings spellings_of(const ColumnProfile& column) {
   Spellings spellings;
-  std::map<std::string_view, size_t> places;
+  std::unordered_map<std::string_view, size_t> places;
   Arena arena;
   for (const Cases& value : column.vocabulary) {
     arena.clear();
@@ -46,22 +52,22 @@ Spellings spellings_of(const ColumnProfile& column) {
     if (is_new) spellings.push_back({std::string(text), letters_of(padded, arena), {}});
     spellings[place->second].cases += value;
   }
-  // Among equals, one that a person would have typed comes first.
+  // Among spellings that are equally common, one without invisible characters or double spaces is
+  // likelier to be right.
   std::ranges::stable_partition(spellings, [&](const Spelling& each) {
     arena.clear();
     return !has_invisible(arena.copy(each.text)) && each.text.find("  ") == std::string::npos;
   });
-  std::ranges::stable_sort(spellings, std::greater(),
-                           [](const Spelling& each) { return each.cases.count; });
+  sort_commonest_first(spellings);
   return spellings;
 }
 
-void Merging::add(const Spelling& odd, const Spelling& usual) {
+void Replacements::add(const Spelling& odd, const std::string& usual) {
   constexpr size_t most_pairs = 2000;
-  if (odd.cases.first.position < cases.first.position) example = usual.text;
+  if (odd.cases.first.position < cases.first.position) example = usual;
   cases += odd.cases;
   if (constants.size() < 2 * most_pairs)
-    constants.insert(constants.end(), {expr::quoted_text(odd.text), expr::quoted_text(usual.text)});
+    constants.insert(constants.end(), {expr::quoted_text(odd.text), expr::quoted_text(usual)});
 }
 
 }  // namespace mrclean

@@ -8,6 +8,12 @@
 namespace mrclean {
 namespace {
 
+// A mend, after the comments for all the findings that share it.
+struct Suggestion {
+  const Mend* mend;
+  std::string evidence;
+};
+
 std::string evidence_for(const Finding& finding, std::span<const Input> inputs) {
   return fmt::format("# [{}] {}\n", finding.kind, description_of(finding, inputs));
 }
@@ -20,24 +26,24 @@ std::string as_recipe(const Report& report, std::span<const std::string> given) 
                   counted(report.profile.rows, "row", "rows"));
   for (const std::string& line : given) text += line + '\n';
 
-  // Several findings may share one mend.
-  std::vector<std::pair<const Mend*, std::string>> mends;
-  std::map<std::string_view, size_t> places;
-  std::string others;
+  std::vector<Suggestion> suggestions;
+  std::map<std::string_view, size_t> index_by_line;
+  std::string without_mend;
   for (const Finding& finding : report.findings) {
     if (finding.mend.line.empty()) {
-      others += evidence_for(finding, report.inputs);
+      without_mend += evidence_for(finding, report.inputs);
       continue;
     }
-    const auto [place, is_new] = places.emplace(finding.mend.line, mends.size());
-    if (is_new) mends.emplace_back(&finding.mend, "");
-    mends[place->second].second += evidence_for(finding, report.inputs);
+    const auto [place, is_new] = index_by_line.emplace(finding.mend.line, suggestions.size());
+    if (is_new) suggestions.push_back({&finding.mend, ""});
+    suggestions[place->second].evidence += evidence_for(finding, report.inputs);
   }
-  std::ranges::stable_sort(mends, {}, [](const auto& each) { return each.first->phase; });
-  for (const auto& [mend, evidence] : mends)
+  std::ranges::stable_sort(suggestions, {},
+                           [](const Suggestion& each) { return each.mend->phase; });
+  for (const auto& [mend, evidence] : suggestions)
     text += fmt::format("\n{}{}{}\n", evidence, mend->is_live ? "" : "# ", mend->line);
   if (report.findings.empty()) text += "# Nothing was found to mend.\n";
-  return others.empty() ? text : text + '\n' + others;
+  return without_mend.empty() ? text : text + '\n' + without_mend;
 }
 
 }  // namespace mrclean

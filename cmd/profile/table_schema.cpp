@@ -4,10 +4,8 @@
 #include <set>
 
 #include "cmd/profile/column_names.h"
-#include "cmd/profile/keys.h"
 #include "cmd/profile/report.h"
 #include "core/data/names.h"
-#include "core/json/json_text.h"
 
 // A Table Schema that the profiled rows pass. It states what is likely to hold tomorrow too, so it
 // has no bounds.
@@ -17,40 +15,29 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-// Unlike a report's strings, these must be the very texts of the input.
-std::string string_of(std::string_view text) {
-  Bytes json;
-  append_json_string(json, Bytes(text).view());
-  escape_controls_in_json(json);
-  return std::string(json.view());
-}
-
 std::string array_of(const auto& texts) {
   Texts strings;
-  for (const auto& text : texts) strings.push_back(string_of(text));
+  for (const auto& text : texts) strings.push_back(json_string_of(text));
   return '[' + join(strings, ", ") + ']';
 }
 
-// Of types that differ only in the order of day and month, or in the decimal mark, the one that the
-// column is read by.
+bool is_text(const SchemaType& type) { return type.name == "string" || type.name == "any"; }
+
+// Gives the narrowest type that the column fits. Among types that differ only in the order of day
+// and month, or in the decimal mark, it takes the one that the column is read by.
 SchemaType type_of(const ColumnProfile& column) {
-  const Looks& looks = column.looks;
-  if (looks.count_meant(column.values) == 0 || looks.placeholders.are_too_many() ||
-      looks.null_words.are_too_many())
+  const FormatCounts& formats = column.formats;
+  if (column.real_values() == 0 || formats.placeholders.are_too_many() ||
+      formats.null_words.are_too_many())
     return {"any"};
-  const std::vector<SchemaType> types = looks.schema_types.fitting();
+  const std::vector<SchemaType> types = formats.schema_types.fitting();
   const auto is_preferred = [&](const SchemaType& type) {
     if (type.format.starts_with("%m")) return !column.is_day_first;
-    return type.decimal_char == "," || !looks.is_read_with_comma || !column.has_fractions;
-  };
-  const auto is_typed = [](const SchemaType& type) {
-    return type.name != "string" && type.name != "any";
+    return type.decimal_char == "," || !formats.is_read_with_comma || !column.formats.has_fractions;
   };
   const auto preferred = std::ranges::find_if(types, is_preferred);
-  return preferred != types.end() && is_typed(*preferred) ? *preferred : types.front();
+  return preferred != types.end() && !is_text(*preferred) ? *preferred : types.front();
 }
-
-bool is_text(const SchemaType& type) { return type.name == "string" || type.name == "any"; }
 
 // Among text, a placeholder may be a value.
 bool has_placeholders(const ColumnProfile& column, const SchemaType& type) {
@@ -71,7 +58,7 @@ bool is_primary_key(const ColumnProfile& column) {
   const SchemaType type = type_of(column);
   return is_named_as_key(column.name) && (type.name == "integer" || type.name == "string") &&
          column.values > 1 && column[Trait::null].count == 0 && !has_placeholders(column, type) &&
-         has_exact_repeats(column) && count_different(column) == column.values;
+         column.has_exact_repeats() && column.count_different() == column.values;
 }
 
 std::string constraints_of(const ColumnProfile& column, const SchemaType& type) {
@@ -88,7 +75,7 @@ std::string constraints_of(const ColumnProfile& column, const SchemaType& type) 
 
 std::set<std::string> null_words_of(const ColumnProfile& column) {
   std::set<std::string> words{""};
-  for (const auto& [word, cases] : column.looks.null_words.all()) words.insert(word);
+  for (const auto& [word, cases] : column.formats.null_words.all()) words.insert(word);
   return words;
 }
 
@@ -96,7 +83,7 @@ std::string field_of(const ColumnProfile& column, const std::string& name) {
   const SchemaType type = type_of(column);
   Texts members;
   const auto add = [&](std::string_view key, std::string_view text) {
-    if (!text.empty()) members.push_back(fmt::format(R"("{}": {})", key, string_of(text)));
+    if (!text.empty()) members.push_back(fmt::format(R"("{}": {})", key, json_string_of(text)));
   };
   add("name", name);
   add("type", type.name);
@@ -105,7 +92,7 @@ std::string field_of(const ColumnProfile& column, const std::string& name) {
   add("decimalChar", type.decimal_char);
   if (has_placeholders(column, type)) {
     std::set<std::string> missing = null_words_of(column);
-    for (const auto& [word, cases] : column.looks.placeholders.all()) missing.insert(word);
+    for (const auto& [word, cases] : column.formats.placeholders.all()) missing.insert(word);
     members.push_back(R"("missingValues": )" + array_of(missing));
   }
   if (const std::string constraints = constraints_of(column, type); !constraints.empty())
@@ -135,6 +122,10 @@ std::string as_table_schema(const Profile& profile) {
   }
   Texts members{fmt::format("\"fields\": [{}\n  ]", join(fields, ",")),
                 R"("missingValues": )" + array_of(missing)};
+  // Late keys have no field, so the schema must allow for others than its own.
+  const CasesByKind& late_keys = profile.late_keys.top_level;
+  if (late_keys.are_too_many() || !late_keys.all().empty())
+    members.emplace_back(R"("fieldsMatch": "subset")");
   if (!key.empty()) members.push_back(R"("primaryKey": )" + array_of(Texts{key}));
   return fmt::format("{{\n  {}\n}}\n", join(members, ",\n  "));
 }

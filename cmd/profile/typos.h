@@ -4,8 +4,8 @@
 
 namespace mrclean {
 
-// The rare spellings that lie a few slips of the hand from a common one. `spellings` must have the
-// commonest first.
-Merging find_typos(const Spellings& spellings);
+// Finds the rare spellings that lie a few slips of the hand from a common one. `spellings` must
+// have the commonest first.
+Replacements find_typos(const Spellings& spellings);
 
 }  // namespace mrclean

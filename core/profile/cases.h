@@ -14,16 +14,12 @@ namespace mrclean {
 struct RowPlace {
   Position position{UINT64_MAX};
   Origin origin{};
+
+  bool operator==(const RowPlace&) const = default;
 };
 
-// A value, and the rows that it stands for.
-struct Sighting {
-  Field field;
-  uint64_t count;
-  const RowPlace* place;  // of the first
-};
-
-// How many rows have something, and the first of them. They may come in any order.
+// How many rows have something, with the place and the text of the first. The order in which rows
+// are noted does not matter.
 struct Cases {
   static constexpr size_t longest_sample = 200;
 
@@ -37,44 +33,49 @@ struct Cases {
     first = place;
     sample = text.substr(0, longest_sample);
   }
-  void note(const Sighting& seen) { note(seen.count, *seen.place, seen.field.text()); }
   Cases& operator+=(const Cases& other) {
     note(other.count, other.first, other.sample);
     return *this;
   }
   friend Cases operator+(Cases a, const Cases& b) { return a += b; }
+  bool operator==(const Cases&) const = default;
 };
 
-// The cases of each of a few kinds. Where the kinds are too many, all are forgotten.
-class Kinds {
+// The cases of each of a limited number of kinds. Past the limit all kinds are forgotten, since
+// which ones came first would depend on how the rows were shared among threads.
+class CasesByKind {
  public:
-  using All = std::map<std::string, Cases, std::less<>>;
+  using Map = std::map<std::string, Cases, std::less<>>;
 
-  explicit Kinds(size_t limit) : limit_(limit) {}
+  explicit CasesByKind(size_t limit) : limit_(limit) {}
 
   bool are_too_many() const { return limit_ == 0; }
-  const All& all() const { return all_; }
+  const Map& all() const { return all_; }
 
-  void note(std::string_view kind, const Sighting& seen) {
-    if (Cases* cases = find(kind)) cases->note(seen);
+  void note(std::string_view kind, uint64_t rows, const RowPlace& place, std::string_view text) {
+    if (Cases* cases = find_or_add(kind)) cases->note(rows, place, text);
   }
-  void merge(const Kinds& other) {
-    if (other.are_too_many()) *this = Kinds(0);
-    for (const auto& [kind, others] : other.all_) {
-      if (Cases* cases = find(kind)) *cases += others;
-    }
+  void merge(const CasesByKind& other) {
+    if (other.are_too_many()) forget_all();
+    for (const auto& [kind, cases] : other.all_) note(kind, cases.count, cases.first, cases.sample);
   }
+  bool operator==(const CasesByKind&) const = default;
 
  private:
-  Cases* find(std::string_view kind) {
+  // Adds the kind if it is new. Returns null once the kinds are too many.
+  Cases* find_or_add(std::string_view kind) {
     if (const auto known = all_.find(kind); known != all_.end()) return &known->second;
     if (all_.size() < limit_) return &all_[std::string(kind)];
-    *this = Kinds(0);
+    forget_all();
     return nullptr;
+  }
+  void forget_all() {
+    limit_ = 0;
+    all_.clear();
   }
 
   size_t limit_;
-  All all_;
+  Map all_;
 };
 
 }  // namespace mrclean

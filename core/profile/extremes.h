@@ -6,11 +6,12 @@
 #include <span>
 #include <vector>
 
-#include "core/profile/cases.h"
+#include "core/profile/weighted_values.h"
 
 namespace mrclean {
 
-// The few greatest of some values, each with its exact count. Negated values give the least.
+// The few greatest of some numbers, each with its exact count and its first case. Negated numbers
+// give the least. The order in which they come does not matter.
 class Extremes {
  public:
   static constexpr size_t limit = 64;
@@ -19,21 +20,19 @@ class Extremes {
     double value;
     uint64_t count;
     RowPlace first;
-    std::array<char, 31> text;  // the start of the first spelling
+    std::array<char, 31> text;  // the start of the first case; this size leaves no padding
     uint8_t size;
 
     Cases cases() const { return {count, first, {text.data(), size}}; }
   };
-  struct Candidate {
-    double value;
-    const Sighting* seen;
-  };
 
+  // Whether the number could be among the greatest.
   bool wants(double value) const { return value >= threshold_; }
-  // Reorders them.
-  void add(std::span<Candidate> candidates);
+  // Adds `sign` times the number of each row. `numbers` is indexed by Row.
+  void add(const WeightedValues& values, Rows rows, const double* numbers, double sign);
+  // `others` has the greatest first.
   void merge(std::span<const Entry> others);
-  // The greatest first.
+  // The greatest comes first.
   std::span<const Entry> entries() const { return entries_; }
 
  private:

@@ -1,52 +1,28 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 
+#include "core/profile/distribution.h"
 #include "core/profile/profile.h"
+#include "core/value/type.h"
 
 namespace mrclean {
 
-// The least and greatest of some values, and their histogram.
-template <typename Value>
-struct Range {
-  template <typename Like>
-  void include(const Like& value) {
-    if (!least || value < *least) least = value;
-    if (!greatest || value > *greatest) greatest = value;
-  }
-  void merge(const Range& other) {
-    if (other.least) include(*other.least);
-    if (other.greatest) include(*other.greatest);
-    histogram.merge(other.histogram);
-    highs.merge(other.highs.entries());
-    lows.merge(other.lows.entries());
-  }
-
-  std::optional<Value> least;
-  std::optional<Value> greatest;
-  Histogram histogram;
-  Extremes highs;
-  Extremes lows;
-};
-
-// A column's values, measured as each type that it may turn out to have. The order in which they
-// come does not matter.
+// A column's values, measured as each type that the column may turn out to have. A batch's values
+// are tried as numbers, what is left as times, and the rest is text. The order in which batches
+// come does not matter, and nor does how the values are cut into batches.
 class Measures {
  public:
   explicit Measures(bool is_for_schema) : is_for_schema_(is_for_schema) {}
 
-  void add_null(const Field& field, const RowPlace& place) {
-    looks_.traits[static_cast<size_t>(Trait::null)].note(1, place, field.text());
-    if (is_for_schema_) looks_.null_words.note(field.text(), {field, 1, &place});
-  }
-  // At most a batch's worth, of which none is null.
-  void add(std::span<const Sighting> values, const Type& type);
+  // Notes `count` nulls that are all spelled as the first of them.
+  void add_nulls(uint64_t count, const RowPlace& first, std::string_view spelling);
+  // `rows` ascend, and none of them is null.
+  void add(const WeightedValues& values, Rows rows, const Type& type);
   void merge(const Measures& other);
 
-  const Looks& looks() const { return looks_; }
-  // Of the numbers. Among text, that stands for no value.
+  const FormatCounts& formats() const { return formats_; }
+  // Whether -1 is the only number. Among text, that stands for no value.
   bool has_only_minus_one() const {
     return numbers_.least == Decimal(-1) && numbers_.greatest == Decimal(-1);
   }
@@ -54,16 +30,27 @@ class Measures {
   void finish(ColumnProfile& profile) const;
 
  private:
-  class Pass;
+  // Measures lengths and the order of bytes. Returns the rows that are not plain ASCII text without
+  // spaces around it.
+  RowSelection add_as_written(const WeightedValues& values, Rows rows);
+  // Notes mojibake, white space and the like. Returns whether the value still needs a type.
+  bool add_unusual(const WeightedValues& values, Row row, const Field& trimmed, const Type& type);
+  void add_by_type(const WeightedValues& values, const Field* trimmed, Rows rows, const Type& type);
+
+  // `trimmed` has each value without the white space around it. The first two return the rows that
+  // they have taken. Each has a file of its own.
+  RowSelection add_numbers(const WeightedValues& values, const Field* trimmed, Rows rows,
+                           const Type& type);
+  RowSelection add_times(const WeightedValues& values, const Field* trimmed, Rows rows);
+  void add_texts(const WeightedValues& values, const Field* trimmed, Rows rows);
 
   bool is_for_schema_;
-  Looks looks_;
-  Range<std::string> texts_;
-  Range<Decimal> numbers_;
-  Range<Instant> times_;  // that either order reads alike
-  Range<Instant> month_first_times_;
-  Range<Instant> day_first_times_;
-  bool has_fractions_ = false;
+  FormatCounts formats_;
+  Distribution<std::string> texts_;  // of all values, with a histogram of their lengths
+  Distribution<Decimal> numbers_;
+  Distribution<Instant> times_;  // of those that read alike with the month or the day first
+  Distribution<Instant> month_first_times_;
+  Distribution<Instant> day_first_times_;
 };
 
 }  // namespace mrclean

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cassert>
 #include <functional>
 
 #include "core/base/characters.h"
@@ -17,28 +18,30 @@
 namespace mrclean {
 namespace {
 
-using Test = std::function<bool(const Field&)>;
+using FieldTest = std::function<bool(const Field&)>;
 
-struct Candidate {
+struct TypeTest {
   SchemaType type;
-  Test fits;
+  FieldTest fits;
 };
 
-Test matches(std::string_view pattern) {
+FieldTest matches(std::string_view pattern) {
   return [regex = Regex(fmt::format("^(?:{})$", pattern))](const Field& field) {
     return regex.find(field.text(), 0, {});
   };
 }
 
-// With a zero in front, a number is a code. The limit on digits keeps it within a Decimal.
-Test is_number(std::string_view pattern, char mark) {
+// The patterns refuse a zero in front, which makes a number a code. Parsing refuses one that is too
+// large for a Decimal.
+FieldTest is_number(std::string_view pattern, char mark) {
   return [is_spelled = matches(pattern), mark](const Field& field) {
     Decimal number;
     return is_spelled(field) && parse_number(field.text(), mark, number) == NumberStatus::ok;
   };
 }
 
-Test is_iso_time(std::string_view pattern, std::string_view date_before = "") {
+// A clock alone is checked with `date_before` in front of it.
+FieldTest is_iso_time(std::string_view pattern, std::string_view date_before = "") {
   return [is_spelled = matches(pattern), date_before](const Field& field) {
     CivilTime time;
     const Bytes whole(fmt::format("{}{}", date_before, field.text()));
@@ -46,7 +49,7 @@ Test is_iso_time(std::string_view pattern, std::string_view date_before = "") {
   };
 }
 
-Candidate time_by(std::string_view name, std::string_view format) {
+TypeTest time_with_format(std::string_view name, std::string_view format) {
   return {{name, format}, [reader = TimeReader(format)](const Field& field) {
             CivilTime time;
             return trim_white_space(field.text()).size() == field.size &&
@@ -54,10 +57,11 @@ Candidate time_by(std::string_view name, std::string_view format) {
           }};
 }
 
-std::vector<Candidate> make_candidates() {
+// The narrowest type comes first.
+std::vector<TypeTest> make_type_tests() {
   constexpr std::string_view date = R"(\d{4}-\d\d-\d\d)";
   constexpr std::string_view clock = R"(\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?)";
-  std::vector<Candidate> candidates{
+  std::vector<TypeTest> tests{
       {{"boolean"}, matches("true|True|TRUE|false|False|FALSE")},
       {{"integer"}, is_number(R"(0|-?[1-9]\d*)", '.')},
       {{"number"}, is_number(R"([-+]?((0|[1-9]\d*)(\.\d+)?|\.\d+)([eE][-+]?\d+)?)", '.')},
@@ -70,18 +74,18 @@ std::vector<Candidate> make_candidates() {
       {{"time"}, is_iso_time(clock, "1970-01-01 ")}};
   for (const std::string_view format : {"%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m-%d-%Y",
                                         "%d-%m-%Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y"})
-    candidates.push_back(time_by("date", format));
+    tests.push_back(time_with_format("date", format));
   for (const std::string_view format :
        {"%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M:%S.%f", "%Y-%m-%d %H:%M:%S%z", "%Y-%m-%d %H:%M",
         "%Y-%m-%dT%H:%M", "%Y/%m/%d %H:%M:%S", "%m/%d/%Y %H:%M", "%d/%m/%Y %H:%M",
         "%m/%d/%Y %H:%M:%S", "%d/%m/%Y %H:%M:%S", "%d.%m.%Y %H:%M", "%d.%m.%Y %H:%M:%S"})
-    candidates.push_back(time_by("datetime", format));
-  candidates.push_back({{"string"}, &Field::is_string});
-  return candidates;
+    tests.push_back(time_with_format("datetime", format));
+  tests.push_back({{"string"}, &Field::is_string});
+  return tests;
 }
 
-const std::vector<Candidate>& candidates() {
-  static const std::vector<Candidate> all = make_candidates();
+const std::vector<TypeTest>& type_tests() {
+  static const std::vector<TypeTest> all = make_type_tests();
   return all;
 }
 
@@ -90,17 +94,18 @@ const std::vector<Candidate>& candidates() {
 void SchemaTypes::note(const Field& field) {
   const std::string_view text = field.text();
   if (trim_white_space(text).size() == text.size() && is_placeholder(text)) return;
-  const uint64_t all = (uint64_t{1} << candidates().size()) - 1;
+  assert(type_tests().size() < 64);
+  const uint64_t all = (uint64_t{1} << type_tests().size()) - 1;
   for (uint64_t left = all & ~unfit_; left != 0; left &= left - 1) {
     const auto index = static_cast<size_t>(std::countr_zero(left));
-    if (!candidates()[index].fits(field)) unfit_ |= uint64_t{1} << index;
+    if (!type_tests()[index].fits(field)) unfit_ |= uint64_t{1} << index;
   }
 }
 
 std::vector<SchemaType> SchemaTypes::fitting() const {
   std::vector<SchemaType> types;
-  for (size_t i = 0; i < candidates().size(); ++i) {
-    if ((unfit_ >> i & 1) == 0) types.push_back(candidates()[i].type);
+  for (size_t i = 0; i < type_tests().size(); ++i) {
+    if ((unfit_ >> i & 1) == 0) types.push_back(type_tests()[i].type);
   }
   types.push_back({"any"});
   return types;

@@ -1,5 +1,6 @@
 """Tests what `mrclean profile` finds and suggests: findings_test.py MRCLEAN"""
 
+import collections
 import csv
 import io
 import json
@@ -164,6 +165,65 @@ class Findings(unittest.TestCase):
             self.assertIn(("duplicates", None), self.kinds(text))
             self.assertEqual(self.mended(text), as_csv(rows) if is_dropped else text)
 
+    def test_a_few_equal_rows_are_dropped_only_beside_a_named_key(self):
+        rows = "1,m,0\n1,m,0\n2,f,1\n2,f,1\n3,f,0\n"
+        self.assertEqual(self.mended("class,sex,ok\n" + rows), "class,sex,ok\n" + rows)
+        self.assertEqual(self.mended("id,sex,ok\n" + rows), "id,sex,ok\n1,m,0\n2,f,1\n3,f,0\n")
+
+    def test_synonyms_are_merged_into_one_style(self):
+        for counts, expected in [
+            ({"Yes": 20, "Y": 2, "No": 3, "N": 9}, {"Yes": 22, "No": 12}),
+            ({"Yes": 20, "Y": 2, "N": 9}, {"Yes": 22, "No": 9}),
+            ({"YES": 20, "true": 2, "0": 9}, {"YES": 22, "NO": 9}),
+            ({"yes": 3, "y": 2, "n": 20, "no": 1}, {"y": 5, "n": 21}),
+            ({"Male": 9, "M": 3, "F": 2}, {"Male": 12, "Female": 2}),
+            ({"Jan": 9, "January": 2, "May": 5, "Sept": 1}, {"Jan": 11, "May": 5, "Sep": 1}),
+            ({"United States": 9, "USA": 2, "UK": 5}, {"United States": 11, "UK": 5}),
+        ]:
+            values = collections.Counter(counts).elements()
+            text = as_csv([{"n": i, "x": value} for i, value in enumerate(values)])
+            (finding,) = (each for each in self.findings(text) if each["kind"] == "synonyms")
+            self.recipe.write_text(finding["step"])
+            after = csv.DictReader(io.StringIO(self.mrclean(text, "run", "-f", self.recipe)))
+            self.assertEqual(collections.Counter(row["x"] for row in after), expected)
+            changed = sum(count for value, count in counts.items() if value not in expected)
+            self.assertEqual(finding["count"], changed)
+
+    def test_na_among_codes_is_questioned_until_an_option_settles_it(self):
+        text = "n,country\n1,DE\n2,NA\n3,FR\n"
+        (finding,) = self.findings(text)
+        self.assertEqual((finding["kind"], finding["first"]["line"]), ("na-code", 3))
+        self.assertEqual(self.findings(text, "--null", "NA"), [])
+        self.assertEqual(self.findings(text.replace("FR", "France")), [])
+        self.recipe.write_text(finding["step"])
+        profile = json.loads(self.mrclean(text, "profile", "--json", "-f", self.recipe))
+        self.assertEqual(profile["columns"][1]["nulls"], 0)
+
+    def test_late_keys_are_named_as_not_profiled_and_the_advice_profiles_them(self):
+        early = [{"n": i, "u": {"x": i}, "list": [{"y": i}], "z": None} for i in range(300)]
+        late = [
+            {"n": 300, "b": 2, "u": {"x": 300, "new": 5}},
+            {"n": 301, "list": [{"y": 301, "w": 1}], "z": {"k": 1}},
+        ]
+        text = "".join(json.dumps(each) + "\n" for each in early + late)
+        self.assertIn(
+            "2 rows have keys that were not profiled ('b, list.0.w, u.new, z.k'), first at line 301",
+            self.mrclean(text, "profile"),
+        )
+        all_keys = "n,u,list,z,b,list.0.w,u.new,z.k"
+        profile = json.loads(self.mrclean(text, "profile", "--json", "--columns", all_keys))
+        self.assertEqual(profile["findings"], [])
+        distinct = {each["name"]: each["distinct"] for each in profile["columns"]}
+        self.assertEqual([distinct[key] for key in ("b", "list.0.w", "u.new", "z.k")], [1] * 4)
+
+    def test_the_first_repeat_of_a_sorted_key_is_the_first_by_line(self):
+        keys = [*range(1000, 1100), *[1005] * 4]
+        text = as_csv([{"id": key, "n": f"row {i:03}"} for i, key in enumerate(keys)])
+        self.recipe.write_text("sort n:desc\n")
+        for options in ([], ["-f", self.recipe]):
+            (finding,) = self.findings(text, *options)
+            self.assertEqual((finding["count"], finding["first"]["line"]), (4, 102))
+
     def test_mojibake_stands_in_for_what_it_causes(self):
         towns = ["Malmö"] * 30 + ["Città"] * 30
         towns += [town.encode().decode("latin-1") for town in ("Malmö", "Città", "Åre")]
@@ -183,7 +243,7 @@ class Findings(unittest.TestCase):
     def test_repeats_are_counted_exactly_past_memory(self):
         lines = [f"{i},x{i % 7}\n" for i in range(400_000)]
         text = "id,v\n" + "".join([*lines, lines[5], lines[5], "9,new\n", lines[399_999]])
-        for options in (["-j1"], ["-j3", "--memory", "8M"], ["-j16"]):
+        for options in (["-j1"], ["-j3", "--memory", "8M"], ["-j16"], ["-j64"]):
             found = [
                 (each["kind"], each["count"], each["first"]["line"])
                 for each in self.findings(text, *options)

@@ -206,6 +206,16 @@ class Profile(unittest.TestCase):
                 columns = self.profile(*inputs, threads)["columns"]
                 self.assertEqual(columns, json.loads(expected)["columns"])
 
+    def test_many_threads_give_the_same_bytes_even_where_memory_makes_them_merge_early(self):
+        def row_at(i):
+            texts = (f"{i * prime % 15_000} {'x' * 190}" for prime in (7, 11, 13))
+            return f"{i % 99_990},{','.join(texts)}\n"
+
+        name = self.write("id,a,b,c\n" + "".join(map(row_at, range(100_000))))
+        expected = self.run_on("--json", name, "-j1").stdout
+        self.assertEqual(self.run_on("--json", name, "-j64").stdout, expected)
+        self.assertEqual(self.run_on("--json", name, "-j16", "--memory=40M").stdout, expected)
+
     def test_tables_fit_the_terminal(self):
         name = self.write(as_csv(many_rows(200)).replace("note", "很长的名字" * 9))
         for width in (50, 60, 80, 140, 250):

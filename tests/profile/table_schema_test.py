@@ -80,6 +80,14 @@ class TableSchema(unittest.TestCase):
         self.assertEqual(types, ["integer", "any", "boolean", "any"])
         self.schema_of(',x,x,"a`""b\nc"\n1,2,a,3\n4,5,b,6\n')
 
+    def test_a_schema_allows_for_late_keys(self):
+        early = "".join(f'{{"a":{i}}}\n' for i in range(300))
+        self.assertNotIn("fieldsMatch", self.schema_of(early))
+        command = [MRCLEAN, "profile", "-q", "--table-schema"]
+        late = (early + '{"a":1,"b":2}\n').encode()
+        schema = json.loads(subprocess.check_output(command, input=late))
+        self.assertEqual(schema["fieldsMatch"], "subset")
+
 
 if __name__ == "__main__":
     unittest.main()
