@@ -25,7 +25,7 @@ struct Option {
   std::string group;
   std::function<void(const Argument&)> take;  // throws a usage error for a bad value
 
-  // As --help shows it, such as "-o, --output PATH".
+  // The option as --help shows it, such as "-o, --output PATH".
   std::string synopsis() const;
   // The words that it takes, if its value is written as "a|b|c". Otherwise there are none.
   std::vector<std::string> choices() const;

@@ -54,6 +54,10 @@ class TableSchema {
   TableSchema(const std::string& file, std::string prefix, const SchemaOptions& options,
               std::span<const Input> inputs, const Settings& settings);
 
+  bool allows_more_columns() const {
+    return match == FieldsMatch::subset || match == FieldsMatch::partial;
+  }
+
   std::vector<SchemaField> fields;
   FieldsMatch match = FieldsMatch::equal;
   std::vector<size_t> primary_key;

@@ -37,7 +37,7 @@ class Ledger final : public Observer {
   void check_names(const Tally& total) const;
   // Why no output may be published, if that is so. Call it after any stage.
   std::optional<Error> refusal(const Tally& total) const;
-  // As refusal(), but after the last stage, so it also judges how many rows were written.
+  // Adds to refusal() what can be judged only after the last stage: how many rows were written.
   std::optional<Error> final_refusal(const Tally& total) const;
 
   bool says_assumptions() const { return plan_.says_assumptions; }

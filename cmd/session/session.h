@@ -23,7 +23,7 @@ void print_text(std::string_view text);
 // after them the side inputs.
 std::vector<Input> check_targets(std::span<const std::string> side_inputs, const Settings& settings,
                                  std::vector<Input> inputs);
-// As check_targets(), for the files that only planning has led to.
+// Throws a usage error if a target would harm one of the files that only planning has led to.
 void check_found_files(const Plan& plan, const Settings& settings);
 // Prints the plan if --explain asked for that. Returns whether it did, and so nothing is to be run.
 bool explain_only(const Plan& plan);

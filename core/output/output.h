@@ -46,8 +46,7 @@ class Output : public Draft {
 };
 
 // Opening throws if the target may not be replaced, so open it before work starts. "" and "-" are
-// standard output.
-// It is compressed as `compression` says, or else as its name does.
+// standard output. It is compressed as `compression` says, or else as its name does.
 std::unique_ptr<Output> open_output(const std::string& path, bool sync, size_t threads = 1,
                                     std::string_view compression = {});
 // Opens a folder with a file for each part. A stream or a device takes them one after another.

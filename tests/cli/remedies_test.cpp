@@ -111,3 +111,18 @@ TEST_CASE("the advice on a total warns that --skip-last cuts every input") {
     4
   )x");
 }
+
+TEST_CASE("a late key passes a schema that allows more columns, unless it is one of its fields") {
+  check_transcript(R"x(
+    $ { seq -f '{"a":%g}' 300; rows '{"a":1,"b":2}'; } > in.jsonl
+    $ rows '{"fields":[{"name":"a"}],"fieldsMatch":"subset"}' > more.json
+    $ mrclean run in.jsonl --schema more.json | tail -n1
+    {"a":1,"b":2}
+    $ mrclean run in.jsonl --schema more.json -o out.csv
+    ! would be lost
+    ? 2
+    $ rows '{"fields":[{"name":"a"},{"name":"b"}],"fieldsMatch":"partial"}' > some.json
+    $ mrclean run in.jsonl --schema some.json -o out.jsonl
+    ? 3
+  )x");
+}

@@ -72,6 +72,10 @@ class CheckBinder {
     written.blame([&](const std::string& file) {
       tables_.emplace(&written, MatchedSchema{table, match_columns(table, file, schema_)});
     });
+    // A late key of JSON may pass if the schema allows more columns, and it cannot be a field that
+    // the first rows lack, whose rules are not checked.
+    const bool has_all_fields = std::ranges::count(tables_.at(&written).has_field, false) == 0;
+    if (schema_.is_json() && table.allows_more_columns() && has_all_fields) return;
     // While the rows have the first input's columns, no input may have others.
     if (schema_.keeps_unknown()) binder_.requires_same_columns = true;
   }

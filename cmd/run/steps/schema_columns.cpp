@@ -47,10 +47,8 @@ std::vector<bool> match_columns(const TableSchema& table, const std::string& fil
   if (table.match == FieldsMatch::partial && named.empty() && !table.fields.empty()) {
     throw wrong_input("none of the columns is in {}; is it the right schema?", file);
   }
-  const bool allows_more =
-      table.match == FieldsMatch::subset || table.match == FieldsMatch::partial;
   for (const Column& column : schema.columns()) {
-    if (allows_more || named.contains(column.slot)) continue;
+    if (table.allows_more_columns() || named.contains(column.slot)) continue;
     throw wrong_input("the column {} is not in {}; add it there, or --drop it first",
                       in_quotes(column.name), file);
   }
