@@ -7,8 +7,6 @@
 #include <iterator>
 #include <set>
 
-#include "core/base/text.h"
-
 namespace naive {
 namespace {
 
@@ -87,7 +85,11 @@ std::string Account::counts() const {
   size_t rejected = 0;
   std::string reasons;
   for (const auto& [reason, count] : reasons_) {
-    (is_drop(reason) ? dropped : rejected) += count;
+    if (is_drop(reason)) {
+      dropped += count;
+    } else {
+      rejected += count;
+    }
     reasons += fmt::format(", {} {}", reason, count);
   }
   const size_t rows_out = read_ + added_ + empty_totals_ - merged_ - dropped - rejected;

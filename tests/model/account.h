@@ -25,11 +25,11 @@ struct Source {
 // Keeps the counts and the lines of --rejects and --changes.
 class Account {
  public:
-  // Of the record that is admitted next.
+  // Describes the record that is admitted next.
   Source source_of(const std::string& file, const Record& record) const;
   // Counts the record, and returns whether it goes on.
   bool admits(const std::string& file, const Record& record, const Fate& fate);
-  // The same for a row that was read earlier.
+  // Counts the fate of a row that was read earlier, and returns whether it goes on.
   bool keeps(const Source& source, const Fate& fate);
   void add_empty_total() { ++empty_totals_; }
   void add(size_t count) { added_ += count; }
@@ -56,7 +56,7 @@ class Account {
   std::multimap<std::pair<size_t, size_t>, std::string> changes_;
 };
 
-// The faults that any line of JSON can have. Without one, `object` is set.
+// Finds the faults that any line of JSON can have. If there is none, `object` is set.
 Fate read_object(const Record& record, Object& object);
 
 }  // namespace naive

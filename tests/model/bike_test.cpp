@@ -7,9 +7,6 @@
 #include <map>
 #include <tuple>
 
-#include "core/base/text.h"
-#include "core/base/vector/lanes.h"
-#include "core/value/decimal.h"
 #include "tests/model/trial.h"
 
 using mrclean::Trial;

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include "core/base/text.h"
 #include "tests/model/naive_text.h"
 
 namespace naive {
@@ -10,12 +9,16 @@ namespace {
 constexpr std::string_view escape_letters = "\"\\bfnrt/";
 constexpr std::string_view escaped_bytes = "\"\\\b\f\n\r\t/";
 
+// After the first byte, each carries six bits of the code.
 std::string to_utf8(unsigned code) {
-  if (code < 0x80) return {static_cast<char>(code)};
-  const int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  std::string text{static_cast<char>(0xFF80 >> tail | code >> 6 * tail)};
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 63));
-  return text;
+  const auto first = [&](unsigned mark, int shift) {
+    return static_cast<char>(mark | code >> shift);
+  };
+  const auto next = [&](int shift) { return static_cast<char>(0x80 | (code >> shift & 0x3F)); };
+  if (code < 0x80) return {first(0, 0)};
+  if (code < 0x800) return {first(0xC0, 6), next(0)};
+  if (code < 0x10000) return {first(0xE0, 12), next(6), next(0)};
+  return {first(0xF0, 18), next(12), next(6), next(0)};
 }
 
 // Each method takes its piece off the front of the text, or returns false.
@@ -65,18 +68,17 @@ struct Parser {
     return rest.starts_with("\"") && take('"');
   }
 
-  // After the opening bracket. `compact` gets all of it, without spaces.
+  // Reads an object or an array from after its opening bracket. `compact` gets it without spaces.
   bool members(char closing, Object& object, std::string& compact) {
     Texts parts;
     while (!take(closing)) {
       std::string key;
       Value member;
       if (!parts.empty() && !take(',')) return false;
-      if ((closing == '}' && !(string(key) && take(':'))) || !value(member)) return false;
-      parts.push_back((closing == '}' ? json_string(key) + ':' : "") +
-                      (member.kind == Value::string ? json_string(member.text)
-                       : member.kind == Value::null ? "null"
-                                                    : member.text));
+      const bool has_key = closing == '}';
+      if (has_key && !(string(key) && take(':'))) return false;
+      if (!value(member)) return false;
+      parts.push_back((has_key ? json_string(key) + ':' : "") + json_value(member));
       object[key] = member;
     }
     compact = (closing == '}' ? '{' : '[') + join(parts, ",") + closing;
@@ -106,6 +108,11 @@ std::optional<Object> parse_object(const std::string& line) {
   if (!parser.take('{') || !parser.members('}', object, compact)) return std::nullopt;
   parser.skip_spaces();
   return parser.rest.empty() ? std::optional(object) : std::nullopt;
+}
+
+std::string json_value(const Value& value) {
+  if (value.kind == Value::string) return json_string(value.text);
+  return value.kind == Value::null ? "null" : value.text;
 }
 
 std::string json_string(const std::string& text) {

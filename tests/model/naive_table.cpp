@@ -14,7 +14,9 @@ void Table::set(const std::string& name, bool is_numeric) {
 bool Table::is_null(const Value& value) const {
   if (null_words.empty()) return naive::is_null(value.text);
   std::string lower = value.text;
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
   return lower.empty() ||
          (value.kind != Value::computed && std::ranges::count(null_words, lower) > 0);
 }
@@ -22,9 +24,7 @@ bool Table::is_null(const Value& value) const {
 std::optional<Number> Table::number_in(const Value& value) const {
   if (is_null(value)) return std::nullopt;
   std::string text = value.text;
-  if (decimal_comma && value.kind == Value::string) {
-    for (char& c : text) c = c == ',' ? '.' : c == '.' ? ',' : c;
-  }
+  if (decimal_comma && value.kind == Value::string) text = with_swapped(text, ',', '.');
   static const RE2 grouped(R"(\s*[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*)");
   if (value.kind == Value::string && RE2::FullMatch(text, grouped)) std::erase(text, ',');
   return to_number(text);
@@ -49,12 +49,8 @@ Texts texts_of(Row& row, const Texts& columns) {
 std::string json_of(Row& row, const Texts& columns) {
   Texts members;
   for (const std::string& column : columns) {
-    const auto& [text, kind] = row[column];
-    if (kind == Value::absent) continue;
-    members.push_back(json_string(column) + ':' +
-                      (kind == Value::string ? json_string(text)
-                       : kind == Value::null ? "null"
-                                             : text));
+    if (row[column].kind == Value::absent) continue;
+    members.push_back(json_string(column) + ':' + json_value(row[column]));
   }
   return '{' + join(members, ",") + '}';
 }

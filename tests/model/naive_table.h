@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/input/source.h"
 #include "tests/model/account.h"
 
 // The rows of a job for `run`, and what their values mean.
@@ -21,7 +20,7 @@ struct Row {
   Value& operator[](const std::string& name) { return values[name]; }
 };
 
-// Numbers by value, then other text by bytes, then nulls.
+// A value's place in a sort: numbers by value, then other text by bytes, then nulls.
 using Rank = std::pair<int, std::pair<Number, std::string>>;
 
 struct Table {
@@ -40,7 +39,7 @@ struct Table {
   void set(const std::string& name, bool is_numeric);
 
   bool is_null(const Value& value) const;
-  // Nothing for a null too.
+  // Returns nothing for a null, and for text that is no number.
   std::optional<Number> number_in(const Value& value) const;
   Rank rank_of(const Value& value) const;
   // Rejects a row whose value is needed as a number and is none.

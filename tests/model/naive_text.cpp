@@ -39,17 +39,21 @@ struct Splitter {
     static const std::map<char, char> escapes{{'0', '\0'}, {'b', '\b'}, {'t', '\t'}, {'n', '\n'},
                                               {'r', '\r'}, {'f', '\f'}, {'v', '\v'}, {'Z', '\x1A'}};
     static const RE2 code("^(?:([1-7][0-7]{0,2})|x([[:xdigit:]]{1,2}))", RE2::Latin1);
-    const char first = bytes[i++];
+    const auto take_byte = [&] {
+      ++i;
+      return bytes[i - 1];
+    };
+    const char first = take_byte();
     if (first != '\\' || i == bytes.size()) return first;
     if (syntax.has_escaped_quotes && is_quoted && (bytes[i] == '\\' || bytes[i] == syntax.quote))
-      return bytes[i++];
+      return take_byte();
     if (!syntax.has_backslashes) return first;
     if (std::string octal, hex; RE2::PartialMatch(bytes.substr(i, 3), code, &octal, &hex)) {
       i += hex.empty() ? octal.size() : 1 + hex.size();
       return static_cast<char>(hex.empty() ? std::stoi(octal, nullptr, 8)
                                            : std::stoi(hex, nullptr, 16));
     }
-    const char letter = bytes[i++];
+    const char letter = take_byte();
     return escapes.contains(letter) ? escapes.at(letter) : letter;
   }
 
@@ -100,10 +104,12 @@ struct Splitter {
     };
     Record record{line, {}};
     record.is_comment = !syntax.comment.empty() && holds(at, syntax.comment);
-    for (skip_spaces();; at += syntax.separator == " " ? 0 : syntax.separator.size()) {
+    skip_spaces();
+    for (;;) {
       record.fields.push_back(field(record));
       skip_spaces();
       if (ends_line(at)) break;
+      if (syntax.separator != " ") at += syntax.separator.size();
     }
     record.raw = bytes.substr(start, at - start);
     at += line_end_size(bytes, at);
@@ -148,6 +154,17 @@ std::string trim_white_space(const std::string& text) {
   return trimmed;
 }
 
+std::string with_swapped(std::string text, char a, char b) {
+  for (char& c : text) {
+    if (c == a) {
+      c = b;
+    } else if (c == b) {
+      c = a;
+    }
+  }
+  return text;
+}
+
 std::string join(const Texts& parts, const std::string& separator) {
   std::string text;
   for (size_t i = 0; i < parts.size(); ++i) text += (i > 0 ? separator : "") + parts[i];
@@ -163,22 +180,25 @@ std::optional<Number> to_number(const std::string& text) {
   }
   Number number = 0;
   for (const char digit : whole + fraction) number = number * 10 + (digit - '0');
-  const int zeros = 12 + (exponent.empty() ? 0 : std::stoi(exponent)) - std::ssize(fraction);
+  const int zeros =
+      decimal_places + (exponent.empty() ? 0 : std::stoi(exponent)) - std::ssize(fraction);
   for (int i = 0; i < zeros; ++i) number *= 10;
   return sign == "-" ? -number : number;
 }
 
 std::string to_text(Number number) {
   if (number < 0) return '-' + to_text(-number);
-  std::string text;
-  for (; number > 0 || text.size() < 14; number /= 10) {
-    if (text.size() == 12) text += '.';
-    text += static_cast<char>('0' + number % 10);
+  std::string digits;
+  for (; number > 0 || digits.size() <= decimal_places; number /= 10) {
+    digits.insert(digits.begin(), static_cast<char>('0' + number % 10));
   }
-  text.erase(0, text.find_first_not_of('0'));
-  return {text.rbegin(), text.rend() - (text.front() == '.' ? 1 : 0)};
+  const std::string whole = digits.substr(0, digits.size() - decimal_places);
+  std::string fraction = digits.substr(whole.size());
+  while (fraction.ends_with('0')) fraction.pop_back();
+  return fraction.empty() ? whole : whole + '.' + fraction;
 }
 
+// It rounds half to even.
 Number mean(Number sum, Number count) {
   if (sum < 0) return -mean(-sum, count);
   const Number twice_rest = sum % count * 2;

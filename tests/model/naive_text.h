@@ -18,10 +18,13 @@ bool is_null(const std::string& text);
 bool is_null_in_task(const std::string& text);
 std::string trim(const std::string& text);
 std::string trim_white_space(const std::string& text);
+// Turns each `a` into a `b`, and each `b` into an `a`.
+std::string with_swapped(std::string text, char a, char b);
 std::string join(const Texts& parts, const std::string& separator);
 
-// In units of 1e-12, which is enough for every number that the tests make.
+// A number is held in units of 1e-12, which is enough for every number that the tests make.
 using Number = __int128;
+inline constexpr int decimal_places = 12;
 inline constexpr Number one = 1'000'000'000'000;
 std::optional<Number> to_number(const std::string& text);
 std::string to_text(Number number);
@@ -48,7 +51,7 @@ struct Syntax {
   bool has_text_formulas = false;
 };
 std::vector<Record> records_of(const std::string& bytes, const Syntax& syntax);
-// With no line end.
+// Writes a row as CSV or TSV, without its line end.
 std::string delimited(const Texts& fields, char separator);
 
 struct Value {
@@ -59,5 +62,6 @@ struct Value {
 using Object = std::map<std::string, Value>;
 std::optional<Object> parse_object(const std::string& line);
 std::string json_string(const std::string& text);
+std::string json_value(const Value& value);
 
 }  // namespace naive

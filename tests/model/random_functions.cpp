@@ -3,13 +3,12 @@
 
 #include <algorithm>
 
-#include "core/base/characters.h"
 #include "tests/model/random_job.h"
 
 namespace naive {
 namespace {
 
-// Each is of one column, which stands for {0}.
+// Each call takes one column, whose name is put in for {0}.
 struct TextFunction {
   const char* call;
   std::function<std::string(std::string)> compute;
@@ -61,8 +60,9 @@ const std::vector<NumberFunction> number_functions{
     {"least({0}, 7, null)", [](auto n) { return std::min(n.value_or(7 * one), 7 * one); }},
     {"greatest(-2, {0})", [](auto n) { return std::max(n.value_or(-2 * one), -2 * one); }},
     {"case({0} < 0, -1, {0} < 9, 0.5, null)",
-     [](auto n) {
-       return !n || *n >= 9 * one ? std::nullopt : std::optional(*n < 0 ? -one : one / 2);
+     [](auto n) -> std::optional<Number> {
+       if (!n || *n >= 9 * one) return std::nullopt;
+       return *n < 0 ? -one : one / 2;
      }},
     {R"x(try(amount(concat("($", abs({0}), " net)"))))x",
      [](auto n) { return n && *n > 0 ? -*n : n; }},

@@ -11,15 +11,15 @@ namespace {
 using mrclean::Trial;
 
 // A join's table, and how it is read.
-struct SideTable {
+struct RandomTable {
   std::string path;
   Texts lines;                                      // for --with
   std::vector<std::pair<Texts, std::string>> rows;  // the keys, and the one other column
 };
 
 // Its keys are some of the rows' own and some others. With `repeats`, a key may come many times.
-SideTable make_side_table(Trial& trial, Table& table, const Texts& keys, bool repeats,
-                          const std::string& column) {
+RandomTable make_random_table(Trial& trial, Table& table, const Texts& keys, bool repeats,
+                              const std::string& column) {
   mrclean::Dice& dice = trial.dice;
   const auto is_plain = [](const std::string& text) {
     return text.find_first_of(std::string("\r\n\0", 3)) == std::string::npos;
@@ -28,7 +28,7 @@ SideTable make_side_table(Trial& trial, Table& table, const Texts& keys, bool re
   const size_t most_of_one_key =
       repeats ? std::clamp<size_t>(3000 / (table.rows.size() + 1), 2, 60) : 1;
   std::map<Texts, size_t> counts;
-  SideTable side;
+  RandomTable side;
   const bool is_mended = dice.percent(40);
   std::string text;
   for (size_t i = 0, count = dice.size({1, 8, 60, 400}); i < count; ++i) {
@@ -36,7 +36,8 @@ SideTable make_side_table(Trial& trial, Table& table, const Texts& keys, bool re
     if (!table.rows.empty() && dice.percent(85))
       key = texts_of(table.rows[dice.below(table.rows.size())], keys);
     if (!std::ranges::all_of(key, is_plain)) key.assign(keys.size(), "other");
-    if (++counts[key] > most_of_one_key) continue;
+    if (counts[key] == most_of_one_key) continue;
+    ++counts[key];
     Texts fields = key;
     fields.push_back(fmt::format("v{}", i));
     text += delimited(fields, ',') + '\n';
@@ -57,7 +58,7 @@ void join_random_table(Trial& trial, Table& table, const Texts& keys) {
   std::string how = trial.dice.pick({"lookup", "inner", "left", "full", "semi", "anti"});
   // The lists have no stated order between the rows that two full joins add.
   if (how == "full" && std::ranges::count(trial.words, "full") > 0) how = "left";
-  const SideTable side = make_side_table(trial, table, keys, how != "lookup", column);
+  const RandomTable side = make_random_table(trial, table, keys, how != "lookup", column);
   const std::string pairs =
       keys.size() == 1 ? fmt::format("{}=x", keys[0]) : fmt::format("{}=x,{}=y", keys[0], keys[1]);
   trial.add_words({how == "lookup" ? "--lookup" : "--join", side.path + ':' + pairs});

@@ -96,14 +96,19 @@ RowStep name_file(Trial& trial, Table& table) {
   };
 }
 
+// A looked-up value, which is null where the key has no match.
+template <typename Key>
+Value looked_up(const std::map<Key, std::string>& table, const Key& key) {
+  if (!table.contains(key)) return {"", Value::null};
+  return {table.at(key), Value::string};
+}
+
 RowStep lookup(Trial& trial, Table& table) {
   if (!table.has("g") || table.has("name")) return require(trial, table);
   trial.add_words({"--lookup", trial.folder.write("names.csv", "g,name\na,Ash\n9,Nine\n") + ":g"});
   table.set("name", false);
   return [](Row& row) {
-    const std::string& g = row["g"].text;
-    row["name"] = {g == "a" ? "Ash" : g == "9" ? "Nine" : "", Value::string};
-    if (row["name"].text.empty()) row["name"].kind = Value::null;
+    row["name"] = looked_up({{"a", "Ash"}, {"9", "Nine"}}, row["g"].text);
     return Fate{};
   };
 }
@@ -132,12 +137,8 @@ RowStep lookup_by_two(Trial& trial, Table& table) {
        trial.folder.write("pairs.csv", "t,a,pair\nx,a,first\n,b,second\n,,none\n") + ":g=a,t"});
   table.set("pair", false);
   return [](Row& row) {
-    const Texts key = texts_of(row, {"g", "t"});
-    row["pair"] = {key == Texts{"a", "x"}  ? "first"
-                   : key == Texts{"b", ""} ? "second"
-                                           : "",
-                   Value::string};
-    if (row["pair"].text.empty()) row["pair"].kind = Value::null;
+    const std::map<Texts, std::string> pairs{{{"a", "x"}, "first"}, {{"b", ""}, "second"}};
+    row["pair"] = looked_up(pairs, texts_of(row, {"g", "t"}));
     return Fate{};
   };
 }
@@ -170,12 +171,19 @@ RowStep explode(Trial& trial, Table& table) {
   table.set("item", false);
   return [name, splits, &account = trial.account](Row& row) {
     Texts items{""};
-    for (const char c : row[name].text)
-      (splits ? c == 'z' : c < 'x' || c > 'z') ? void(items.emplace_back())
-                                               : items.back().push_back(c);
+    for (const char c : row[name].text) {
+      const bool ends_item = splits ? c == 'z' : c < 'x' || c > 'z';
+      if (ends_item) {
+        items.emplace_back();
+      } else {
+        items.back() += c;
+      }
+    }
     if (!splits || row[name].text.empty()) std::erase(items, "");
-    for (const std::string& item : items)
-      row.parts.emplace_back(row.values)["item"] = {'<' + item, Value::string};
+    for (const std::string& item : items) {
+      Object& part = row.parts.emplace_back(row.values);
+      part["item"] = {'<' + item, Value::string};
+    }
     if (items.empty()) row["item"] = {"<", Value::string};
     for (const std::string& item : items.empty() ? Texts{""} : items)
       account.change(row.source, R"(--set 'item=concat("<", item)')", "item", item, '<' + item);
@@ -185,7 +193,7 @@ RowStep explode(Trial& trial, Table& table) {
 
 // If the step is a --set or a --fill of a column that was there, it lists what it changes.
 RowStep listing_changes(Trial& trial, const Texts& old_columns, RowStep step) {
-  const std::string option = trial.words.end()[-2];
+  const std::string option = trial.words[trial.words.size() - 2];
   const std::string argument = trial.words.back();
   const std::string column = argument.substr(0, argument.find('='));
   if ((option != "--set" && option != "--fill") || std::ranges::count(old_columns, column) == 0)
@@ -213,8 +221,9 @@ RowStep renaming(Table& table, const std::string& old, const std::string& name) 
 }
 
 RowStep choose_row_step(Trial& trial, Table& table) {
-  if (RowStep step = trial.dice.percent(25) ? choose_shaping_step(trial, table) : RowStep())
-    return step;
+  if (trial.dice.percent(25)) {
+    if (RowStep step = choose_shaping_step(trial, table)) return step;
+  }
   std::vector makers{require,  fill, check_text, concat,  lookup,          lookup_by_two,
                      select,   drop, rename,     explode, set_by_function, set_by_function,
                      name_file};

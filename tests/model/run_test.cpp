@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/characters.h"
-#include "formats/delimited/syntax.h"
 #include "tests/model/random_job.h"
 
 using mrclean::Trial;
@@ -26,8 +25,7 @@ std::string random_line(Trial& trial, const std::string& format, const Texts& he
   number += dice.pick({"", "", "", ".0", ".5", ".125", "e2", "00000000000000000"});
   if (dice.percent(5)) number = "1,234,567.5";
   const bool is_string = format != "jsonl" || dice.percent(20) || number.find(',') != number.npos;
-  for (char& c : number)
-    c = decimal_comma && is_string && (c == '.' || c == ',') ? c ^ '.' ^ ',' : c;
+  if (decimal_comma && is_string) number = with_swapped(number, '.', ',');
   const Object row{{"k", value(trial.key())},
                    {"g", value(dice.pick({"a", "b", "B", "9", "10", "1e1", "010", "NA", ""}))},
                    {"n", value(number, is_string ? Value::string : Value::literal)},
@@ -78,11 +76,8 @@ struct Spelling {
 
   std::string respelled(const std::string& bytes) const {
     std::string text;
-    for (const char c : bytes) {
-      text += c == separator_of(format) ? syntax.separator
-                                        : std::string(1, c == '"'            ? syntax.quote
-                                                         : c == syntax.quote ? '"'
-                                                                             : c);
+    for (const char c : with_swapped(bytes, '"', syntax.quote)) {
+      text += c == separator_of(format) ? syntax.separator : std::string(1, c);
     }
     return text;
   }
@@ -95,7 +90,8 @@ size_t start_of_footer(const std::vector<Record>& records, const Spelling& readi
   };
   size_t start = records.size();
   for (size_t count = 0; count < reading.footer;) {
-    const Record& record = records[--start];
+    --start;
+    const Record& record = records[start];
     if (record.is_comment) continue;
     if (!is_filler(record) || (count > 0 && reading.is_empty_row(record))) ++count;
   }
@@ -137,6 +133,12 @@ void trim_row(Row& row, Account& account) {
   }
 }
 
+// Where the first line ends in an LF, a CR on its own ends no line.
+bool first_line_ends_in_lf(const std::string& bytes) {
+  const size_t end = bytes.find_first_of("\r\n");
+  return bytes[end] == '\n' || bytes[end + 1] == '\n';
+}
+
 // Makes an input, and adds the rows that pass the steps to the table.
 void read_input(Trial& trial, Spelling reading, const Texts& header, const RandomRowSteps& stage,
                 Table& table) {
@@ -149,21 +151,23 @@ void read_input(Trial& trial, Spelling reading, const Texts& header, const Rando
     return random_line(trial, reading.format, header, table.decimal_comma);
   }));
   const std::string file = trial.add_input('.' + reading.format, bytes);
-  reading.syntax.is_cr_data =
-      bytes[bytes.find_first_of("\r\n") + (bytes.find("\r\n") == bytes.find_first_of("\r\n"))] ==
-      '\n';
+  reading.syntax.is_cr_data = first_line_ends_in_lf(bytes);
   std::vector<Record> records = is_json ? lines_of(bytes) : records_of(bytes, reading.syntax);
   for (Record& record : records)
     record.is_comment = !reading.syntax.comment.empty() && record.raw.starts_with('#');
   const size_t footer = start_of_footer(records, reading);
   for (const Record& record : records) {
     Row row{{}, trial.account.source_of(file, record)};
-    Fate fate =
-        record.is_comment ? Fate{"comment"}
-        : &record >= records.data() + footer
-            ? Fate{trim(record.raw).empty() || reading.is_empty_row(record) ? "blank" : "footer"}
-        : is_json ? read_object(record, row.values)
-                  : read_row(record, reading, header, row.values);
+    Fate fate;
+    if (record.is_comment) {
+      fate = {"comment"};
+    } else if (&record >= records.data() + footer) {
+      fate = {trim(record.raw).empty() || reading.is_empty_row(record) ? "blank" : "footer"};
+    } else if (is_json) {
+      fate = read_object(record, row.values);
+    } else {
+      fate = read_row(record, reading, header, row.values);
+    }
     if (!trial.account.admits(file, record, fate)) continue;
     if (reading.trims) trim_row(row, trial.account);
     stage.apply(std::move(row));
@@ -178,7 +182,10 @@ std::string written(Row& row, const Texts& columns, const std::string& format) {
 
 void write_output(Trial& trial, Table& table, std::string format) {
   mrclean::Dice& dice = trial.dice;
-  if (dice.percent(50)) trial.add_words({"--to", format = dice.pick({"csv", "tsv", "jsonl"})});
+  if (dice.percent(50)) {
+    format = dice.pick({"csv", "tsv", "jsonl"});
+    trial.add_words({"--to", format});
+  }
   const bool splits = dice.percent(25);
   const std::string key = table.columns[dice.below(table.columns.size())];
   const bool partitions = splits && table.columns.size() > 1 && dice.percent(40);

@@ -5,10 +5,6 @@
 #include <numeric>
 #include <set>
 
-#include "core/base/characters.h"
-#include "core/base/text.h"
-#include "core/base/vector/lanes.h"
-#include "core/value/decimal.h"
 #include "tests/model/trial.h"
 
 using mrclean::run_trials;
@@ -33,7 +29,9 @@ void make_lines(Trial& trial) {
     });
     const std::string file = trial.add_input(".txt", bytes);
     for (const Record& line : lines_of(bytes)) {
-      const Fate fate{trim(line.raw).empty() ? "blank" : line.raw[0] == ' ' ? "leading-space" : ""};
+      Fate fate;
+      if (line.raw.starts_with(' ')) fate = {"leading-space"};
+      if (trim(line.raw).empty()) fate = {"blank"};
       if (trial.account.admits(file, line, fate)) trial.parts[""] += line.raw + '\n';
     }
   }
@@ -43,17 +41,20 @@ void make_weather(Trial& trial) {
   const Texts keys{"date", "temp", "city", "url", "weather", "wind"};
   Texts wanted{"city", "date", "weather", "temp", "wind"};
   trial.words = {"weather"};
-  if (trial.dice.percent(40)) trial.add_words({"--fields", join(wanted = {"wind", "city"}, ",")});
+  if (trial.dice.percent(40)) {
+    wanted = {"wind", "city"};
+    trial.add_words({"--fields", join(wanted, ",")});
+  }
   const bool trims = trial.dice.percent(30);
   if (trims) trial.add_words({"--trim"});
+  const auto random_value = [&](const std::string& key) -> std::string {
+    if (trial.is_odd()) return trial.odd_text();
+    if (key == "city") return trial.key();
+    return trial.dice.pick({" 多云", " 多云", " 多云", "17-28"});
+  };
   const auto random_line = [&] {
     Object object;
-    for (const std::string& key : keys) {
-      object[key] = {trial.is_odd()  ? trial.odd_text()
-                     : key == "city" ? trial.key()
-                                     : trial.dice.pick({" 多云", " 多云", " 多云", "17-28"}),
-                     Value::string};
-    }
+    for (const std::string& key : keys) object[key] = {random_value(key), Value::string};
     return trial.json_line(trial.is_odd() ? Texts{"url"} : keys, object, /*may_repeat_keys=*/true);
   };
   Texts lines;

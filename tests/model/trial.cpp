@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "cmd/spark/messages.h"
+#include "core/base/error.h"
 #include "core/output/output.h"
 
 namespace mrclean {
@@ -40,7 +40,7 @@ std::string with_ties_sorted(const std::string& list) {
   return naive::join(lines, "\n");
 }
 
-// Empty if they are the same, and otherwise short enough to read.
+// Shows the text around the first difference. It is empty if there is none.
 std::string difference(const std::string& actual, const std::string& expected) {
   if (actual == expected) return "";
   const size_t at = std::ranges::mismatch(actual, expected).in1 - actual.begin();
@@ -49,6 +49,13 @@ std::string difference(const std::string& actual, const std::string& expected) {
   };
   return fmt::format("at byte {}\n-- mrclean:\n{}\n-- model:\n{}\n", at, near(actual),
                      near(expected));
+}
+
+// Most trials are small, for the sake of time, and one in a hundred is large.
+size_t row_limit_of_trial(size_t index) {
+  if (index % 100 == 99) return 30'000;
+  if (index % 5 == 4) return 1500;
+  return index % 2 == 0 ? 20 : 150;
 }
 
 }  // namespace
@@ -187,7 +194,7 @@ size_t run_trials(size_t count, const std::function<void(Trial&)>& make) {
   for (size_t i = 0; i < count; i += MRCLEAN_TRIAL_STRIDE) {
     const uint64_t seed = doctest::getContextOptions()->rand_seed * count + i;
     CAPTURE(seed);
-    Trial trial(seed, i % 100 == 99 ? 30'000 : i % 5 == 4 ? 1500 : i % 2 == 0 ? 20 : 150);
+    Trial trial(seed, row_limit_of_trial(i));
     make(trial);
     if (trial.check() > 1) ++with_several_passes;
   }

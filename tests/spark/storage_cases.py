@@ -54,6 +54,7 @@ class Storage(SparkCase):
         self.write("in", b"a\n")
         said = self.mrclean(*job("200m"), status=1)
         self.assertIn("did not start", said)
+        self.assertNotIn(r"\x0A", said)
         self.assertIn("\nspark.executor.pyspark.memory leaves", said)
         self.mrclean(*job("1g"))
         self.assertEqual(files_in(self.folder / "out"), {"part-00000": b"a\n"})
