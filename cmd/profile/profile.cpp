@@ -207,9 +207,10 @@ const CommandEntry profile_command{
     "profile", "show what is in a file, and what is wrong with it",
     "mrclean profile orders.csv\nmrclean profile orders.csv --suggest >clean.recipe\n"
     "mrclean profile orders.csv --html -o orders.html",
-    "What looks wrong, with its first line and the step that mends it. Then for each column: its\n"
-    "likeliest type, its nulls, the values that do not fit the type, its distinct and commonest\n"
-    "values, its least and greatest, and a histogram. A figure marked ~ is an estimate.",
+    "What looks wrong, with its first line and the step that mends it. Then for each\n"
+    "column: its likeliest type, its nulls, the values that do not fit the type, its\n"
+    "distinct and commonest values, its least and greatest, and a histogram. A figure\n"
+    "marked ~ is an estimate.",
     make_command<ProfileJob>};
 
 }  // namespace mrclean

@@ -83,10 +83,7 @@ class TableSchema(unittest.TestCase):
     def test_a_schema_allows_for_late_keys(self):
         early = "".join(f'{{"a":{i}}}\n' for i in range(300))
         self.assertNotIn("fieldsMatch", self.schema_of(early))
-        command = [MRCLEAN, "profile", "-q", "--table-schema"]
-        late = (early + '{"a":1,"b":2}\n').encode()
-        schema = json.loads(subprocess.check_output(command, input=late))
-        self.assertEqual(schema["fieldsMatch"], "subset")
+        self.assertEqual(self.schema_of(early + '{"a":1,"b":2}\n')["fieldsMatch"], "subset")
 
 
 if __name__ == "__main__":
