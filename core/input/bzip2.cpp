@@ -11,16 +11,18 @@
 
 #include "core/input/bzip2_pieces.h"
 #include "core/input/decompress.h"
+#include "core/system/cpu_shares.h"
 
 namespace mrclean {
 namespace {
 
-// A block's text is about 900 KB, but with long runs of one byte it may be 46 MB.
-constexpr size_t most_unpacked_ahead = size_t{5} << 18;
-// With libbz2's tables, and the packed bytes.
+// A block's text is about 900 KB, but with long runs of one byte it may be 46 MB. So only this much
+// of it is unpacked at a time.
+constexpr size_t most_unpacked_ahead = size_t{1280} << 10;
+// What one block takes while it is unpacked: its packed bytes, libbz2's tables, and that text.
 constexpr uint64_t block_memory = uint64_t{6} << 20;
-// The part of the memory in which blocks may be unpacked ahead.
-constexpr uint64_t ahead_share = 4;
+// A piece that does not unpack may have been cut at a false mark, so it is joined to the next and
+// tried again. After this many tries, the block is taken to be damaged.
 constexpr int most_false_marks = 3;
 
 // One block's text. The start of it is unpacked when the object is made.
@@ -62,8 +64,10 @@ class Block {
     stream_.avail_out = most_unpacked_ahead;
     const int result = BZ2_bzDecompress(&stream_);
     text_.end_at(stream_.next_out);
-    if (result == BZ_OK && stream_.avail_out == 0) return;
-    state_ = result == BZ_STREAM_END && stream_.avail_in == 0 ? State::whole : State::broken;
+    const bool has_more = result == BZ_OK && stream_.avail_out == 0;
+    if (has_more) return;
+    const bool is_whole = result == BZ_STREAM_END && stream_.avail_in == 0;
+    state_ = is_whole ? State::whole : State::broken;
     BZ2_bzDecompressEnd(&stream_);
     if (result == BZ_MEM_ERROR) throw std::bad_alloc();
   }
@@ -75,9 +79,8 @@ class Block {
   size_t taken_ = 0;
 };
 
-// Each of the job's threads may be reading a file like this.
 size_t blocks_to_unpack_ahead(UnpackLimits limits) {
-  const uint64_t fitting = limits.memory / ahead_share / limits.threads / block_memory;
+  const uint64_t fitting = limits.memory_for_working_ahead() / block_memory;
   return std::min<uint64_t>(fitting, limits.threads - 1);
 }
 
@@ -100,40 +103,50 @@ class Bzip2Reader final : public Stream {
   uint64_t memory() const override { return (most_ahead_ + 1) * block_memory; }
 
  private:
-  struct Waiting {
+  struct QueuedPiece {
     Bzip2Piece piece;
     std::future<std::unique_ptr<Block>> block{};  // unless the piece is an end
   };
 
-  bool add_waiting(bool wait) {
+  // Returns false at the end, or without `wait` if no piece has arrived.
+  bool queue_piece(bool wait) {
     std::optional<Bzip2Piece> piece = cutter_.next(wait);
     if (!piece) return false;
-    Waiting& waiting = waiting_.emplace_back(Waiting{std::move(*piece)});
-    if (!waiting.piece.is_block()) return true;
+    QueuedPiece& queued = queue_.emplace_back(QueuedPiece{std::move(*piece)});
+    if (!queued.piece.is_block()) return true;
     // Given both policies, std::async defers only if the system grants no thread.
     const std::launch policy =
         most_ahead_ > 0 ? std::launch::async | std::launch::deferred : std::launch::deferred;
-    waiting.block =
-        std::async(policy, [copy = waiting.piece] { return std::make_unique<Block>(copy); });
+    queued.block = std::async(policy, [copy = queued.piece] {
+      const WorkScope unpacking(Work::parallel);
+      return std::make_unique<Block>(copy);
+    });
     return true;
   }
 
-  std::optional<Waiting> take_waiting(bool wait) {
-    if (waiting_.empty() && !add_waiting(wait)) return std::nullopt;
-    const auto is_block = [](const Waiting& waiting) { return waiting.block.valid(); };
-    // A file of very many empty streams has pieces but no blocks.
-    while (std::cmp_less_equal(std::ranges::count_if(waiting_, is_block), most_ahead_) &&
-           waiting_.size() <= 2 * most_ahead_ && add_waiting(false)) {
+  bool has_room_in_queue() const {
+    const auto is_block = [](const QueuedPiece& queued) { return queued.block.valid(); };
+    // The second bound is for a file of very many empty streams, which has pieces but no blocks.
+    return std::cmp_less_equal(std::ranges::count_if(queue_, is_block), most_ahead_) &&
+           queue_.size() <= 2 * most_ahead_;
+  }
+
+  std::optional<QueuedPiece> take_queued(bool wait) {
+    if (queue_.empty() && !queue_piece(wait)) return std::nullopt;
+    while (has_room_in_queue() && queue_piece(false)) {
     }
-    Waiting first = std::move(waiting_.front());
-    waiting_.pop_front();
+    QueuedPiece first = std::move(queue_.front());
+    queue_.pop_front();
     return first;
   }
 
   // Returns false at the end, or without `wait` if no block has arrived.
   bool begin_block(bool wait) {
-    std::optional<Waiting> next = take_waiting(wait);
-    for (; next && !next->block.valid(); next = take_waiting(wait)) end_stream(next->piece);
+    std::optional<QueuedPiece> next = take_queued(wait);
+    while (next && !next->block.valid()) {
+      end_stream(next->piece);
+      next = take_queued(wait);
+    }
     if (!next) {
       if (wait && expects_mark_) throw cut_short();
       return false;
@@ -142,7 +155,7 @@ class Bzip2Reader final : public Stream {
     block_ = next->block.get();
     for (int joined = 0; block_->is_broken(); ++joined) {
       if (joined == most_false_marks) throw broken_block();
-      const std::optional<Waiting> rest = take_waiting(true);
+      const std::optional<QueuedPiece> rest = take_queued(true);
       if (!rest) throw joined == 0 ? cut_short() : broken_block();
       next->piece.join(rest->piece);
       block_ = std::make_unique<Block>(next->piece);
@@ -172,7 +185,7 @@ class Bzip2Reader final : public Stream {
   Bzip2Cutter cutter_;
   std::string name_;
   size_t most_ahead_;
-  std::deque<Waiting> waiting_;
+  std::deque<QueuedPiece> queue_;
   std::unique_ptr<Block> block_;
   uint32_t checksum_ = 0;     // of the stream's blocks so far
   bool expects_mark_ = true;  // a stream has begun, and not ended

@@ -13,19 +13,24 @@ constexpr uint64_t end_mark = 0x177245385090;
 constexpr size_t mark_bits = 48;
 constexpr size_t mark_size = mark_bits / 8;
 constexpr size_t checksum_bits = 32;
+// So many bits fit a word beside the up to 7 that precede them in their first byte.
+constexpr size_t most_bits_at_once = 56;
 
 // The 900,000 symbols of a block take at most 20 bits each.
 constexpr size_t longest_piece = size_t{3} << 20;
 
-// The 48 bits that begin `shift` bits into padded bytes.
-uint64_t mark_at(const char* bytes, size_t shift) {
-  return __builtin_bswap64(load<uint64_t>(bytes)) << shift >> (64 - mark_bits);
+// The `count` bits that begin `shift` bits into eight bytes. In bzip2, the highest bit comes first.
+uint64_t bits_at(const char* bytes, size_t shift, size_t count) {
+  assert(shift < 8 && count > 0 && count <= most_bits_at_once);
+  const uint64_t word = __builtin_bswap64(load<uint64_t>(bytes));
+  return (word << shift) >> (64 - count);
 }
 
 bool is_mark(uint64_t bits) { return bits == block_mark || bits == end_mark; }
 
-// For each value of a byte: bit s is set if a mark that begins s bits into one byte would give that
-// value to the byte `distance` further on.
+// A table that rules out most places for a mark by a look at one byte. In entry v, bit s is set if
+// a mark that begins s bits into some byte would give the value v to the byte `distance` further
+// on.
 constexpr std::array<uint8_t, 256> shifts_that_give(size_t distance) {
   std::array<uint8_t, 256> shifts{};
   for (const uint64_t mark : {block_mark, end_mark}) {
@@ -42,8 +47,8 @@ class BitWriter {
  public:
   explicit BitWriter(std::string& bytes) : bytes_(bytes) {}
 
-  // Up to 56 bits.
   void write(uint64_t bits, size_t count) {
+    assert(count <= most_bits_at_once);
     waiting_ = waiting_ << count | bits;
     waiting_count_ += count;
     while (waiting_count_ >= 8) {
@@ -65,7 +70,7 @@ uint64_t Bzip2Piece::bits(size_t offset, size_t count) const {
   offset += first_bit;
   std::array<char, sizeof(uint64_t)> word{};
   bytes.copy(word.data(), word.size(), offset / 8);
-  return __builtin_bswap64(load<uint64_t>(word.data())) << offset % 8 >> (64 - count);
+  return bits_at(word.data(), offset % 8, count);
 }
 
 bool Bzip2Piece::is_block() const { return bits(0, mark_bits) == block_mark; }
@@ -87,12 +92,11 @@ void Bzip2Piece::join(const Bzip2Piece& next) {
 }
 
 std::string Bzip2Piece::as_stream() const {
-  constexpr size_t step = 56;
-  std::string stream = "BZh9";
+  std::string stream = "BZh9";  // the largest size of block, which suits any
   stream.reserve(bzip2_header_size + bytes.size() + 2 * mark_size);
   BitWriter writer(stream);
-  for (size_t offset = 0; offset < bit_count; offset += step) {
-    const size_t count = std::min(step, bit_count - offset);
+  for (size_t offset = 0; offset < bit_count; offset += most_bits_at_once) {
+    const size_t count = std::min(most_bits_at_once, bit_count - offset);
     writer.write(bits(offset, count), count);
   }
   writer.write(end_mark, mark_bits);
@@ -107,6 +111,7 @@ Bzip2Cutter::Bzip2Cutter(Lookahead input, std::string name)
   input_.take(bzip2_header_size);
 }
 
+// Returns the offset in bits of the buffer's second mark.
 std::optional<size_t> Bzip2Cutter::find_mark() {
   static constexpr auto by_second_byte = shifts_that_give(1);
   static constexpr auto by_third_byte = shifts_that_give(2);
@@ -117,7 +122,7 @@ std::optional<size_t> Bzip2Cutter::find_mark() {
                             by_third_byte[static_cast<uint8_t>(bytes[at + 2])];
     if (shifts == 0) continue;
     for (size_t shift = 0; shift < 8; ++shift) {
-      if (is_mark(mark_at(&bytes[at], shift))) return at * 8 + shift;
+      if (is_mark(bits_at(&bytes[at], shift, mark_bits))) return at * 8 + shift;
     }
   }
   searched_ = at;
@@ -149,7 +154,7 @@ std::optional<Bzip2Piece> Bzip2Cutter::next(bool wait) {
 bool begins_bzip2(Lookahead& input) {
   const std::string_view head = input.peek(bzip2_header_size + mark_size);
   return head.size() == bzip2_header_size + mark_size && head.starts_with("BZh") &&
-         is_mark(mark_at(&head[bzip2_header_size], 0));
+         is_mark(bits_at(&head[bzip2_header_size], 0, mark_bits));
 }
 
 }  // namespace mrclean

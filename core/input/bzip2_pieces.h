@@ -23,20 +23,21 @@ struct Bzip2Piece {
 
   bool is_block() const;
   bool has_checksum() const;
-  // That of the block's text, or of all the stream's blocks.
+  // A block has the checksum of its text, and an end has one of all the stream's blocks.
   uint32_t checksum() const;
-  // For an end: the whole bytes after it, up to the next mark.
+  // The whole bytes between an end and the next mark.
   std::string_view bytes_after_end() const;
 
   void join(const Bzip2Piece& next);
-  // For a block: a stream that holds nothing else.
+  // Makes a block into a bzip2 stream that holds nothing else.
   std::string as_stream() const;
 
  private:
-  // Up to 56 bits, from an offset after the first. Those past the last byte are zeros.
+  // Up to 56 bits, from an offset after the first bit. Any bits past the last byte are zeros.
   uint64_t bits(size_t offset, size_t count) const;
 };
 
+// Cuts a bzip2 file at each mark.
 class Bzip2Cutter {
  public:
   // The input must begin with a header and a mark. Errors call it `name`.
@@ -51,12 +52,12 @@ class Bzip2Cutter {
 
   Lookahead input_;  // its buffer begins with the next piece
   std::string name_;
-  size_t first_bit_ = 0;
-  size_t searched_;  // the bytes in which no further mark begins
+  size_t first_bit_ = 0;  // of that piece, within the first byte
+  size_t searched_;       // no further mark begins in this many bytes of the buffer
   bool has_ended_ = false;
 };
 
-// The header is printable, so the mark after it must agree too.
+// Text could begin as the header does, so the mark after that must be there too.
 bool begins_bzip2(Lookahead& input);
 
 }  // namespace mrclean

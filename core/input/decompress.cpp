@@ -14,13 +14,13 @@ namespace mrclean {
 namespace {
 
 constexpr std::string_view gzip_magic = "\x1F\x8B";
-
 constexpr std::string_view zstd_magic = "\x28\xB5\x2F\xFD";
 
+// A file may also begin with a skippable frame, whose magic is any of 16 numbers.
 bool begins_zstd(std::string_view head) {
-  if (head.size() < 4) return false;
-  const bool skippable_frame = (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2A\x4D\x18";
-  return skippable_frame || head.starts_with(zstd_magic);
+  if (head.size() < zstd_magic.size()) return false;
+  const bool is_skippable_frame = (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2A\x4D\x18";
+  return is_skippable_frame || head.starts_with(zstd_magic);
 }
 
 // Offers ISA-L what `input` has buffered, and `room` to write to, while `work` runs. Returns the
@@ -48,6 +48,7 @@ class DeflateReader final : public Filter {
  private:
   size_t convert(std::span<char> room) override {
     if (state_.block_state == ISAL_BLOCK_FINISH) {
+      // Any bytes after the last block are passed over. The archive's checksum judges the content.
       input().take(input().buffered().size());
       return 0;
     }
@@ -64,6 +65,7 @@ class DeflateReader final : public Filter {
   inflate_state state_;
 };
 
+// A gzip file is one or more members, each a header and a body of deflated blocks.
 class GzipReader final : public Filter {
  public:
   GzipReader(Lookahead input, std::string name) : Filter(std::move(input)), name_(std::move(name)) {
@@ -134,9 +136,9 @@ class ZstdReader final : public Filter {
   ZstdReader(Lookahead input, std::string name, uint64_t memory)
       : Filter(std::move(input)), name_(std::move(name)) {
     if (!context_) throw std::bad_alloc();
-    const auto bits = static_cast<int>(std::bit_width(std::max(memory, always_allowed))) - 1;
-    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
-                           std::min(bits, ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound));
+    const int fitting_log = static_cast<int>(std::bit_width(std::max(memory, always_allowed))) - 1;
+    const int highest_log = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, std::min(fitting_log, highest_log));
   }
 
  private:
@@ -149,16 +151,7 @@ class ZstdReader final : public Filter {
     ZSTD_inBuffer in{offered.data(), offered.size(), 0};
     ZSTD_outBuffer out{room.data(), room.size(), 0};
     const size_t result = ZSTD_decompressStream(context_.get(), &out, &in);
-    if (ZSTD_isError(result) != 0) {
-      if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
-      if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge) {
-        throw failure(
-            "{} was made with zstd --long, and its window does not fit the memory; give at least "
-            "--memory {}M",
-            name_, std::bit_ceil(std::min(zstd_window(header_), uint64_t{1} << 62)) >> 20);
-      }
-      throw damaged(name_, "zstd", ZSTD_getErrorName(result));
-    }
+    if (ZSTD_isError(result) != 0) fail(result);
     input().take(in.pos);
     inside_frame_ = result != 0;
     may_hold_output_ = inside_frame_ && out.pos == out.size;
@@ -169,30 +162,54 @@ class ZstdReader final : public Filter {
     if (inside_frame_) throw damaged(name_, "zstd", "it is cut short");
   }
 
+  [[noreturn]] void fail(size_t result) const {
+    const ZSTD_ErrorCode code = ZSTD_getErrorCode(result);
+    if (code == ZSTD_error_memory_allocation) throw std::bad_alloc();
+    if (code != ZSTD_error_frameParameter_windowTooLarge) {
+      throw damaged(name_, "zstd", ZSTD_getErrorName(result));
+    }
+    constexpr uint64_t largest_window = uint64_t{1} << 62;  // so that rounding up cannot overflow
+    const uint64_t needed = std::bit_ceil(std::min(zstd_window(header_), largest_window));
+    throw failure(
+        "{} was made with zstd --long, and its window does not fit the memory; give at least "
+        "--memory {}M",
+        name_, needed >> 20);
+  }
+
   std::string name_;
   std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
-  std::string header_;
+  std::string header_;  // of the present frame, in case a message must give its window
   bool inside_frame_ = false;
-  bool may_hold_output_ = false;
+  bool may_hold_output_ = false;  // the last call filled its room
 };
 
 }  // namespace
 
-// RFC 8878, section 3.1.1.1.
+// A frame's header begins like this (RFC 8878, section 3.1.1.1):
+//
+//   | magic: 4 bytes | flags: 1 byte | window: 5 bits of exponent, 3 of mantissa | ...
+//
+// A frame of a single segment lacks the last of these, and its window is its whole content.
 uint64_t zstd_window(std::string_view header) {
-  if (header.size() < 6 || !header.starts_with(zstd_magic)) return 0;
-  const bool is_single_segment = (header[4] & 0x20) != 0;
-  if (is_single_segment) {
+  constexpr size_t flags_offset = 4;
+  constexpr size_t window_offset = 5;
+  constexpr char single_segment_flag = 0x20;
+  constexpr uint64_t smallest_window = 1024;
+  if (header.size() <= window_offset || !header.starts_with(zstd_magic)) return 0;
+  if ((header[flags_offset] & single_segment_flag) != 0) {
     const uint64_t size = ZSTD_getFrameContentSize(header.data(), header.size());
     return size >= ZSTD_CONTENTSIZE_ERROR ? 0 : size;
   }
-  const auto descriptor = static_cast<unsigned char>(header[5]);
-  return (uint64_t{8} + descriptor % 8) << (7 + descriptor / 8);
+  const auto window = static_cast<unsigned char>(header[window_offset]);
+  const uint64_t base = smallest_window << (window >> 3);
+  const uint64_t further_eighths = window & 7;
+  return base + base / 8 * further_eighths;
 }
 
 uint64_t zstd_window(Lookahead& input) {
-  if (!begins_zstd(input.peek(4))) return 0;
-  // What peek() returns would end at a byte that looks like a line end.
+  if (!begins_zstd(input.peek(zstd_magic.size()))) return 0;
+  // This buffers the header. The view that it returns might end at a byte that looks like a line
+  // end.
   input.peek(zstd_header_size);
   return zstd_window(input.buffered());
 }
@@ -206,7 +223,7 @@ std::unique_ptr<Stream> read_deflate(Lookahead input, const std::string& name) {
 }
 
 std::unique_ptr<Stream> decompress(Lookahead& input, const std::string& name, UnpackLimits limits) {
-  const std::string_view head = input.peek(4);
+  const std::string_view head = input.peek(zstd_magic.size());
   if (head.starts_with(gzip_magic)) return std::make_unique<GzipReader>(std::move(input), name);
   if (begins_zstd(head)) return std::make_unique<ZstdReader>(std::move(input), name, limits.memory);
   if (begins_bzip2(input)) return read_bzip2(std::move(input), name, limits);

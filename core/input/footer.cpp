@@ -1,6 +1,6 @@
 #include "core/input/footer.h"
 
-#include <ranges>
+#include <algorithm>
 #include <vector>
 
 namespace mrclean {
@@ -15,14 +15,26 @@ Reason reason_in_footer(std::string_view record, const Decoder& decoder) {
   return decoder.is_comment(record) ? Reason::comment : Reason::footer;
 }
 
-// Records are found from the end, so only a few at a time are taken.
+// A decoder finds records from the end backwards, and they must be listed to go forwards. Taking
+// only a few at a time keeps that list short.
 std::string_view first_records(std::string_view text, const Decoder& decoder) {
   constexpr size_t usual_size = size_t{16} << 10;
   for (size_t size = usual_size; size < text.size(); size *= 2) {
-    if (const size_t whole = decoder.whole_records(text.substr(0, size), false); whole > 0)
-      return text.substr(0, whole);
+    const size_t whole = decoder.whole_records(text.substr(0, size), false);
+    if (whole > 0) return text.substr(0, whole);
   }
   return text;
+}
+
+std::vector<std::string_view> split_records(std::string_view text, const Decoder& decoder) {
+  std::vector<std::string_view> records;
+  while (!text.empty()) {
+    const size_t start = decoder.start_of_last_record(text);
+    records.push_back(text.substr(start));
+    text = text.substr(0, start);
+  }
+  std::ranges::reverse(records);
+  return records;
 }
 
 }  // namespace
@@ -46,19 +58,18 @@ FooterStart find_footer(std::string_view text, size_t record_count, const Decode
 
 void drop_footer(std::string_view footer, const Decoder& decoder, Batch& batch,
                  const Flush& flush) {
-  std::vector<std::string_view> records;
-  uint64_t empty_rows = 0;  // they count among the last records if a footer follows
+  uint64_t empty_rows = 0;  // they count among the table's last records only if a footer follows
   while (!footer.empty()) {
-    std::string_view some = first_records(footer, decoder);
+    const std::string_view some = first_records(footer, decoder);
     footer.remove_prefix(some.size());
-    for (records.clear(); !some.empty(); some.remove_suffix(records.back().size()))
-      records.push_back(some.substr(decoder.start_of_last_record(some)));
-
-    for (const std::string_view record : records | std::views::reverse) {
+    for (const std::string_view record : split_records(some, decoder)) {
       const Reason reason = reason_in_footer(record, decoder);
       Tally& tally = batch.tally();
-      empty_rows += is_empty_row(record, decoder) ? 1 : 0;
-      if (reason == Reason::footer) tally.last_row.count += std::exchange(empty_rows, 0) + 1;
+      if (is_empty_row(record, decoder)) ++empty_rows;
+      if (reason == Reason::footer) {
+        tally.last_row.count += empty_rows + 1;
+        empty_rows = 0;
+      }
       batch.skip(without_line_end(record), tally.lines, reason);
       tally.lines += decoder.count_lines(without_line_end(record)) + 1;
       if (batch.room() == 0) flush();

@@ -8,11 +8,12 @@
 // and after them. All text here is padded, whole records.
 namespace mrclean {
 
-// Where the footer begins if the input ends with `text`.
 struct FooterStart {
   size_t offset;
-  size_t records_end;  // after this, it has only blank lines, comments and bare separators
+  size_t records_end;  // after this, the footer has only blank lines, comments and bare separators
 };
+
+// Where a footer of `record_count` records would begin, if the input ended with `text`.
 FooterStart find_footer(std::string_view text, size_t record_count, const Decoder& decoder);
 
 // Counts each record of `footer`, whose first line is batch.tally().lines.

@@ -3,15 +3,25 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
-#include <tuple>
 
 #include "core/base/lines.h"
 
 namespace mrclean {
 namespace {
 
+// The head is read in steps of at least this size. Only the first is shorter, since a look at the
+// header is all that planning wants of most later inputs.
 constexpr size_t head_step = size_t{32} << 10;
+constexpr size_t first_head_step = size_t{2} << 10;
 constexpr size_t head_limit = 2 * record_limit;
+
+// Returns all of padded text if it has no more than `count` lines.
+size_t size_of_first_lines(std::string_view text, uint64_t count) {
+  if (count_line_ends(text) < count) return text.size();
+  std::string_view rest = text;
+  for (uint64_t line = 0; line < count; ++line) take_line(rest);
+  return text.size() - rest.size();
+}
 
 }  // namespace
 
@@ -30,14 +40,17 @@ void InputReader::close() {
 
 bool InputReader::read_more_head() {
   if (!source_) return false;
-  const size_t wanted = std::max(head_step, head_.size() / 2);
+  const bool is_first_step = head_.empty() && head_offset_ == 0;
+  const size_t wanted = is_first_step ? first_head_step : std::max(head_step, head_.size() / 2);
   const size_t got = source_->read(head_.room(wanted), wanted);
   head_.resize(head_.size() + got);
   if (got == 0) close();
   return got > 0;
 }
 
+// Takes whole lines off the start of the head.
 void InputReader::skip(size_t size) {
+  assert(size <= head_.size());
   skipped_.add(head_.view().substr(0, size));
   std::memmove(head_.data(), head_.data() + size, head_.size() - size);
   head_.resize(head_.size() - size);
@@ -48,22 +61,21 @@ void InputReader::fail_too_long() const {
   throw LineError(input_.name, skipped_.count(), record_too_long());
 }
 
+// Takes the lines of --skip off the head, without ever holding many of them.
 void InputReader::skip_lines() {
-  for (bool has_more = true; has_more && skipped_.count() < settings_.skip_lines;) {
+  bool has_more = true;
+  while (has_more && skipped_.count() < settings_.skip_lines) {
     has_more = read_more_head();
-    if (std::string_view rest = head_.view(); take_line(rest).size() > record_limit)
-      fail_too_long();
-    const std::string_view lines =
-        head_.view().substr(0, has_more ? size_of_ended_lines(head_.view()) : head_.size());
-    const uint64_t wanted = settings_.skip_lines - skipped_.count();
-    std::string_view rest = lines.substr(count_line_ends(lines) < wanted ? lines.size() : 0);
-    for (uint64_t count = 0; count < wanted && !rest.empty(); ++count) take_line(rest);
-    skip(lines.size() - rest.size());
+    const std::string_view text = head_.view();
+    std::string_view unused = text;
+    if (take_line(unused).size() > record_limit) fail_too_long();
+    const std::string_view lines = has_more ? text.substr(0, size_of_ended_lines(text)) : text;
+    skip(size_of_first_lines(lines, settings_.skip_lines - skipped_.count()));
   }
 }
 
-// A long run of them would crowd the first rows out of the head. Returns whether that is all so
-// far.
+// A long run of blank lines would crowd the first rows out of the head, so it is skipped. Returns
+// whether the head is all blank so far, and may grow.
 bool InputReader::skip_blank_lines() {
   const size_t blank = find_first(head_.view(), [](Lanes bytes) {
     return (bytes != '\n') & (bytes != '\r') & (bytes != ' ') & (bytes != '\t');
@@ -74,17 +86,22 @@ bool InputReader::skip_blank_lines() {
 }
 
 Head InputReader::head(const std::function<bool(std::string_view)>& enough) {
-  head_.room(0);
+  assert(!decoder_);
+  head_.room(0);  // so that even an empty head is padded
   skip_lines();
   const auto text = [&] { return head_.view().substr(0, head_limit); };
-  for (bool more = !enough(text()); more && read_more_head();)
-    more = skip_blank_lines() || (text().size() < head_limit && !enough(text()));
-  if (text().size() == head_limit && std::ranges::none_of(text(), is_line_end) && !enough(text()))
-    fail_too_long();
+  const auto is_full = [&] { return head_.size() >= head_limit; };
+  bool wants_more = !enough(text());
+  while (wants_more && read_more_head()) {
+    const bool is_all_blank = skip_blank_lines();
+    wants_more = is_all_blank || (!is_full() && !enough(text()));
+  }
+  if (is_full() && std::ranges::none_of(text(), is_line_end) && !enough(text())) fail_too_long();
   return {input_.name, text(), is_sheet_, input_.inner_path};
 }
 
 bool InputReader::read_ahead() {
+  assert(!decoder_);
   if (!source_ || input_.regular) return false;
   if (spool_ == nullptr) {
     auto spooled = std::make_unique<SpooledSource>(std::move(source_), settings_.temporary_folder);
@@ -105,19 +122,28 @@ void InputReader::start(const Format& format, Batch& batch, const Flush& flush,
     drop_preamble(head_.view(), *decoder_, batch, flush);
   }
   if (source_) end_ = source_->size();
-  const auto all = end_ ? std::optional(ByteRange{begin_, *end_}) : std::nullopt;
-  const auto range = input_.narrow ? input_.narrow(*decoder_, source_.get(), all) : std::nullopt;
-  const bool reads_to_end =
-      !range || !end_ || (range->begin < range->end && !has_records_after(range->end));
-  if (range) std::tie(begin_, end_) = std::pair(range->begin, range->end);
-  cutter_.emplace(*decoder_, ChunkCutter::Start{
-                                 begin_, begin_ == records_start,
-                                 numbers_lines ? std::optional(batch.tally().lines) : std::nullopt,
-                                 reads_to_end, settings_.skip_last});
-  if (end_) head_ = {};
+
+  bool has_footer = true;
+  if (input_.narrow) {
+    const auto all = end_ ? std::optional(ByteRange{begin_, *end_}) : std::nullopt;
+    if (const std::optional<ByteRange> range = input_.narrow(*decoder_, source_.get(), all)) {
+      if (all) has_footer = range->begin < range->end && !has_records_after(range->end);
+      begin_ = range->begin;
+      end_ = range->end;
+    }
+  }
+  const ChunkCutter::Start first_chunk{
+      .offset = begin_,
+      .is_first = begin_ == records_start,
+      .line = numbers_lines ? std::optional(batch.tally().lines) : std::nullopt,
+      .has_footer = has_footer,
+      .footer_records = settings_.skip_last};
+  cutter_.emplace(*decoder_, first_chunk);
+  if (end_) head_ = {};  // a file's blocks are all read from the file
 }
 
-// Anything but blank lines and the rows that are dropped at the end of an input.
+// Whether the file has anything after `offset` but blank lines and the rows that are dropped at the
+// end of an input.
 bool InputReader::has_records_after(uint64_t offset) const {
   constexpr size_t window = size_t{16} << 10;
   Bytes text;
@@ -135,23 +161,27 @@ bool InputReader::has_records_after(uint64_t offset) const {
 }
 
 std::optional<uint64_t> InputReader::block_count() const {
+  assert(decoder_);
   if (!end_) return std::nullopt;
   if (!input_.counts_preamble && begin_ == end_) return 0;
   return (*end_ - begin_) / settings_.chunk_size + 1;
 }
 
-// Reads a block into the buffer, after the headroom, and returns whether it is the last.
-bool InputReader::fill(uint64_t block, Bytes& buffer) {
-  buffer.resize(ChunkCutter::headroom);
+// Appends a block to the buffer, and returns whether it is the last.
+bool InputReader::fill_from_file(uint64_t block, Bytes& buffer) {
+  assert(block < block_count());
+  const uint64_t offset = begin_ + block * settings_.chunk_size;
+  const size_t size = std::min<uint64_t>(settings_.chunk_size, *end_ - offset);
+  char* out = buffer.room(settings_.chunk_size);
+  buffer.end_at(out + source_->read_at(out, size, offset));
+  return block + 1 == block_count();
+}
+
+// Appends what is left of the head, or else what has arrived. Returns whether the input has ended.
+bool InputReader::fill_from_stream(Bytes& buffer) {
   // Each read of a full pipe wakes its feeder, so fewer reads mean fewer switches between the two.
-  const size_t wanted = settings_.chunk_size * (input_.regular || end_ ? 1 : 2);
+  const size_t wanted = settings_.chunk_size * (input_.regular ? 1 : 2);
   char* out = buffer.room(wanted);
-  if (end_) {
-    const uint64_t offset = begin_ + block * wanted;
-    const size_t size = std::min<uint64_t>(wanted, *end_ - offset);
-    buffer.end_at(out + source_->read_at(out, size, offset));
-    return block + 1 == block_count();
-  }
   size_t got = head_.view().copy(out, wanted, head_used_);
   head_used_ += got;
   if (head_used_ == head_.size()) {
@@ -163,36 +193,47 @@ bool InputReader::fill(uint64_t block, Bytes& buffer) {
   return got == 0;
 }
 
-// Whoever reads the records after ours cannot know of the quote.
+// If only a part of a file is read here, whoever reads the next part cannot know of a quote that is
+// still open. So this reader looks on until it is known whether the quote closes.
 void InputReader::watch_quote_past_end() {
+  if (!end_) return;
   Bytes text;
-  for (uint64_t offset = end_.value_or(0);
-       end_ && cutter_->has_open_quote() && offset < source_->size(); offset += text.size()) {
+  uint64_t offset = *end_;
+  while (cutter_->has_open_quote() && offset < source_->size()) {
     text.resize(record_limit);
     text.resize(source_->read_at(text.data(), text.size(), offset));
-    if (const size_t lines = decoder_->lines_if_quote_is_open(text.view()); lines > 0)
-      text.resize(lines);
+    const size_t lines = decoder_->lines_if_quote_is_open(text.view());
+    if (lines > 0) text.resize(lines);
     cutter_->watch_open_quote(text.view());
+    offset += text.size();
   }
 }
 
 InputReader::Piece InputReader::read(uint64_t block, Bytes& buffer) {
-  Piece piece{{{}, false, false}};
+  assert(decoder_);
+  // A block that fails must still take its turn, or the blocks after it would wait for ever.
   std::exception_ptr failure;
-  // A block that fails still takes its turn, or the blocks after it would wait for ever.
-  const auto attempt = [&](auto action) {
+  bool last = false;
+  RecordFinder prescanned;
+  try {
+    buffer.resize(ChunkCutter::headroom);
+    last = end_ ? fill_from_file(block, buffer) : fill_from_stream(buffer);
+    if (!last) prescanned = prescan_block(*decoder_, buffer.view().substr(ChunkCutter::headroom));
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+
+  Piece piece{.chunk = {.text = {}, .first = false, .last = false}};
+  sequencer_.in_turn(block, [&] {
     try {
-      if (!failure) action();
+      if (!failure && !has_failed_) {
+        piece = cutter_->cut(buffer, last, prescanned);
+        if (last) watch_quote_past_end();
+      }
     } catch (const Error&) {
       failure = std::current_exception();
     }
-  };
-  bool last = false;
-  attempt([&] { last = fill(block, buffer); });
-  sequencer_.in_turn(block, [&] {
-    if (!broken_) attempt([&] { piece = cutter_->cut(buffer, last); });
-    if (!broken_ && last) attempt([&] { watch_quote_past_end(); });
-    broken_ |= static_cast<bool>(failure);
+    if (failure) has_failed_ = true;
     if (source_) consumed_ = end_ ? cutter_->offset() - begin_ : source_->bytes_consumed();
     if (!last) return;
     close();

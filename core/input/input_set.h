@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -31,15 +30,16 @@ class InputSet {
 
   // Says that these are some of `count` inputs, from number `first` on.
   void number_from(size_t first, size_t count) {
-    std::tie(first_, count_) = std::pair(first, count);
+    first_ = first;
+    count_ = count;
   }
   uint32_t number(size_t index) const { return static_cast<uint32_t>(first_ + index); }
-  // A row's position is this and an offset in its input.
+  // A row's position is this number plus an offset in its input.
   uint64_t first_position(size_t index) const {
     return mrclean::first_position(number(index), count_);
   }
 
-  // Opening and closing one input need that input to themselves.
+  // Threads may open and close different inputs at once, but no other may use the same one then.
   InputReader& reader(size_t index) {
     std::unique_ptr<InputReader>& reader = readers_[index];
     if (!reader) reader = std::make_unique<InputReader>(inputs_[index], settings_, pool_);
@@ -47,8 +47,8 @@ class InputSet {
   }
   void close(size_t index) { readers_[index].reset(); }
 
-  // Planning looks at all the inputs for their columns, and finds that these later ones show them
-  // all. A cluster's workers plan the job again, and look at no others.
+  // Planning looks at every input for its columns, and notes here a few later inputs that together
+  // show them all. A cluster's workers, which plan the job again, are told to look only at those.
   std::vector<size_t> telling_inputs;
   std::optional<std::vector<size_t>> only_inputs_to_survey;
 

@@ -26,6 +26,35 @@ Input standard_input() {
   return input;
 }
 
+std::string as_shell_word(const std::string& text) {
+  const auto is_plain = [](char c) {
+    return is_letter(c) || is_digit(c) || std::string_view("./_-=").find(c) != std::string::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  return '\'' + join(split(text, '\''), R"('\'')") + '\'';
+}
+
+// Messages and --rejects name an archive's member as a.zip/b.csv, so a user may well try that path.
+void refuse_path_into_archive(const std::string& path) {
+  for (size_t slash = path.find('/'); slash != path.npos; slash = path.find('/', slash + 1)) {
+    const std::string file = path.substr(0, slash);
+    const std::string inner = path.substr(slash + 1);
+    struct stat status {};
+    if (inner.empty() || stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    const std::string extension = extension_of(file);
+    if (is_workbook(extension)) {
+      throw failure("cannot read {}: {} is a workbook. Name that, and choose with --sheet", path,
+                    file);
+    }
+    if (extension == ".zip") {
+      throw failure(
+          "cannot read {}: {} is a zip archive. Name that to read all its files, or read one "
+          "with unzip -p {} {} | mrclean ...",
+          path, file, as_shell_word(file), as_shell_word(inner));
+    }
+  }
+}
+
 struct stat readable_status(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) {
@@ -33,6 +62,7 @@ struct stat readable_status(const std::string& path) {
     if (code == ENOENT && lstat(path.c_str(), &status) == 0) {
       throw failure("cannot read {}: it is a link to nothing; mend or remove the link", path);
     }
+    if (code == ENOTDIR) refuse_path_into_archive(path);
     throw file_error("read", path, code);
   }
   if (S_ISREG(status.st_mode) && faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) != 0) {
@@ -41,8 +71,9 @@ struct stat readable_status(const std::string& path) {
   return status;
 }
 
-// `trail` is the folders from the argument down to this one.
-void add_folder(const std::string& folder, std::vector<FileId>& trail, std::vector<Input>& inputs) {
+// `ancestors` are the folders from the argument down to this one, by which a loop of links is seen.
+void add_folder(const std::string& folder, std::vector<FileId>& ancestors,
+                std::vector<Input>& inputs) {
   const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
   for (const std::string& name : list_folder(folder, folder)) {
     if (is_hidden_name(name)) continue;
@@ -55,15 +86,25 @@ void add_folder(const std::string& folder, std::vector<FileId>& trail, std::vect
           "{} is a pipe, socket or device inside an input folder, and might never end; "
           "move it away, or name the inputs one by one",
           path);
-    } else if (std::ranges::count(trail, FileId(status)) > 0) {
+    } else if (std::ranges::count(ancestors, FileId(status)) > 0) {
       throw failure("cannot read {}: it leads back to a folder that holds it; remove the link",
                     path);
     } else {
-      trail.emplace_back(status);
-      add_folder(path, trail, inputs);
-      trail.pop_back();
+      ancestors.emplace_back(status);
+      add_folder(path, ancestors, inputs);
+      ancestors.pop_back();
     }
   }
+}
+
+std::vector<Input> files_in_folder(const std::string& folder, const struct stat& status) {
+  std::vector<Input> files;
+  std::vector<FileId> ancestors{FileId(status)};
+  add_folder(folder, ancestors, files);
+  std::ranges::sort(files, {}, &Input::name);
+  const size_t slash = folder.size() - (folder.ends_with('/') ? 1 : 0);
+  for (Input& file : files) file.inner_path = file.name.substr(slash);
+  return files;
 }
 
 }  // namespace
@@ -86,15 +127,13 @@ std::vector<Input> list_inputs(std::span<const std::string> arguments) {
   for (const std::string& argument : arguments) {
     if (argument == "-") {
       // A second "-" would find it at its end.
-      if (!std::exchange(standard_input_taken, true)) inputs.push_back(standard_input());
-    } else if (const struct stat status = readable_status(argument); S_ISDIR(status.st_mode)) {
-      const auto earlier = std::ssize(inputs);
-      std::vector<FileId> trail{FileId(status)};
-      add_folder(argument, trail, inputs);
-      const std::span added(inputs.begin() + earlier, inputs.end());
-      std::ranges::sort(added, {}, &Input::name);
-      const size_t slash = argument.size() - (argument.ends_with('/') ? 1 : 0);
-      for (Input& input : added) input.inner_path = input.name.substr(slash);
+      if (!standard_input_taken) inputs.push_back(standard_input());
+      standard_input_taken = true;
+      continue;
+    }
+    const struct stat status = readable_status(argument);
+    if (S_ISDIR(status.st_mode)) {
+      std::ranges::move(files_in_folder(argument, status), std::back_inserter(inputs));
     } else {
       inputs.push_back(input_for(argument, status));
     }

@@ -1,3 +1,5 @@
+#include "core/input/magic.h"
+
 #include <isa-l/igzip_lib.h>
 
 #include <array>
@@ -5,14 +7,13 @@
 #include "core/base/characters.h"
 #include "core/base/extension.h"
 #include "core/base/varint.h"
-#include "core/input/stream.h"
 
 namespace mrclean {
 namespace {
 
 using namespace std::string_view_literals;
 
-struct Binary {
+struct BinaryFormat {
   size_t offset;
   std::string_view magic;
   std::string_view what;
@@ -23,7 +24,7 @@ constexpr std::string_view hadoop_advice = "use hadoop fs -text FILE | mrclean .
 constexpr std::string_view table_advice = "export it as CSV or JSON lines";
 
 // No text holds any of these magic bytes by chance, and none of them is a line end.
-constexpr auto binaries = std::to_array<Binary>({
+constexpr auto binary_formats = std::to_array<BinaryFormat>({
     {0, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1",
      "an old Excel workbook (.xls), an encrypted workbook or another Office file",
      "save it as .xlsx without a password, or as CSV"},
@@ -42,9 +43,10 @@ constexpr auto binaries = std::to_array<Binary>({
     {257, "ustar\0"sv, "a tar archive", "unpack it and name the folder"},
     {257, "ustar  \0"sv, "a tar archive", "unpack it and name the folder"},
 });
-constexpr size_t head_size = 265;
+constexpr size_t head_size = 265;  // reaches the end of tar's magic, which lies furthest in
 
-// These have a magic that is a word, which may begin a table too. What follows it tells.
+// The magic of ORC and of Avro is a word, which may begin a table too. So what follows it must
+// tell.
 bool begins_orc(std::string_view start) {
   return start.starts_with("ORC") && start.substr(0, head_size).find('\0') != start.npos;
 }
@@ -62,9 +64,7 @@ std::string_view codec_of_hadoop_block(Lookahead& input, const std::string& name
   if (!input.buffered().starts_with('\0')) return {};
   if (extension_of(name) == ".snappy") return "Snappy";
   if (extension_of(name) == ".lz4") return "LZ4";
-  while (input.buffered().size() < trial_size && input.fill(trial_size, true)) {
-  }
-  const std::string_view start = input.buffered();
+  const std::string_view start = input.await(trial_size);
   // In UTF-16 and UTF-32, the next character would begin with NUL as well.
   if (start.size() < trial_size || start[sizes_end] == '\0') return {};
   const uint64_t size = __builtin_bswap32(load<uint32_t>(start.data()));
@@ -83,24 +83,27 @@ std::string_view codec_of_hadoop_block(Lookahead& input, const std::string& name
 // Text can begin as zlib does, with x^, so the first bytes must also inflate.
 bool begins_zlib(Lookahead& input) {
   constexpr size_t trial_size = 1024;
+  constexpr size_t most_expansion = 1100;  // deflate cannot pack better than about 1032 to 1
+  // RFC 1950: the first byte names deflate with the usual window, and the second makes the pair a
+  // multiple of 31.
+  constexpr unsigned char deflate_method = 0x78;
+  constexpr unsigned header_divisor = 31;
   const std::string_view header = input.peek(2);
-  if (header.size() < 2 || header[0] != 0x78 ||
-      (0x7800 + static_cast<unsigned char>(header[1])) % 31 != 0)
-    return false;
-  while (input.buffered().size() < trial_size && input.fill(trial_size, true)) {
-  }
-  std::string trial(input.buffered().substr(0, trial_size));
+  if (header.size() < 2 || header[0] != deflate_method) return false;
+  if (__builtin_bswap16(load<uint16_t>(header.data())) % header_divisor != 0) return false;
+
+  std::string trial(input.await(trial_size).substr(0, trial_size));
   const auto state = std::make_unique<inflate_state>();
-  std::vector<uint8_t> text(1100 * trial_size);  // the most that deflate can pack
+  std::vector<uint8_t> text(most_expansion * trial_size);
   isal_inflate_init(state.get());
   state->crc_flag = ISAL_ZLIB;
   state->next_in = reinterpret_cast<uint8_t*>(trial.data());
   state->avail_in = static_cast<uint32_t>(trial.size());
   state->next_out = text.data();
   state->avail_out = static_cast<uint32_t>(text.size());
-  return isal_inflate(state.get()) == ISAL_DECOMP_OK &&
-         (state->block_state == ISAL_BLOCK_FINISH ||
-          (trial.size() == trial_size && !is_utf8(whole_characters(trial))));
+  if (isal_inflate(state.get()) != ISAL_DECOMP_OK) return false;
+  if (state->block_state == ISAL_BLOCK_FINISH) return true;
+  return trial.size() == trial_size && !is_utf8(whole_characters(trial));
 }
 
 }  // namespace
@@ -111,7 +114,7 @@ Error not_text(const std::string& name, std::string_view what, std::string_view 
 
 void refuse_binary(Lookahead& input, const std::string& name) {
   const std::string_view head = input.peek(head_size);
-  for (const Binary& binary : binaries) {
+  for (const BinaryFormat& binary : binary_formats) {
     if (head.size() > binary.offset && head.substr(binary.offset).starts_with(binary.magic)) {
       throw not_text(name, binary.what, binary.advice);
     }
@@ -121,8 +124,9 @@ void refuse_binary(Lookahead& input, const std::string& name) {
   if (const std::string_view codec = codec_of_hadoop_block(input, name); !codec.empty()) {
     throw not_text(name, fmt::format("compressed with Hadoop's {}", codec), hadoop_advice);
   }
-  if (begins_zlib(input))
+  if (begins_zlib(input)) {
     throw not_text(name, "compressed with zlib (.deflate)", "use pigz -dcz <FILE | mrclean ...");
+  }
 }
 
 void refuse_wide_text(Lookahead& input, const std::string& name) {

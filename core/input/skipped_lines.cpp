@@ -13,7 +13,8 @@ Reason reason_if_skipped(std::string_view line) {
 template <typename Judge>
 void drop_lines(std::string_view lines, Judge judge, Batch& batch, const Flush& flush) {
   for_each_line(lines, [&](std::string_view line, uint32_t /*number*/) {
-    batch.skip(line, batch.tally().lines++, judge(line));
+    batch.skip(line, batch.tally().lines, judge(line));
+    ++batch.tally().lines;
     if (batch.room() == 0) flush();
   });
   flush();
@@ -24,24 +25,28 @@ void drop_lines(std::string_view lines, Judge judge, Batch& batch, const Flush& 
 void SkippedLines::add(std::string_view lines) {
   constexpr size_t most_kept = size_t{256} << 10;
   for_each_line(lines, [&](std::string_view line, uint32_t /*number*/) {
-    tally_[reason_if_skipped(line)].note({0, tally_.lines++}, line);
+    tally_[reason_if_skipped(line)].note({0, tally_.lines}, line);
+    ++tally_.lines;
   });
   if (spill_folder_.empty()) return;
   kept_.append(lines);
   if (kept_.size() < most_kept) return;
   if (!spilled_.is_open()) spilled_ = File::temporary(spill_folder_);
   spilled_.write_at(kept_.view(), spilled_size_);
-  spilled_size_ += spilled_sizes_.emplace_back(kept_.size());
+  spilled_sizes_.push_back(kept_.size());
+  spilled_size_ += kept_.size();
   kept_.clear();
 }
 
 void SkippedLines::enter(Batch& batch, const Flush& flush) {
   if (spill_folder_.empty()) {
     tally_.read = tally_.lines;
+    // The input's number was not known when the lines were counted.
     for (Occurrence& each : tally_.reasons) {
       if (each.first) each.first->input = batch.result().input;
     }
-    return batch.tally().append(tally_);
+    batch.tally().append(tally_);
+    return;
   }
   Bytes lines;
   uint64_t offset = 0;

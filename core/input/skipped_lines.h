@@ -15,12 +15,14 @@ namespace mrclean {
 // is planned, and counted when it runs.
 class SkippedLines {
  public:
-  // With a folder, the lines are kept, and there if they are many.
+  // Given a folder, it keeps the lines for --rejects: in memory or, if they are many, in a file
+  // there. Otherwise it only counts them.
   explicit SkippedLines(std::string spill_folder) : spill_folder_(std::move(spill_folder)) {}
 
   // Takes padded, whole lines.
   void add(std::string_view lines);
   uint64_t count() const { return tally_.lines; }
+  // Enters the lines in the batch's account. Call it once, after the last add().
   void enter(Batch& batch, const Flush& flush);
 
  private:
@@ -28,7 +30,7 @@ class SkippedLines {
   Tally tally_;
   Bytes kept_;
   File spilled_;
-  std::vector<size_t> spilled_sizes_;
+  std::vector<size_t> spilled_sizes_;  // of each write, which is whole lines
   uint64_t spilled_size_ = 0;
 };
 

@@ -9,6 +9,7 @@
 
 #include "core/base/extension.h"
 #include "core/input/decompress.h"
+#include "core/input/magic.h"
 #include "core/input/workbook/workbook.h"
 #include "core/input/zip/folder.h"
 #include "core/system/file.h"
@@ -68,6 +69,17 @@ File open_input(const Input& input) {
   return File::open(input.name, O_RDONLY | O_NONBLOCK, input.name);
 }
 
+// From a regular file's present offset to its end. Nothing if that is empty, or its size is false.
+std::optional<ByteRange> unread_bytes(const File& file) {
+  const off_t start = lseek(file.descriptor(), 0, SEEK_CUR);
+  const off_t end = file.status().st_size;
+  if (start < 0 || end <= start) return std::nullopt;
+  // Files in /proc and /sys claim sizes that they do not have.
+  char last = 0;
+  if (file.read_at(&last, 1, end - 1) == 0) return std::nullopt;
+  return ByteRange{static_cast<uint64_t>(start), static_cast<uint64_t>(end)};
+}
+
 // Returns the size of what it passed over.
 size_t skip_utf8_mark(Lookahead& text) {
   const size_t size = text.peek(utf8_mark.size()) == utf8_mark ? utf8_mark.size() : 0;
@@ -75,11 +87,12 @@ size_t skip_utf8_mark(Lookahead& text) {
   return size;
 }
 
-// A download that has failed, or whose first bytes are lost, is not text either.
+// A file that is named like an archive but does not begin as one may be text under a wrong name.
+// But if it is tiny or holds a NUL, it is a download that has failed or has lost its first bytes.
 void refuse_broken_archive(Lookahead& bytes, const std::string& name) {
   const std::string extension = extension_of(name);
   if (extension != ".zip" && extension != ".xlsx") return;
-  constexpr size_t header_size = 30;
+  constexpr size_t header_size = 30;  // of an archive's first file
   const std::string_view head = bytes.buffered().substr(0, header_size);
   if (head.size() < zip_magic_size || head.find('\0') != head.npos) {
     throw damaged(name, "zip", "it does not begin as an archive does");
@@ -105,26 +118,27 @@ class FetchedStream final : public Stream {
   std::atomic<uint64_t>& consumed_;
 };
 
+// Builds an input's stack of streams, from the bottom up, by what each layer begins with.
 class InputSource final : public Source {
  public:
   InputSource(const Input& input, const ReadSettings& settings, const std::atomic<bool>& cancelled)
       : limits_{settings.memory, settings.threads},
         text_(open_bytes(input, cancelled)),
-        name_(file_.is_open() ? file_.name() : input.name),
-        window_(zstd_window(text_)) {
+        name_(file_.is_open() ? file_.name() : input.name) {
+    const uint64_t first_window = zstd_window(text_);
     unpack(settings);
-    window_ = std::max(window_, text_.memory());
     if (!is_sheet_) decode(settings.encoding);
+    window_ = std::max(first_window, text_.memory());
   }
 
   size_t read(char* out, size_t size) override { return text_.read(out, size, true); }
 
   std::optional<uint64_t> size() const override {
-    return fetch_ && is_plain_ ? std::optional(size_ - mark_size_) : std::nullopt;
+    return is_plain_file() ? std::optional(size_ - mark_size_) : std::nullopt;
   }
 
   size_t read_at(char* out, size_t size, uint64_t offset) const override {
-    assert(fetch_ && is_plain_);
+    assert(is_plain_file());
     offset += mark_size_;
     const size_t count = std::min<uint64_t>(size, size_ - std::min(offset, size_));
     fetch_(out, count, offset);
@@ -136,25 +150,32 @@ class InputSource final : public Source {
   uint64_t bytes_consumed() const override { return consumed_; }
 
  private:
+  bool is_plain_file() const { return fetch_ && is_plain_; }
+
+  // Makes the lowest layer. It runs while text_ is initialised, so it may use only the members that
+  // are declared before that.
   std::unique_ptr<Stream> open_bytes(const Input& input, const std::atomic<bool>& cancelled) {
     size_ = input.size;
     if (input.archive) {
       return input.archive->read(input.archive->members().at(input.member), limits_, &consumed_);
     }
-    if (input.open) return std::make_unique<FetchedStream>(fetch_ = input.open(), size_, consumed_);
+    if (input.open) {
+      fetch_ = input.open();
+      return std::make_unique<FetchedStream>(fetch_, size_, consumed_);
+    }
     file_ = open_input(input);
-    const off_t start = input.regular ? lseek(file_.descriptor(), 0, SEEK_CUR) : -1;
-    const off_t end = file_.status().st_size;
-    // Files in /proc and /sys claim sizes that they do not have.
-    if (char last = 0; start < 0 || end <= start || file_.read_at(&last, 1, end - 1) == 0) {
+    const std::optional<ByteRange> unread = input.regular ? unread_bytes(file_) : std::nullopt;
+    if (!unread) {
       file_.widen_pipe();
       return std::make_unique<RawStream>(file_, input.regular, cancelled, consumed_);
     }
-    lseek(file_.descriptor(), end, SEEK_SET);  // where the next reader of standard input goes on
-    fetch_ = [this, start](char* out, size_t size, uint64_t offset) {
+    // If this is standard input, its next reader goes on from there.
+    lseek(file_.descriptor(), static_cast<off_t>(unread->end), SEEK_SET);
+    size_ = unread->end - unread->begin;
+    fetch_ = [this, start = unread->begin](char* out, size_t size, uint64_t offset) {
       if (file_.read_at(out, size, start + offset) < size) throw shrank(file_.name());
     };
-    return std::make_unique<FetchedStream>(fetch_, size_ = end - start, consumed_);
+    return std::make_unique<FetchedStream>(fetch_, size_, consumed_);
   }
 
   // Takes off the layers of compression and archives. Downloads sometimes have several.
@@ -173,9 +194,10 @@ class InputSource final : public Source {
     }
   }
 
-  // This is a workbook, or an archive that could not be seen when the inputs were listed.
+  // An archive of files has usually given way to its members before this. What is left is a
+  // workbook, or an archive that could not be seen when the inputs were listed, as in a pipe.
   std::unique_ptr<Stream> read_archive(const ReadSettings& settings) {
-    const bool is_file = fetch_ && is_plain_;
+    const bool is_file = is_plain_file();
     const std::shared_ptr<ZipArchive> archive =
         is_file ? std::make_shared<ZipArchive>(name_, size_, [this] { return fetch_; })
                 : spool_archive(text_, name_, settings.temporary_folder);
@@ -208,7 +230,7 @@ class InputSource final : public Source {
           "{} begins with the byte-order mark of UTF-8, so it is not {}; leave out --encoding",
           name_, encoding);
     }
-    text_ = Lookahead(transcode(std::move(text_), encoding));
+    text_ = Lookahead(transcode(std::move(text_), encoding, limits_));
     skip_utf8_mark(text_);
     is_plain_ = false;
   }
@@ -220,7 +242,7 @@ class InputSource final : public Source {
   std::atomic<uint64_t> consumed_ = 0;
   Lookahead text_;
   std::string name_;
-  uint64_t window_;
+  uint64_t window_ = 0;
   bool is_plain_ = true;  // the bytes are the text, but for a byte-order mark
   size_t mark_size_ = 0;
   bool is_sheet_ = false;

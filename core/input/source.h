@@ -24,7 +24,7 @@ struct ReadSettings {
   uint64_t memory = 0;         // for a decompressor's window, or a workbook's strings
   std::string spill_folder{};  // set if the skipped lines must be kept, to be listed
   std::string temporary_folder = "/var/tmp";  // for a zip archive that comes as a stream
-  size_t threads = 1;                         // that one decompressor may use
+  size_t threads = 1;                         // that one decompressor or transcoder may use
   std::optional<SheetSettings> sheets{};      // unset if workbooks are refused
 };
 
@@ -42,7 +42,8 @@ class Source {
   // Thread-safe. Offsets count from the start of the text. Short only at size().
   virtual size_t read_at(char* out, size_t size, uint64_t offset) const = 0;
 
-  // The memory that its decompressor's window takes, by the first frame, or a workbook's strings.
+  // The memory that it holds while it is open, as far as its start shows: a decompressor's window,
+  // blocks that are prepared ahead, or a workbook's strings.
   virtual uint64_t window() const = 0;
   // Whether the text is made from a workbook's cells.
   virtual bool is_sheet() const = 0;

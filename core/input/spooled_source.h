@@ -27,8 +27,8 @@ class SpooledSource final : public Source {
  private:
   std::unique_ptr<Source> stream_;
   File spool_;
-  uint64_t kept_ = 0;
-  uint64_t given_ = 0;
+  uint64_t kept_ = 0;   // the size of the spool
+  uint64_t given_ = 0;  // how much of the spool has been read back
   bool has_ended_ = false;
 };
 

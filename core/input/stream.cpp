@@ -1,5 +1,6 @@
 #include "core/input/stream.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace mrclean {
@@ -22,6 +23,12 @@ bool Lookahead::fill(size_t most, bool wait) {
   return count > 0;
 }
 
+std::string_view Lookahead::await(size_t size) {
+  while (buffered().size() < size && fill(size, true)) {
+  }
+  return buffered();
+}
+
 std::string_view Lookahead::peek(size_t size) {
   constexpr size_t small_read = 512;
   const auto line = [&] {
@@ -35,17 +42,20 @@ std::string_view Lookahead::peek(size_t size) {
 }
 
 size_t Filter::read(char* out, size_t size, bool wait) {
-  constexpr size_t large_read = size_t{64} << 10;
+  constexpr size_t largest_read = size_t{64} << 10;
   size_t done = 0;
   while (done < size) {
     const size_t offered = input_.buffered().size();
     const size_t written = convert({out + done, size - done});
     done += written;
-    if (written > 0 || input_.buffered().size() < offered) continue;
+    const bool has_progressed = written > 0 || input_.buffered().size() < offered;
+    if (has_progressed) continue;
     if (input_ended_) break;
 
     const bool must_wait = wait && done == 0;
-    if (input_.fill(large_read, must_wait)) continue;
+    const bool has_more = input_.fill(read_size_, must_wait);
+    read_size_ = std::min(2 * read_size_, largest_read);
+    if (has_more) continue;
     if (!must_wait) break;
     end_input();
     input_ended_ = true;

@@ -11,7 +11,8 @@
 #include "core/base/bytes.h"
 #include "core/base/error.h"
 
-// The layers of a Source. One thread at a time uses a whole stack of them.
+// A Source is a stack of streams: a file or a pipe at the bottom, and perhaps decompressors and a
+// transcoder above it. One thread at a time uses a whole stack.
 namespace mrclean {
 
 class Stream {
@@ -21,7 +22,7 @@ class Stream {
   // Gives as much as has arrived and fits. With `wait` it waits for the first byte, so that 0
   // means the end.
   virtual size_t read(char* out, size_t size, bool wait) = 0;
-  // What it holds by the input's own choice, such as a dictionary or a workbook's strings.
+  // The memory that it holds beyond small buffers, such as a dictionary or a workbook's strings.
   virtual uint64_t memory() const { return 0; }
 };
 
@@ -34,11 +35,16 @@ class Lookahead final : public Stream {
   size_t read(char* out, size_t size, bool wait) override;
   uint64_t memory() const override { return stream_->memory(); }
 
-  // Valid until the next call that reads.
+  // The view is padded, and valid until the next call that reads.
   std::string_view buffered() const { return buffer_.view().substr(taken_); }
-  void take(size_t count) { taken_ += count; }
+  void take(size_t count) {
+    assert(count <= buffer_.size() - taken_);
+    taken_ += count;
+  }
   // Buffers up to `most` more bytes, and returns whether any came.
   bool fill(size_t most, bool wait);
+  // Buffers `size` bytes, or all that the stream has, and returns all that is buffered.
+  std::string_view await(size_t size);
   // The next `size` bytes, but no more than the current line, so that a pipe which has sent a
   // whole line is never waited for.
   std::string_view peek(size_t size);
@@ -68,18 +74,25 @@ class Filter : public Stream {
 
  private:
   Lookahead input_;
+  // The input is read in growing steps. ISA-L unpacks up to 64 KB of what it is offered, however
+  // little is asked for, and planning wants no more than the header of most inputs.
+  size_t read_size_ = 1024;
   bool input_ended_ = false;
 };
 
-// Up to this size, what cannot be spilled need not fit the memory. It is zstd's own limit too.
+// A thing that cannot be spilled, such as a decompressor's window, may have this size however small
+// the job's memory is. It is zstd's own default limit too.
 inline constexpr uint64_t always_allowed = uint64_t{128} << 20;
 
-// These take nothing from `input`. The first throws if it is a well-known binary format that is not
-// read here, and the second if it begins with the byte-order mark of UTF-16 or UTF-32.
-void refuse_binary(Lookahead& input, const std::string& name);
-void refuse_wide_text(Lookahead& input, const std::string& name);
-// Says that the input `name` is `what`, such as "a Parquet file".
-Error not_text(const std::string& name, std::string_view what, std::string_view advice);
+// What one decompressor or transcoder may use.
+struct UnpackLimits {
+  uint64_t memory = 0;  // the job's
+  size_t threads = 1;   // the job's
+
+  // For the blocks that further threads prepare before they are read. A quarter of the memory is
+  // shared out for that, since each of the job's threads may be reading an input of its own.
+  uint64_t memory_for_working_ahead() const { return memory / 4 / threads; }
+};
 
 // Whether `encoding` is empty or a spelling of UTF-8.
 bool means_utf8(std::string_view encoding);
@@ -89,6 +102,8 @@ bool means_utf8(std::string_view encoding);
 //  - a byte from 0x80 up stays as it is;
 //  - a lower one takes its overlong two-byte form, lest it pass for a line end or a separator;
 //  - a run of them that happens to be UTF-8 is followed by 0xFF.
-std::unique_ptr<Stream> transcode(Lookahead input, const std::string& encoding);
+// If the limits and the encoding allow it, pieces are converted side by side, to the same text.
+std::unique_ptr<Stream> transcode(Lookahead input, const std::string& encoding,
+                                  UnpackLimits limits = {});
 
 }  // namespace mrclean

@@ -13,9 +13,8 @@ namespace {
 using Enough = std::function<bool(std::string_view)>;
 using Visit = std::function<void(size_t, const Head&)>;
 
-bool can_reopen(const Input& input) { return input.regular && input.name != "-"; }
-
-// Its window or its strings may take much of the memory, so only one is open at a time.
+// A decompressor's window or a workbook's strings may take much of the memory, so only one such
+// input is open at a time.
 bool may_be_heavy(const Input& input) {
   constexpr auto endings = std::to_array<std::string_view>({".zst", ".xz", ".bz2", ".xlsx"});
   return std::ranges::any_of(endings, [&](auto ending) { return input.name.ends_with(ending); });
@@ -32,7 +31,9 @@ void survey_files(InputSet& inputs, std::span<const size_t> files, const Enough&
   std::mutex heavy;
   std::vector<std::exception_ptr> failures(files.size());
   pool.run([&](size_t /*worker*/) {
-    for (size_t turn = next++; turn < files.size() && !pool.failed(); turn = next++) {
+    while (!pool.failed()) {
+      const size_t turn = next.fetch_add(1);
+      if (turn >= files.size()) return;
       const Input& input = inputs.list()[files[turn]];
       std::unique_lock lock(heavy, std::defer_lock);
       if (may_be_heavy(input)) lock.lock();
@@ -44,14 +45,16 @@ void survey_files(InputSet& inputs, std::span<const size_t> files, const Enough&
       }
     }
   });
-  // A second try might work, and the job would then lack that file's columns.
+  // A file that could not be read must end the run here. The job's own try at it might work, and
+  // the job would then lack that file's columns.
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }
 }
 
-// Whoever feeds this pipe may first have to be rid of the earlier ones. So while it is slow to
-// come, those are read into temporary files.
+// One program may be feeding several pipes in turn, and then cannot begin this one until the
+// earlier ones have been read. So while its head is slow to come, they are read into temporary
+// files.
 Head await_head(InputSet& inputs, size_t pipe, std::span<const size_t> earlier_pipes,
                 const Enough& enough) {
   constexpr std::chrono::milliseconds patience{250};
@@ -84,17 +87,14 @@ void survey_heads(InputSet& inputs, std::span<const size_t> indexes, const Enoug
   std::vector<size_t> pipes;
   for (size_t index = 0; index < list.size(); ++index) {
     const bool is_wanted = std::ranges::binary_search(indexes, index);
-    if (can_reopen(list[index])) {
+    if (list[index].can_reopen()) {
       if (is_wanted) files.push_back(index);
       continue;
     }
     // To read a pipe that is named twice would take text from its first reader.
     const auto is_same = [&](size_t pipe) { return list[pipe].name == list[index].name; };
     if (std::ranges::any_of(pipes, is_same)) continue;
-    if (is_wanted) {
-      const Head head = await_head(inputs, index, pipes, enough);
-      visit(index, head);
-    }
+    if (is_wanted) visit(index, await_head(inputs, index, pipes, enough));
     pipes.push_back(index);
   }
   survey_files(inputs, files, enough, visit);

@@ -1,125 +1,167 @@
-#include <iconv.h>
-
 #include <algorithm>
-#include <array>
-#include <cerrno>
+#include <deque>
+#include <future>
+#include <vector>
 
+#include "core/data/decoder.h"
+#include "core/input/converter.h"
 #include "core/input/source.h"
 #include "core/input/stream.h"
-#include "core/system/file.h"
+#include "core/system/cpu_shares.h"
 
 namespace mrclean {
 namespace {
 
-// An iconv descriptor, from an encoding to UTF-8.
-class Converter {
+// Converts the input as one text, which works for any encoding.
+class WholeTranscoder final : public Filter {
  public:
-  struct Result {
-    size_t taken;
-    size_t written;
-    int error;  // why it stopped early, as an errno value, or 0
-  };
-
-  explicit Converter(const std::string& encoding) : handle_(iconv_open("UTF-8", encoding.c_str())) {
-    if (reinterpret_cast<intptr_t>(handle_) != -1) return;
-    if (errno != EINVAL) throw file_error("load the encoding", encoding, errno);
-    throw usage_error(
-        "--encoding {} is not known; give a name such as gb18030, utf-16 or windows-1252 "
-        "(iconv -l lists them all)",
-        in_quotes(encoding));
-  }
-  Converter(const Converter&) = delete;
-  Converter& operator=(const Converter&) = delete;
-  ~Converter() { iconv_close(handle_); }
-
-  // A null `bytes` asks for any character that is held back in case an accent follows.
-  Result convert(std::string_view bytes, std::span<char> room) {
-    char* in = const_cast<char*>(bytes.data());
-    char* out = room.data();
-    size_t in_left = bytes.size();
-    size_t out_left = room.size();
-    const bool stopped = iconv(handle_, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1);
-    return {bytes.size() - in_left, room.size() - out_left, stopped ? errno : 0};
-  }
-
- private:
-  iconv_t handle_;
-};
-
-// 2 for UTF-16, 4 for UTF-32 and otherwise 1: the zero bytes that it takes to make a NUL.
-size_t code_unit_size(const std::string& encoding) {
-  constexpr std::string_view zeros("\0\0\0\0", 4);
-  std::array<char, 16> nuls{};
-  const size_t count = Converter(encoding).convert(zeros, nuls).written;
-  return count == 1 || count == 2 ? zeros.size() / count : 1;
-}
-
-class Transcoder final : public Filter {
- public:
-  Transcoder(Lookahead input, const std::string& encoding)
-      : Filter(std::move(input)), converter_(encoding), unit_size_(code_unit_size(encoding)) {}
+  WholeTranscoder(Lookahead input, const std::string& encoding)
+      : Filter(std::move(input)), converter_(encoding) {}
 
  private:
   // It goes through text_ because `room` may be smaller than a character.
   size_t convert(std::span<char> room) override {
-    if (given_ == text_.size()) decode_more();
-    const size_t count = text_.view().substr(given_).copy(room.data(), room.size());
+    if (given_ == text_.size()) {
+      text_.clear();
+      given_ = 0;
+      input().take(converter_.convert(input().buffered(), text_));
+    }
+    const size_t count = text_.view().copy(room.data(), room.size(), given_);
     given_ += count;
     return count;
   }
 
-  void end_input() override { input_ended_ = true; }
-
-  void decode_more() {
-    text_.clear();
-    given_ = 0;
-    if (input().buffered().empty()) {
-      if (!input_ended_) return;
-      end_bad_run();
-      decode({});
-      return;
-    }
-    const int error = decode(input().buffered());
-    // EINVAL is a character whose end has not come yet.
-    if (error == EILSEQ || (error == EINVAL && input_ended_)) take_bad_unit();
-  }
-
-  int decode(std::string_view bytes) {
-    const Converter::Result result = converter_.convert(bytes, decoded_);
-    input().take(result.taken);
-    if (result.written > 0) end_bad_run();
-    text_.append({decoded_.data(), result.written});
-    return result.error;
-  }
-
-  void take_bad_unit() {
-    const std::string_view unit = input().buffered().substr(0, unit_size_);
-    input().take(unit.size());
-    for (const char byte : unit) {
-      if (static_cast<unsigned char>(byte) >= 0x80) {
-        bad_run_ += byte;
-      } else {
-        bad_run_ += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
-      }
-    }
-    if (bad_run_.size() >= decoded_.size()) end_bad_run();
-  }
-
-  void end_bad_run() {
-    if (bad_run_.empty()) return;
-    text_.append(bad_run_);
-    if (is_utf8(bad_run_)) text_.push_back('\xFF');
-    bad_run_.clear();
+  void end_input() override {
+    converter_.convert_last(input().buffered(), text_);
+    input().take(input().buffered().size());
   }
 
   Converter converter_;
-  size_t unit_size_;
-  std::array<char, size_t{128} << 10> decoded_;
-  std::string bad_run_;
   Bytes text_;
   size_t given_ = 0;
-  bool input_ended_ = false;
 };
+
+// The first pieces are small, since a job may want no more of an input than its first rows.
+constexpr size_t first_piece_size = size_t{16} << 10;
+constexpr size_t full_piece_size = size_t{1} << 20;
+// A smaller piece is not worth a thread.
+constexpr size_t least_shared_size = size_t{256} << 10;
+// The bytes of a piece, and their text, which may be three times as long.
+constexpr uint64_t piece_memory = 4 * full_piece_size;
+
+// In the encodings that are cut into pieces, no byte below the digits is a later byte of a
+// character. So a character ends with each such byte, and line ends and commas are among them.
+bool surely_ends_character(char byte) { return static_cast<unsigned char>(byte) < '0'; }
+
+// Cuts the input into pieces that end with whole characters, and converts each as a text of its
+// own. Further threads convert the next pieces while the reader takes the present one.
+class PieceTranscoder final : public Stream {
+ public:
+  PieceTranscoder(Lookahead input, std::string encoding, size_t most_ahead)
+      : input_(std::move(input)), encoding_(std::move(encoding)), most_ahead_(most_ahead) {}
+
+  size_t read(char* out, size_t size, bool wait) override {
+    size_t done = 0;
+    while (done < size && (present_ || begin_next_piece(wait && done == 0))) {
+      const size_t count = present_->text.view().copy(out + done, size - done, given_);
+      done += count;
+      given_ += count;
+      if (given_ == present_->text.size()) spare_.push_back(std::move(present_));
+    }
+    return done;
+  }
+
+  uint64_t memory() const override { return input_.memory() + (most_ahead_ + 1) * piece_memory; }
+
+ private:
+  // Pieces are used again, since new memory is slow to touch.
+  struct Piece {
+    explicit Piece(const std::string& encoding) : converter(encoding) {}
+
+    Converter converter;
+    Bytes bytes;
+    Bytes text;
+    // This comes last so that it is destroyed first, which waits for the thread that uses the rest.
+    std::future<void> converted;
+  };
+
+  // Returns false at the end, or without `wait` if no piece has arrived.
+  bool begin_next_piece(bool wait) {
+    if (queued_.empty() && !queue_piece(wait)) return false;
+    const bool works_ahead = piece_size_ >= least_shared_size;
+    while (works_ahead && queued_.size() <= most_ahead_ && queue_piece(false)) {
+    }
+    present_ = std::move(queued_.front());
+    queued_.pop_front();
+    given_ = 0;
+    present_->converted.get();
+    return true;
+  }
+
+  bool queue_piece(bool wait) {
+    if (spare_.empty()) spare_.push_back(std::make_unique<Piece>(encoding_));
+    Piece& piece = *spare_.back();
+    if (!cut_piece(piece.bytes, wait)) return false;
+    piece_size_ = std::min(2 * piece_size_, full_piece_size);
+
+    // Given both policies, std::async defers only if the system grants no thread.
+    const bool is_shared = most_ahead_ > 0 && piece.bytes.size() >= least_shared_size;
+    const std::launch policy =
+        is_shared ? std::launch::async | std::launch::deferred : std::launch::deferred;
+    piece.converted = std::async(policy, [&piece] {
+      const WorkScope converting(Work::parallel);
+      piece.text.clear();
+      piece.converter.convert_last(piece.bytes.view(), piece.text);
+    });
+    queued_.push_back(std::move(spare_.back()));
+    spare_.pop_back();
+    return true;
+  }
+
+  // Returns false at the end, or without `wait` if no place to cut has arrived.
+  bool cut_piece(Bytes& piece, bool wait) {
+    // So long a run without a line end or a comma is past the limit of a record in any encoding.
+    constexpr size_t longest_piece = 4 * record_limit;
+    piece.clear();
+    piece.append(uncut_.view());
+    size_t cut = 0;
+    while (cut == 0) {
+      char* room = piece.room(piece_size_);
+      const std::string_view more(room, input_.read(room, piece_size_, wait));
+      piece.end_at(more.end());
+      if (more.empty() && !wait) break;
+      const auto last = std::find_if(more.rbegin(), more.rend(), surely_ends_character);
+      if (last != more.rend()) {
+        cut = static_cast<size_t>(last.base() - piece.data());
+      } else if (more.empty() || piece.size() >= longest_piece) {
+        cut = piece.size();
+        break;
+      }
+    }
+    uncut_.clear();
+    uncut_.append(piece.view().substr(cut));
+    piece.resize(cut);
+    return cut > 0;
+  }
+
+  Lookahead input_;
+  std::string encoding_;
+  size_t most_ahead_;
+  size_t piece_size_ = first_piece_size;
+  Bytes uncut_;  // what has been read past the last piece
+  std::deque<std::unique_ptr<Piece>> queued_;
+  std::unique_ptr<Piece> present_;
+  size_t given_ = 0;  // of the present piece's text
+  std::vector<std::unique_ptr<Piece>> spare_;
+};
+
+size_t pieces_to_convert_ahead(UnpackLimits limits) {
+  // The one thread that reads the bytes could not keep more than these busy.
+  constexpr size_t most_pieces = 8;
+  if (limits.threads == 1) return 0;
+  const uint64_t fitting = limits.memory_for_working_ahead() / piece_memory;
+  return std::min<uint64_t>({fitting, limits.threads, most_pieces});
+}
 
 }  // namespace
 
@@ -134,8 +176,14 @@ void check_encoding(const std::string& encoding) {
   if (!means_utf8(encoding)) const Converter known(encoding);
 }
 
-std::unique_ptr<Stream> transcode(Lookahead input, const std::string& encoding) {
-  return std::make_unique<Transcoder>(std::move(input), encoding);
+std::unique_ptr<Stream> transcode(Lookahead input, const std::string& encoding,
+                                  UnpackLimits limits) {
+  const bool has_room = limits.memory_for_working_ahead() >= piece_memory;
+  if (has_room && Converter(encoding).has_single_low_bytes()) {
+    return std::make_unique<PieceTranscoder>(std::move(input), encoding,
+                                             pieces_to_convert_ahead(limits));
+  }
+  return std::make_unique<WholeTranscoder>(std::move(input), encoding);
 }
 
 }  // namespace mrclean

@@ -11,9 +11,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view xz_magic = "\xFD\x37zXZ\0"sv;
-// The part of the memory in which blocks may be unpacked side by side.
-constexpr uint64_t threading_share = 4;
 
+// liblzma unpacks blocks side by side if their headers give their sizes, as those of xz -T do.
 class XzReader final : public Filter {
  public:
   XzReader(Lookahead input, std::string name, UnpackLimits limits)
@@ -23,8 +22,7 @@ class XzReader final : public Filter {
     options.flags = LZMA_CONCATENATED;
     options.threads = static_cast<uint32_t>(limits.threads);
     options.memlimit_stop = most_memory;
-    // Each of the job's threads may be reading a file like this.
-    options.memlimit_threading = limits.memory / threading_share / limits.threads;
+    options.memlimit_threading = limits.memory_for_working_ahead();
     const lzma_ret result = limits.threads > 1
                                 ? lzma_stream_decoder_mt(&stream_, &options)
                                 : lzma_stream_decoder(&stream_, most_memory, options.flags);
@@ -40,7 +38,8 @@ class XzReader final : public Filter {
   size_t convert(std::span<char> room) override {
     const std::string_view offered = input().buffered();
     // Called with no input, liblzma would wait for its threads while it could be feeding them.
-    if (has_ended_ || (offered.empty() && !may_hold_output_ && action_ == LZMA_RUN)) return 0;
+    const bool needs_input = offered.empty() && !may_hold_output_ && action_ == LZMA_RUN;
+    if (has_ended_ || needs_input) return 0;
     stream_.next_in = reinterpret_cast<const uint8_t*>(offered.data());
     stream_.avail_in = offered.size();
     stream_.next_out = reinterpret_cast<uint8_t*>(room.data());
@@ -74,7 +73,7 @@ class XzReader final : public Filter {
   std::string name_;
   lzma_stream stream_{};
   lzma_action action_ = LZMA_RUN;
-  bool may_hold_output_ = false;
+  bool may_hold_output_ = false;  // the last call filled its room
   bool has_ended_ = false;
 };
 

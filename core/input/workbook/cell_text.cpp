@@ -15,6 +15,9 @@ namespace mrclean {
 namespace {
 
 // Strings
+//
+// Excel writes a character that XML cannot hold as _xHHHH_, with the hexadecimal digits of a UTF-16
+// unit.
 
 constexpr size_t escape_size = std::string_view("_x0000_").size();
 
@@ -30,19 +33,23 @@ std::optional<char32_t> take_unit(std::string_view& text) {
   return unit;
 }
 
-// The same for a character, which may take two units. Half of such a pair is no escape.
+// Takes the escape of a whole character off `text`, if one begins it. That may be a surrogate pair
+// of two units. Half of such a pair is left as plain text.
 std::optional<char32_t> take_escape(std::string_view& text) {
   constexpr char32_t first_high = 0xD800;
   constexpr char32_t first_low = 0xDC00;
-  constexpr char32_t halves = 0x400;
+  constexpr char32_t surrogates_of_each_kind = 0x400;
   constexpr char32_t first_paired = 0x10000;
+  const auto is_high = [](char32_t unit) { return unit - first_high < surrogates_of_each_kind; };
+  const auto is_low = [](char32_t unit) { return unit - first_low < surrogates_of_each_kind; };
+
   std::string_view rest = text;
   std::optional<char32_t> code = take_unit(rest);
-  if (!code || *code - first_low < halves) return std::nullopt;
-  if (*code - first_high < halves) {
+  if (!code || is_low(*code)) return std::nullopt;
+  if (is_high(*code)) {
     const std::optional<char32_t> low = take_unit(rest);
-    if (!low || *low - first_low >= halves) return std::nullopt;
-    code = first_paired + (*code - first_high) * halves + (*low - first_low);
+    if (!low || !is_low(*low)) return std::nullopt;
+    code = first_paired + (*code - first_high) * surrogates_of_each_kind + (*low - first_low);
   }
   text = rest;
   return code;
@@ -60,8 +67,9 @@ char* write_within_quotes(char* out, char byte) {
 }
 
 void append_quoted(std::string_view stored, Bytes& line) {
+  // At worst, each byte is doubled, and there are the two quotes.
   char* out = line.room(2 * stored.size() + 2);
-  *out++ = '"';
+  out = store(out, '"');
   while (!stored.empty()) {
     const std::optional<char32_t> code = stored.front() == '_' ? take_escape(stored) : std::nullopt;
     if (!code) {
@@ -73,23 +81,26 @@ void append_quoted(std::string_view stored, Bytes& line) {
       out = write_character(out, *code);
     }
   }
-  *out++ = '"';
-  line.end_at(out);
+  line.end_at(store(out, '"'));
 }
 
 // Numbers
 
 constexpr size_t excel_digits = 15;
 
-// Whether it is already the shortest text of a number that Excel can hold.
+// Whether padded text is already what append_rounded() would make of it, as most numbers are.
 bool is_shortest(std::string_view number) {
   const bool is_negative = number.starts_with('-');
   if (is_negative) number.remove_prefix(1);
   if (number.empty() || number.size() > excel_digits) return false;
-  const size_t whole = find_first(number, [](Lanes bytes) { return bytes - '0' > 9; });
-  if (whole >= number.size()) return number.front() != '0' || (number.size() == 1 && !is_negative);
-  return whole > 0 && (whole == 1 || number.front() != '0') && number[whole] == '.' &&
-         is_digits(number.substr(whole + 1)) && number.back() != '0';
+  const size_t whole_digits = find_first(number, [](Lanes bytes) { return bytes - '0' > 9; });
+  const bool begins_with_zero = number.front() == '0';
+  if (whole_digits >= number.size()) {
+    return !begins_with_zero || (number.size() == 1 && !is_negative);
+  }
+  const bool is_whole_part_shortest = whole_digits == 1 || (whole_digits > 1 && !begins_with_zero);
+  return is_whole_part_shortest && number[whole_digits] == '.' &&
+         is_digits(number.substr(whole_digits + 1)) && number.back() != '0';
 }
 
 std::optional<double> parse_double(std::string_view text) {
@@ -100,45 +111,68 @@ std::optional<double> parse_double(std::string_view text) {
   return is_number && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-// Rounded to Excel's digits. Only a very large or very small number has an exponent.
+// A positive number, rounded to Excel's digits.
+class RoundedNumber {
+ public:
+  explicit RoundedNumber(double value) {
+    // This gives the form d.dddddddddddddde+XX.
+    const char* end = std::to_chars(text_.begin(), text_.end(), value,
+                                    std::chars_format::scientific, excel_digits - 1)
+                          .ptr;
+    constexpr size_t exponent_sign = excel_digits + std::string_view(".e").size();
+    const char* sign = &text_[exponent_sign];
+    std::from_chars(*sign == '+' ? sign + 1 : sign, end, exponent_);
+    // The first digit takes the place of the point, so that all the digits stand together.
+    text_[1] = text_[0];
+  }
+
+  // Without the zeros at their end.
+  std::string_view digits() const {
+    const std::string_view all(&text_[1], excel_digits);
+    return all.substr(0, all.find_last_not_of('0') + 1);
+  }
+  // The power of ten that the first digit stands for.
+  int exponent() const { return exponent_; }
+
+ private:
+  std::array<char, 2 * excel_digits> text_{};
+  int exponent_ = 0;
+};
+
+// Writes digits of which the first `whole_count` stand before the point, with any zeros that takes.
+char* write_with_point(char* out, std::string_view digits, int whole_count) {
+  if (whole_count <= 0) {
+    out = std::ranges::copy(std::string_view("0."), out).out;
+    out = std::fill_n(out, -whole_count, '0');
+    return std::ranges::copy(digits, out).out;
+  }
+  if (whole_count >= std::ssize(digits)) {
+    out = std::ranges::copy(digits, out).out;
+    return std::fill_n(out, whole_count - std::ssize(digits), '0');
+  }
+  out = std::copy_n(digits.begin(), whole_count, out);
+  out = store(out, '.');
+  return std::copy(digits.begin() + whole_count, digits.end(), out);
+}
+
+// Appends a number with at most Excel's digits. Only a very large or small one has an exponent.
 void append_rounded(double value, Bytes& line) {
-  constexpr int widest_exponent = 20;
+  constexpr int widest_plain_exponent = 20;
   constexpr size_t longest = 48;
   if (value == 0) return line.push_back('0');
   char* out = line.room(longest);
-  if (value < 0) *out++ = '-';
-
-  // This has the form d.dddddddddddddde+XX.
-  std::array<char, longest> scientific{};
-  const char* end = std::to_chars(scientific.begin(), scientific.end(), std::abs(value),
-                                  std::chars_format::scientific, excel_digits - 1)
-                        .ptr;
-  const char* sign = &scientific[excel_digits + 2];
-  int exponent = 0;
-  std::from_chars(*sign == '+' ? sign + 1 : sign, end, exponent);
-  scientific[1] = scientific[0];
-  std::string_view digits(&scientific[1], excel_digits);
-  digits = digits.substr(0, digits.find_last_not_of('0') + 1);
-
-  const bool is_plain = std::abs(exponent) <= widest_exponent;
-  const int whole = is_plain ? exponent + 1 : 1;
-  if (whole <= 0) {
-    out = std::ranges::copy(std::string_view("0."), out).out;
-    out = std::fill_n(out, -whole, '0');
-    out = std::ranges::copy(digits, out).out;
-  } else if (whole >= std::ssize(digits)) {
-    out = std::ranges::copy(digits, out).out;
-    out = std::fill_n(out, whole - std::ssize(digits), '0');
+  if (value < 0) out = store(out, '-');
+  const RoundedNumber number(std::abs(value));
+  if (std::abs(number.exponent()) <= widest_plain_exponent) {
+    out = write_with_point(out, number.digits(), number.exponent() + 1);
   } else {
-    out = std::copy_n(digits.begin(), whole, out);
-    *out++ = '.';
-    out = std::copy(digits.begin() + whole, digits.end(), out);
+    out = write_with_point(out, number.digits(), 1);
+    out = fmt::format_to(out, "E{:+}", number.exponent());
   }
-  if (!is_plain) out = fmt::format_to(out, "E{:+}", exponent);
   line.end_at(out);
 }
 
-// Of the number that runs from `start` to the end of the line.
+// Respells the number that runs from `start` to the end of the line.
 void use_decimal_comma(size_t start, Bytes& line) {
   std::string number(line.view().substr(start));
   if (std::ranges::count(number, '.') == 0) return;
@@ -148,6 +182,8 @@ void use_decimal_comma(size_t start, Bytes& line) {
 }
 
 // Times
+//
+// Excel stores a time as a serial number of days, in which the fraction is the clock.
 
 constexpr int64_t seconds_a_day = 86'400;
 constexpr int64_t milliseconds_a_day = seconds_a_day * 1000;
@@ -156,7 +192,7 @@ constexpr size_t date_size = std::string_view("2024-03-14").size();
 void append_clock(int64_t milliseconds, Bytes& line) {
   constexpr size_t longest = 32;
   char* out = line.room(longest);
-  if (milliseconds < 0) *out++ = '-';
+  if (milliseconds < 0) out = store(out, '-');
   const int64_t seconds = std::abs(milliseconds) / 1000;
   out = fmt::format_to(out, "{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
   if (const int64_t fraction = std::abs(milliseconds) % 1000; fraction != 0) {
@@ -166,33 +202,39 @@ void append_clock(int64_t milliseconds, Bytes& line) {
   line.end_at(out);
 }
 
-// Returns false, with nothing appended, if the calendar has no such day.
-bool append_date(int64_t milliseconds, bool shows_clock, Calendar calendar, Bytes& line) {
-  // The serial days of 1 January 1970.
+void append_civil_time(const CivilTime& time, bool shows_clock, Bytes& line) {
+  char* start = line.room(longest_time);
+  const char* end = write_time(start, time);
+  line.end_at(shows_clock ? end : start + date_size);
+}
+
+// The serial day of 1 January 1970, as `day` counts it. Nothing if the calendar has no such day.
+std::optional<int64_t> unix_epoch_for(int64_t day, Calendar calendar) {
   constexpr int64_t epoch_from_1900 = 25'569;
   constexpr int64_t epoch_from_1904 = 24'107;
   // Excel believes in 29 February 1900, and so counts the days before it differently.
   constexpr int64_t false_leap_day = 60;
+  if (calendar == Calendar::from_1904) return epoch_from_1904;
+  if (day == 0 || day == false_leap_day) return std::nullopt;
+  return day < false_leap_day ? epoch_from_1900 - 1 : epoch_from_1900;
+}
 
-  const int64_t day = milliseconds / milliseconds_a_day;
-  const bool is_from_1900 = calendar == Calendar::from_1900;
-  if (milliseconds < 0 || (is_from_1900 && (day == 0 || day == false_leap_day))) return false;
-  const int64_t epoch = !is_from_1900          ? epoch_from_1904
-                        : day < false_leap_day ? epoch_from_1900 - 1
-                                               : epoch_from_1900;
+// Returns false, with nothing appended, if the calendar has no such day.
+bool append_date(int64_t milliseconds, bool shows_clock, Calendar calendar, Bytes& line) {
+  if (milliseconds < 0) return false;
+  const std::optional<int64_t> epoch = unix_epoch_for(milliseconds / milliseconds_a_day, calendar);
   CivilTime time;
-  if (!time.set_clock_seconds(milliseconds / 1000 - epoch * seconds_a_day)) return false;
+  if (!epoch || !time.set_clock_seconds(milliseconds / 1000 - *epoch * seconds_a_day)) return false;
   time.nanosecond = static_cast<uint32_t>(milliseconds % 1000 * 1'000'000);
-  char* start = line.room(longest_time);
-  const char* end = write_time(start, time);
-  line.end_at(shows_clock ? end : start + date_size);
+  append_civil_time(time, shows_clock, line);
   return true;
 }
 
-// Excel keeps time to the millisecond. Anything finer is the error of a binary fraction.
+// Returns false, with nothing appended, if the number can be no such time.
 bool append_time(double days, NumberKind kind, Calendar calendar, Bytes& line) {
-  constexpr double most_days = 1e7;
+  constexpr double most_days = 1e7;  // far past the year 9999
   if (std::abs(days) > most_days) return false;
+  // Excel keeps time to the millisecond. Anything finer is the error of a binary fraction.
   const int64_t milliseconds = std::llround(days * milliseconds_a_day);
   const bool is_within_day = milliseconds >= 0 && milliseconds < milliseconds_a_day;
   const bool has_day_zero = calendar == Calendar::from_1904;
@@ -225,11 +267,10 @@ void append_number(std::string_view stored, NumberKind kind, NumberStyle style, 
   const size_t start = line.size();
   if (kind == NumberKind::number && is_shortest(stored)) {
     line.append_padded(stored);
-  } else if (const std::optional<double> value = parse_double(stored); !value) {
-    return append_string(stored, line);
-  } else if (kind != NumberKind::number && append_time(*value, kind, style.calendar, line)) {
-    return;
   } else {
+    const std::optional<double> value = parse_double(stored);
+    if (!value) return append_string(stored, line);
+    if (kind != NumberKind::number && append_time(*value, kind, style.calendar, line)) return;
     append_rounded(*value, line);
   }
   if (style.decimal_mark == ',') use_decimal_comma(start, line);
@@ -238,11 +279,10 @@ void append_number(std::string_view stored, NumberKind kind, NumberStyle style, 
 void append_iso_date(std::string_view stored, NumberKind kind, Bytes& line) {
   CivilTime time;
   if (!parse_time(stored, {}, time)) return append_string(stored, line);
+  // If the format does not tell, the clock is shown where one is stored.
   const bool shows_clock =
       kind == NumberKind::number ? stored.size() > date_size : kind != NumberKind::date;
-  char* start = line.room(longest_time);
-  const char* end = write_time(start, time);
-  line.end_at(shows_clock ? end : start + date_size);
+  append_civil_time(time, shows_clock, line);
 }
 
 }  // namespace mrclean

@@ -11,8 +11,9 @@ namespace mrclean {
 // What a cell's number format says that its number is.
 enum class NumberKind : uint8_t { number, date, date_and_clock, clock, duration };
 
+// A style names its format by a number if that is one of those which every workbook has.
 NumberKind kind_of_built_in_format(uint64_t id);
-// Of a format such as "d mmm yyyy;@".
+// Judges a format by its code, such as "d mmm yyyy;@".
 NumberKind kind_of_format(std::string_view code);
 
 // Serial days count from 1900 or, in workbooks from early Macs, from 1904.
@@ -27,7 +28,7 @@ struct NumberStyle {
 
 // Excel's escapes, such as _x000D_, are resolved.
 void append_string(std::string_view stored, Bytes& line);
-// What is no number is appended as a string.
+// Text that is not a number is appended as a string.
 void append_number(std::string_view stored, NumberKind kind, NumberStyle style, Bytes& line);
 // Strict workbooks store a date as ISO 8601, not as a number.
 void append_iso_date(std::string_view stored, NumberKind kind, Bytes& line);

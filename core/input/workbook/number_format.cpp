@@ -14,9 +14,9 @@ struct BuiltInFormats {
   NumberKind kind;
 };
 
-// From ECMA-376, part 1, section 18.8.30. Those from 27 to 36 and from 50 to 58 are East Asian, and
-// those from 71 on are Thai. Some are a date in one locale and a clock in another; as clocks, they
-// show whichever of the two the number holds.
+// From ECMA-376, part 1, section 18.8.30. The formats from 27 to 36 and from 50 to 58 are East
+// Asian, and those from 71 on are Thai. Some are a date in one locale and a clock in another; as
+// clocks, they show whichever of the two the number holds.
 constexpr auto built_in_formats = std::to_array<BuiltInFormats>({
     {14, 17, NumberKind::date},           {18, 21, NumberKind::clock},
     {22, 22, NumberKind::date_and_clock}, {27, 31, NumberKind::date},
@@ -52,6 +52,7 @@ Placeholders placeholders_of(std::string_view code) {
       const std::string_view inside = take_until(']');
       found.has_elapsed |= !inside.empty() && inside.find_first_not_of("hHmMsS") == inside.npos;
     } else if (byte == '\\' || byte == '_' || byte == '*') {
+      // Each of these makes the next character a literal, or a filler.
       code.remove_prefix(std::min<size_t>(1, code.size()));
     } else {
       found.letters += to_lower(byte);

@@ -7,6 +7,7 @@
 namespace mrclean {
 namespace {
 
+// Each <si> element is one string.
 class StringsHandler final : public XmlHandler {
  public:
   StringsHandler(SharedStrings& strings, const std::string& name)
@@ -45,7 +46,7 @@ void SharedStrings::read(std::unique_ptr<Stream> xml, uint64_t size, const std::
   XmlReader reader(std::move(xml), name, handler, "si");
   while (reader.advance()) {
     if (footprint() <= memory) continue;
-    // The rest is judged by this much, with room to spare.
+    // The advice takes the rest of the part to be like what has been read, with room to spare.
     constexpr double margin = 1.25;
     const double share_read = static_cast<double>(reader.bytes_read()) / static_cast<double>(size);
     const double megabytes = static_cast<double>(footprint() >> 20) + 1;

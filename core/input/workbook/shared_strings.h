@@ -39,7 +39,10 @@ class SharedStrings {
   void add(std::string_view field) { fields_.push_back(text_.copy(field)); }
   size_t size() const { return fields_.size(); }
   // The text is padded.
-  std::string_view operator[](size_t index) const { return fields_[index]; }
+  std::string_view operator[](size_t index) const {
+    assert(index < size());
+    return fields_[index];
+  }
   uint64_t footprint() const { return text_.footprint() + size() * sizeof(std::string_view); }
 
  private:

@@ -42,7 +42,8 @@ std::optional<uint64_t> parse_index(std::string_view text) {
   return index;
 }
 
-// Of a reference such as "B7" or "B7:F20". It is not below most_sheet_columns if there is none.
+// The column, from 0, with which a reference such as "B7" or "B7:F20" begins. If it has no valid
+// one, the result is at least most_sheet_columns.
 size_t column_of(std::string_view reference) {
   constexpr size_t letters = 26;
   size_t number = 0;
@@ -50,7 +51,7 @@ size_t column_of(std::string_view reference) {
     if (!is_letter(letter) || number > most_sheet_columns) break;
     number = number * letters + static_cast<size_t>(to_lower(letter) - 'a') + 1;
   }
-  return number - 1;
+  return number > 0 ? number - 1 : most_sheet_columns;
 }
 
 // XML's white space may stand around any value that is not a string.
@@ -60,6 +61,7 @@ std::string_view bare_value(std::string_view text) {
   return text;
 }
 
+// Reads a sheet's XML as far as its text is wanted, and hands each cell to SheetLines.
 class SheetStream final : public Stream, private XmlHandler {
  public:
   SheetStream(std::unique_ptr<Stream> xml, SheetContext context)
@@ -78,7 +80,7 @@ class SheetStream final : public Stream, private XmlHandler {
   uint64_t memory() const override { return context_.strings.footprint(); }
 
  private:
-  struct Cell {
+  struct CellTraits {
     CellType type = CellType::number;
     NumberKind kind = NumberKind::number;
     bool has_formula = false;
@@ -130,7 +132,9 @@ class SheetStream final : public Stream, private XmlHandler {
 
   void end_row() {
     lines_.end_row();
-    // One piece of XML may hold many rows, and each may refer to long strings.
+    // One piece of XML may hold many rows, and each may refer to long strings. So the text that
+    // waits to be read needs a bound too, which is that of a few of the longest rows.
+    constexpr size_t most_waiting_rows = 4;
     check_row_size(lines_.ready() / most_waiting_rows, context_.name);
   }
 
@@ -178,7 +182,8 @@ class SheetStream final : public Stream, private XmlHandler {
     const bool is_string = cell_.type == CellType::string;
     const std::string_view value = is_string ? value_.view() : bare_value(value_.view());
     if (value.empty()) {
-      if (cell_.has_formula && !(is_string && cell_.has_value)) refuse_formula();
+      const bool is_empty_string = is_string && cell_.has_value;
+      if (cell_.has_formula && !is_empty_string) refuse_formula();
       return;
     }
     switch (cell_.type) {
@@ -208,7 +213,8 @@ class SheetStream final : public Stream, private XmlHandler {
     if (!field.empty()) begin_cell().append_padded(field);
   }
 
-  // To read it as empty would lose a value that anyone who opens the workbook can see.
+  // To read a formula without a result as empty would lose a value that anyone who opens the
+  // workbook can see.
   void refuse_formula() const {
     if (row_ <= context_.skipped_rows) return;
     throw wrong_input(
@@ -216,8 +222,6 @@ class SheetStream final : public Stream, private XmlHandler {
         "workbook in Excel or LibreOffice, and save it again.",
         context_.name, cell_name(row_, column_));
   }
-
-  static constexpr size_t most_waiting_rows = 4;  // of the longest that may be
 
   SheetContext context_;
   SheetLines lines_;
@@ -227,10 +231,10 @@ class SheetStream final : public Stream, private XmlHandler {
   bool in_data_ = false;
   bool in_cell_ = false;
   bool in_value_ = false;
-  uint64_t row_ = 0;
+  uint64_t row_ = 0;  // from 1; 0 before the first
   size_t column_ = 0;
   size_t next_column_ = 0;
-  Cell cell_;
+  CellTraits cell_;
   StringText string_;
   Bytes value_;
 };

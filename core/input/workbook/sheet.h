@@ -15,10 +15,10 @@ namespace mrclean {
 struct SheetContext {
   std::string name;  // of the workbook, for errors
   SharedStrings strings{};
-  std::vector<NumberKind> styles{};
+  std::vector<NumberKind> styles{};  // by the number with which a cell names its style
   NumberStyle numbers{};
   uint64_t skipped_rows = 0;
-  bool expat_only = false;  // for comparing the two paths
+  bool expat_only = false;  // leaves out XmlScanner, so that tests can compare the two
 };
 
 // The text of the sheet whose XML this is, as SheetLines lays it out.

@@ -8,9 +8,9 @@
 namespace mrclean {
 namespace {
 
-// More than settle a table's layout, so that all of those rows are of one width.
+// This is more than the rows that settle a table's layout, so that all of those are of one width.
 constexpr size_t most_held_rows = 2 * first_row_count;
-// Excel's own limit. Some libraries write more rows, but none leaves a gap as long.
+// Excel has only this many rows. Some libraries write more, but none leaves a gap as long.
 constexpr uint64_t longest_gap = uint64_t{1} << 20;
 
 void append_repeated(Bytes& text, size_t count, char byte) {
@@ -33,9 +33,11 @@ std::string cell_name(uint64_t row, size_t column) {
   return name;
 }
 
+// Writes the line ends and commas that lead up to a cell which does not just follow the last one.
 void SheetLines::move_to(uint64_t row, size_t column) {
   const size_t first_column = is_settled_ ? margin_ : 0;
-  if (column < (in_line_ ? next_column_ : first_column) || row > lines_ + longest_gap) {
+  const size_t first_free_column = in_line_ ? next_column_ : first_column;
+  if (column < first_free_column || row > lines_ + longest_gap) {
     throw damaged_workbook(name_,
                            fmt::format("its cell {} is out of place", cell_name(row, column)));
   }
@@ -54,7 +56,8 @@ void SheetLines::move_to(uint64_t row, size_t column) {
 void SheetLines::check_size() const { check_row_size(text_.size() - line_start_, name_); }
 
 void SheetLines::end_row() {
-  if (!std::exchange(in_line_, false)) return;
+  if (!in_line_) return;
+  in_line_ = false;
   ++lines_;
   const bool is_held = !is_settled_ && lines_ > skipped_rows_;
   if (is_held) {
@@ -72,7 +75,9 @@ void SheetLines::end_row() {
   line_start_ = text_.size();
 }
 
+// Writes the held lines anew, without the margin and filled up to the table's width.
 void SheetLines::release_first_rows() {
+  assert(!in_line_ && !is_settled_);
   const Bytes unfilled = std::exchange(text_, {});
   size_t copied = 0;
   for (const HeldLine& line : held_) {
@@ -97,11 +102,13 @@ void SheetLines::end_sheet() {
 size_t SheetLines::take(char* out, size_t size) {
   const size_t count = text_.view().substr(0, ready_).copy(out, size, taken_);
   taken_ += count;
+  // Waiting until most of the text is taken keeps the cost of moving the rest in proportion.
   if (taken_ > text_.size() - taken_) drop_taken();
   return count;
 }
 
 void SheetLines::drop_taken() {
+  assert(taken_ <= ready_ && ready_ <= line_start_);
   std::copy(text_.data() + taken_, text_.data() + text_.size(), text_.data());
   text_.resize(text_.size() - taken_);
   for (HeldLine& line : held_) {

@@ -49,7 +49,7 @@ class SheetLines {
   struct HeldLine {
     size_t start;  // in the text
     size_t end;
-    size_t fields;
+    size_t fields;  // with the empty ones before its first cell
   };
 
   void move_to(uint64_t row, size_t column);
@@ -58,6 +58,8 @@ class SheetLines {
 
   std::string name_;
   uint64_t skipped_rows_;
+  //   | taken | ready to be taken | held lines | the present line |
+  //           ^ taken_            ^ ready_     ^ line_start_
   Bytes text_;
   size_t taken_ = 0;
   size_t ready_ = 0;
@@ -67,7 +69,7 @@ class SheetLines {
   size_t line_start_ = 0;
   size_t next_column_ = 0;
 
-  bool is_settled_ = false;
+  bool is_settled_ = false;  // the first rows have shown the width, and have been released
   std::vector<HeldLine> held_;
   size_t margin_ = 0;      // the columns that are left out
   size_t end_column_ = 0;  // past the table's last

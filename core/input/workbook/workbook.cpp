@@ -6,21 +6,23 @@
 #include <functional>
 #include <map>
 
+#include "core/input/magic.h"
 #include "core/input/workbook/sheet.h"
 #include "core/input/workbook/xml_reader.h"
 
 // A workbook is a zip archive of XML parts, which find each other through "relationships". The
-// package's own lead to the main part, which lists the sheets. Those of the main part lead to each
+// package's own lead to the main part, which lists the sheets. The main part's lead to each
 // sheet, to the shared strings and to the styles.
 namespace mrclean {
 namespace {
 
-// Is told each element's start, with the name of its parent.
-using Visit = std::function<void(std::string_view parent, std::string_view name, XmlAttributes)>;
+// A function that is called at the start of each element, with the name of its parent.
+using ElementVisit =
+    std::function<void(std::string_view parent, std::string_view name, XmlAttributes)>;
 
-class Visitor final : public XmlHandler {
+class ElementVisitor final : public XmlHandler {
  public:
-  explicit Visitor(const Visit& visit) : visit_(visit) {}
+  explicit ElementVisitor(const ElementVisit& visit) : visit_(visit) {}
 
   void start(std::string_view name, XmlAttributes attributes) override {
     visit_(open_.back(), name, attributes);
@@ -29,8 +31,8 @@ class Visitor final : public XmlHandler {
   void end(std::string_view /*name*/) override { open_.pop_back(); }
 
  private:
-  const Visit& visit_;
-  std::vector<std::string> open_{""};
+  const ElementVisit& visit_;
+  std::vector<std::string> open_{""};  // the elements that have yet to end, below a nameless root
 };
 
 struct Relationship {
@@ -114,37 +116,39 @@ class Workbook {
     return archive_.read(member, {settings_.memory}, consumed);
   }
 
-  // For the small parts, of which something is kept for each element.
-  void visit(const ZipMember& member, const Visit& on_element) const {
+  // Reads one of the small parts. Something is kept for each of their elements, so their size is
+  // limited.
+  void visit(const ZipMember& member, const ElementVisit& on_element) const {
     if (member.size > always_allowed) {
       throw failure("the part {} of {} is larger than the limit of {} MiB", member.path, name_,
                     always_allowed >> 20);
     }
-    Visitor visitor(on_element);
+    ElementVisitor visitor(on_element);
     XmlReader(open(member), name_, visitor).read_all();
   }
 
-  // Those of a part, or of the package if the path is empty.
+  // Reads the relationships of a part, or of the whole package if the path is empty.
   Relationships relationships_of(const std::filesystem::path& path) const {
     Relationships all;
     const std::filesystem::path folder = path.parent_path();
     const ZipMember* member =
         archive_.find((folder / "_rels" / path.filename()).string() + ".rels");
     if (member == nullptr) return all;
-    visit(*member,
-          [&](std::string_view /*parent*/, std::string_view name, XmlAttributes attributes) {
-            if (name != "Relationship") return;
-            const std::string_view type = attributes["Type"];
-            std::string target(attributes["Target"]);
-            std::ranges::replace(target, '\\', '/');
-            all.emplace(attributes["Id"],
-                        Relationship{std::string(type.substr(type.rfind('/') + 1)),
-                                     (folder / target).lexically_normal().relative_path()});
-          });
+    const auto add = [&](std::string_view /*parent*/, std::string_view name,
+                         XmlAttributes attributes) {
+      if (name != "Relationship") return;
+      const std::string_view type = attributes["Type"];
+      std::string target(attributes["Target"]);
+      std::ranges::replace(target, '\\', '/');
+      all.emplace(attributes["Id"],
+                  Relationship{std::string(type.substr(type.rfind('/') + 1)),
+                               (folder / target).lexically_normal().relative_path()});
+    };
+    visit(*member, add);
     return all;
   }
 
-  // Returns the sheets that have cells, as a chart's has not.
+  // Sets the calendar, and returns the sheets that can have cells, which a chart's cannot.
   std::vector<Sheet> read_main_part(const std::string& path, const Relationships& relationships,
                                     NumberStyle& numbers) const {
     std::vector<Sheet> sheets;
@@ -161,15 +165,15 @@ class Workbook {
       if (found->second.type == "chartsheet" || found->second.type == "dialogsheet") return;
       sheets.push_back({std::string(attributes["name"]), found->second.path});
     };
-    visit(part(path),
-          [&](std::string_view parent, std::string_view name, XmlAttributes attributes) {
-            if (parent == "sheets" && name == "sheet") add_sheet(attributes);
-            if (parent == "workbook" && name == "workbookPr") {
-              const std::string_view is_from_1904 = attributes["date1904"];
-              if (is_from_1904 == "1" || is_from_1904 == "true")
-                numbers.calendar = Calendar::from_1904;
-            }
-          });
+    const auto on_element = [&](std::string_view parent, std::string_view name,
+                                XmlAttributes attributes) {
+      if (parent == "sheets" && name == "sheet") add_sheet(attributes);
+      if (parent == "workbook" && name == "workbookPr") {
+        const std::string_view from_1904 = attributes["date1904"];
+        if (from_1904 == "1" || from_1904 == "true") numbers.calendar = Calendar::from_1904;
+      }
+    };
+    visit(part(path), on_element);
     if (sheets.empty()) throw failure("{} has no sheet of cells", name_);
     return sheets;
   }

@@ -10,7 +10,7 @@
 namespace mrclean {
 namespace {
 
-// Small enough to stay in the second-level cache.
+// A block is small enough to stay in the second-level cache.
 constexpr size_t block_size = size_t{128} << 10;
 // A piece for expat is short, since a few bytes can stand for a long shared string.
 constexpr size_t longest_piece = 4096;
@@ -55,8 +55,10 @@ XmlReader::XmlReader(std::unique_ptr<Stream> bytes, std::string name, XmlHandler
 XmlReader::~XmlReader() { XML_ParserFree(parser_); }
 
 void XmlReader::on_start(const char* name, const char** attributes) {
-  if (++depth_ > deepest) throw damaged_workbook(name_, "its XML is nested too deep");
+  ++depth_;
+  if (depth_ > deepest) throw damaged_workbook(name_, "its XML is nested too deep");
   attributes_.clear();
+  // expat gives names and values by turns, and then a null.
   for (; *attributes != nullptr; attributes += 2) {
     attributes_.push_back({attributes[0], attributes[1]});
   }
@@ -118,14 +120,14 @@ bool XmlReader::fill() {
   const size_t count = bytes_->read(room, block_size, true);
   room[count] = '\0';
   buffer_.end_at(room + count);
-  // Of the encodings that need no declaration, only UTF-16 has a NUL beside the first bracket.
+  // UTF-16 needs no declaration, but shows itself by a NUL beside the first bracket.
   constexpr size_t first_bracket_end = 4;
   if (bytes_read_ == 0 && buffer_.view().find('\0') < first_bracket_end) is_utf8_ = false;
   bytes_read_ += count;
   return count > 0;
 }
 
-// Up to the likely end of a record, so that the scanner may take over there.
+// A piece for expat goes up to the likely end of a record, so that the scanner may take over there.
 size_t XmlReader::size_of_next_piece(std::string_view text) const {
   // An older expat searches an unfinished tag anew with each piece.
   if (std::cmp_greater(bytes_parsed_ - last_event_, longest_piece)) return text.size();

@@ -54,7 +54,7 @@ class XmlReader {
   std::string record_;
   std::string record_tag_end_;  // such as "row>"
 
-  Bytes buffer_;
+  Bytes buffer_;  // a NUL follows its text, as the scanner requires
   size_t taken_ = 0;
   uint64_t bytes_read_ = 0;
   bool has_ended_ = false;
@@ -68,7 +68,7 @@ class XmlReader {
 
   XmlScanner scanner_;
   bool is_utf8_ = true;
-  bool is_after_record_ = false;
+  bool is_after_record_ = false;  // expat's last piece ended just where a record did
 };
 
 Error damaged_workbook(const std::string& name, std::string_view how);

@@ -37,7 +37,7 @@ const char* end_of_name(const char* at, const char*& local) {
   return end_of_word(local);
 }
 
-// The next `stop`, markup or control character.
+// Returns where the next `stop`, <, & or control character is.
 const char* end_of_plain_text(const char* at, unsigned char stop) {
   for (;; at += lane_count) {
     const auto bytes = load<Lanes>(at);
@@ -122,13 +122,14 @@ const char* XmlScanner::take_reference(const char* at) {
   if (!reference.starts_with("&#")) return nullptr;
   const bool is_hexadecimal = at[2] == 'x';
   uint32_t code = 0;
-  const char* digits = at + (is_hexadecimal ? 3 : 2);
+  const char* digits = at + std::string_view(is_hexadecimal ? "&#x" : "&#").size();
   const char* end =
       std::from_chars(digits, at + reference.size(), code, is_hexadecimal ? 16 : 10).ptr;
-  const bool is_usual =
-      code >= ' ' ? code < first_surrogate : code == '\t' || code == '\n' || code == '\r';
+  const bool is_tab_or_line_end = code == '\t' || code == '\n' || code == '\r';
+  const bool is_usual = is_tab_or_line_end || (code >= ' ' && code < first_surrogate);
   if (!is_usual || *end != ';') return nullptr;
-  add_text(characters_.keep(write_character(characters_.room(longest_character), code)));
+  char* character_end = write_character(characters_.room(longest_character), code);
+  add_text(characters_.keep(character_end));
   return end + 1;
 }
 

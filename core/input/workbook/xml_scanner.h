@@ -26,8 +26,8 @@ class XmlAttributes {
   std::span<const XmlAttribute> all_;
 };
 
-// Is told what a document holds, in order. Elements are named without their prefixes. All views
-// live only during the call, and one text may come in several pieces.
+// A handler is told what a document holds, in order. Elements are named without their prefixes. All
+// views live only during the call, and one text may come in several pieces.
 class XmlHandler {
  public:
   virtual ~XmlHandler() = default;
@@ -70,7 +70,7 @@ class XmlScanner {
   const char* take_text(const char* at);
   const char* take_reference(const char* at);
 
-  // It is written in place. To copy one that was just built stalls the processor.
+  // The event is written in place, since to copy one that was just built stalls the processor.
   void add(Event::Kind kind, std::string_view text, uint32_t attribute_count = 0) {
     Event& event = events_.emplace_back();
     event.text = text;

@@ -46,7 +46,7 @@ class ZipArchive::Handle {
 
   std::vector<ZipMember> list() {
     std::vector<ZipMember> members;
-    uint64_t unclaimed = size_;
+    uint64_t unclaimed = size_;  // the archive's bytes that no member has yet laid claim to
     const auto count = static_cast<uint64_t>(zip_.zip_get_num_entries(archive_, 0));
     for (uint64_t index = 0; index < count; ++index) {
       zip_stat_t entry{};
@@ -87,6 +87,7 @@ class ZipArchive::Handle {
   void close(zip_file_t* file) const { zip_.zip_fclose(file); }
 
  private:
+  // An archive from Unix keeps a file's mode in the high half of its attributes.
   bool is_link(uint64_t index) const {
     constexpr int mode_shift = 16;
     zip_uint8_t system = 0;
@@ -111,6 +112,7 @@ class ZipArchive::Handle {
     }
   }
 
+  // What `data` and `size` mean for each command is in libzip's manual, under zip_source_function.
   zip_int64_t answer(zip_source_cmd_t command, void* data, uint64_t size) {
     switch (command) {
       case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_SEEKABLE;
@@ -128,7 +130,7 @@ class ZipArchive::Handle {
         offset_ += size;
         return static_cast<zip_int64_t>(size);
       case ZIP_SOURCE_ERROR:
-        // libzip's own code, and the system's.
+        // The answer is two numbers: libzip's own error code, and the system's.
         static_cast<int*>(data)[0] = ZIP_ER_READ;
         static_cast<int*>(data)[1] = 0;
         return 2 * sizeof(int);
@@ -158,6 +160,7 @@ class ZipArchive::PackedStream final : public Stream {
                std::atomic<uint64_t>* consumed)
       : archive_(std::move(archive)), fetch_(archive_->open_()), consumed_(consumed) {
     const std::lock_guard lock(archive_->mutex_);
+    assert(archive_->handle_);  // members() has made it
     file_ = archive_->handle_->open(member, fetch_);
   }
   PackedStream(const PackedStream&) = delete;

@@ -15,8 +15,8 @@
 namespace mrclean {
 
 struct ZipMember {
-  std::string path;  // its parts are joined by slashes, and none is empty or a dot
-  uint64_t index = 0;
+  std::string path;    // its parts are joined by slashes, and none is empty or a dot
+  uint64_t index = 0;  // libzip's
   uint64_t size = 0;
   uint64_t packed_size = 0;
   uint32_t checksum = 0;
@@ -26,8 +26,8 @@ struct ZipMember {
 };
 
 // A zip file. libzip reads its directory, when that is first wanted, and finds each member's bytes.
-// The faster decompressors of this folder's parent unpack them. The archive keeps no file open, so
-// a job may have any number. All threads may use it at once.
+// The decompressors of core/input, which are faster than libzip's, unpack them. The archive keeps
+// no file open, so a job may have any number. All threads may use it at once.
 class ZipArchive : public std::enable_shared_from_this<ZipArchive> {
  public:
   // `open` gives a way to its `size` bytes, for one thread. Errors call it `name`.
@@ -37,13 +37,14 @@ class ZipArchive : public std::enable_shared_from_this<ZipArchive> {
   const std::string& name() const { return name_; }
   // Its files, in byte order of path.
   const std::vector<ZipMember>& members();
-  // Whatever the case of its letters, as Office does. Null if there is none.
+  // Finds a member whatever the case of its letters, as Office does. Null if there is none.
   const ZipMember* find(std::string_view path);
   // Whether it is one document, such as a workbook, rather than a folder of files.
   bool is_document();
 
-  // The member's content. Reading throws if that has not the declared size and checksum. The
-  // packed bytes are added to `consumed`, if it is given, which must outlive the stream.
+  // `member` is one of members(). This gives its content. Reading throws if that has not the
+  // declared size and checksum. The packed bytes are added to `consumed`, if it is given, which
+  // must outlive the stream.
   std::unique_ptr<Stream> read(const ZipMember& member, UnpackLimits limits,
                                std::atomic<uint64_t>* consumed = nullptr);
 

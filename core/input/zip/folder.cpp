@@ -11,7 +11,8 @@
 namespace mrclean {
 namespace {
 
-// A job may have very many files, and these are not worth opening just to see their first bytes.
+// A job may have very many files. One whose extension names another format is not worth opening
+// just to see whether it is an archive.
 bool is_named_otherwise(std::string_view extension) {
   constexpr auto text_extensions =
       std::to_array<std::string_view>({".csv", ".tsv", ".txt", ".log", ".json", ".jsonl"});
@@ -34,12 +35,12 @@ Fetch open_local_file(const std::string& path) {
 }
 
 bool is_archive(const Input& file) {
-  if (!file.regular || file.name == "-" || file.size < zip_magic_size) return false;
-  const std::string extension = extension_of(file.name);
-  if (is_named_otherwise(extension)) return false;
+  if (!file.can_reopen() || file.size < zip_magic_size) return false;
+  if (is_named_otherwise(extension_of(file.name))) return false;
   std::array<char, zip_magic_size> head{};
   if (file.open) {
-    file.open()(head.data(), head.size(), 0);
+    const Fetch fetch = file.open();
+    fetch(head.data(), head.size(), 0);
   } else {
     File::open(file.name).read_at(head.data(), head.size(), 0);
   }
@@ -61,7 +62,8 @@ std::vector<Input> inputs_in(const std::shared_ptr<ZipArchive>& archive, const I
   return inputs;
 }
 
-// Operators publish a year as one archive that holds an archive for each month.
+// A member that is itself an archive gives way to its own members. Publishers often pack a year as
+// one archive that holds an archive for each month.
 void add_member(Input input, const std::string& temporary_folder, std::vector<Input>& inputs) {
   if (extension_of(input.name) == ".zip") {
     Lookahead bytes(input.archive->read(input.archive->members()[input.member], {}));

@@ -9,7 +9,7 @@
 // A zip archive as a folder of inputs.
 namespace mrclean {
 
-// The places among members() of those that are not hidden.
+// The indexes into members() of the members that have no hidden name in their paths.
 std::vector<size_t> visible_members(ZipArchive& archive);
 
 // The inputs that stand for `file`, or nothing unless it is an archive of files.

@@ -9,7 +9,7 @@ namespace mrclean {
 // The functions of libzip. It is loaded on first use, since it brings OpenSSL along, which would
 // add most of a millisecond to the start of every job.
 struct ZipLibrary {
-  // Thread-safe.
+  // Any thread may call this.
   static const ZipLibrary& get();
 
   SharedLibrary library;

@@ -13,9 +13,16 @@ constexpr uint16_t stored = 0;
 constexpr uint16_t deflated = 8;
 constexpr uint16_t deflate64 = 9;
 constexpr uint16_t lzma = 14;
-// bzip2, zstd and xz, whose members hold just what a file of that format would.
+// These are bzip2, zstd and xz. Such a member holds just what a file of that format would.
 constexpr std::array<uint16_t, 3> framed_methods{12, 93, 95};
 
+std::string name_of_method(uint16_t method) {
+  if (method == deflate64) return "Deflate64";
+  if (method == lzma) return "LZMA";
+  return fmt::format("method {}", method);
+}
+
+// Passes a member's content on, and checks it against the size and checksum that were declared.
 class CheckedStream final : public Stream {
  public:
   CheckedStream(std::unique_ptr<Stream> content, const ZipMember& member, std::string name)
@@ -61,13 +68,10 @@ void refuse_unreadable(const ZipMember& member, const std::string& name) {
       std::ranges::count(framed_methods, member.method) > 0) {
     return;
   }
-  const std::string method = member.method == deflate64 ? "Deflate64"
-                             : member.method == lzma    ? "LZMA"
-                                                        : fmt::format("method {}", member.method);
   throw failure(
       "{} is packed with {}, which mrclean does not read; unpack the archive, as with 7z x, and "
       "name the folder",
-      name, method);
+      name, name_of_method(member.method));
 }
 
 std::unique_ptr<Stream> unpack(Lookahead packed, const ZipMember& member, const std::string& name,
