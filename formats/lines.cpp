@@ -3,10 +3,12 @@
 namespace mrclean {
 namespace {
 
-struct RawLinesDecoder final : Decoder {
-  explicit RawLinesDecoder(Slot line) : slot(line) {}
+class RawLinesDecoder final : public Decoder {
+ public:
+  explicit RawLinesDecoder(Slot slot) : slot_(slot) {}
+
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
-    Field* lines = batch.column(slot);
+    Field* lines = batch.column(slot_);
     return for_each_line(chunk.text, [&](std::string_view line, uint32_t number) {
       lines[batch.size()] = Field(line);
       batch.add_row(line, number);
@@ -14,7 +16,8 @@ struct RawLinesDecoder final : Decoder {
     });
   }
 
-  Slot slot;
+ private:
+  Slot slot_;
 };
 
 }  // namespace

@@ -6,24 +6,25 @@
 namespace mrclean {
 namespace {
 
-struct Pick {
+// A named group of the pattern that the job uses.
+struct GroupColumn {
   size_t group;
   Slot slot;
 };
 
 class RegexDecoder final : public Decoder {
  public:
-  RegexDecoder(Regex pattern, std::vector<Pick> picks, FieldStyle style)
-      : pattern_(std::move(pattern)), picks_(std::move(picks)), style_(style) {}
+  RegexDecoder(Regex pattern, std::vector<GroupColumn> columns, FieldStyle style)
+      : pattern_(std::move(pattern)), columns_(std::move(columns)), style_(style) {}
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
-    std::vector<std::string_view> groups(picks_.empty() ? 0 : picks_.back().group + 1);
+    std::vector<std::string_view> groups(columns_.empty() ? 0 : columns_.back().group + 1);
     return decode_lines(
         chunk, comment, batch, flush, [&](std::string_view line, uint32_t /*number*/) {
           if (!pattern_.find(line, 0, groups)) return Reason::no_match;
-          for (const Pick& pick : picks_) {
-            const std::string_view text = groups[pick.group];
-            batch.column(pick.slot)[batch.size()] = text.empty() ? Field() : style_(text);
+          for (const GroupColumn& column : columns_) {
+            const std::string_view text = groups[column.group];
+            batch.column(column.slot)[batch.size()] = text.empty() ? Field() : style_(text);
           }
           return Reason::none;
         });
@@ -31,7 +32,7 @@ class RegexDecoder final : public Decoder {
 
  private:
   Regex pattern_;
-  std::vector<Pick> picks_;  // by ascending group
+  std::vector<GroupColumn> columns_;  // by ascending group
   FieldStyle style_;
 };
 
@@ -51,10 +52,10 @@ RegexLines::RegexLines(const std::string& pattern) : pattern_(pattern) {
 
 std::unique_ptr<Decoder> RegexLines::make_decoder(const std::vector<Column>& used,
                                                   FieldStyle style) const {
-  std::vector<Pick> picks;
-  picks.reserve(used.size());
-  for (const Column& column : used) picks.push_back({groups_[column.slot], column.slot});
-  return std::make_unique<RegexDecoder>(pattern_, std::move(picks), style);
+  std::vector<GroupColumn> columns;
+  columns.reserve(used.size());
+  for (const Column& column : used) columns.push_back({groups_[column.slot], column.slot});
+  return std::make_unique<RegexDecoder>(pattern_, std::move(columns), style);
 }
 
 }  // namespace mrclean

@@ -23,7 +23,7 @@ class RegexLines {
  private:
   Regex pattern_;
   std::vector<std::string> names_;
-  std::vector<size_t> groups_;
+  std::vector<size_t> groups_;  // the number of each name's group
 };
 
 }  // namespace mrclean

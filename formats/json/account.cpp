@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "core/data/change.h"
 #include "core/json/json_text.h"
-#include "core/profile/profile.h"
 
 namespace mrclean {
 namespace {
@@ -13,14 +13,20 @@ namespace {
 void append_base64(Bytes& out, std::string_view bytes) {
   constexpr std::string_view digits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
+  // Three bytes give four digits of six bits. A short last group is filled up with equals signs.
+  constexpr size_t group_size = 3;
+  constexpr size_t digits_per_group = 4;
+  constexpr size_t digit_bits = 6;
+  for (size_t at = 0; at < bytes.size(); at += group_size) {
+    const std::string_view group = bytes.substr(at, group_size);
     uint32_t bits = 0;
-    for (size_t i = 0; i < group.size(); ++i) {
-      bits |= uint32_t{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
+    for (size_t i = 0; i < group_size; ++i) {
+      const uint32_t byte = i < group.size() ? static_cast<unsigned char>(group[i]) : 0;
+      bits = bits << 8 | byte;
     }
-    for (size_t i = 0; i < 4; ++i) {
-      out.push_back(i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=');
+    for (size_t i = 0; i < digits_per_group; ++i) {
+      const size_t digit = (bits >> digit_bits * (digits_per_group - 1 - i)) % digits.size();
+      out.push_back(i <= group.size() ? digits[digit] : '=');
     }
   }
 }
@@ -64,34 +70,61 @@ void append_changed_cells(Bytes& out, const Tally& tally, std::span<const Changi
   out.push_back(']');
 }
 
-}  // namespace
-
-std::string report_json(const Tally& tally, std::span<const Rule> rules,
-                        std::span<const ChangingStep> changing_steps) {
-  Bytes more;
-  if (tally.events.contains(events::unmatched))
-    more.append(fmt::format(R"(,"unmatched":{})", tally.event(events::unmatched).count));
-  if (!rules.empty()) more.append(R"(,"rules":{)");
+// Appends a comma and a member that counts the rows which broke each rule.
+void append_broken_rules(Bytes& out, const Tally& tally, std::span<const Rule> rules) {
+  out.append(R"(,"rules":{)");
   for (const auto& [name, broken] : rules) {
-    if (tally.event(broken).count == 0) continue;
-    if (!more.view().ends_with('{')) more.push_back(',');
-    append_name(more, name);
-    more.append(fmt::format(":{}", tally.event(broken).count));
+    const uint64_t count = tally.event(broken).count;
+    if (count == 0) continue;
+    if (!out.view().ends_with('{')) out.push_back(',');
+    append_name(out, name);
+    out.append(fmt::format(":{}", count));
   }
-  if (!rules.empty()) more.push_back('}');
-  if (!changing_steps.empty()) append_changed_cells(more, tally, changing_steps);
-  escape_controls_in_json(more);
+  out.push_back('}');
+}
+
+void append_reasons(Bytes& out, const Tally& tally) {
   std::vector<std::string> reasons;
   for (size_t i = 0; i < reason_count; ++i) {
     const uint64_t count = tally.count(static_cast<Reason>(i));
     if (count > 0) reasons.push_back(fmt::format(R"("{}":{})", reason_names[i], count));
   }
-  return fmt::format(
-      R"({{"read":{},{}"written":{},"merged":{},"dropped":{},"rejected":{},"reasons":{{{}}}{}}})"
-      "\n",
-      tally.read, tally.added() > 0 ? fmt::format(R"("added":{},)", tally.added()) : "",
-      tally.written(), tally.merged, tally.dropped(), tally.rejected(), join(reasons, ","),
-      more.view());
+  out.append(fmt::format(R"(,"reasons":{{{}}})", join(reasons, ",")));
+}
+
+// `failed` holds the index of each rule that a row broke, in four bytes.
+void append_failed_rules(Bytes& out, std::string_view failed, std::span<const Rule> rules) {
+  assert(failed.size() % sizeof(uint32_t) == 0);
+  out.append(R"(,"failed":[)");
+  for (size_t at = 0; at < failed.size(); at += sizeof(uint32_t)) {
+    if (at > 0) out.push_back(',');
+    append_name(out, rules[load<uint32_t>(&failed[at])].name);
+  }
+  out.push_back(']');
+}
+
+}  // namespace
+
+std::string report_json(const Tally& tally, std::span<const Rule> rules,
+                        std::span<const ChangingStep> changing_steps) {
+  Bytes out(fmt::format(R"({{"read":{})", tally.read));
+  const auto append_count = [&](std::string_view key, uint64_t count) {
+    out.append(fmt::format(R"(,"{}":{})", key, count));
+  };
+  if (tally.added() > 0) append_count("added", tally.added());
+  append_count("written", tally.written());
+  append_count("merged", tally.merged);
+  append_count("dropped", tally.dropped());
+  append_count("rejected", tally.rejected());
+  append_reasons(out, tally);
+  if (tally.events.contains(events::unmatched)) {
+    append_count("unmatched", tally.event(events::unmatched).count);
+  }
+  if (!rules.empty()) append_broken_rules(out, tally, rules);
+  if (!changing_steps.empty()) append_changed_cells(out, tally, changing_steps);
+  out.append("}\n");
+  escape_controls_in_json(out);
+  return std::string(out.view());
 }
 
 std::string start_of_line_json(std::string_view file) {
@@ -104,16 +137,16 @@ std::string start_of_line_json(std::string_view file) {
 
 void append_discard_json(Bytes& out, const Discard& discard, const std::string* column,
                          std::span<const Rule> rules) {
-  const auto member = [&](std::string_view lead, std::string_view name) {
-    out.append(lead);
-    append_name(out, name);
-  };
-  member(R"("kind":)", kind_of(discard.verdict.reason));
-  member(R"(,"reason":)", name_of(discard.verdict.reason));
-  if (column != nullptr) member(R"(,"column":)", *column);
-  for (size_t at = 0; at < discard.failed.size(); at += sizeof(uint32_t))
-    member(at == 0 ? R"(,"failed":[)" : ",", rules[load<uint32_t>(&discard.failed[at])].name);
-  if (!discard.failed.empty()) out.push_back(']');
+  out.append(R"("kind":)");
+  append_name(out, kind_of(discard.verdict.reason));
+  out.append(R"(,"reason":)");
+  append_name(out, name_of(discard.verdict.reason));
+  if (column != nullptr) {
+    out.append(R"(,"column":)");
+    append_name(out, *column);
+  }
+  if (!discard.failed.empty()) append_failed_rules(out, discard.failed, rules);
+  // A group's row has no record in an input, so `raw` holds the row itself, as JSON.
   if (discard.origin.input == Origin::none) {
     out.append(R"(,"row":)");
     out.append(discard.raw);

@@ -12,8 +12,9 @@ namespace mrclean {
 std::string report_json(const Tally& tally, std::span<const Rule> rules = {},
                         std::span<const ChangingStep> changing_steps = {});
 
-// A line of either list about a row of that file, up to the number of the row's line. That number
-// and a comma follow. For a group's row, the start is only the brace.
+// The start of a line of --rejects or --changes about a row of `file`, up to the colon after
+// "line". The caller appends the line's number and a comma. For a group's row, which comes from no
+// one line, the caller writes only the opening brace instead.
 std::string start_of_line_json(std::string_view file);
 
 // These append the rest of a line. `column` is null if none is to blame.

@@ -15,7 +15,7 @@ struct OwnKind {
   FieldKind kind;
 };
 
-// Objects, one a line, in one array, or one after another.
+// JSON objects: one a line, in one array, or one after another. An input's first rows tell which.
 class JsonFormat final : public Format {
  public:
   explicit JsonFormat(JsonLayout layout, std::vector<OwnKind> kinds = {})

@@ -1,7 +1,7 @@
 #include "formats/json/encoder.h"
 
 #include "core/data/names.h"
-#include "formats/json/object_parser.h"
+#include "core/json/json_text.h"
 
 namespace mrclean {
 namespace {
@@ -11,41 +11,43 @@ class JsonEncoder final : public Encoder {
   JsonEncoder(const std::vector<Column>& columns, Slot other_members)
       : other_members_(other_members) {
     for (const std::string& name : distinct_names(columns)) {
-      Member& member = members_.emplace_back(Member{{}, columns[members_.size()].slot});
-      append_json_string(member.key, Bytes(name).view());
-      member.key.push_back(':');
+      OutputKey key{.slot = columns[keys_.size()].slot};
+      append_json_string(key.text, Bytes(name).view());
+      key.text.push_back(':');
+      keys_.push_back(std::move(key));
     }
   }
 
   void encode(Batch& batch, Bytes& out, size_t* ends) const override {
     std::vector<const Field*> columns;
-    columns.reserve(members_.size());
-    for (const Member& member : members_) columns.push_back(batch.text(member.slot));
+    columns.reserve(keys_.size());
+    for (const OutputKey& key : keys_) columns.push_back(batch.text(key.slot));
     for (const Row row : batch.rows()) {
       out.push_back('{');
       const size_t start = out.size();
-      for (size_t i = 0; i < columns.size(); ++i) write_member(members_[i], columns[i][row], out);
+      for (size_t i = 0; i < columns.size(); ++i) write_member(keys_[i], columns[i][row], out);
       if (other_members_ != no_slot) out.append_padded(batch.column(other_members_)[row].text());
       if (out.size() > start) out.resize(out.size() - 1);  // the last comma
       out.append("}\n");
-      *ends++ = out.size();
+      *ends = out.size();
+      ++ends;
     }
   }
 
  private:
-  struct Member {
-    Bytes key;
+  struct OutputKey {
+    Bytes text{};  // quoted, and with its colon
     Slot slot;
   };
 
-  static void write_member(const Member& member, const Field& field, Bytes& out) {
+  static void write_member(const OutputKey& key, const Field& field, Bytes& out) {
     if (field.kind == FieldKind::absent) return;
-    out.append_padded(member.key.view());
+    out.append_padded(key.text.view());
     append_json_value(out, field);
     out.push_back(',');
   }
 
-  std::vector<Member> members_;
+  std::vector<OutputKey> keys_;
   Slot other_members_;
 };
 

@@ -11,6 +11,7 @@ namespace mrclean {
 namespace {
 
 // Gathers the members of the outermost object, and writes what is nested in them as compact text.
+// RapidJSON calls it for each part of the text in turn, and stops if it returns false.
 class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, MemberHandler> {
  public:
   MemberHandler(Arena& arena, Members& members, Bytes& nested)
@@ -21,11 +22,11 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
   bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
     const std::string_view magnitude = std::string_view(text, size).substr(*text == '-' ? 1 : 0);
     if (begins_with_digit(magnitude)) return value({text, size}, FieldKind::literal);
-    // RapidJSON also takes these words with a fraction or an exponent.
+    // RapidJSON would also let these words through with a fraction or an exponent after them.
     return (magnitude == "NaN" || magnitude == "Inf" || magnitude == "Infinity") && Null();
   }
   bool String(const char* text, unsigned size, bool /*copy*/) {
-    return is_whole({text, size}) && value({text, size}, FieldKind::text);
+    return is_unicode({text, size}) && value({text, size}, FieldKind::text);
   }
   bool Key(const char* text, unsigned size, bool /*copy*/) {
     if (depth_ == 1) {
@@ -34,7 +35,7 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
       append_json_string(nested_, arena_.copy({text, size}));
       nested_.push_back(':');
     }
-    return is_whole({text, size});
+    return is_unicode({text, size});
   }
   bool StartObject() { return open('{'); }
   bool StartArray() { return depth_ > 0 && open('['); }
@@ -43,30 +44,36 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
 
  private:
   // RapidJSON lets a lone low surrogate through, as three bytes that begin with ED.
-  static bool is_whole(std::string_view text) {
+  static bool is_unicode(std::string_view text) {
     return text.find('\xED') == std::string_view::npos || is_utf8(text);
   }
 
   bool value(std::string_view text, FieldKind kind) {
+    if (depth_ == 0) return false;  // the text is no object
     if (depth_ == 1) {
       members_.back().value =
           kind == FieldKind::null ? Field(kind) : Field(arena_.copy(text), kind);
-    } else if (depth_ > 1) {
-      kind == FieldKind::text ? append_json_string(nested_, arena_.copy(text))
-                              : nested_.append(text);
-      nested_.push_back(',');
+      return true;
     }
-    return depth_ > 0;
+    if (kind == FieldKind::text) {
+      append_json_string(nested_, arena_.copy(text));
+    } else {
+      nested_.append(text);
+    }
+    nested_.push_back(',');
+    return true;
   }
 
   bool open(char bracket) {
     if (depth_ == 1) nested_.clear();
     if (depth_ > 0) nested_.push_back(bracket);
-    return ++depth_ <= ObjectParser::deepest;
+    ++depth_;
+    return depth_ <= ObjectParser::deepest;
   }
 
   bool close(char bracket, unsigned count) {
-    if (--depth_ == 0) return true;
+    --depth_;
+    if (depth_ == 0) return true;
     if (count > 0) nested_.resize(nested_.size() - 1);  // the last comma
     nested_.push_back(bracket);
     if (depth_ == 1) return value(nested_.view(), FieldKind::literal);
@@ -76,8 +83,8 @@ class MemberHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Mem
 
   Arena& arena_;
   Members& members_;
-  Bytes& nested_;
-  size_t depth_ = 0;
+  Bytes& nested_;     // the value of the present member, if that is an object or an array
+  size_t depth_ = 0;  // 1 among the members of the outermost object
 };
 
 }  // namespace
@@ -128,10 +135,10 @@ size_t ObjectParser::fault_offset() const { return state_->outcome.Offset(); }
 Field parse_json_value(std::string_view text, Arena& arena) {
   thread_local ObjectParser parser(true);
   Members members;
-  const bool is_one =
-      parser.parse(fmt::format(R"({{"":{}}})", text), arena, members) == ObjectParser::Result::ok &&
-      members.size() == 1;
-  return is_one ? members[0].value : Field(FieldKind::absent);
+  const std::string object = fmt::format(R"({{"":{}}})", text);
+  const bool is_one_value =
+      parser.parse(object, arena, members) == ObjectParser::Result::ok && members.size() == 1;
+  return is_one_value ? members[0].value : Field(FieldKind::absent);
 }
 
 }  // namespace mrclean

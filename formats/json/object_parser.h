@@ -10,13 +10,11 @@
 
 namespace mrclean {
 
-inline bool is_json_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
-
 // A key of an object and its value: a string's own text, or else compact JSON text.
 struct Member {
   std::string_view key;
   Field value;
-  bool is_raw = false;  // if so, the value is still as it was written
+  bool is_raw = false;  // the value still has the escapes and spaces that it was written with
 
   Field finished(Arena& arena) const { return is_raw ? finish_json(value, arena) : value; }
 };
@@ -40,7 +38,7 @@ class ObjectParser {
   // Replaces `members` with those of the object, as views of `arena`.
   Result parse(std::string_view text, Arena& arena, Members& members);
 
-  // After `broken`: what is wrong, and at which offset.
+  // Once parse() has returned `broken`, these tell what is wrong, and at which offset.
   std::string fault() const;
   size_t fault_offset() const;
 
@@ -51,7 +49,7 @@ class ObjectParser {
   std::unique_ptr<State> state_;
 };
 
-// Any JSON value as a member's would be. Absent if the text is none.
+// Reads any JSON value into the form that a member's value has. Absent if the text is not JSON.
 Field parse_json_value(std::string_view text, Arena& arena);
 
 }  // namespace mrclean

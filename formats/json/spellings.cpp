@@ -8,6 +8,7 @@
 namespace mrclean {
 namespace {
 
+// Gathers the evidence of all strings in some objects, with a column for each dotted path.
 class EvidenceByPath {
  public:
   explicit EvidenceByPath(const Nulls& nulls) : nulls_(nulls) {}
@@ -24,14 +25,15 @@ class EvidenceByPath {
   std::map<std::string, ColumnEvidence> take() { return std::move(columns_); }
 
  private:
-  // Objects may be keyed by data, and arrays long.
+  // These bound the work where objects are keyed by data, or arrays are long.
   static constexpr size_t most_paths = 10'000;
   static constexpr size_t most_elements = 4;
 
   // JSON's own numbers have a point whatever its strings have, so they tell nothing.
   void add_value(const Field& value) {
-    if (value.is_string() && (columns_.size() < most_paths || columns_.contains(path_)))
+    if (value.is_string() && (columns_.size() < most_paths || columns_.contains(path_))) {
       columns_[path_].add(value.text(), nulls_);
+    }
     if (!is_json_container(value)) return;
     const bool is_array = value.text().starts_with('[');
     const size_t parent_size = path_.size();
@@ -40,7 +42,8 @@ class EvidenceByPath {
       path_.resize(parent_size);
       path_ += '.';
       if (is_array) {
-        path_ += std::to_string(index++);
+        path_ += std::to_string(index);
+        ++index;
       } else {
         path_ += unescape_json(key, arena_);
       }
@@ -53,7 +56,7 @@ class EvidenceByPath {
   ObjectParser parser_{true};
   Arena arena_;
   Members members_;
-  std::string path_;
+  std::string path_;  // of the value that is being added
   std::map<std::string, ColumnEvidence> columns_;
 };
 
@@ -77,13 +80,13 @@ std::vector<OwnKind> own_kinds(const JsonSpellings& found, const JsonLayout& lay
   // A key that the first rows lack is like a column that is empty there.
   const bool follows_others =
       found.spellings.usual.is_day_first && layout.style.kind == FieldKind::text;
-  const FieldKind of_unseen = follows_others ? FieldKind::day_first_text : layout.style.kind;
+  const FieldKind kind_if_unseen = follows_others ? FieldKind::day_first_text : layout.style.kind;
   std::vector<OwnKind> kinds;
   const auto add = [&](const std::string& path, Slot slot) {
     const auto seen = std::ranges::lower_bound(found.paths, path);
-    const FieldKind kind = seen != found.paths.end() && *seen == path
-                               ? found.spellings.columns[seen - found.paths.begin()].kind
-                               : of_unseen;
+    const bool is_seen = seen != found.paths.end() && *seen == path;
+    const FieldKind kind =
+        is_seen ? found.spellings.columns[seen - found.paths.begin()].kind : kind_if_unseen;
     if (slot != no_slot && kind != layout.style.kind) kinds.push_back({slot, kind});
   };
   for (const Column& column : layout.columns) add(column.name, column.slot);

@@ -8,16 +8,16 @@
 
 namespace mrclean {
 
-// How the first objects of an input spell their strings.
+// Which order of dates and which decimal mark the strings in an input's first objects have.
 struct JsonSpellings {
-  std::vector<std::string> paths;  // such as a or a.b, in order; one for each of the columns below
+  std::vector<std::string> paths;  // such as a or a.b, sorted; one for each of spellings.columns
   Spellings spellings;
 };
 
 JsonSpellings find_json_spellings(const JsonFirstRows& rows, const Dialect& dialect,
                                   UsualSpelling likely);
 
-// For those of the layout's columns and places whose strings differ from its style.
+// Lists the layout's columns and places whose strings are of another kind than its style gives.
 std::vector<OwnKind> own_kinds(const JsonSpellings& found, const JsonLayout& layout);
 
 }  // namespace mrclean
