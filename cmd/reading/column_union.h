@@ -15,32 +15,41 @@ namespace mrclean {
 std::vector<size_t> places_among(std::span<const std::string> own,
                                  std::span<const std::string> known, bool is_json);
 
-// The names for a message. A long list is cut.
+// Lists names for a message, and cuts a long list short.
 std::string listed_names(std::span<const std::string> names);
 
-// The columns of all inputs, in the order in which they first come.
+// Gathers the columns of all inputs, in the order in which they first come. Inputs that have the
+// same columns are one "variant", of which only the first is kept.
 class ColumnUnion {
  public:
-  // Any threads may add the later inputs, in any order.
+  // Any threads may add the later inputs, in any order. The other calls come after the last add().
   void add(size_t input, InputShape shape);
 
   // Adds their columns to those of the first input. Throws where rows could land in wrong columns.
   void widen(InputShape& first, const ReadingOptions& options) const;
-  // The first input of each kind. These alone give the same columns.
+  // The first input of each variant. These alone would give the same columns as all inputs do.
   std::vector<size_t> telling_inputs() const;
 
  private:
-  struct Kind {
-    size_t first_input;
-    size_t last_input;
-    InputShape shape;  // of the first
+  struct Variant {
+    size_t first_input = SIZE_MAX;
+    size_t last_input = 0;
+    InputShape shape{};  // of the first
   };
-  using Key = std::tuple<std::vector<std::string>, bool, bool>;
+  struct VariantKey {
+    std::vector<std::string> names;
+    bool is_json;
+    bool lacks_header;
 
-  std::vector<const Kind*> kinds_in_order() const;
+    auto operator<=>(const VariantKey&) const = default;
+  };
+
+  std::vector<const Variant*> variants_in_order() const;
+  const Variant* first_with_other_header(const InputShape& first) const;
+  bool needs_one_note_for_all(const InputShape& first) const;
 
   std::mutex mutex_;
-  std::map<Key, Kind> kinds_;
+  std::map<VariantKey, Variant> variants_;
 };
 
 }  // namespace mrclean

@@ -7,12 +7,13 @@
 
 #include "core/base/hive_names.h"
 #include "core/data/names.h"
+#include "core/input/prescan.h"
 #include "core/value/time.h"
 
 namespace mrclean {
 namespace {
 
-// From the outermost folder in. The file's own name is no partition.
+// Lists a path's partitions from the outermost folder in. The file's own name is no partition.
 std::vector<HivePartition> partitions_in(std::string_view inner_path, std::string_view input) {
   std::vector<HivePartition> partitions;
   const std::string_view folders = inner_path.substr(0, inner_path.rfind('/'));
@@ -29,7 +30,8 @@ std::vector<HivePartition> partitions_in(std::string_view inner_path, std::strin
   return partitions;
 }
 
-// The folders' values, by the loose names of their columns. Of two of one name, the inner counts.
+// The folders' values, by the loose names of their columns. Where two folders name one column,
+// the inner counts.
 std::map<std::string, std::string> values_of(const Head& head) {
   std::map<std::string, std::string> values;
   for (HivePartition& partition : partitions_in(head.inner_path, head.name)) {
@@ -38,17 +40,20 @@ std::map<std::string, std::string> values_of(const Head& head) {
   return values;
 }
 
-struct Filling {
+// The value that a folder gives to one slot.
+struct FolderColumn {
   Slot slot;
   Bytes text;
   FieldKind kind;
-  bool is_unread;  // so the slot holds whatever an earlier batch left there
+  bool is_unread;  // the inner decoder leaves in the slot whatever an earlier batch had there
 };
 
-class PartitionDecoder final : public Decoder {
+// Fills in the folders' columns before each batch is passed on, and leaves all else to another
+// decoder.
+class PartitionDecoder final : public Decoder, public Prescanner {
  public:
-  PartitionDecoder(std::unique_ptr<Decoder> inner, std::vector<Filling> fillings)
-      : Decoder(*inner), inner_(std::move(inner)), fillings_(std::move(fillings)) {}
+  PartitionDecoder(std::unique_ptr<Decoder> inner, std::vector<FolderColumn> columns)
+      : Decoder(*inner), inner_(std::move(inner)), columns_(std::move(columns)) {}
 
   uint64_t decode(const Chunk& chunk, Batch& batch, const Flush& flush) const override {
     const uint64_t lines = inner_->decode(chunk, batch, [&] {
@@ -61,6 +66,9 @@ class PartitionDecoder final : public Decoder {
 
   size_t whole_records(std::string_view text, bool first) const override {
     return inner_->whole_records(text, first);
+  }
+  RecordFinder prescan(std::string_view block) const override {
+    return prescan_block(*inner_, block);
   }
   size_t sure_record_start(std::string_view text, bool begins_at_record) const override {
     return inner_->sure_record_start(text, begins_at_record);
@@ -81,17 +89,17 @@ class PartitionDecoder final : public Decoder {
 
  private:
   void fill(Batch& batch) const {
-    for (const Filling& filling : fillings_) {
+    for (const FolderColumn& column : columns_) {
       const Field value =
-          filling.text.empty() ? Field(filling.kind) : Field(filling.text.view(), filling.kind);
-      for (Field& field : std::span(batch.column(filling.slot), batch.size())) {
-        if (filling.is_unread || field.kind == FieldKind::absent) field = value;
+          column.text.empty() ? Field(column.kind) : Field(column.text.view(), column.kind);
+      for (Field& field : std::span(batch.column(column.slot), batch.size())) {
+        if (column.is_unread || field.kind == FieldKind::absent) field = value;
       }
     }
   }
 
   std::unique_ptr<Decoder> inner_;
-  std::vector<Filling> fillings_;
+  std::vector<FolderColumn> columns_;
 };
 
 }  // namespace
@@ -141,21 +149,21 @@ std::unique_ptr<Decoder> with_partitions(std::unique_ptr<Decoder> decoder, const
   const size_t count = wanted.first.columns.names.size();
   if (values.empty() && first_unread >= count) return decoder;
 
-  std::vector<Filling> fillings;
+  std::vector<FolderColumn> columns;
   for (const Column& column : wanted.used) {
     const bool is_unread = column.slot >= first_unread && column.slot < count;
     if (const auto found = values.find(loose_name(column.name)); found != values.end()) {
       const std::string_view value = style.trimmed(found->second);
-      fillings.push_back(
+      columns.push_back(
           {column.slot, Bytes(value), value.empty() ? FieldKind::null : style.kind, is_unread});
     } else if (is_unread) {
-      fillings.push_back({column.slot, {}, FieldKind::absent, true});
+      columns.push_back({column.slot, {}, FieldKind::absent, true});
       decoder->notes.push_back(fmt::format("no folder gives it the column {}, which was left empty",
                                            in_quotes(column.name)));
     }
   }
-  if (fillings.empty()) return decoder;
-  return std::make_unique<PartitionDecoder>(std::move(decoder), std::move(fillings));
+  if (columns.empty()) return decoder;
+  return std::make_unique<PartitionDecoder>(std::move(decoder), std::move(columns));
 }
 
 }  // namespace mrclean

@@ -24,8 +24,9 @@ WantedColumns without_partition_columns(WantedColumns wanted, size_t own_count);
 // Whether the input's folders give its rows a column of this name.
 bool has_partition(const Head& head, std::string_view column);
 
-// Wraps `decoder`, so that the input's folders fill each wanted column that a row lacks. It leaves
-// those from `first_unread` on unwritten. Returns it as it is if there is nothing to fill.
+// Wraps `decoder`, so that the input's folders fill each wanted column that a row lacks. The
+// decoder itself writes nothing to the slots from `first_unread` on. It is returned as it is if
+// there is nothing to fill.
 std::unique_ptr<Decoder> with_partitions(std::unique_ptr<Decoder> decoder, const Head& head,
                                          const WantedColumns& wanted, size_t first_unread,
                                          FieldStyle style);

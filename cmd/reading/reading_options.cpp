@@ -9,6 +9,86 @@
 #include "formats/delimited/layout.h"
 
 namespace mrclean {
+namespace {
+
+// Whether a name of --columns is like year@16-19.
+bool has_byte_range(const std::string& name) {
+  const size_t at = name.rfind('@');
+  return at != name.npos && is_digit(name[at + 1]);
+}
+
+// Some options belong to one format, and so choose it.
+std::string implied_format(const ReadingOptions& options) {
+  if (!options.pattern.empty()) return "regex";
+  if (std::ranges::any_of(options.columns, has_byte_range)) return "fixed";
+  if (!options.records.empty()) return "jsonl";
+  return "";
+}
+
+void check_options_of_format(const ReadingOptions& options) {
+  const std::string& from = options.from;
+  if (from != "jsonl" && !options.records.empty()) {
+    throw usage_error("--records goes only with JSON");
+  }
+  const bool has_pattern = !options.pattern.empty();
+  if ((from == "regex") != has_pattern) throw usage_error("--from regex and --pattern go together");
+  if (from == "fixed" && options.columns.empty()) {
+    throw usage_error("--from fixed needs --columns, such as year@16-19,quality@93");
+  }
+  if (from == "regex" && !options.columns.empty()) {
+    throw usage_error(
+        "--from regex takes its columns from the pattern's named groups, not --columns");
+  }
+  if (from == "lines" && options.columns.size() > 1) {
+    throw usage_error("--from lines has one column, but --columns names {}",
+                      options.columns.size());
+  }
+}
+
+void check_header_rows(const ReadingOptions& options) {
+  if (options.header == false) throw usage_error("--header-rows and --skip-below need a header");
+  const size_t rows = options.header_rows.value_or(1);
+  if (rows > most_header_rows || options.skip_below.value_or(0) > most_header_rows - rows) {
+    throw usage_error("--header-rows and --skip-below take at most {} rows together",
+                      most_header_rows);
+  }
+}
+
+void check_syntax(const SyntaxOptions& syntax) {
+  const auto is_in_separator = [&](char c) {
+    return syntax.separator.find(c) != std::string::npos;
+  };
+  if (syntax.quote && (syntax.no_quotes || is_in_separator(*syntax.quote))) {
+    throw usage_error("--quote cannot go with --no-quotes, or be a part of --delimiter");
+  }
+  if (syntax.escapes != Escapes::none && (syntax.quote == '\\' || is_in_separator('\\'))) {
+    throw usage_error("a backslash that escapes can be neither the quote nor the separator");
+  }
+}
+
+// Leaves only names in `columns`, and puts what else they say where the format will look for it.
+void settle_columns(const InputFormat& format, ReadingOptions& options) {
+  constexpr std::string_view remainder_mark = "...";
+  std::vector<std::string>& columns = options.columns;
+  if (format.name == "regex") {
+    options.regex.emplace(options.pattern);
+    columns = options.regex->names();
+  } else if (format.name == "lines") {
+    // A whole line is a fixed-width column that has no end.
+    if (columns.empty()) columns.emplace_back("line");
+    options.ranges = {{.name = columns.front()}};
+  } else if (format.name == "fixed") {
+    for (std::string& name : columns) {
+      options.ranges.push_back(parse_fixed_column(name));
+      name = options.ranges.back().name;
+    }
+  } else if (format.is_table && !columns.empty() && columns.back().ends_with(remainder_mark)) {
+    options.has_remainder = true;
+    columns.back().resize(columns.back().size() - remainder_mark.size());
+  }
+}
+
+}  // namespace
 
 void ReadingOptions::add_options(Options& options) {
   std::vector<std::string> names;
@@ -44,14 +124,16 @@ void ReadingOptions::add_options(Options& options) {
   options.add("trim", "remove the white space around fields", trim);
   add_syntax_options(options, syntax);
   options.add("quote CHAR", "what quotes fields, in place of \"", [this](const Argument& quote) {
-    if (quote.text.size() != 1 || std::ispunct(static_cast<unsigned char>(quote.text[0])) == 0)
+    if (quote.text.size() != 1 || std::ispunct(static_cast<unsigned char>(quote.text[0])) == 0) {
       throw usage_error("give one punctuation mark, such as \"'\", or else --no-quotes");
+    }
     syntax.quote = quote.text[0];
   });
   const auto take_escapes = [this](Escapes escapes) {
     return [this, escapes](const Argument& /*flag*/) {
-      if (syntax.escapes != Escapes::none && syntax.escapes != escapes)
+      if (syntax.escapes != Escapes::none && syntax.escapes != escapes) {
         throw usage_error("give either --backslash or --escaped-quotes");
+      }
       syntax.escapes = escapes;
     };
   };
@@ -68,55 +150,22 @@ void ReadingOptions::add_options(Options& options) {
 }
 
 void ReadingOptions::settle() {
-  const auto has_range = [](const std::string& name) {
-    const size_t at = name.rfind('@');
-    return at != name.npos && is_digit(name[at + 1]);
-  };
-  if (from.empty() && !pattern.empty()) from = "regex";
-  if (from.empty() && std::ranges::any_of(columns, has_range)) from = "fixed";
-  if (from.empty() && !records.empty()) from = "jsonl";
-  if (from != "jsonl" && !records.empty()) throw usage_error("--records goes only with JSON");
-  if ((from == "regex") == pattern.empty())
-    throw usage_error("--from regex and --pattern go together");
-  if (from == "fixed" && columns.empty()) {
-    throw usage_error("--from fixed needs --columns, such as year@16-19,quality@93");
-  }
-  if (from == "regex" && !columns.empty()) {
-    throw usage_error(
-        "--from regex takes its columns from the pattern's named groups, not --columns");
-  }
-  if (from == "lines" && columns.size() > 1) {
-    throw usage_error("--from lines has one column, but --columns names {}", columns.size());
-  }
+  if (from.empty()) from = implied_format(*this);
+  check_options_of_format(*this);
   if (header_rows || skip_below) {
-    if (header == false) throw usage_error("--header-rows and --skip-below need a header");
-    if (header_rows.value_or(1) > most_header_rows ||
-        skip_below.value_or(0) > most_header_rows - header_rows.value_or(1))
-      throw usage_error("--header-rows and --skip-below take at most {} rows together",
-                        most_header_rows);
+    check_header_rows(*this);
     header = true;
   }
   const InputFormat& format = format_of(*this);
-  if (!format.is_table && is_for_table())
+  if (!format.is_table && is_for_table()) {
     throw usage_error(
         "--delimiter, --quote, --backslash, --escaped-quotes, --header-rows, --skip-below and "
         "--pad go only with --from tsv, csv or ws");
-  if (syntax.quote &&
-      (syntax.no_quotes || syntax.separator.find(*syntax.quote) != std::string::npos))
-    throw usage_error("--quote cannot go with --no-quotes, or be a part of --delimiter");
-  if (syntax.escapes != Escapes::none &&
-      (syntax.quote == '\\' || syntax.separator.find('\\') != std::string::npos))
-    throw usage_error("a backslash that escapes can be neither the quote nor the separator");
-  if (syntax.separator.empty() && from != "csv") syntax.separator = format.separator;
-
-  if (from == "regex") columns = regex.emplace(pattern).names();
-  if (from == "lines")
-    ranges = {{columns.empty() ? columns.emplace_back("line") : columns.front()}};
-  if (from == "fixed") {
-    for (std::string& name : columns) name = ranges.emplace_back(parse_fixed_column(name)).name;
   }
-  has_remainder = format.is_table && !columns.empty() && columns.back().ends_with("...");
-  if (has_remainder) columns.back().resize(columns.back().size() - 3);
+  check_syntax(syntax);
+  // Many a CSV file has semicolons, so there the comma is only the likeliest separator.
+  if (syntax.separator.empty() && from != "csv") syntax.separator = format.separator;
+  settle_columns(format, *this);
 }
 
 void add_reading_advice(const ReadingOptions& reading, Plan& plan) {

@@ -26,7 +26,8 @@ struct ReadingOptions {
   std::string sheet;
   bool pads = false;
   bool trim = false;
-  bool trims_in_step = false;  // and not in the decoders, since --changes needs the text before
+  bool trims_in_step =
+      false;  // a step trims, not the decoders, so that --changes sees the old text
   SyntaxOptions syntax;
   Dialect dialect;
 
@@ -40,6 +41,7 @@ struct ReadingOptions {
   void settle();
 
   bool has_header() const { return header.value_or(columns.empty()); }
+  // Whether an option was given that only delimited text has a use for.
   bool is_for_table() const {
     return !syntax.separator.empty() || syntax.quote || syntax.escapes != Escapes::none || pads ||
            header_rows || skip_below;
@@ -49,7 +51,7 @@ struct ReadingOptions {
   }
 };
 
-// What to say of input that is misread.
+// Tells the plan what to say of input that seems to be misread.
 void add_reading_advice(const ReadingOptions& reading, Plan& plan);
 
 }  // namespace mrclean

@@ -7,8 +7,9 @@ namespace mrclean {
 void add_traits(std::span<const std::string> names, const Spellings& spellings,
                 InputColumns& columns) {
   for (size_t i = 0; i < std::min(names.size(), spellings.columns.size()); ++i) {
-    if (spellings.columns[i] != ColumnTraits())
+    if (spellings.columns[i] != ColumnTraits()) {
       columns.traits.emplace(names[i], spellings.columns[i]);
+    }
   }
 }
 
@@ -26,8 +27,8 @@ bool may_spell_otherwise(const InputShape& first, const Dialect& dialect) {
   // A decimal comma is never guessed between commas, nor in lines.
   const bool may_guess_comma =
       first.columns.is_json || (!first.separator.empty() && first.separator != ",");
-  return (!dialect.is_day_first && std::ranges::any_of(first.columns.traits, has_slashed_dates)) ||
-         (!dialect.is_mark_given && may_guess_comma);
+  const bool may_guess_order = std::ranges::any_of(first.columns.traits, has_slashed_dates);
+  return (may_guess_order && !dialect.is_day_first) || (may_guess_comma && !dialect.is_mark_given);
 }
 
 }  // namespace mrclean

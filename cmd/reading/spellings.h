@@ -8,11 +8,12 @@
 
 namespace mrclean {
 
-// Tells the planner how the first input spells the columns of these names.
+// Records in `columns` the order of dates and the decimal mark of each of these names, in order.
 void add_traits(std::span<const std::string> names, const Spellings& spellings,
                 InputColumns& columns);
 
-// Whether the first input's dates are all day-first, which a later one that tells nothing follows.
+// Whether the first input has dates, and all are day-first. A later input whose own dates do not
+// tell is then read so too.
 bool are_all_day_first(const InputColumns& first);
 
 // Whether an input like this one could well have another order of dates or decimal mark.

@@ -14,10 +14,15 @@
 namespace mrclean {
 namespace {
 
-// The source has taken off one. Saving a file again as UTF-8 may have added more.
+// The source has taken off one byte-order mark. Saving a file again as UTF-8 may have added more.
 Head without_byte_order_marks(Head head) {
   while (head.text.starts_with(utf8_mark)) head.text.remove_prefix(utf8_mark.size());
   return head;
+}
+
+// Whether text begins with the very header of the first input, and so has the same columns.
+bool begins_with_header_of(const InputShape& first, std::string_view text) {
+  return !first.header_text.empty() && text.starts_with(first.header_text);
 }
 
 }  // namespace
@@ -33,8 +38,9 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
   needs_header_ = options_.has_header() && std::ranges::all_of(inputs.list(), is_table);
   const std::optional<size_t> first = find_shape(inputs);
   shape_.first_width = shape_.columns.names.size();
-  if (first && options_.columns.empty() && shape_.first_width > 0)
+  if (first && options_.columns.empty() && shape_.first_width > 0) {
     add_later_columns(inputs, *first);
+  }
   // An input with another header may be of another kind altogether.
   shape_.columns.may_vary =
       !inputs.telling_inputs.empty() ||
@@ -43,6 +49,7 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
   add_partition_columns(inputs.list(), shape_.columns);
 }
 
+// Takes the shape from the first input that has any rows, and returns its index if there is one.
 std::optional<size_t> UserInput::find_shape(InputSet& inputs) {
   const InputFormat& given = format_of(options_);
   shape_ = given.shape(given, options_, {"", Field().text()});
@@ -62,7 +69,7 @@ std::optional<size_t> UserInput::find_shape(InputSet& inputs) {
       if (!shape_.columns.names.empty() || has_first_rows(head.text)) return i;
     }
     // A file can be opened again, and there may be very many.
-    if (inputs.list()[i].regular && inputs.list()[i].name != "-") inputs.close(i);
+    if (inputs.list()[i].can_reopen()) inputs.close(i);
   }
   return std::nullopt;
 }
@@ -72,16 +79,13 @@ void UserInput::add_later_columns(InputSet& inputs, size_t first) {
   std::iota(later.begin(), later.end(), first + 1);
   if (later.empty()) return;
   // Most folders hold files of one kind, which their first line shows.
-  const auto has_first_header = [&](std::string_view text) {
-    return !shape_.header_text.empty() && text.starts_with(shape_.header_text);
-  };
   const auto is_enough = [&](std::string_view text) {
-    return has_first_header(text) || has_first_rows(text);
+    return begins_with_header_of(shape_, text) || has_first_rows(text);
   };
   ColumnUnion all;
   const auto add_input = [&](size_t index, const Head& whole) {
     const Head head = without_byte_order_marks(whole);
-    if (has_first_header(head.text)) return;
+    if (begins_with_header_of(shape_, head.text)) return;
     const InputFormat& format = format_of(options_, head);
     InputShape shape = format.is_table ? later_table_shape(format, options_, head, shape_)
                                        : format.shape(format, options_, head);
@@ -99,8 +103,8 @@ void UserInput::note_partial_columns(std::vector<std::string>& notes) const {
   std::vector<std::string> names;
   std::ranges::copy_if(shape_.partial_names, std::back_inserter(names),
                        [&](const std::string& name) { return used.contains(name); });
-  if (!names.empty())
-    notes.insert(notes.begin(), fmt::format("some inputs lack {}", listed_names(names)));
+  if (names.empty()) return;
+  notes.insert(notes.begin(), fmt::format("some inputs lack {}", listed_names(names)));
 }
 
 std::unique_ptr<Decoder> UserInput::open(const Head& head) const {
@@ -116,14 +120,15 @@ std::unique_ptr<Decoder> UserInput::open(const Head& head) const {
 }
 
 void UserInput::want(Schema& schema, OtherColumns others) {
-  wanted_ = {shape_,
-             schema.used_inputs(),
-             {},
-             schema.used_unknown_members(),
-             others,
-             std::ranges::count(schema.watch().readings, ValueType::number, &Reading::kind) > 0,
-             schema.used_places()};
-  wanted_.objections = schema.late_key_objections();
+  const auto& readings = schema.watch().readings;
+  wanted_ = {.first = shape_,
+             .used = schema.used_inputs(),
+             .replaced = {},
+             .unknown_members = schema.used_unknown_members(),
+             .others = others,
+             .reads_numbers = std::ranges::count(readings, ValueType::number, &Reading::kind) > 0,
+             .places = schema.used_places(),
+             .objections = schema.late_key_objections()};
   for (const Column& column : schema.columns()) wanted_.replaced.push_back(column.name);
   wanted_of_files_ = without_partition_columns(wanted_, own_column_count_);
 }

@@ -8,15 +8,16 @@
 
 namespace mrclean {
 
-// The user's own data, in any format of the table. The inputs agree on their
-// columns, and once the job is planned on those, want() says which of them to fill.
+// The user's own data, in any format of the table. The constructor looks at all the inputs for
+// their columns. Once the job has been planned on those, want() says which of them to fill. Only
+// then may open() be called.
 class UserInput final : public Format {
  public:
   UserInput(ReadingOptions options, InputSet& inputs);
 
   const InputShape& shape() const { return shape_; }
   Schema make_schema() const { return Schema(shape_.columns, dialect()); }
-  // With the decimal mark of that first input.
+  // The dialect of the options, with the decimal mark that the first input has shown.
   Dialect dialect() const {
     Dialect dialect = options_.dialect;
     dialect.decimal_mark = shape_.decimal_mark.value_or(dialect.decimal_mark);
@@ -33,7 +34,6 @@ class UserInput final : public Format {
   std::unique_ptr<Decoder> open(const Head& head) const override;
 
  private:
-  // Returns the index of the input that gave it, if one did.
   std::optional<size_t> find_shape(InputSet& inputs);
   void add_later_columns(InputSet& inputs, size_t first);
   void note_partial_columns(std::vector<std::string>& notes) const;

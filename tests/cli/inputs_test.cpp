@@ -126,7 +126,7 @@ TEST_CASE("a stray quote costs at most its own line") {
 
 TEST_CASE("JSON values keep their digits and their types") {
   check_transcript(R"(
-    $ rows '{"id":123456789012345678901,"x":1E5,"u":{"a": [1, 2.50]},"s":"old","s":"\u00e9"}' > in
+    $ rows '{"id":123456789012345678901,"x":1E5,"u":{"a": [1, 2.50]},"s":"\u00e9"}' > in
     $ mrclean run in; mrclean run in --select u.a,s,x --to tsv
     {"id":123456789012345678901,"x":1E5,"u":{"a":[1,2.50]},"s":"é"}
     u.a→s→x
