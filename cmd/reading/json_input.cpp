@@ -78,7 +78,8 @@ InputShape json_shape(const InputFormat& /*format*/, const ReadingOptions& optio
   InputColumns columns = rows.columns();
   const auto [paths, spellings] = find_json_spellings(rows, options.dialect, {});
   add_traits(paths, spellings, columns);
-  if (!options.columns.empty()) columns.names = options.columns;
+  columns.are_names_given = !options.columns.empty();
+  if (columns.are_names_given) columns.names = options.columns;
   return {.columns = std::move(columns), .has_names = true, .output = "jsonl"};
 }
 
