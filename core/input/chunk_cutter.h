@@ -16,8 +16,8 @@ namespace mrclean {
 // A block is read into its buffer after some headroom. The carry is copied into that, so the block
 // itself need not move:
 //
-//   buffer:  | unused headroom | carry | block                                    |
-//   text:                      | chunk                   | held records | unfinished |
+//   buffer:  | unused headroom | carry | block                           |
+//   text:                      | chunk       | held records | unfinished |
 //
 // Held records are whole, but would be the footer if the input ended here. They and the unfinished
 // record are the next carry. If a carry outgrows the headroom, blocks are appended to it instead.

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "core/input/workbook/cell_text.h"
 #include "core/input/workbook/xml_scanner.h"
 #include "tests/support/dice.h"
 #include "tests/support/sheet_twins.h"
@@ -100,5 +101,22 @@ TEST_CASE("a sheet reads the same by the scanner as by expat, however its bytes 
     const std::optional<std::string> plain = sheet_text(xml, xml.size(), true);
     REQUIRE(plain.has_value());
     CHECK(sheet_text(xml, dice.size({7, 100, 1000, 1 << 20}), false) == plain);
+  }
+}
+
+TEST_CASE("a number that is copied as it is stored has the text that rounding would give it") {
+  const auto text_of = [](const std::string& stored) {
+    Bytes line;
+    append_number(Bytes(stored).view(), NumberKind::number, {}, line);
+    return std::string(line.view());
+  };
+  Dice dice(1);
+  for (int round = 0; round < 20'000; ++round) {
+    std::string stored = dice.pick({"", "-"});
+    stored += dice.text(dice.size({1, 1, 2, 8, 15, 16}), "00159");
+    if (dice.percent(60)) stored += '.' + dice.text(dice.size({1, 2, 6, 13, 14}), "00159");
+    CAPTURE(stored);
+    // A number with an exponent is never copied.
+    REQUIRE(text_of(stored) == text_of(stored + "E0"));
   }
 }
