@@ -1,23 +1,30 @@
 #include "core/sort/index_key.h"
 
 #include <algorithm>
-#include <array>
 
 namespace mrclean {
+namespace {
+
+// The piece lives until `buffer` changes.
+std::string_view piece_of(const IndexKey& key, size_t at, size_t size, Bytes& buffer) {
+  if (at + size <= key.start.size()) return key.start.substr(at, size);
+  buffer.clear();
+  return key.segment->read(key.offset + at, size, buffer);
+}
+
+}  // namespace
 
 bool is_less_by_reading(const IndexKey& a, const IndexKey& b) {
   constexpr size_t longest_piece = size_t{64} << 10;
-  std::array<Bytes, 2> buffers;
+  Bytes buffer_a;
+  Bytes buffer_b;
   const size_t common = std::min(a.size, b.size);
-  for (size_t at = 0, size = 0; at < common; at += size) {
-    size = std::min(at == 0 ? Block::longest_index_key : longest_piece, common - at);
-    const auto piece = [&](const IndexKey& key, Bytes& buffer) {
-      buffer.clear();
-      return at + size <= key.start.size() ? key.start.substr(at, size)
-                                           : key.segment->read(key.offset + at, size, buffer);
-    };
-    if (const int order = piece(a, buffers[0]).compare(piece(b, buffers[1])); order != 0)
-      return order < 0;
+  for (size_t at = 0; at < common;) {
+    // The first piece is the part that an index holds, which needs no reading.
+    const size_t size = std::min(at == 0 ? Block::longest_index_key : longest_piece, common - at);
+    const int order = piece_of(a, at, size, buffer_a).compare(piece_of(b, at, size, buffer_b));
+    if (order != 0) return order < 0;
+    at += size;
   }
   return a.size < b.size;
 }

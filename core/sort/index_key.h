@@ -12,19 +12,20 @@ namespace mrclean {
 struct IndexKey {
   std::string_view start;  // padded
   size_t size = start.size();
-  const Segment* segment = nullptr;
-  uint64_t offset = 0;
+  const Segment* segment = nullptr;  // holds the whole key
+  uint64_t offset = 0;               // of the key in the segment
 
   bool is_whole() const { return start.size() == size; }
 };
 
+// Compares piece by piece, reading what the starts lack.
 bool is_less_by_reading(const IndexKey& a, const IndexKey& b);
 
 inline bool operator<(const IndexKey& a, const IndexKey& b) {
   return a.is_whole() && b.is_whole() ? less_padded(a.start, b.start) : is_less_by_reading(a, b);
 }
 
-// One that owns its start.
+// An IndexKey with its own copy of the start, so that it outlives the cursor that gave it.
 class HeldKey {
  public:
   void hold(const IndexKey& key) {
@@ -32,7 +33,7 @@ class HeldKey {
     start_.append_padded(key.start);
     key_ = key;
   }
-  IndexKey operator*() const { return {start_.view(), key_.size, key_.segment, key_.offset}; }
+  IndexKey key() const { return {start_.view(), key_.size, key_.segment, key_.offset}; }
 
  private:
   Bytes start_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -11,9 +12,11 @@ namespace mrclean {
 // Gathers records and sorts them by key. It keeps its memory between uses. One thread at a time.
 class RadixSort {
  public:
+  static constexpr size_t digest_bytes = 7;
+
   // The record must stay where it is until the sorted entries have been used.
   void add(SortRecord record) { add(record, record.key()); }
-  // With a padded copy of its key, for a record that was only just written and so is slow to read.
+  // `key` is a padded copy of the record's key, which is slow to read if it was only just written.
   void add(SortRecord record, std::string_view key) {
     entries_.append_value(SortEntry{digest(key, depth_), record});
   }
@@ -27,20 +30,23 @@ class RadixSort {
   // Equal keys come in no set order. The entries live until the next add().
   std::span<SortEntry> sort();
 
-  // Seven bytes of the key from `depth` on, then how many are left (at most 8): digests compare
-  // as keys do, and keys go on past equal digests only if the low byte is 8.
+  // A digest has seven bytes of the key from `depth` on, and then the count of the bytes that are
+  // left, up to 8. Digests compare as their keys do. Keys with equal digests are equal, unless that
+  // count is 8.
   static uint64_t digest(std::string_view key, size_t depth) {
+    assert(depth <= key.size());
     const size_t left = key.size() - depth;
     const uint64_t bytes = __builtin_bswap64(load<uint64_t>(key.data() + depth));
-    const size_t taken = left < 7 ? left : 7;
-    return (bytes & ~(UINT64_MAX >> 8 * taken)) | (left < 8 ? left : 8);
+    const size_t taken = left < digest_bytes ? left : digest_bytes;
+    const size_t count = left <= digest_bytes ? left : digest_bytes + 1;
+    return (bytes & ~(UINT64_MAX >> 8 * taken)) | count;
   }
 
  private:
   size_t depth_ = 0;
   Bytes entries_;
   Bytes scratch_;
-  Bytes open_;
+  Bytes stack_;
 };
 
 }  // namespace mrclean

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -18,14 +19,16 @@ namespace mrclean {
 class SortRecord {
  public:
   static constexpr size_t header_size = 2 * sizeof(uint32_t);
+  static constexpr size_t cache_line = 64;
 
   SortRecord() = default;
   explicit SortRecord(const char* start) : start_(start) {}
 
   // Completes the record at `start`, whose key was written from start + header_size on.
   static void frame(char* start, const char* key_end, const char* value_end) {
-    store(store(start, static_cast<uint32_t>(key_end - start - header_size)),
-          static_cast<uint32_t>(value_end - key_end));
+    assert(start + header_size <= key_end && key_end <= value_end);
+    char* value_size = store(start, static_cast<uint32_t>(key_end - start - header_size));
+    store(value_size, static_cast<uint32_t>(value_end - key_end));
   }
   // Writes a record from padded texts, and returns its end.
   static char* write(char* start, std::string_view key, std::string_view value) {
@@ -40,7 +43,12 @@ class SortRecord {
   std::string_view bytes() const { return {start_, value().end()}; }
   // The caller guesses the size, since reading it would wait for the memory.
   void prefetch(size_t size) const {
-    for (size_t at = 0; at < size; at += 64) prefetch_near(start_ + at);
+    for (size_t at = 0; at < size; at += cache_line) prefetch_near(start_ + at);
+  }
+  // Asks memory for the key's size, and for a vector's worth of the key from `depth` on.
+  void prefetch_key(size_t depth) const {
+    prefetch_near(start_);
+    prefetch_near(start_ + header_size + depth + lane_count - 1);
   }
 
  private:
@@ -50,7 +58,7 @@ class SortRecord {
 };
 
 struct SortEntry {
-  uint64_t digest;  // some bytes of the key; the sort's own business
+  uint64_t digest;  // see RadixSort::digest(); after a sort, equal keys have equal digests
   SortRecord record;
 };
 
@@ -61,9 +69,11 @@ inline constexpr size_t sort_overhead = 2 * sizeof(SortEntry);
 template <typename Visit>
 void for_each_record(std::span<const SortEntry> entries, Visit visit) {
   constexpr size_t lead = 24;
+  constexpr size_t most_prefetched = 512;
   if (entries.empty()) return;
   // Records are mostly alike in size. One seldom begins a cache line, and a copy reads past it.
-  const size_t reach = std::min<size_t>(entries.front().record.bytes().size(), 512) + 80;
+  const size_t usual_size = std::min(entries.front().record.bytes().size(), most_prefetched);
+  const size_t reach = usual_size + SortRecord::cache_line + lane_count;
   for (size_t i = 0; i < entries.size(); ++i) {
     if (i + lead < entries.size()) entries[i + lead].record.prefetch(reach);
     visit(entries[i].record);
@@ -73,13 +83,14 @@ void for_each_record(std::span<const SortEntry> entries, Visit visit) {
 // Calls `visit` with each stretch of entries that have the same key.
 template <typename Visit>
 void for_each_key(std::span<SortEntry> sorted, Visit visit) {
-  for (size_t start = 0, end = 1; start < sorted.size(); start = end++) {
-    // Equal keys end a sort with equal digests.
+  for (size_t start = 0; start < sorted.size();) {
+    size_t end = start + 1;
     while (end < sorted.size() && sorted[end].digest == sorted[start].digest &&
            equal_padded(sorted[end].record.key(), sorted[start].record.key())) {
       ++end;
     }
     visit(sorted.subspan(start, end - start));
+    start = end;
   }
 }
 

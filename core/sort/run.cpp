@@ -1,11 +1,23 @@
 #include "core/sort/run.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "core/base/pages.h"
 #include "core/system/file_system.h"
 
 namespace mrclean {
+namespace {
+
+// In memory a key can be read from its block. But that is a cache miss for the one thread that cuts
+// shards, so a short key is copied to the index all the same.
+std::string_view index_key_of(std::string_view key, const Segment& segment) {
+  constexpr size_t longest_copied = 64;
+  if (!segment.in_memory()) return key.substr(0, Block::longest_index_key);
+  return key.substr(0, key.size() <= longest_copied ? key.size() : 0);
+}
+
+}  // namespace
 
 std::string_view Segment::read(uint64_t start, size_t size, Bytes& buffer) const {
   if (in_memory()) return memory_.view().substr(start, size);
@@ -17,18 +29,35 @@ std::string_view Segment::read(uint64_t start, size_t size, Bytes& buffer) const
   return {out, size};
 }
 
-void Segment::forget_before(uint64_t start, bool needs_room) {
-  if (!needs_room && !in_memory()) return;
-  const size_t worth_freeing = needs_room ? size_t{128} << 10 : huge_page;
-  const size_t end = in_memory() ? start / worth_freeing * worth_freeing : start;
-  if (end <= forgotten_ || (end < forgotten_ + worth_freeing && end < size_)) return;
+Segment::Extent Segment::retire_before(uint64_t end, bool needs_room) {
+  if (!needs_room && !in_memory()) return {};
+  constexpr size_t smallest_release = size_t{128} << 10;
+  const size_t unit = needs_room ? smallest_release : huge_page;
+  if (in_memory()) end -= end % unit;
+  const bool is_too_little = end < retired_ + unit && end < size_;
+  if (end <= retired_ || is_too_little) return {};
+  const Extent extent{retired_, end - retired_};
+  retired_ = end;
+  return extent;
+}
+
+void Segment::release(Extent extent) {
+  if (extent.size == 0) return;
+  assert(extent.start + extent.size <= size_);
   if (in_memory()) {
-    return_pages(memory_.data() + forgotten_, end - forgotten_);
+    return_pages(memory_.data() + extent.start, extent.size);
   } else {
-    file_system().deallocate(file_->descriptor(), static_cast<off_t>(file_offset_ + forgotten_),
-                             static_cast<off_t>(end - forgotten_));
+    file_system().deallocate(file_->descriptor(), static_cast<off_t>(file_offset_ + extent.start),
+                             static_cast<off_t>(extent.size));
   }
-  forgotten_ = end;
+}
+
+void SegmentWriter::add_to_index(const Block& block, std::string_view key_start) {
+  char* start = index_.room(SortRecord::header_size + key_start.size() + sizeof block);
+  char* key_end = copy_padded(start + SortRecord::header_size, key_start);
+  char* end = store(key_end, block);
+  SortRecord::frame(start, key_end, end);
+  index_.end_at(end);
 }
 
 // Gives `append` each record and `end_block` each block, and leaves the index in index_.
@@ -42,11 +71,7 @@ void SegmentWriter::write(std::span<const SortEntry> sorted, size_t block_weight
     block.key_size = static_cast<uint32_t>(first_key.size());
     segment.record_bytes_ += block.size;
     end_block(block);
-    first_key = first_key.substr(0, segment.in_memory() ? 0 : Block::longest_index_key);
-    char* start = index_.room(SortRecord::header_size + first_key.size() + sizeof block);
-    char* key_end = copy_padded(start + SortRecord::header_size, first_key);
-    index_.end_at(store(key_end, block));
-    SortRecord::frame(start, key_end, key_end + sizeof block);
+    add_to_index(block, index_key_of(first_key, segment));
     segment.largest_block_ = std::max(segment.largest_block_, block.weight());
     if (block.records > 1)
       segment.largest_shared_block_ = std::max(segment.largest_shared_block_, block.weight());
@@ -55,7 +80,8 @@ void SegmentWriter::write(std::span<const SortEntry> sorted, size_t block_weight
   for_each_record(sorted, [&](SortRecord record) {
     const std::string_view bytes = record.bytes();
     if (block.weight() + bytes.size() > block_weight && block.records > 0) close_block();
-    if (block.records++ == 0) first_key = record.key();
+    if (block.records == 0) first_key = record.key();
+    ++block.records;
     block.size += static_cast<uint32_t>(bytes.size());
     append(bytes);
   });
@@ -64,30 +90,30 @@ void SegmentWriter::write(std::span<const SortEntry> sorted, size_t block_weight
   segment.size_ = block.start + index_.size();
 }
 
-Segment SegmentWriter::keep(std::span<const SortEntry> sorted, size_t most, size_t block_weight) {
+Segment SegmentWriter::keep(std::span<const SortEntry> sorted, size_t most_bytes,
+                            size_t block_weight) {
   Segment segment;
   Bytes& memory = segment.memory_;
-  memory.reserve(most);
-  write(
-      sorted, block_weight, segment,
-      [&](std::string_view bytes) {
-        memory.expect(memory.size() + bytes.size());
-        memory.append_padded(bytes);
-      },
-      [](const Block&) {});
+  memory.reserve(most_bytes);
+  const auto append = [&](std::string_view bytes) {
+    memory.expect(memory.size() + bytes.size());
+    memory.append_padded(bytes);
+  };
+  write(sorted, block_weight, segment, append, [](const Block&) {});
   memory.append(index_.view());
   return segment;
 }
 
-// Of the bytes that are staged.
+// Compresses the block at the end of the staged bytes. One that would not shrink stays as it is.
 void SegmentWriter::compress_last(Block& block) {
+  constexpr int level = 1;
+  assert(block.size <= staging_.size());
   if (!compressor_) compressor_ = {ZSTD_createCCtx(), ZSTD_freeCCtx};
+  if (!compressor_) return;
   const size_t start = staging_.size() - block.size;
-  const size_t size = compressor_
-                          ? ZSTD_compressCCtx(compressor_.get(), compressed_.room(block.size),
-                                              block.size, staging_.data() + start, block.size, 1)
-                          : 0;
-  if (ZSTD_isError(size) != 0 || size == 0) return;
+  const size_t size = ZSTD_compressCCtx(compressor_.get(), compressed_.room(block.size), block.size,
+                                        staging_.data() + start, block.size, level);
+  if (ZSTD_isError(size) != 0) return;
   staging_.resize(start);
   staging_.append({compressed_.data(), size});
   block.compressed_size = static_cast<uint32_t>(size);
@@ -116,6 +142,7 @@ Segment SegmentWriter::spill(std::span<const SortEntry> sorted, size_t block_wei
     put(bytes);
   };
   write(sorted, block_weight, segment, append, [&](Block& block) {
+    // The rest of a long first key is read straight from its block, which must so stay plain.
     if (compresses && block.size <= largest_staged && block.key_size <= Block::longest_index_key)
       compress_last(block);
     if (staging_.size() >= write_size) flush();

@@ -22,8 +22,8 @@ struct ShardPlan {
     Segment* segment;
     uint64_t start;
     size_t size;
-    size_t compressed_size;  // 0 if it is not
-    Segment* earlier;        // in the run, if any is
+    size_t compressed_size;  // 0 if it is not compressed
+    Segment* earlier;        // the segment before it in the run, or null
   };
 
   uint64_t index = 0;
@@ -37,6 +37,7 @@ struct ShardPlan {
 
  private:
   std::string_view read(const Slice& slice, Bytes& buffer);
+  std::vector<std::string_view> read_slices(Bytes& buffer);
 
   Bytes compressed_;
   std::shared_ptr<ZSTD_DCtx> decompressor_;
@@ -68,9 +69,11 @@ class ShardCutter {
     void end_shard(std::vector<ShardPlan::Slice>& slices);
 
    private:
+    bool fill_window();
+
     Run* run_;
     size_t segment_ = 0;
-    uint64_t index_read_ = 0;
+    uint64_t index_read_ = 0;  // bytes of that segment's index
     std::string_view window_;
     Block block_{};
     IndexKey key_;
@@ -79,10 +82,23 @@ class ShardCutter {
     std::optional<ShardPlan::Slice> open_block_;
   };
 
-  std::mutex mutex_;
+  // The digest of the cursor's key settles most comparisons without a look at the cursor.
+  struct HeapEntry {
+    explicit HeapEntry(Cursor& at) : digest(RadixSort::digest(at.key().start, 0)), cursor(&at) {}
+    bool operator>(const HeapEntry& other) const {
+      return digest != other.digest ? digest > other.digest : other.cursor->key() < cursor->key();
+    }
+
+    uint64_t digest;
+    Cursor* cursor;
+  };
+
+  size_t take_blocks();
+
+  std::mutex cutting_;  // guards the five below
   size_t shard_weight_;
   std::vector<Cursor> cursors_;
-  std::vector<Cursor*> heap_;
+  std::vector<HeapEntry> heap_;  // with the least key at the front
   uint64_t next_index_ = 0;
   HeldKey low_;
 

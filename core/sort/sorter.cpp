@@ -8,15 +8,25 @@
 #include "core/base/pages.h"
 #include "core/sort/shard_cutter.h"
 
+// The memory is divided into a work area for each worker, in which it sorts, and a common store for
+// finished runs. Runs that do not fit the store go to disk.
+//
+// Runs are merged by cutting their keys into ranges, called shards, which are sorted anew side by
+// side. A shard is read in whole blocks, so it also holds up to a block of each run that lies
+// outside its range. That overlap is what limits how many runs can be merged at once. Where there
+// are more, some are first merged into longer runs on disk.
 namespace mrclean {
 namespace {
 
 constexpr size_t mebibyte = size_t{1} << 20;
 constexpr size_t least_shard_weight = mebibyte;
 
-// Nearly all of a small share; of a large one a quarter, which leaves the rest to runs.
+// The work area is nearly all of a small share of memory, and a quarter of a large one.
 size_t work_area_of(size_t share) {
-  return std::clamp(share / 4, std::min(share - share / 8, 32 * mebibyte), 1024 * mebibyte);
+  constexpr size_t ample = 32 * mebibyte;
+  constexpr size_t most = 1024 * mebibyte;
+  const size_t nearly_all = share - share / 8;
+  return std::clamp(share / 4, std::min(nearly_all, ample), most);
 }
 
 size_t size_of(std::span<const SortEntry> entries) {
@@ -25,17 +35,24 @@ size_t size_of(std::span<const SortEntry> entries) {
   return size;
 }
 
+// A run shares its spill file with others, so its part of that is given back explicitly.
+void discard(Run& run) {
+  for (Segment& segment : run)
+    segment.release(segment.retire_before(segment.size(), /*needs_room=*/true));
+  run.clear();
+}
+
 }  // namespace
 
 Sorter::Lane::Lane(Sorter& sorter, const std::string& spill_folder)
     : sorter_(sorter), writer_(spill_folder) {}
 
 void Sorter::Lane::make_room(size_t size) {
-  if (sort_.size() > 0) close_run(true);
+  if (sort_.size() > 0) close_run(/*more_follows=*/true);
   most_bytes_ = spills_ ? sorter_.work_area_ : sorter_.memory_run_size(runs_.size());
-  limit_ = std::min(sorter_.work_area_, 2 * most_bytes_);
+  most_weight_ = std::min(sorter_.work_area_, 2 * most_bytes_);
   // What close_run kept is in buffer_ but has no entries yet, since the buffer may move here.
-  buffer_.reserve(std::max(limit_, buffer_.size() + size));
+  buffer_.reserve(std::max(most_weight_, buffer_.size() + size));
   for (const char* next = buffer_.data(); next != buffer_.view().end();) {
     sort_.add(SortRecord(next));
     next = SortRecord(next).bytes().end();
@@ -52,32 +69,33 @@ std::span<const SortEntry> Sorter::Lane::sort_and_reduce() {
   return sorted.first(kept);
 }
 
+// The entries may be views of the buffer, so they are copied out first.
+void Sorter::Lane::keep_in_buffer(std::span<const SortEntry> entries) {
+  Bytes kept;
+  for (const SortEntry& entry : entries) kept.append(entry.record.bytes());
+  buffer_.clear();
+  buffer_.append(kept.view());
+}
+
 void Sorter::Lane::close_run(bool more_follows) {
+  constexpr size_t bytes_for_each_index_byte = 16;
   const size_t added = sort_.size();
   const std::span<const SortEntry> sorted = sort_and_reduce();
   // Measuring the records costs a pass over them, which pays only if few are left.
   const size_t size = sorted.size() > added / 2 ? buffer_.size() : size_of(sorted);
   const size_t weight = size + sorted.size() * sort_overhead;
-  if (more_follows && sorted.size() < added && weight < limit_ / 8) {
-    // The reducer left so little that it can stay, and meet the records to come.
-    Bytes kept;
-    for (const SortEntry& entry : sorted) kept.append(entry.record.bytes());
-    buffer_.clear();
-    buffer_.append(kept.view());
-    return;
-  }
+  // If the reducer has left very little, that can stay and meet the records to come.
+  const bool is_little_left = sorted.size() < added && weight < most_weight_ / 8;
+  if (more_follows && is_little_left) return keep_in_buffer(sorted);
 
-  const size_t with_index = size + size / 16;
+  const size_t with_index = size + size / bytes_for_each_index_byte;
   const bool fits = sorter_.claim_memory(with_index);
-  spills_ |= !fits;
-  // Two sets of runs may be on disk at once, and together they may take three times the input.
-  const std::atomic<uint64_t>* text_read = sorter_.input_.text_read;
-  const uint64_t input_size = text_read != nullptr ? text_read->load() : 0;
-  const uint64_t run_bytes = sorter_.run_bytes_ += with_index;
-  if (input_size > 0 && run_bytes > input_size + input_size / 2) sorter_.compresses_ = true;
+  if (!fits) spills_ = true;
+  sorter_.count_run(with_index);
   const size_t block_weight = sorter_.block_weight(weight);
-  runs_.emplace_back().push_back(fits ? writer_.keep(sorted, with_index, block_weight)
-                                      : writer_.spill(sorted, block_weight, sorter_.compresses_));
+  Run& run = runs_.emplace_back();
+  run.push_back(fits ? writer_.keep(sorted, with_index, block_weight)
+                     : writer_.spill(sorted, block_weight, sorter_.compresses_));
   buffer_.clear();
 }
 
@@ -92,15 +110,31 @@ Sorter::Sorter(ThreadPool& pool, size_t memory, const std::string& spill_folder,
 }
 
 // A small run is sorted in cache, and takes a small buffer. But the merge gives memory back only by
-// huge pages, so it holds one too many of every run. With its index, a run fills whole ones.
+// whole huge pages, so each run holds on to a page that is partly used up. Runs therefore grow with
+// the input, to keep their number down.
 size_t Sorter::memory_run_size(size_t runs_so_far) const {
-  const size_t wanted_runs = 20 * std::max<size_t>(2, pool_.size());
+  constexpr size_t runs_for_each_worker = 20;
+  constexpr size_t fewest_pages = 3;
+  constexpr size_t most_planned_pages = 6;
+  constexpr size_t runs_between_growth = 32;
+  constexpr size_t room_for_index = size_t{64} << 10;  // so that a run fills whole pages
+  constexpr double share_done_of_pipe = 0.5;
+
+  const size_t wanted_runs = runs_for_each_worker * std::max<size_t>(2, pool_.size());
   const double done = input_.share_done != nullptr ? input_.share_done->load() : 0;
-  // A pipe is taken to be half done.
-  const double expected = static_cast<double>(run_bytes_) / (done > 0 ? done : 0.5);
-  const size_t pages =
-      std::clamp<size_t>(static_cast<size_t>(expected) / wanted_runs / huge_page, 3, 6);
-  return std::max(pages, 3 + 3 * (runs_so_far / 32)) * huge_page - (size_t{64} << 10);
+  const double expected = static_cast<double>(run_bytes_) / (done > 0 ? done : share_done_of_pipe);
+  const size_t planned_pages = std::clamp(static_cast<size_t>(expected) / wanted_runs / huge_page,
+                                          fewest_pages, most_planned_pages);
+  const size_t grown_pages = fewest_pages * (1 + runs_so_far / runs_between_growth);
+  return std::max(planned_pages, grown_pages) * huge_page - room_for_index;
+}
+
+// Two sets of runs may be on disk at once, and together they may take three times the input. So
+// runs are compressed once they pass one and a half times the text that was read.
+void Sorter::count_run(size_t size) {
+  const uint64_t input_size = input_.text_read != nullptr ? input_.text_read->load() : 0;
+  run_bytes_ += size;
+  if (input_size > 0 && run_bytes_ > input_size + input_size / 2) compresses_ = true;
 }
 
 bool Sorter::claim_memory(size_t size) {
@@ -112,32 +146,43 @@ bool Sorter::claim_memory(size_t size) {
 }
 
 size_t Sorter::block_weight(size_t run_weight) const {
-  // Small blocks compress badly, and their index takes room of its own.
-  const size_t least = compresses_ ? std::min(size_t{32} << 10, work_area_ / 128) : 0;
-  return std::max({run_weight / 2048, std::min<size_t>(2048, work_area_ / 64), least});
+  constexpr size_t most_blocks_in_run = 2048;
+  constexpr size_t small_block = 2048;
+  constexpr size_t small_compressed_block = size_t{32} << 10;  // smaller ones compress badly
+  // In a tiny work area blocks are smaller still, so that many runs can be merged at once.
+  const size_t least = std::min(small_block, work_area_ / 64);
+  const size_t least_compressed = std::min(small_compressed_block, work_area_ / 128);
+  return std::max({run_weight / most_blocks_in_run, least, compresses_ ? least_compressed : 0});
 }
 
-// A shard also holds up to a block of each run that lies outside it, or that has its last key.
-size_t Sorter::waste_of(const Run& run) const {
+// A shard holds up to a block of the run beyond its weight: one that lies partly outside its range,
+// or one that begins with its last key.
+size_t Sorter::overlap_of(const Run& run) const {
   const bool has_equal_keys = reducer_ != nullptr && reducer_->meets_equal_keys();
   size_t largest = 2 * Block::longest_index_key;
-  for (const Segment& segment : run)
-    largest = std::max(largest,
-                       has_equal_keys ? segment.largest_block() : segment.largest_shared_block());
+  for (const Segment& segment : run) {
+    const size_t block = has_equal_keys ? segment.largest_block() : segment.largest_shared_block();
+    largest = std::max(largest, block);
+  }
   return largest;
 }
 
-size_t Sorter::most_waste() const { return merge_area_ / 8; }
+size_t Sorter::overlap_of(std::span<const Run> runs) const {
+  size_t overlap = 0;
+  for (const Run& run : runs) overlap += overlap_of(run);
+  return overlap;
+}
+
+size_t Sorter::most_overlap() const { return merge_area_ / 8; }
 
 // More threads make more runs, and each has less room to merge them in. So that this costs no
-// further pass, some leave their room to the others.
+// further pass, some workers sit the merge out and leave their room to the others.
 void Sorter::choose_mergers(std::span<const Run> runs) {
   constexpr size_t fewest_mergers = 2;
-  size_t waste = 0;
-  for (const Run& run : runs) waste += waste_of(run);
+  const size_t overlap = overlap_of(runs);
   mergers_ = pool_.size();
   merge_area_ = work_area_;
-  while (mergers_ > fewest_mergers && waste > most_waste()) {
+  while (mergers_ > fewest_mergers && overlap > most_overlap()) {
     --mergers_;
     merge_area_ = pool_.size() * work_area_ / mergers_;
   }
@@ -146,26 +191,27 @@ void Sorter::choose_mergers(std::span<const Run> runs) {
 // How many runs, from the front, can be merged at once.
 size_t Sorter::fan_in(std::span<const Run> runs) const {
   size_t count = 0;
-  for (size_t waste = 0; count < runs.size(); ++count) {
-    waste += waste_of(runs[count]);
-    if (count >= 2 && waste > most_waste()) break;
+  size_t overlap = 0;
+  for (; count < runs.size(); ++count) {
+    overlap += overlap_of(runs[count]);
+    if (count >= 2 && overlap > most_overlap()) break;
   }
   return count;
 }
 
 void Sorter::visit_shards(std::span<Run> runs, const Visit& visit, bool needs_room) {
-  size_t waste = 0;
   uint64_t total_size = 0;
   for (const Run& run : runs) {
-    waste += waste_of(run);
     for (const Segment& segment : run) total_size += segment.record_bytes();
   }
-  const size_t wanted = std::max(least_shard_weight, 4 * waste);
+  // A shard should be mostly its own records, and leave most of the area to what is made of them.
+  const size_t wanted = std::max(least_shard_weight, 4 * overlap_of(runs));
   ShardCutter cutter(runs, std::max<size_t>(1, std::min(wanted, merge_area_ / 4)));
   pool_.run([&](size_t worker) {
     if (worker >= mergers_) return;
     Lane& lane = lanes_[worker];
-    for (ShardPlan plan; !pool_.failed() && cutter.next(plan);) {
+    ShardPlan plan;
+    while (!pool_.failed() && cutter.next(plan)) {
       plan.load(lane.buffer_, lane.sort_);
       visit(worker, {plan.index, lane.sort_and_reduce(), plan.size, total_size});
       cutter.finish(plan, needs_room);
@@ -182,33 +228,35 @@ Run Sorter::merge_to_disk(std::span<Run> runs) {
     const std::lock_guard lock(mutex);
     segments.emplace(shard.index, std::move(segment));
   };
-  visit_shards(runs, spill, true);
+  visit_shards(runs, spill, /*needs_room=*/true);
   Run merged;
   for (auto& [index, segment] : segments) merged.push_back(std::move(segment));
   return merged;
 }
 
-// One pass, which merges no more runs than it must.
+// Makes one pass, which merges no more runs than it must. Returns all the runs that are left.
 std::vector<Run> Sorter::merge_some(std::vector<Run> runs) {
   for (Lane& lane : lanes_) lane.writer_.change_file();
-  size_t waste = 0;
-  for (const Run& run : runs) waste += waste_of(run);
+  size_t overlap = overlap_of(runs);
   std::vector<Run> merged;
   std::span<Run> rest = runs;
-  while (rest.size() > 1 && waste > most_waste()) {
+  while (rest.size() > 1 && overlap > most_overlap()) {
     const size_t most = fan_in(rest);
+    const size_t expected_of_merged = 2 * overlap_of(rest.front());
     size_t count = 0;
-    for (; count < most && (count < 2 || waste + 2 * waste_of(rest[0]) > most_waste()); ++count)
-      waste -= waste_of(rest[count]);
-    waste += waste_of(merged.emplace_back(merge_to_disk(rest.first(count))));
-    for (Run& run : rest.first(count)) {
-      for (Segment& segment : std::exchange(run, {})) segment.forget_before(segment.size(), true);
+    while (count < most && (count < 2 || overlap + expected_of_merged > most_overlap())) {
+      overlap -= overlap_of(rest[count]);
+      ++count;
     }
+    merged.push_back(merge_to_disk(rest.first(count)));
+    overlap += overlap_of(merged.back());
+    for (Run& run : rest.first(count)) discard(run);
     rest = rest.subspan(count);
   }
-  std::ranges::move(merged, std::back_inserter(runs));
-  runs.erase(runs.begin(), runs.end() - std::ssize(merged) - std::ssize(rest));
-  return runs;
+  std::vector<Run> left;
+  std::ranges::move(rest, std::back_inserter(left));
+  std::ranges::move(merged, std::back_inserter(left));
+  return left;
 }
 
 void Sorter::merge(const Visit& visit, bool visits_spill) {
@@ -218,15 +266,18 @@ void Sorter::merge(const Visit& visit, bool visits_spill) {
   };
   pool_.for_each_worker([&](size_t worker) {
     Lane& lane = lanes_[worker];
-    if (lane.sort_.size() > 0) lane.close_run(false);
+    if (lane.sort_.size() > 0) lane.close_run(/*more_follows=*/false);
     free_buffers(lane);
   });
   std::vector<Run> runs;
   for (Lane& lane : lanes_) std::ranges::move(lane.runs_, std::back_inserter(runs));
 
   choose_mergers(runs);
-  for (merge_passes_ = 1; fan_in(runs) < runs.size(); ++merge_passes_)
+  merge_passes_ = 1;
+  while (fan_in(runs) < runs.size()) {
     runs = merge_some(std::move(runs));
+    ++merge_passes_;
+  }
   visit_shards(runs, visit, visits_spill);
   for (Lane& lane : lanes_) {
     free_buffers(lane);

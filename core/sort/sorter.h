@@ -28,7 +28,7 @@ struct Shard {
 
 // What is known of a sorter's input while it is being read. Either may be null.
 struct InputProgress {
-  const std::atomic<uint64_t>* text_read = nullptr;  // by the job, so far
+  const std::atomic<uint64_t>* text_read = nullptr;  // the bytes that the job has read so far
   const std::atomic<double>* share_done = nullptr;   // of the stage; 0 if its size is unknown
 };
 
@@ -36,7 +36,7 @@ struct InputProgress {
 // it was given into runs, which stay in memory while there is room and go to disk after that.
 class Sorter {
  public:
-  // One worker's way in, and its memory.
+  // Takes the records of one worker, and owns that worker's buffers.
   class alignas(64) Lane {
    public:
     Lane(Sorter& sorter, const std::string& spill_folder);
@@ -45,22 +45,22 @@ class Sorter {
     char* room(size_t size) {
       size += SortRecord::header_size;
       const size_t bytes = buffer_.size() + size;
-      if (bytes >= most_bytes_ || bytes + sort_.size() * sort_overhead >= limit_) make_room(size);
+      if (bytes >= most_bytes_ || bytes + sort_.size() * sort_overhead >= most_weight_)
+        make_room(size);
       if (buffer_.size() > small_job) buffer_.expect(bytes);
       char* start = buffer_.data() + buffer_.size();
-      SortRecord(start + write_lead).prefetch(192);
+      SortRecord(start + write_lead).prefetch(3 * SortRecord::cache_line);
       return start + SortRecord::header_size;
     }
     // `key` is the key or a padded copy. A copy is quicker to read than what was only just written.
     void add(std::string_view key, const char* value_end) {
       char* start = buffer_.data() + buffer_.size();
-      assert(start + SortRecord::header_size + key.size() <= value_end);
       SortRecord::frame(start, start + SortRecord::header_size + key.size(), value_end);
       buffer_.end_at(value_end);
       sort_.add(SortRecord(start), key);
     }
 
-    // From padded texts.
+    // Writes a whole record. Both texts must be padded.
     void add(std::string_view key, std::string_view value) {
       char* key_end = copy_padded(room(key.size() + value.size()), key);
       add(key, value.empty() ? key_end : copy_padded(key_end, value));
@@ -68,17 +68,20 @@ class Sorter {
 
    private:
     friend class Sorter;
+    // Up to this many bytes, page faults cost less than having huge pages supplied.
     static constexpr size_t small_job = size_t{1} << 20;
-    // Records come in bursts too short for the processor to foresee. This is about one of them.
+    // How far ahead the buffer is prefetched. It is about a batch of records, which is too short a
+    // burst for the processor's own prefetcher.
     static constexpr size_t write_lead = 8192;
 
     void make_room(size_t size);
     void close_run(bool more_follows);
+    void keep_in_buffer(std::span<const SortEntry> entries);
     std::span<const SortEntry> sort_and_reduce();
 
     Sorter& sorter_;
-    size_t most_bytes_ = 0;  // of a run
-    size_t limit_ = 0;       // with the overhead of sorting it
+    size_t most_bytes_ = 0;   // of a run
+    size_t most_weight_ = 0;  // of a run with the overhead of sorting it
     bool spills_ = false;
     Bytes buffer_;
     RadixSort sort_;
@@ -96,7 +99,7 @@ class Sorter {
          InputProgress input = {});
 
   Lane& lane(size_t worker) { return lanes_[worker]; }
-  // Once all records are in: visits the shards side by side, started in order, and frees them.
+  // Visits the shards side by side, started in order, and frees them. All records must be in.
   // Where the visits may spill in their turn, spill files shrink as they are read, which is slow.
   void merge(const Visit& visit, bool visits_spill = false);
 
@@ -108,10 +111,12 @@ class Sorter {
  private:
   size_t memory_run_size(size_t runs_so_far) const;
   bool claim_memory(size_t size);
+  void count_run(size_t size);
   size_t block_weight(size_t run_weight) const;
-  size_t waste_of(const Run& run) const;
+  size_t overlap_of(const Run& run) const;
+  size_t overlap_of(std::span<const Run> runs) const;
   void choose_mergers(std::span<const Run> runs);
-  size_t most_waste() const;
+  size_t most_overlap() const;
   size_t fan_in(std::span<const Run> runs) const;
   std::vector<Run> merge_some(std::vector<Run> runs);
   void visit_shards(std::span<Run> runs, const Visit& visit, bool needs_room);
