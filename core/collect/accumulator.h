@@ -17,12 +17,13 @@ namespace mrclean {
 // added or states merged. All workers call one accumulator at once.
 class Accumulator {
  public:
-  // A state must be saved before it has been given more.
+  // A state must be saved before it has been given more rows than this.
   static constexpr uint64_t most_added = UINT32_MAX;
 
   virtual ~Accumulator() = default;
 
-  // The bytes of the state of no rows. They are aligned to 8, or to 4 if there are no more.
+  // Returns the bytes of the state of no rows. In a table, a state of 4 bytes is aligned to 4 and
+  // any other to 8.
   virtual std::string empty_state() const = 0;
   // Adds each of these live rows to the state at states[row] + offset. What does not fit there goes
   // in `arena`.
@@ -45,18 +46,21 @@ std::unique_ptr<Accumulator> make_max(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_first(const Aggregation& spec);
 std::unique_ptr<Accumulator> make_last(const Aggregation& spec);
 
-// Counts the values of a column that are numbers.
+// These count the fields of a column that are not null, that are not empty, and that are numbers.
+std::unique_ptr<Accumulator> make_non_null_count(Slot input);
+std::unique_ptr<Accumulator> make_non_empty_count(Slot input);
 std::unique_ptr<Accumulator> make_number_count(Slot input);
-// Of what any count has saved.
+// Reads what any count has saved, and moves `saved` past it.
 inline uint64_t read_saved_count(const char*& saved) { return read_varint(saved); }
 
-// For a key column, whose rows agree in text: its result has the kind that is true of them all.
+// A group's rows agree in the text of a key column, but perhaps not in its kind. The result is an
+// empty field of the kind that is true of them all.
 std::unique_ptr<Accumulator> make_kind_accumulator(Slot key);
 
 // Several accumulators, whose states lie one after another.
 class Accumulators {
  public:
-  // Makes one record of those that have one key, and saved states for values.
+  // Makes one record of several that have the same key, and whose values are saved states.
   class Merger {
    public:
     explicit Merger(const Accumulators& accumulators) : accumulators_(accumulators) {}
@@ -68,26 +72,27 @@ class Accumulators {
     Bytes merged_;
   };
 
-  void push_back(std::unique_ptr<Accumulator> accumulator) {
-    const std::string state = accumulator->empty_state();
-    if (state.size() > 4) empty_.append(-empty_.size() % 8, '\0');
-    all_.emplace_back(std::move(accumulator), empty_.size());
-    empty_ += state;
-  }
-  const Accumulator& operator[](size_t index) const { return *all_[index].first; }
+  void push_back(std::unique_ptr<Accumulator> accumulator);
+  size_t size() const { return members_.size(); }
+  const Accumulator& operator[](size_t index) const { return *members_[index].accumulator; }
 
   const std::string& empty_state() const { return empty_; }
   void add(Batch& batch, Rows rows, char* const* states, Arena& arena) const {
-    for (const auto& [each, offset] : all_) each->add(batch, rows, states, offset, arena);
+    for (const auto& [each, offset] : members_) each->add(batch, rows, states, offset, arena);
   }
   void save(const char* state, Bytes& out) const {
-    for (const auto& [each, offset] : all_) each->save(state + offset, out);
+    for (const auto& [each, offset] : members_) each->save(state + offset, out);
   }
-  // As a Reducer does, for records whose values are saved states wherever they share a key.
+  // Does the work of a Reducer, for records whose values are saved states.
   size_t reduce(std::span<SortEntry> sorted, Arena& arena) const;
 
  private:
-  std::vector<std::pair<std::unique_ptr<Accumulator>, size_t>> all_;
+  struct Member {
+    std::unique_ptr<Accumulator> accumulator;
+    size_t offset;  // of its state
+  };
+
+  std::vector<Member> members_;
   std::string empty_;
 };
 

@@ -47,14 +47,14 @@ struct AggregateFunction {
   bool depends_on_order = false;
   std::unique_ptr<Accumulator> (*make_accumulator)(const Aggregation&) = nullptr;
 
-  // As in "quantile(x, p)".
+  // Returns how it is called, as in "quantile(x, p)".
   std::string synopsis() const;
   bool needs_all_values() const { return method != Method::accumulator && !is_running(); }
   bool is_running() const { return method >= Method::row_number; }
 };
 
 std::span<const AggregateFunction> aggregate_functions();
-// It must be in the table.
+// The name must be in the table.
 const AggregateFunction& aggregate_function(std::string_view name);
 
 // One output column of --agg or --window. An earlier step has rejected the rows whose input is not
@@ -69,7 +69,8 @@ struct Aggregation {
   Decimal fraction{5, 1};        // of a quantile; that of the median by default
   std::string separator{};       // of join()
 
-  // Of texts that sort alike, min() and max() give the first.
+  // Whether the result depends on the order of the rows. It does for min() and max() of texts,
+  // which give the first of those that sort alike.
   bool heeds_order() const {
     const bool picks_text =
         function->input == AggregateFunction::Input::comparable && kind == ValueType::field;
@@ -77,7 +78,7 @@ struct Aggregation {
   }
 };
 
-// For a result that no Decimal can hold.
+// The failure of a result that no Decimal can hold.
 Error too_many_digits(const Aggregation& aggregation);
 
 }  // namespace mrclean

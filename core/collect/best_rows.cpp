@@ -5,11 +5,19 @@
 #include "core/collect/partition_key.h"
 #include "core/collect/repeat_filter.h"
 
+// Both --dedupe and --top. Each group's rows are sorted, and the reducer keeps the first of them.
+//
+//   key    | partition | sort keys | position |
+//   value  | size of the position, if there are sort keys | packed row |
+//
+// To keep the last rows instead, all the bytes after the partition are inverted.
 namespace mrclean {
 namespace {
 
-// Both --dedupe and --top. A record has a partition key, and for a value the packed row, after the
-// size of its position if sort keys come before that.
+void invert(std::span<char> bytes) {
+  for (char& byte : bytes) byte = static_cast<char>(~byte);
+}
+
 class BestRowsCollector final : public Collector, private Reducer {
  public:
   BestRowsCollector(BestRows wanted, Carried carried)
@@ -33,12 +41,11 @@ class BestRowsCollector final : public Collector, private Reducer {
     const PartitionedRows::Writer packer(rows_, batch);
     Sorter::Lane& lane = sorter().lane(worker);
     for (const Row row : batch.rows()) {
-      char* start = lane.room(partition_overhead + groups[row].key.size() + ranks[row].size() + 1 +
-                              packer.longest(row));
-      char* key_end = copy_padded(write_partition(start, groups[row], is_keyless[row]), ranks[row]);
-      if (wanted_.keeps_last)
-        std::for_each(key_end - ranks[row].size(), key_end,
-                      [](char& c) { c = static_cast<char>(~c); });
+      char* start = lane.room(partition_overhead + groups[row].key.size() + ranks[row].size() +
+                              position_size_bytes + packer.longest(row));
+      char* rank = write_partition(start, groups[row], /*has_tail=*/is_keyless[row]);
+      char* key_end = copy_padded(rank, ranks[row]);
+      if (wanted_.keeps_last) invert({rank, key_end});
       char* value =
           wanted_.order.empty() ? key_end : store(key_end, position_size(batch.position(row)));
       lane.add({start, key_end}, packer.pack(value, row));
@@ -53,7 +60,7 @@ class BestRowsCollector final : public Collector, private Reducer {
   void carry_over(size_t worker, const Shard& shard) override {
     const size_t continuing = count_leading(last_group_, shard.entries);
     const size_t kept = std::min<uint64_t>(continuing, wanted_.limit - last_group_rows_);
-    cuts_[worker] = {kept, continuing};
+    cuts_[worker] = {.from = kept, .to = continuing};
     last_group_rows_ += kept;
     if (continuing == shard.entries.size()) return;
     last_group_ = partition_of(shard.entries.back().record);
@@ -65,25 +72,42 @@ class BestRowsCollector final : public Collector, private Reducer {
     count_removed(cut_to - cut_from, batch.tally());
     for (const auto entries : {shard.entries.first(cut_from), shard.entries.subspan(cut_to)}) {
       for_each_record(entries, [&](SortRecord record) {
-        const char* value = record.value().data();
-        const char* start = wanted_.order.empty() ? partition_of(record).end() : value - *value;
-        rows_.unpack(record, value + !wanted_.order.empty(), batch);
-        std::array<char, longest_position + sizeof(uint64_t)> position{};
-        std::transform(start, value, position.data(),
-                       [&](char c) { return wanted_.keeps_last ? static_cast<char>(~c) : c; });
-        batch.add_row(read_position(position.data()));
+        const size_t before_row = wanted_.order.empty() ? 0 : position_size_bytes;
+        rows_.unpack(record, record.value().data() + before_row, batch);
+        batch.add_row(position_in(record));
         if (batch.room() == 0) flush();
       });
     }
   }
 
   void count_removed(uint64_t count, Tally& tally) const override {
-    (wanted_.merges ? tally.merged : tally[Reason::filter].count) += count;
+    if (wanted_.merges) {
+      tally.merged += count;
+    } else {
+      tally[Reason::filter].count += count;
+    }
   }
 
   std::string_view unit_of(SortRecord record) const override { return partition_of(record); }
 
  private:
+  // The entries of a shard that must go.
+  struct Cut {
+    size_t from = 0;
+    size_t to = 0;
+  };
+
+  Position position_in(SortRecord record) const {
+    const char* start = wanted_.order.empty() ? partition_of(record).end()
+                                              : record.key().end() - record.value().front();
+    if (!wanted_.keeps_last) return read_position(start);
+    std::array<char, longest_position + sizeof(uint64_t)> position{};  // it is read by words
+    invert({position.data(), std::copy(start, record.key().end(), position.data())});
+    return read_position(position.data());
+  }
+
+  // A row whose keys are all null gets its whole text as the tail of its key, so that it is merged
+  // only with its exact repeats.
   void tell_keyless_rows_apart(Batch& batch, std::span<HashedKey> groups,
                                std::span<bool> is_keyless) const {
     const Packer keys(batch, wanted_.keys);
@@ -95,9 +119,9 @@ class BestRowsCollector final : public Collector, private Reducer {
       if (!first_type.is_null(first[row]) || !std::ranges::all_of(wanted_.keys, is_null)) continue;
       if (!packer) packer.emplace(batch, wanted_.whole_row);
       char* out = batch.arena().room(keys.longest(row) + packer->longest(row));
-      const std::string_view key =
-          batch.arena().keep(packer->pack_text(keys.pack_text(out, row), row));
-      // Inverted, so that the filter does not take it for a row with these bytes for a key.
+      char* tail = keys.pack_text(out, row);
+      const std::string_view key = batch.arena().keep(packer->pack_text(tail, row));
+      // The hash is inverted, so that the filter tells it from a row with these bytes for a key.
       groups[row] = {key, ~hash_of(key)};
       is_keyless[row] = true;
       ++batch.tally().events[events::keyless_rows].count;
@@ -111,8 +135,9 @@ class BestRowsCollector final : public Collector, private Reducer {
     uint64_t rank = 0;
     std::string_view group = Field().text();
     for_each_record(sorted, [&](SortRecord record) {
-      rank = equal_padded(group, partition_of(record)) ? rank + 1 : 0;
-      group = partition_of(record);
+      const std::string_view partition = partition_of(record);
+      rank = equal_padded(group, partition) ? rank + 1 : 0;
+      group = partition;
       if (rank < wanted_.limit) sorted[kept++].record = record;
     });
     return kept;
@@ -122,9 +147,9 @@ class BestRowsCollector final : public Collector, private Reducer {
   Carried carried_;
   PartitionedRows rows_;
   std::vector<RepeatFilter> filters_;
-  std::vector<std::pair<size_t, size_t>> cuts_;  // the entries of each worker's shard that must go
-  std::string last_group_;
-  uint64_t last_group_rows_ = 0;
+  std::vector<Cut> cuts_;         // for each worker
+  std::string last_group_;        // the partition in which the shards so far end
+  uint64_t last_group_rows_ = 0;  // that have been kept
 };
 
 }  // namespace

@@ -16,9 +16,10 @@ uint64_t number_in(const Field& field) {
   return number;
 }
 
-// A record is:
+// The rows are sorted, and the shards take turns to settle their claims in a bitmap for each key.
 //
-//   | sort keys | position |  is eligible: 1 byte | a varint for each key | packed row |
+//   key    | sort keys | position |
+//   value  | is eligible: 1 byte | a varint for each key | packed row |
 //
 // Each varint is 1 more than the key's value, or no_value.
 class KeyClaimsCollector final : public Collector {
@@ -59,7 +60,8 @@ class KeyClaimsCollector final : public Collector {
     std::vector<uint64_t> values(taken_.size());
     for_each_record(shard.entries, [&](SortRecord record) {
       const char* next = record.value().data();
-      bool takes_keys = *next++ != 0;
+      bool takes_keys = *next != 0;
+      ++next;
       for (size_t key = 0; key < values.size(); ++key) {
         values[key] = read_varint(next);
         if (values[key] >= taken_[key].size()) taken_[key].resize(values[key] + 1);
@@ -67,7 +69,8 @@ class KeyClaimsCollector final : public Collector {
         verdicts.push_back(is_taken);
         if (is_taken) takes_keys = false;
       }
-      for (size_t key = 0; takes_keys && key < values.size(); ++key) {
+      if (!takes_keys) return;
+      for (size_t key = 0; key < values.size(); ++key) {
         if (values[key] != no_value) taken_[key][values[key]] = true;
       }
     });
@@ -77,10 +80,11 @@ class KeyClaimsCollector final : public Collector {
     auto verdict = verdicts_[worker].cbegin();
     uint64_t position = shard.first_position;
     for_each_record(shard.entries, [&](SortRecord record) {
-      const char* next = record.value().data() + 1;
+      const char* next = record.value().data() + 1;  // past the eligibility
       for (const KeyClaims::Key& key : claims_.keys) {
         read_varint(next);
-        const Bytes& digit = *verdict++ ? one_ : zero_;
+        const Bytes& digit = *verdict ? one_ : zero_;
+        ++verdict;
         batch.column(key.is_taken)[batch.size()] = Field(digit.view(), FieldKind::computed);
       }
       unpack_row(next, *carried_, batch);
@@ -89,6 +93,7 @@ class KeyClaimsCollector final : public Collector {
     });
   }
 
+  // Any two rows may claim one key, so all of them are one unit.
   std::string_view unit_of(SortRecord record) const override { return record.key().substr(0, 0); }
 
  private:

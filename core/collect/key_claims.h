@@ -21,8 +21,8 @@ struct KeyClaims {
   Slot is_eligible;  // 1 or 0
 };
 
-// The rows come in `order`, and are numbered anew. Besides them, it holds a bit for each key and
-// each number up to the greatest. On a cluster, one task sees all the rows.
+// The rows come in `order`, and are numbered anew. Besides the rows, it holds for each key a bit
+// for each number up to the greatest value. On a cluster, one task sees all the rows.
 std::unique_ptr<Collector> make_key_claims(KeyClaims claims, std::vector<SortKey> order,
                                            Carried carried);
 

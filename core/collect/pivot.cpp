@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::array<char, padding> null_label = {"null"};
 
+// The cells of one output row, one after another. They are saved after their size, as a varint.
 struct CellsInTable {
   char* bytes = nullptr;  // in the table's arena
   size_t size = 0;
@@ -25,7 +26,8 @@ struct CellsInTable {
       std::copy_n(bytes, size, larger);
       bytes = larger;
     }
-    size += cell.copy(bytes + size, cell.size());
+    cell.copy(bytes + size, cell.size());
+    size += cell.size();
   }
   void save(Bytes& out) const {
     out.end_at(write_varint(out.room(longest_varint), size));
@@ -76,9 +78,10 @@ void PivotValues::note(Batch& batch, Slot values, Slot labels) {
   const std::lock_guard lock(mutex_);
   for (const Row row : unknown) {
     known_.find_or_add(keys[row], {});
-    if (known_.size() == found_.size()) continue;
+    const bool is_new = known_.size() > found_.size();
+    if (!is_new) continue;
     const size_t key_size = ranks[row].size() - position_size(batch.position(row));
-    found_.emplace_back(ranks[row].substr(0, key_size), keys[row].key);
+    found_.push_back({std::string(ranks[row].substr(0, key_size)), std::string(keys[row].key)});
   }
   if (found_.size() <= most_pivot_values) return;
   throw failure(
@@ -88,14 +91,14 @@ void PivotValues::note(Batch& batch, Slot values, Slot labels) {
 }
 
 std::vector<std::string> PivotValues::in_order() const {
-  auto sorted = found_;
-  // Of values that sort alike, such as 7 and 007, the shorter comes first, as in a group's keys.
-  std::ranges::sort(sorted, {}, [](const auto& each) {
-    return std::tuple<std::string_view, size_t, std::string_view>(each.first, each.second.size(),
-                                                                  each.second);
+  std::vector<Value> sorted = found_;
+  // Among values that sort alike, such as 7 and 007, the shorter comes first, as in a group's keys.
+  std::ranges::sort(sorted, {}, [](const Value& value) {
+    return std::tuple<std::string_view, size_t, std::string_view>(value.sort_key,
+                                                                  value.label.size(), value.label);
   });
   std::vector<std::string> labels;
-  for (auto& [key, label] : sorted) labels.push_back(std::move(label));
+  for (Value& value : sorted) labels.push_back(std::move(value.label));
   return labels;
 }
 
@@ -120,6 +123,7 @@ std::unique_ptr<Step> make_masking_step(Slot labels, const std::string& label, S
     Number* kept = batch.arena().array<Number>(batch.size()).data();
     const Number null{};
     for (const Row row : batch.rows()) {
+      // The label cannot be predicted, so it chooses by an index and not by a branch.
       const std::array choices{&null, &all[row]};
       kept[row] = *choices[equal_padded(own_labels[row].text(), label.view())];
     }
@@ -132,8 +136,10 @@ std::unique_ptr<Step> make_cell_step(Slots label_and_results, Slot cell) {
     const Packer packer(batch, slots);
     Arena& arena = batch.arena();
     Field* cells = batch.column(cell);
-    for (const Row row : batch.rows())
-      cells[row] = Field(arena.keep(packer.pack(arena.room(packer.longest(row)), row)));
+    for (const Row row : batch.rows()) {
+      char* start = arena.room(packer.longest(row));
+      cells[row] = Field(arena.keep(packer.pack(start, row)));
+    }
   });
 }
 
@@ -147,7 +153,7 @@ const AggregateFunction& cell_list_function() {
 
 std::unique_ptr<Step> make_spread_step(Slot cells, const std::vector<std::string>& labels,
                                        size_t result_count, Slots columns) {
-  KeyTable first_columns;
+  KeyTable first_columns;  // from a label to the index of its first column
   for (size_t i = 0; i < labels.size(); ++i) {
     const Bytes label(labels[i]);
     const size_t first = i * result_count;

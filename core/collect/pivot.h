@@ -13,6 +13,9 @@
 // cell. The second strings the cells of each output row together in one field. Neither needs to
 // know the column's values, so those can be found on the way. A last step spreads the cells over
 // their columns.
+//
+// A pivot of a few listed values is one group instead, with an aggregate for each cell, whose input
+// is masked to the rows of that cell's value.
 namespace mrclean {
 
 inline constexpr size_t most_pivot_values = 10'000;
@@ -22,17 +25,22 @@ class PivotValues {
  public:
   explicit PivotValues(std::string column) : column_(std::move(column)) {}
 
-  // All workers call it at once. `labels` is what make_label_step() has made of `values`. Throws
-  // past the limit.
+  // Notes the values of a batch. All workers call it at once. `labels` is what make_label_step()
+  // has made of `values`. Throws past the limit.
   void note(Batch& batch, Slot values, Slot labels);
-  // Once all are noted: their labels, as --sort would order the values.
+  // Returns the labels of all that are noted, as --sort would order the values.
   std::vector<std::string> in_order() const;
 
  private:
+  struct Value {
+    std::string sort_key;
+    std::string label;
+  };
+
   std::string column_;
   std::shared_mutex mutex_;  // guards the rest
   KeyTable known_;
-  std::vector<std::pair<std::string, std::string>> found_;  // sort keys and labels
+  std::vector<Value> found_;
 };
 
 // Gives each value its label, which is its text, or "null". `found` may be null.
@@ -41,7 +49,8 @@ std::unique_ptr<Step> make_label_step(Slot values, Slot labels, std::shared_ptr<
 std::unique_ptr<Step> make_cell_step(Slots label_and_results, Slot cell);
 // Strings cells together, in no order.
 const AggregateFunction& cell_list_function();
-// `columns` has a slot for each result of each label. Cells of other labels are passed over.
+// Puts each cell's results in their columns. `columns` has a slot for each result of each label.
+// Cells of other labels are passed over.
 std::unique_ptr<Step> make_spread_step(Slot cells, const std::vector<std::string>& labels,
                                        size_t result_count, Slots columns);
 

@@ -8,7 +8,7 @@
 namespace mrclean {
 
 // Spares the sorter the rows that repeat a key which this worker saw at an earlier position.
-// It may let any repeat through, and stands aside for a while where it finds few.
+// It may let any repeat through, and rests for a while where it finds few.
 class alignas(64) RepeatFilter {
  public:
   explicit RepeatFilter(size_t memory) : memory_(memory) {}
@@ -21,12 +21,14 @@ class alignas(64) RepeatFilter {
  private:
   void review();
 
+  static constexpr size_t first_review_size = size_t{2} << 20;
+
   size_t memory_;
-  KeyTable table_;
+  KeyTable table_;  // from a key to the earliest position at which it was seen
   uint64_t repeats_ = 0;
-  size_t review_size_ = size_t{2} << 20;
-  double last_yield_ = 0;
-  uint64_t rows_to_pass_ = 0;
+  size_t review_size_ = first_review_size;  // the table's size at which review() is due
+  double last_yield_ = 0;                   // the repeats for each key, at the last review
+  uint64_t rows_to_pass_ = 0;               // before it sifts again
 };
 
 }  // namespace mrclean

@@ -28,18 +28,18 @@ class Sort final : public Collector {
   }
 
   void emit(size_t /*worker*/, const Shard& shard, Batch& batch, const Flush& flush) override {
-    const bool passes_key = !keys_.empty() && keys_[0].order == KeyOrder::text &&
-                            !keys_[0].descending && std::ranges::count(packed_, keys_[0].slot) == 0;
-    Field* texts = passes_key ? batch.column(keys_[0].slot) : nullptr;
-    std::string_view lead;
+    Field* texts = passes_first_key() ? batch.column(keys_.front().slot) : nullptr;
+    std::string_view first_key;  // of the row before
     uint64_t position = shard.first_position;
     for_each_record(shard.entries, [&](SortRecord record) {
-      const size_t row = batch.size();
-      if (passes_key && row > 0 && starts_with_padded(record.key(), lead)) {
-        texts[row] = texts[row - 1];
-      } else if (passes_key) {
-        lead = leading_text_key(record.key());
-        texts[row] = Field(read_text_key(lead, batch.arena()));
+      if (texts != nullptr) {
+        const size_t row = batch.size();
+        if (row > 0 && starts_with_padded(record.key(), first_key)) {
+          texts[row] = texts[row - 1];
+        } else {
+          first_key = leading_text_key(record.key());
+          texts[row] = Field(read_text_key(first_key, batch.arena()));
+        }
       }
       unpack_to_end(record.value(), packed_, batch);
       batch.add_row({position++});
@@ -48,6 +48,14 @@ class Sort final : public Collector {
   }
 
  private:
+  // Whether the first key's text is read back from the key, since the row does not carry it.
+  bool passes_first_key() const {
+    if (keys_.empty()) return false;
+    const SortKey& first = keys_.front();
+    return first.order == KeyOrder::text && !first.descending &&
+           std::ranges::count(packed_, first.slot) == 0;
+  }
+
   std::vector<SortKey> keys_;
   Carried carried_;
   Slots packed_;

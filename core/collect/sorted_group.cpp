@@ -13,9 +13,9 @@ class SortedGroup final : public Collector {
       : grouping_(std::move(grouping)), figures_(grouping_.aggregations, grouping_.keys) {}
 
   void start(Workspace space) override {
-    figures_.start(
-        space, [this](size_t worker) -> auto& { return sorter().lane(worker); });
+    figures_.start(space, *this);
     starts_.resize(space.pool.size());
+    last_groups_.resize(space.pool.size());
     start_sorter(space, &figures_);
   }
 
@@ -25,16 +25,23 @@ class SortedGroup final : public Collector {
 
   void end_rows(size_t worker) override { figures_.end_rows(worker); }
 
+  void summarize(size_t worker, const Shard& shard) override {
+    if (shard.entries.empty()) return;
+    LastGroup& last = last_groups_[worker];
+    last.partition = partition_of(shard.entries.back().record);
+    last.entry_count = count_trailing(last.partition, shard.entries);
+    last.figures = figures_.summarize(shard.entries.last(last.entry_count), last.partition);
+  }
+
   void carry_over(size_t worker, const Shard& shard) override {
     if (shard.entries.empty()) return;
-    const std::string_view last = partition_of(shard.entries.back().record);
+    const LastGroup& last = last_groups_[worker];
     // A shard within one group gives no row.
-    if (last != open_.partition.view()) {
-      starts_[worker] = std::move(open_);
-      begin(open_, last);
+    if (last.partition != open_.partition.view()) {
+      starts_[worker] = std::exchange(open_, {});
+      begin(open_, last.partition);
     }
-    for_each_record(shard.entries.last(count_trailing(last, shard.entries)),
-                    [&](SortRecord record) { figures_.absorb(record, last, open_.state); });
+    figures_.absorb(last.figures, open_.state);
   }
 
   void emit(size_t worker, const Shard& shard, Batch& batch, const Flush& flush) override {
@@ -44,11 +51,11 @@ class SortedGroup final : public Collector {
     uint64_t position = shard.first_position;
     const auto close = [&] {
       if (group->partition.empty()) return;
-      add_row(*group, {position++}, batch);
+      add_row(*group, {position}, batch);
+      ++position;
       if (batch.room() == 0 || batch.arena().footprint() > most_batch_bytes) flush();
     };
-    const std::string_view last = partition_of(shard.entries.back().record);
-    const size_t closed = shard.entries.size() - count_trailing(last, shard.entries);
+    const size_t closed = shard.entries.size() - last_groups_[worker].entry_count;
     for_each_record(shard.entries.first(closed), [&](SortRecord record) {
       const std::string_view partition = partition_of(record);
       if (group->partition.empty() || !equal_padded(partition, group->partition.view())) {
@@ -70,13 +77,22 @@ class SortedGroup final : public Collector {
     add_row(open_, {position}, batch);
   }
 
+  // The reducer merges values and not rows. Rows are counted by add_row().
   void count_removed(uint64_t /*count*/, Tally& /*tally*/) const override {}
   std::string_view unit_of(SortRecord record) const override { return partition_of(record); }
 
  private:
+  // A group as far as its records have been read.
   struct OpenGroup {
-    Bytes partition;  // empty before the first
+    Bytes partition;  // empty before the first group
     GroupFigures::State state;
+  };
+
+  // What a shard adds to its last group. It views the shard's records.
+  struct LastGroup {
+    std::string_view partition;
+    size_t entry_count = 0;
+    GroupFigures::Stretch figures;
   };
 
   void begin(OpenGroup& group, std::string_view partition) const {
@@ -99,7 +115,8 @@ class SortedGroup final : public Collector {
     }
     for (size_t i = key_count; i < slots.size(); ++i)
       batch.column(slots[i])[batch.size()] = results[i];
-    batch.tally().merged += std::max<uint64_t>(figures_.row_count(group.state), 1) - 1;
+    const uint64_t row_count = figures_.row_count(group.state);
+    if (row_count > 0) batch.tally().merged += row_count - 1;
     batch.add_row(position);
   }
 
@@ -107,6 +124,7 @@ class SortedGroup final : public Collector {
   GroupFigures figures_;
   OpenGroup open_;                                // as far as the shards have been carried over
   std::vector<std::optional<OpenGroup>> starts_;  // of each worker's shard, if it gives rows
+  std::vector<LastGroup> last_groups_;            // of each worker's shard
 };
 
 }  // namespace

@@ -5,11 +5,12 @@
 
 #include "core/collect/accumulator.h"
 
-// Makes an Accumulator of a plain state. A state in a table has save(). What was saved is read back
-// by merge(), into a state that has save() and result(). Most states do both jobs.
+// Makes an Accumulator of two plain structs. `State` lives in a table, takes in rows, and has
+// save(). `Merged` reads saved states back with merge(), and has save() and result(). Most
+// aggregates use one struct for both.
 namespace mrclean {
 
-// `Add` takes the batch, its rows, what gives a row's state, and the arena.
+// `Add` takes the batch, the rows to add, a function from a row to its State, and the arena.
 template <typename State, typename Merged, typename Add>
 class StateAccumulator final : public Accumulator {
  public:
@@ -22,9 +23,10 @@ class StateAccumulator final : public Accumulator {
   }
   [[gnu::flatten]] void add(Batch& batch, Rows rows, char* const* states, size_t offset,
                             Arena& arena) const override {
-    add_(
-        batch, rows,
-        [=](Row row) -> State& { return *reinterpret_cast<State*>(states[row] + offset); }, arena);
+    const auto state_of = [=](Row row) -> State& {
+      return *reinterpret_cast<State*>(states[row] + offset);
+    };
+    add_(batch, rows, state_of, arena);
   }
   [[gnu::flatten]] void save(const char* state, Bytes& out) const override {
     reinterpret_cast<const State*>(state)->save(out);

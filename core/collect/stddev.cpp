@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <vector>
 
 #include "core/base/error.h"
@@ -19,8 +20,10 @@ template <size_t size>
 struct Words {
   std::array<uint64_t, size> words{};
 
+  // Adds the term from word `at` on.
   void add(Uint128 term, size_t at = 0) {
     for (; term != 0; ++at) {
+      assert(at < size);
       const Uint128 sum = Uint128{words[at]} + static_cast<uint64_t>(term);
       words[at] = static_cast<uint64_t>(sum);
       term = (term >> 64) + (sum >> 64);
@@ -36,31 +39,35 @@ struct Words {
   }
   mpz_class value() const {
     mpz_class whole;
-    mpz_import(whole.get_mpz_t(), size, -1, sizeof(uint64_t), 0, 0, words.data());
+    constexpr int lowest_first = -1;
+    mpz_import(whole.get_mpz_t(), size, lowest_first, sizeof(uint64_t), /*endian=*/0, /*nails=*/0,
+               words.data());
     return whole;
   }
 };
 
-// Of the values that have one scale. A mantissa has 120 bits, and there are fewer than 2^64 values.
+// The sums of the values that have one scale. They cannot overflow, since a mantissa has 120 bits
+// and there are fewer than 2^64 values.
 struct Sums {
   int32_t scale;
   uint64_t count = 0;
   Words<3> gains{};
   Words<3> losses{};
   Words<5> squares{};
-  Sums* next = nullptr;  // in a table
+  Sums* next = nullptr;  // a table keeps a group's scales in a list
 
   void add(Int128 mantissa) {
     const auto magnitude = static_cast<Uint128>(mantissa < 0 ? -mantissa : mantissa);
     const Uint128 low = static_cast<uint64_t>(magnitude);
     const Uint128 high = magnitude >> 64;
     ++count;
-    (mantissa < 0 ? losses : gains).add(magnitude);
+    Words<3>& side = mantissa < 0 ? losses : gains;
+    side.add(magnitude);
     squares.add(low * low);
     squares.add(2 * low * high, 1);
     squares.add(high * high, 2);
   }
-  // A count of 0 ends the list.
+  // The count is saved first and is never 0, so a 0 can end a list of these.
   void save(Bytes& out) const {
     char* end = write_varint(out.room(2 * longest_varint), count);
     out.end_at(write_varint(end, static_cast<uint16_t>(scale)));
@@ -94,12 +101,14 @@ mpz_class ten_to(int64_t power) {
   return result;
 }
 
-// The square root of `square`, rounded as a quotient is.
+// Takes the square root, and rounds it as a quotient is rounded. Returns false if it does not fit.
+// The whole part of twice the root tells on which side of a half the root lies.
 bool rounded_root(const mpq_class& square, Decimal& out) {
   int places = Decimal::quotient_places;
   mpq_class scaled;  // the square of twice the root, in units of the last place
   mpz_class twice;
-  for (const mpz_class enough = 2 * ten_to(Decimal::quotient_digits - 1);; ++places) {
+  const mpz_class enough = 2 * ten_to(Decimal::quotient_digits - 1);
+  for (;; ++places) {
     scaled = 4 * square * ten_to(2 * places);
     twice = sqrt(mpz_class(scaled));
     if (twice >= enough || square == 0 || places == Decimal::most_scale) break;
@@ -119,11 +128,17 @@ bool rounded_root(const mpq_class& square, Decimal& out) {
 struct MergedSums {
   std::vector<Sums> all;
 
+  Sums& sums_at(int32_t scale) {
+    const auto same = std::ranges::find(all, scale, &Sums::scale);
+    if (same != all.end()) return *same;
+    return all.emplace_back(Sums{scale});
+  }
   void merge(const char*& saved) {
-    while (const uint64_t count = read_varint(saved)) {
+    for (;;) {
+      const uint64_t count = read_varint(saved);
+      if (count == 0) return;
       const int32_t scale = static_cast<int16_t>(read_varint(saved));
-      const auto same = std::ranges::find(all, scale, &Sums::scale);
-      Sums& sums = same != all.end() ? *same : all.emplace_back(Sums{scale});
+      Sums& sums = sums_at(scale);
       sums.count += count;
       sums.gains.merge(saved);
       sums.losses.merge(saved);

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "core/base/error.h"
+#include "core/collect/accumulator.h"
 #include "core/collect/partition_key.h"
 #include "core/data/decoder.h"
 #include "core/value/decimal_sum.h"
@@ -12,10 +13,17 @@ namespace mrclean {
 namespace {
 
 using Method = AggregateFunction::Method;
+using Item = ValueSeries::Item;
 using State = ValueSeries::State;
 
 constexpr char count_of_one = 1;  // as a varint
-constexpr size_t record_overhead = partition_overhead + ValueSeries::tag_size + sizeof count_of_one;
+constexpr size_t record_overhead = partition_overhead + sizeof(uint16_t) + sizeof count_of_one;
+
+ValueSeries::Kind kind_for(const AggregateFunction& function) {
+  assert(function.needs_all_values());
+  if (function.method == Method::quantile) return ValueSeries::Kind::numbers;
+  return function.method == Method::join ? ValueSeries::Kind::sequence : ValueSeries::Kind::texts;
+}
 
 // The quantile lies at (count - 1) * fraction among the values, counted from 0.
 void locate_quantile(const Aggregation& function, uint64_t count, State& state) {
@@ -29,16 +37,18 @@ void locate_quantile(const Aggregation& function, uint64_t count, State& state) 
   state.low_index = static_cast<uint64_t>(index);
 }
 
-void advance_quantile(uint64_t count, const char* number, State& state) {
-  const auto holds = [&](uint64_t index) {
-    return index >= state.seen && index < state.seen + count;
-  };
-  const bool holds_low = holds(state.low_index);
-  if (holds_low || holds(state.low_index + 1)) {
+// Whether one of the two values around the quantile is among the next `count`.
+bool is_quantile_near(uint64_t count, const State& state) {
+  return state.low_index + 1 >= state.seen && state.low_index < state.seen + count;
+}
+
+void advance_quantile(const Item& item, State& state) {
+  if (is_quantile_near(item.count, state)) {
+    const char* number = item.detail.data();
     state.high = unpack_number(number).value;
-    if (holds_low) state.low = state.high;
+    if (state.low_index >= state.seen) state.low = state.high;
   }
-  state.seen += count;
+  state.seen += item.count;
 }
 
 Number quantile_of(const Aggregation& function, const State& state) {
@@ -60,14 +70,18 @@ Number quantile_of(const Aggregation& function, const State& state) {
   return quantile;
 }
 
-void advance_mode(uint64_t count, std::string_view text, std::string_view rank, State& state) {
-  if (count < state.best_count || (count == state.best_count && rank > state.best_rank.view()))
-    return;
-  state.best_count = count;
-  state.best_rank.clear();
-  state.best_rank.append_padded(rank);
+// A detail begins with the rank, so the first to come wins among equally common texts.
+bool is_commoner(const Item& item, uint64_t count, std::string_view detail) {
+  return item.count != count ? item.count > count : item.detail < detail;
+}
+
+void advance_mode(const Item& item, State& state) {
+  if (!is_commoner(item, state.mode_count, state.mode_detail.view())) return;
+  state.mode_count = item.count;
+  state.mode_detail.clear();
+  state.mode_detail.append_padded(item.detail);
   state.text.clear();
-  state.text.append_padded(text);
+  state.text.append_padded(item.key);
 }
 
 void advance_join(const Aggregation& function, std::string_view text, State& state) {
@@ -84,19 +98,13 @@ void advance_join(const Aggregation& function, std::string_view text, State& sta
 }  // namespace
 
 ValueSeries::ValueSeries(size_t index, const Aggregation& first_user)
-    : tag_(__builtin_bswap16(static_cast<uint16_t>(index))),
+    : tag_(__builtin_bswap16(static_cast<Tag>(index))),
       kind_(kind_for(*first_user.function)),
       input_(first_user.input) {
-  constexpr size_t most_series = 0xFF00;
+  constexpr size_t most_series = 0xFF00;  // no tag may begin with after_all_tags
   if (index >= most_series)
     throw usage_error("one step may sort the values of {} columns", most_series);
   share_with(first_user);
-}
-
-ValueSeries::Kind ValueSeries::kind_for(const AggregateFunction& function) {
-  assert(function.needs_all_values());
-  if (function.method == Method::quantile) return Kind::numbers;
-  return function.method == Method::join ? Kind::sequence : Kind::texts;
 }
 
 bool ValueSeries::share_with(const Aggregation& user) {
@@ -118,6 +126,21 @@ void ValueSeries::add(Batch& batch, std::span<const HashedKey> groups, Sorter::L
     case Kind::texts: return add_texts(batch, groups, lane);
     case Kind::sequence: return add_sequence(batch, groups, lane);
   }
+}
+
+std::span<bool> ValueSeries::find_values(Batch& batch) const {
+  assert(kind_ != Kind::numbers);
+  const Field* fields = batch.text(input_);
+  const Type& type = batch.type(input_);
+  const std::span<bool> has_value = batch.arena().array<bool>(batch.size());
+  for (const Row row : batch.rows())
+    has_value[row] = kind_ == Kind::texts ? !type.is_null(fields[row]) : fields[row].size > 0;
+  return has_value;
+}
+
+std::unique_ptr<Accumulator> ValueSeries::make_count() const {
+  if (kind_ == Kind::numbers) return make_number_count(input_);
+  return kind_ == Kind::texts ? make_non_null_count(input_) : make_non_empty_count(input_);
 }
 
 void ValueSeries::add_numbers(Batch& batch, std::span<const HashedKey> groups,
@@ -164,10 +187,7 @@ void ValueSeries::add_sequence(Batch& batch, std::span<const HashedKey> groups,
   }
 }
 
-size_t ValueSeries::index_in(std::string_view rest) {
-  return __builtin_bswap16(load<uint16_t>(rest.data()));
-}
-
+// The least detail stays, which for a text is that of its first row.
 SortRecord ValueSeries::merge(std::span<const SortEntry> same, Arena& arena) {
   uint64_t count = 0;
   std::string_view least;
@@ -186,18 +206,46 @@ SortRecord ValueSeries::merge(std::span<const SortEntry> same, Arena& arena) {
   return SortRecord(arena.keep(end).data());
 }
 
-void ValueSeries::advance(const Aggregation& function, std::string_view rest,
-                          std::string_view value, uint64_t value_count, State& state) {
-  const char* next = value.data();
-  const uint64_t count = read_varint(next);
-  const std::string_view detail(next, value.end());
+ValueSeries::Stretch ValueSeries::summarize(std::span<const SortEntry> entries,
+                                            size_t partition_size) const {
+  Stretch stretch{entries, partition_size};
+  const bool has_mode = kind_ == Kind::texts && needs_ranks_;
+  for_each_record(entries, [&](SortRecord record) {
+    const Item item = read(record, partition_size);
+    stretch.value_count += item.count;
+    if (has_mode && is_commoner(item, stretch.commonest.count, stretch.commonest.detail))
+      stretch.commonest = item;
+  });
+  return stretch;
+}
+
+void ValueSeries::advance(const Aggregation& function, const Item& item, uint64_t group_size,
+                          State& state) {
   switch (function.function->method) {
     case Method::quantile:
-      if (state.seen == 0) locate_quantile(function, value_count, state);
-      return advance_quantile(count, detail.data(), state);
-    case Method::mode: return advance_mode(count, rest.substr(tag_size), detail, state);
-    case Method::join: return advance_join(function, detail, state);
+      if (state.seen == 0) locate_quantile(function, group_size, state);
+      return advance_quantile(item, state);
+    case Method::mode: return advance_mode(item, state);
+    case Method::join: return advance_join(function, item.detail, state);
     default: ++state.seen;
+  }
+}
+
+void ValueSeries::skip(const Aggregation& function, const Stretch& stretch, uint64_t group_size,
+                       State& state) {
+  if (stretch.entries.empty()) return;
+  const Method method = function.function->method;
+  if (method == Method::quantile && state.seen == 0) locate_quantile(function, group_size, state);
+
+  if (method == Method::mode) {
+    advance_mode(stretch.commonest, state);
+  } else if (method == Method::count_distinct) {
+    state.seen += stretch.entries.size();
+  } else if (method == Method::quantile && !is_quantile_near(stretch.value_count, state)) {
+    state.seen += stretch.value_count;
+  } else {
+    for (const SortEntry& entry : stretch.entries)
+      advance(function, read(entry.record, stretch.partition_size), group_size, state);
   }
 }
 
@@ -208,7 +256,7 @@ Field ValueSeries::result(const Aggregation& function, const State& state, Arena
     return to_field(Number{Decimal(static_cast<int64_t>(state.seen)), false}, arena);
   if (state.text.empty()) return Field(FieldKind::null);
   const FieldKind kind = method == Method::mode
-                             ? static_cast<FieldKind>(state.best_rank.view().back())
+                             ? static_cast<FieldKind>(state.mode_detail.view().back())
                              : FieldKind::text;
   return Field(arena.copy(state.text.view()), kind);
 }

@@ -1,4 +1,4 @@
-#include <optional>
+#include <algorithm>
 
 #include "core/collect/collectors.h"
 #include "core/collect/group_figures.h"
@@ -18,12 +18,20 @@ namespace {
 
 // A group as far as its records have been read.
 struct OpenGroup {
-  Bytes partition{Field().text()};  // empty before the first
+  Bytes partition{Field().text()};  // empty before the first group
   GroupFigures::State figures;
-  std::vector<RunningFunctions::State> running;
-  std::shared_ptr<Arena> texts{};  // of those, once they outlive their shard
-  Bytes held_row;                  // a record that is not yet written, or empty
+  PackedRunningFunctions::States running;
+  Bytes held_row;  // a record that is not yet written, or empty
 };
+
+// What a shard adds to its last group. It views the shard's records.
+struct LastGroup {
+  std::string_view partition;
+  GroupFigures::Stretch figures;
+  PackedRunningFunctions::Summaries running;
+};
+
+const char* inputs_of_next(SortRecord row) { return row.value().data() + position_size_bytes; }
 
 class WindowCollector final : public Collector {
  public:
@@ -40,20 +48,21 @@ class WindowCollector final : public Collector {
   }
 
   void start(Workspace space) override {
-    figures_.start(
-        space, [this](size_t worker) -> auto& { return sorter().lane(worker); });
+    figures_.start(space, *this);
     starts_.resize(space.pool.size());
+    last_groups_.resize(space.pool.size());
     rows_ = {window_.keys, *carried_};
     start_sorter(space, figures_.empty() ? nullptr : &figures_);
   }
 
   void add(size_t worker, Batch& batch) override {
-    constexpr size_t overhead = partition_overhead + 2;  // a tag, and the position's size
+    constexpr size_t overhead =
+        partition_overhead + sizeof ValueSeries::after_all_tags + position_size_bytes;
     const std::span<const HashedKey> groups = hash_columns(batch, window_.keys);
     figures_.add(worker, batch, groups);
     const std::span<const std::string_view> ranks = make_row_keys(batch, window_.order);
     const Packer next_inputs(batch, next_inputs_);
-    const RunningFunctions::Writer running_inputs(running_, batch);
+    const PackedRunningFunctions::Writer running_inputs(running_, batch);
     const PartitionedRows::Writer packer(rows_, batch);
     Sorter::Lane& lane = sorter().lane(worker);
     for (const Row row : batch.rows()) {
@@ -72,28 +81,35 @@ class WindowCollector final : public Collector {
 
   void end_rows(size_t worker) override { figures_.end_rows(worker); }
 
-  void carry_over(size_t worker, const Shard& shard) override {
-    starts_[worker] = open_;
+  void summarize(size_t worker, const Shard& shard) override {
     if (shard.entries.empty()) return;
-    const std::string_view last = partition_of(shard.entries.back().record);
-    const Bytes held = std::exchange(open_.held_row, {});
-    if (last != open_.partition.view()) {
-      begin(open_, last);
-    } else if (!held.empty()) {
-      pass_row(SortRecord(held.data()));
-    }
-    const auto entries = shard.entries.last(count_trailing(last, shard.entries));
-    for (const SortEntry& entry : entries) {
-      if (figures_.absorb(entry.record, last, open_.figures)) continue;
-      if (running_.size() == 0) break;
-      if (&entry != &entries.back() || !looks_ahead()) pass_row(entry.record);
-    }
-    if (holds_last_row(shard)) open_.held_row = Bytes(entries.back().record.bytes());
+    LastGroup& last = last_groups_[worker];
+    last.partition = partition_of(shard.entries.back().record);
+    const auto entries = shard.entries.last(count_trailing(last.partition, shard.entries));
+    const auto first_row = std::ranges::partition_point(entries, [&](const SortEntry& entry) {
+      return figures_.owns(entry.record, last.partition);
+    });
+    last.figures = figures_.summarize({entries.begin(), first_row}, last.partition);
+    last.running.assign(running_.size(), {});
+    if (running_.size() == 0) return;
+    const auto end = entries.end() - (holds_last_row(shard) ? 1 : 0);
+    for_each_record({first_row, end}, [&](SortRecord row) { summarize_row(row, last.running); });
+  }
 
-    const auto texts = std::make_shared<Arena>();
-    for (RunningFunctions::State& state : open_.running)
-      state.field = Field(texts->copy(state.field.text()), state.field.kind);
-    open_.texts = texts;
+  void carry_over(size_t worker, const Shard& shard) override {
+    if (shard.entries.empty()) return;
+    starts_[worker] = open_;
+    const LastGroup& last = last_groups_[worker];
+    if (last.partition != open_.partition.view()) {
+      begin(open_, last.partition);
+    } else if (!open_.held_row.empty()) {
+      PackedRunningFunctions::Summaries held(running_.size());
+      summarize_row(SortRecord(open_.held_row.data()), held);
+      running_.skip(open_.running, held);
+    }
+    figures_.absorb(last.figures, open_.figures);
+    running_.skip(open_.running, last.running);
+    open_.held_row = holds_last_row(shard) ? Bytes(shard.entries.back().record.bytes()) : Bytes();
   }
 
   void emit(size_t worker, const Shard& shard, Batch& batch, const Flush& flush) override {
@@ -116,6 +132,7 @@ class WindowCollector final : public Collector {
     emitter.flush();
   }
 
+  // The reducer merges only records of figures, which are no rows.
   void count_removed(uint64_t /*count*/, Tally& /*tally*/) const override {}
   std::string_view unit_of(SortRecord record) const override { return partition_of(record); }
 
@@ -123,18 +140,15 @@ class WindowCollector final : public Collector {
   // Makes the rows of one shard.
   class Emitter {
    public:
-    Emitter(const WindowCollector& window, OpenGroup& group, uint64_t position, Batch& batch,
+    Emitter(const WindowCollector& owner, OpenGroup& group, uint64_t position, Batch& batch,
             const Flush& flush)
-        : window_(window),
+        : owner_(owner),
           group_(group),
           position_(position),
           batch_(batch),
           flush_(flush),
-          figures_(window.figures_.result_slots().size()),
-          numbers_(window.running_.size() * most_rows) {
-      for (size_t i = 0; i < window.running_.size(); ++i)
-        number_columns_.push_back(&numbers_[i * most_rows]);
-    }
+          figures_(owner.figures_.result_slots().size()),
+          numbers_(owner.running_.size() * most_rows) {}
 
     void take_held_row(const SortEntry* following) {
       if (group_.held_row.empty()) return;
@@ -142,68 +156,70 @@ class WindowCollector final : public Collector {
       take(SortRecord(group_.held_row.data()), following);
     }
 
+    // `following` is the entry after the record's, or null if none follows.
     void take(SortRecord record, const SortEntry* following) {
       const std::string_view partition = partition_of(record);
       if (!equal_padded(partition, group_.partition.view())) {
-        window_.begin(group_, partition);
+        // The rows in the batch may view text that the running states own.
+        if (!has_left_first_group_) first_states_ = group_.running;
+        has_left_first_group_ = true;
+        owner_.begin(group_, partition);
         has_figures_ = false;
       }
-      if (window_.figures_.absorb(record, partition, group_.figures)) return;
-      const char* value = record.value().data();
+      if (owner_.figures_.owns(record, partition))
+        return owner_.figures_.absorb(record, partition, group_.figures);
+
       write_figures();
-      const char* packed = write_next(value + 1, partition, following);
-      packed = window_.running_.advance(packed, group_.running, &batch_, number_columns_);
-      window_.rows_.unpack(record, packed, batch_);
-      for (const RunningFunctions::State& state : group_.running) added_bytes_ += state.field.size;
-      batch_.add_row(window_.window_.keys.empty() ? Position{position_++}
-                                                  : read_position(value - *value));
+      if (owner_.looks_ahead()) write_next(partition, following);
+      const char* packed = owner_.running_.advance(owner_.running_inputs_of(record), group_.running,
+                                                   batch_, numbers_);
+      owner_.rows_.unpack(record, packed, batch_);
+      for (const RunningFunction::State& state : group_.running) added_bytes_ += state.field.size;
+      batch_.add_row(owner_.window_.keys.empty() ? Position{position_} : position_of(record));
+      ++position_;
       if (batch_.room() == 0 || added_bytes_ > most_added_bytes) flush();
     }
 
     void flush() {
-      window_.running_.set_numbers(batch_, number_columns_);
+      owner_.running_.set_numbers(batch_, numbers_);
       flush_();
       has_figures_ = false;
       added_bytes_ = 0;
     }
 
    private:
+    // Many rows may share one long result, and what later steps make of it is their own.
     static constexpr size_t most_added_bytes = size_t{256} << 10;
 
     void write_figures() {
       if (figures_.empty()) return;
-      if (!has_figures_) window_.figures_.results(group_.figures, figures_, batch_.arena());
+      if (!has_figures_) owner_.figures_.results(group_.figures, figures_, batch_.arena());
       has_figures_ = true;
       for (size_t i = 0; i < figures_.size(); ++i) {
-        batch_.column(window_.figures_.result_slots()[i])[batch_.size()] = figures_[i];
+        batch_.column(owner_.figures_.result_slots()[i])[batch_.size()] = figures_[i];
         added_bytes_ += figures_[i].size;
       }
     }
 
-    // Returns the end of the row's own inputs of next().
-    const char* write_next(const char* own, std::string_view partition,
-                           const SortEntry* following) {
-      if (!window_.looks_ahead()) return own;
+    void write_next(std::string_view partition, const SortEntry* following) {
       const bool has_next = following != nullptr && partition_of(following->record) == partition;
-      const char* inputs = has_next ? following->record.value().data() + 1 : nullptr;
-      for (const Slot slot : window_.next_results_) {
-        Field next = has_next ? unpack_field(inputs) : Field(FieldKind::null);
-        next.kind = std::min(next.kind, FieldKind::null);
-        batch_.column(slot)[batch_.size()] = next;
-        unpack_field(own);
+      const char* inputs = has_next ? inputs_of_next(following->record) : nullptr;
+      for (const Slot slot : owner_.next_results_) {
+        batch_.column(slot)[batch_.size()] =
+            has_next ? absent_as_null(unpack_field(inputs)) : Field(FieldKind::null);
       }
-      return own;
     }
 
-    const WindowCollector& window_;
+    const WindowCollector& owner_;
     OpenGroup& group_;
-    uint64_t position_;
+    uint64_t position_;  // of the next row, where rows are numbered anew
     Batch& batch_;
     const Flush& flush_;
     std::vector<Field> figures_;  // of the group, in the batch's arena
     bool has_figures_ = false;
-    std::vector<Number> numbers_;
-    std::vector<Number*> number_columns_;  // in those, for each running function
+    std::vector<Number> numbers_;  // the batch's results of the running functions
+    PackedRunningFunctions::States first_states_;
+    bool has_left_first_group_ = false;
     size_t added_bytes_ = 0;
   };
 
@@ -221,22 +237,26 @@ class WindowCollector final : public Collector {
     group.running.assign(running_.size(), {});
   }
 
-  // Takes a row into the open group's running functions.
-  void pass_row(SortRecord record) {
-    const char* packed = record.value().data() + 1;
+  const char* running_inputs_of(SortRecord row) const {
+    const char* packed = inputs_of_next(row);
     for (size_t i = 0; i < next_inputs_.size(); ++i) unpack_field(packed);
-    running_.advance(packed, open_.running, nullptr, {});
+    return packed;
+  }
+
+  void summarize_row(SortRecord row, PackedRunningFunctions::Summaries& summaries) const {
+    running_.summarize(running_inputs_of(row), summaries);
   }
 
   Window window_;
   Carried carried_;
   GroupFigures figures_;
   PartitionedRows rows_;
-  RunningFunctions running_;
+  PackedRunningFunctions running_;
   Slots next_inputs_;
   Slots next_results_;
-  OpenGroup open_;                 // as far as the shards have been carried over
-  std::vector<OpenGroup> starts_;  // of each worker's shard
+  OpenGroup open_;                      // as far as the shards have been carried over
+  std::vector<OpenGroup> starts_;       // of each worker's shard
+  std::vector<LastGroup> last_groups_;  // of each worker's shard
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "core/engine/chunk_queue.h"
 
+#include <cassert>
+
 namespace mrclean {
 
 ChunkQueue::ChunkQueue(std::span<const Input> inputs, ThreadPool& pool, size_t most_waiting_bytes,
@@ -14,16 +16,29 @@ void ChunkQueue::announce() {
   pool_.notify();
 }
 
+// Unlocks the mutex while it waits.
+void ChunkQueue::await_change(std::unique_lock<std::mutex>& lock) {
+  const uint64_t seen = changes_;
+  lock.unlock();
+  pool_.wait_until([&] { return changes_ != seen; });
+  lock.lock();
+}
+
+ChunkQueue::OpenInput& ChunkQueue::open_input(size_t index) {
+  assert(index >= first_open_ && index - first_open_ < open_.size());
+  return open_[index - first_open_];
+}
+
 std::optional<size_t> ChunkQueue::pick_input() {
-  std::erase_if(unfinished_, [&](size_t index) {
-    return index < first_open_ || !open_[index - first_open_].has_more();
-  });
+  std::erase_if(unfinished_,
+                [&](size_t index) { return index < first_open_ || !open_input(index).has_more(); });
   const bool may_run_ahead = waiting_bytes_ < most_waiting_bytes_;
+  const size_t most_uncommitted = pool_.size() + 2;  // enough to keep every worker busy
   for (const size_t index : unfinished_) {
-    const OpenInput& input = open_[index - first_open_];
+    const OpenInput& input = open_input(index);
     // What holds up the commit must go on, however much waits for it.
     const bool is_awaited =
-        index == first_open_ && input.issued - input.committed < pool_.size() + 2;
+        index == first_open_ && input.issued - input.committed < most_uncommitted;
     if ((may_run_ahead || is_awaited) && !input.busy) return index;
   }
   const size_t next = first_open_ + open_.size();
@@ -36,49 +51,45 @@ std::optional<size_t> ChunkQueue::pick_input() {
 }
 
 std::optional<ChunkQueue::Ticket> ChunkQueue::take() {
+  std::unique_lock lock(mutex_);
   while (!pool_.failed()) {
-    std::unique_lock lock(mutex_);
     if (const std::optional<size_t> index = pick_input()) {
-      OpenInput& input = open_[*index - first_open_];
+      OpenInput& input = open_input(*index);
       input.busy = !input.step_count;
       if (spare_results_.empty()) spare_results_.push_back(std::make_unique<ChunkResult>());
-      Ticket ticket{*index, input.issued++, std::move(spare_results_.back())};
+      Ticket ticket{*index, input.issued, std::move(spare_results_.back())};
+      ++input.issued;
       spare_results_.pop_back();
       return ticket;
     }
     if (unfinished_.empty() && first_open_ + open_.size() == inputs_.size()) break;
-    const uint64_t seen = changes_;
-    lock.unlock();
-    pool_.wait_until([&] { return changes_ != seen; });
+    await_change(lock);
   }
   return std::nullopt;
 }
 
-void ChunkQueue::release(const Ticket& ticket, std::optional<uint64_t> step_count) {
+void ChunkQueue::release(Ticket& ticket, std::optional<uint64_t> step_count) {
   const std::lock_guard lock(mutex_);
-  OpenInput& input = open_[ticket.input - first_open_];
-  if (input.step_count) return;
-  input.busy = false;
-  input.step_count = step_count;
-  announce();
+  OpenInput& input = open_input(ticket.input);
+  if (!input.step_count) {
+    input.busy = false;
+    input.step_count = step_count;
+    announce();
+  }
+  ticket.ends_input = ticket.step + 1 == input.step_count;
 }
 
 void ChunkQueue::await_turn(const Ticket& ticket) {
-  for (;;) {
-    std::unique_lock lock(mutex_);
-    if (ticket.input == first_open_ && ticket.step == open_.front().committed) return;
-    const uint64_t seen = changes_;
-    lock.unlock();
-    pool_.wait_until([&] { return changes_ != seen; });
-  }
+  std::unique_lock lock(mutex_);
+  while (ticket.input != first_open_ || ticket.step != open_.front().committed) await_change(lock);
 }
 
 void ChunkQueue::finish(Ticket ticket) {
   std::unique_lock lock(mutex_);
   waiting_bytes_ += ticket.result->footprint();
-  open_[ticket.input - first_open_].finished.emplace(ticket.step, std::move(ticket.result));
-  while (commit_next(lock)) {
-  }
+  open_input(ticket.input).finished.emplace(ticket.step, std::move(ticket.result));
+  bool has_committed = true;
+  while (has_committed) has_committed = commit_next(lock);
 }
 
 // Returns whether there was a result to commit, and no other worker was committing one.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -10,28 +11,33 @@
 namespace mrclean {
 
 // A sink that is also the source of the next stage. It turns rows into records for its sorter, and
-// sorted shards back into rows.
+// sorted shards back into rows. One worker calls summarize(), carry_over() and emit() for a shard,
+// in that order.
 class Collector : public Sink {
  public:
-  // Called in key order, one shard at a time, before the same worker emits the shard: the place to
-  // hand state on from one shard to the next.
+  // Does the work for carry_over() that needs no earlier shard, side by side with other workers.
+  virtual void summarize(size_t /*worker*/, const Shard& /*shard*/) {}
+  // Hands state on from one shard to the next. It is called in key order, one shard at a time.
   virtual void carry_over(size_t /*worker*/, const Shard& /*shard*/) {}
   // Adds rows to the batch, and calls `flush` whenever it has no room.
   virtual void emit(size_t worker, const Shard& shard, Batch& batch, const Flush& flush) = 0;
-  // After all shards: gives the rows that it has held back, or the total of no rows. `position` is
-  // the first that no shard has had.
+  // After all shards, it gives the rows that it has held back, or the total of no rows. `position`
+  // is the first that no shard has had.
   virtual void emit_last(uint64_t /*position*/, bool /*had_records*/, Batch& /*batch*/,
                          const Flush& /*flush*/) {}
 
   // Accounts for the records that the reducer took away.
   virtual void count_removed(uint64_t count, Tally& tally) const { tally.merged += count; }
-  // A start of the key. Records that share it must reach one collector.
+  // Returns a prefix of the key. On a cluster, records that share it must reach one collector.
   virtual std::string_view unit_of(SortRecord record) const { return record.key(); }
 
   // The table that a join takes in at end_rows(), besides the stage's rows.
   virtual const Sink* second_source() const { return nullptr; }
 
-  Sorter& sorter() { return *sorter_; }
+  Sorter& sorter() {
+    assert(sorter_ != nullptr);  // start() has been called
+    return *sorter_;
+  }
 
  protected:
   void start_sorter(const Workspace& space, const Reducer* reducer) {

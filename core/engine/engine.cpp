@@ -5,12 +5,15 @@
 #include <deque>
 #include <exception>
 
+// A stage's work comes in pieces: chunks of the inputs, or shards of a collector. Any worker takes
+// a piece through its Pipeline into a ChunkResult. Results are then committed in order, which adds
+// up their counts and reserves their places in the files. The writing itself comes after the turn.
 namespace mrclean {
 namespace {
 
-// Of the text that waits to be written while a job reads.
-constexpr size_t most_queued_by_reader = size_t{1} << 20;
+constexpr size_t mebibyte = size_t{1} << 20;
 
+// Throws a chunk's failure, with its line counted from the start of the input.
 [[noreturn]] void throw_at(const std::exception_ptr& failure, const Input& input,
                            uint64_t first_line) {
   try {
@@ -20,6 +23,7 @@ constexpr size_t most_queued_by_reader = size_t{1} << 20;
   }
 }
 
+// Returns 0 if the size of any input is unknown.
 double total_size(std::span<const Input> inputs) {
   if (!std::ranges::all_of(inputs, &Input::regular)) return 0;
   double size = 0;
@@ -30,24 +34,27 @@ double total_size(std::span<const Input> inputs) {
 }  // namespace
 
 Engine::Engine(const Job& job, const Workspace& space, Observer& observer, Progress& progress)
-    : job_(job), pool_(space.pool), observer_(observer), progress_(progress), share_(space) {
+    : job_(job), pool_(space.pool), observer_(observer), progress_(progress), sink_space_(space) {
   // A worker that stops to sort a run holds up the commit, and the others must be able to go on.
-  most_waiting_bytes_ = pool_.size() * (size_t{1} << 20);
+  most_waiting_bytes_ = pool_.size() * mebibyte;
   if (job.stages.size() > 1) most_waiting_bytes_ += space.memory / 128;
 
   // A worker whose result is full must wait, so more room keeps wide output parallel.
-  const size_t for_results = std::min(space.memory / 8, pool_.size() << 27);
-  largest_result_ = std::max(for_results / 4 / pool_.size(), size_t{768} << 10);
-  share_.memory -= for_results;
-  share_.input = {&text_read_, &progress.done};
+  constexpr size_t most_for_each_worker = 128 * mebibyte;
+  constexpr size_t results_for_each_worker = 4;
+  constexpr size_t least_result = size_t{768} << 10;
+  const size_t for_results = std::min(space.memory / 8, pool_.size() * most_for_each_worker);
+  largest_result_ = std::max(for_results / results_for_each_worker / pool_.size(), least_result);
+  sink_space_.memory -= for_results;
+  sink_space_.input = {&text_read_, &progress.done};
   // At most two collectors hold records at once: one being emptied and one being filled.
-  if (job.stages.size() > 2) share_.memory /= 2;
+  if (job.stages.size() > 2) sink_space_.memory /= 2;
   start_sinks(0);
 }
 
 void Engine::start_sinks(size_t first_stage) {
   for (size_t stage = first_stage; stage < job_.stages.size(); ++stage)
-    job_.stages[stage].sink->start(share_);
+    job_.stages[stage].sink->start(sink_space_);
 }
 
 void Engine::Writes::run() const {
@@ -57,15 +64,26 @@ void Engine::Writes::run() const {
 
 void Engine::Writes::run(WriteQueue& queue, ChunkResult& result) const {
   lists();
-  if (!result.text.empty()) queue.run(rows, result.text);
+  // Only writes to one file would wait for each other.
+  const bool spans_files = result.parts.size() > 1;
+  if (spans_files) {
+    rows();
+  } else if (!result.text.empty()) {
+    queue.run(rows, result.text);
+  }
 }
 
 Engine::Writes Engine::reserve(const ChunkResult& result, ResultWriter& writer) {
   return {writer.reserve(result), observer_.on_result(result)};
 }
 
+void Engine::commit_early(const ChunkResult& result, ResultWriter& writer) {
+  const WorkScope in_turn(Work::serial);
+  reserve(result, writer).run();
+}
+
 size_t Engine::most_queued_bytes() const {
-  constexpr size_t most_for_each_worker = size_t{4} << 20;
+  constexpr size_t most_for_each_worker = 4 * mebibyte;
   return pool_.size() * std::min(2 * largest_result_, most_for_each_worker);
 }
 
@@ -79,11 +97,11 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
   result.input = inputs.number(ticket.input);
   result.input_consumed = 0;
   result.first_line = 0;
-  Batch& batch = pipeline.begin(result);
+  Batch& batch = pipeline.begin_chunk(result, {ticket.input, ticket.step});
   InputReader& reader = inputs.reader(ticket.input);
   if (ticket.step == 0) {
-    reader.start(
-        *job_.format, batch, [&] { pipeline.flush(); }, numbers_lines());
+    const Flush flush = [&] { pipeline.flush(); };
+    reader.start(*job_.format, batch, flush, numbers_lines());
     const std::optional<uint64_t> blocks = reader.block_count();
     return queue.release(ticket, blocks ? std::optional(*blocks + 1) : std::nullopt);
   }
@@ -100,10 +118,14 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
   if (piece.chunk.text.empty() && piece.footer.empty() && !piece.chunk.last) return;
 
   text_read_ += piece.chunk.text.size();
+  pipeline.set_lasting_text(piece.chunk.text);
+  // A chunk has no more rows than bytes, so positions that begin at its offset never collide.
   uint64_t position = inputs.first_position(ticket.input) + piece.offset;
   const Flush flush = [&] {
     result.tally.read += batch.size();
-    pipeline.flush(std::exchange(position, position + batch.size()));
+    const uint64_t first = position;
+    position += batch.size();
+    pipeline.flush(first);
   };
   result.tally.lines = reader.decoder().decode(piece.chunk, batch, flush);
   drop_footer(piece.footer, reader.decoder(), batch, flush);
@@ -112,9 +134,9 @@ void Engine::read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, Chu
 
 void Engine::read(InputSet& inputs, ResultWriter& writer) {
   const double size = total_size(inputs.list());
-  uint64_t earlier_inputs = 0;
-  Tally so_far;
-  WriteQueue queued_writes(std::min(most_queued_bytes(), pool_.size() * most_queued_by_reader));
+  uint64_t earlier_inputs = 0;  // their bytes
+  Tally so_far;                 // of the input that is being committed
+  WriteQueue queued_writes(std::min(most_queued_bytes(), pool_.size() * mebibyte));
   const auto commit = [&](size_t input, ChunkResult& result, bool ends_input) {
     if (result.failure) throw_at(result.failure, inputs.list()[input], so_far.lines);
     assert(!numbers_lines() || result.tally.lines == 0 || result.first_line == so_far.lines);
@@ -134,17 +156,18 @@ void Engine::read(InputSet& inputs, ResultWriter& writer) {
   };
 
   ChunkQueue queue(inputs.list(), pool_, most_waiting_bytes_, commit);
+  StageRun stage_run(job_, 0, observer_, pool_, largest_result_);
   pool_.run([&](size_t worker) {
-    Pipeline pipeline(job_, observer_, 0, worker, largest_result_);
+    Pipeline pipeline(stage_run, worker);
     Bytes buffer;
     while (std::optional<ChunkQueue::Ticket> ticket = queue.take()) {
       ticket->result->commit_early = [&] {
         queue.await_turn(*ticket);
-        const WorkScope in_turn(Work::serial);
-        reserve(*ticket->result, writer).run();
+        commit_early(*ticket->result, writer);
       };
       try {
         read_chunk(pipeline, buffer, inputs, queue, *ticket);
+        pipeline.end_chunk(ticket->ends_input);
       } catch (const Error&) {
         ticket->result->failure = std::current_exception();
         queue.release(*ticket, ticket->step + 1);
@@ -160,25 +183,28 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   progress_.bytes = 0;
   progress_.phase = stage;
   Collector& source = *job_.stages[stage].source;
+  StageRun stage_run(job_, stage, observer_, pool_, largest_result_);
   std::deque<Pipeline> pipelines;
   for (size_t worker = 0; worker < pool_.size(); ++worker)
-    pipelines.emplace_back(job_, observer_, stage, worker, largest_result_);
+    pipelines.emplace_back(stage_run, worker);
   std::vector<ChunkResult> results(pool_.size());
-  Sequencer starts(pool_);
+  Sequencer carry_overs(pool_);
   Sequencer commits(pool_);
   WriteQueue queued_writes(most_queued_bytes());
 
-  const auto run = [&](size_t worker, uint64_t turn, const auto& emit) {
+  // `emit` fills a batch with rows, and flushes it whenever it is full.
+  const auto run_and_commit = [&](size_t worker, uint64_t turn, const auto& emit) {
     ChunkResult& result = results[worker];
     result.input = Origin::none;
     result.commit_early = [&] {
       commits.await(turn);
-      const WorkScope in_turn(Work::serial);
-      reserve(result, writer).run();
+      commit_early(result, writer);
     };
-    const Flush flush = [&] { pipelines[worker].flush(); };
-    emit(pipelines[worker].begin(result), flush);
+    Pipeline& pipeline = pipelines[worker];
+    const Flush flush = [&] { pipeline.flush(); };
+    emit(pipeline.begin_chunk(result, {.chunk = turn}), flush);
     flush();
+    pipeline.end_chunk(/*ends_input=*/false);
     if (result.size() == 0) {
       commits.post(turn, [this, tally = std::move(result.tally)] { tally_.append(tally); });
     } else {
@@ -196,20 +222,23 @@ void Engine::drain(size_t stage, ResultWriter& writer, uint64_t first_position) 
   uint64_t next_position = first_position;
   uint64_t shard_count = 0;
   const auto visit = [&](size_t worker, Shard shard) {
-    starts.in_turn(shard.index, [&] {
-      shard.first_position = std::exchange(next_position, next_position + shard.entries.size());
+    source.summarize(worker, shard);
+    carry_overs.in_turn(shard.index, [&] {
+      shard.first_position = next_position;
+      next_position += shard.entries.size();
       ++shard_count;
       source.carry_over(worker, shard);
     });
-    run(worker, shard.index,
-        [&](Batch& batch, const Flush& flush) { source.emit(worker, shard, batch, flush); });
+    run_and_commit(worker, shard.index, [&](Batch& batch, const Flush& flush) {
+      source.emit(worker, shard, batch, flush);
+    });
     progress_.bytes += shard.size;
     progress_.done = static_cast<double>(progress_.bytes) / static_cast<double>(shard.total_size);
   };
-  source.sorter().merge(visit, stage + 1 < job_.stages.size());
+  source.sorter().merge(visit, /*visits_spill=*/stage + 1 < job_.stages.size());
   source.count_removed(source.sorter().removed(), tally_);
-  run(0, shard_count, [&](Batch& batch, const Flush& flush) {
-    source.emit_last(next_position, next_position != first_position, batch, flush);
+  run_and_commit(0, shard_count, [&](Batch& batch, const Flush& flush) {
+    source.emit_last(next_position, /*had_records=*/next_position != first_position, batch, flush);
   });
   end_rows(stage);
 }

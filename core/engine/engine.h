@@ -25,14 +25,15 @@ class Engine {
   // The sinks share the workspace's memory. The other arguments must outlive the engine.
   Engine(const Job& job, const Workspace& space, Observer& observer, Progress& progress);
 
-  // For a job that has grown since the engine was made: starts the sinks from this stage on.
+  // Starts the sinks from this stage on, for a job that has grown since the engine was made.
   void start_sinks(size_t first_stage);
 
-  // The first stage. Throws LineError where a line is to blame.
+  // Runs the first stage. Throws LineError where a line is to blame.
   void read(InputSet& inputs, ResultWriter& writer);
-  // A later one. Rows that its source numbers anew get positions from `first_position` on.
+  // Runs a later stage. Rows that its source numbers anew get positions from `first_position` on.
   void drain(size_t stage, ResultWriter& writer, uint64_t first_position = 0);
-  // Both end with this. It is for a caller who has cut one short.
+  // Tells the stage's sink that no more rows come. Only a caller who has cut read() or drain()
+  // short needs it.
   void end_rows(size_t stage);
 
   const Tally& tally() const { return tally_; }
@@ -48,8 +49,10 @@ class Engine {
     void run(WriteQueue& queue, ChunkResult& result) const;
   };
 
-  // In the result's turn.
+  // Gives the result its places in the files. It must be the result's turn.
   Writes reserve(const ChunkResult& result, ResultWriter& writer);
+  // Writes what a result holds so far, in its turn, because it has grown too large.
+  void commit_early(const ChunkResult& result, ResultWriter& writer);
   bool numbers_lines() const { return job_.numbers_lines || observer_.wants_discards(); }
   size_t most_queued_bytes() const;
   void read_chunk(Pipeline& pipeline, Bytes& buffer, InputSet& inputs, ChunkQueue& queue,
@@ -59,10 +62,10 @@ class Engine {
   ThreadPool& pool_;
   Observer& observer_;
   Progress& progress_;
-  size_t most_waiting_bytes_;
+  size_t most_waiting_bytes_;  // of the results that wait for their commit
   size_t largest_result_;
   std::atomic<uint64_t> text_read_ = 0;
-  Workspace share_;  // of each sink
+  Workspace sink_space_;  // what each sink is given
   Tally tally_;
 };
 

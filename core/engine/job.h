@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -15,6 +16,7 @@
 
 namespace mrclean {
 
+// Rows come from a source, go through the steps, and end in the sink.
 struct Stage {
   Collector* source = nullptr;  // an earlier stage's sink; null if the rows come from the inputs
   std::vector<std::unique_ptr<Step>> steps{};
@@ -28,11 +30,14 @@ struct Job {
   std::vector<SlotInfo> slots;
   std::deque<Stage> stages{1};
   Watch watch{};
-  bool numbers_lines = false;       // so that each chunk knows its first, at the cost of a pass
-  bool reads_in_list_order = true;  // so the lines of a list's first section need no sorting
-  bool lists_drops = true;          // and not only rejections
-  std::string header{};             // of each output file
-  // Set if the rows are split into parts: how the files' names end.
+  // Whether each chunk knows the number of its first line, which costs a pass over the text.
+  bool numbers_lines = false;
+  // Whether the lines of a list's first section come in their order, and so need no sorting.
+  bool reads_in_list_order = true;
+  // Whether --rejects lists dropped rows as well as rejected ones.
+  bool lists_drops = true;
+  std::string header{};  // of each output file
+  // How the files' names end. It is set only if the rows are split into parts.
   std::optional<std::string> part_extension{};
 
   // These add to the last stage.
@@ -45,9 +50,13 @@ struct Job {
   void end_in(std::unique_ptr<Sink> sink) { stages.back().sink = std::move(sink); }
 
   // The sink of any stage but the last.
-  Collector& collector(size_t stage) const { return *stages.at(stage + 1).source; }
+  Collector& collector(size_t stage) const {
+    Collector* source = stages.at(stage + 1).source;
+    assert(source == stages[stage].sink.get());
+    return *source;
+  }
 
-  // For a job that numbers its own slots.
+  // These two are for a job that has no Schema, and so numbers its own slots.
   void name_slots(std::span<const std::string> names, const Dialect& dialect = {}) {
     const Type type(ValueType::field, std::make_shared<Dialect>(dialect));
     for (const std::string& name : names) slots.push_back({name, type});

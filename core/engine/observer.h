@@ -16,12 +16,12 @@ class Observer : public InputNames {
   virtual ~Observer() = default;
 
   virtual bool wants_discards() const = 0;
-  // After each batch that has left discards or changes in the result. It may move the discards to
-  // the listings, and must so move the changes, which end with their batch.
+  // It is called after each batch that has left discards or changes in the result. It may move the
+  // discards to the listings, and must so move the changes, which end with their batch.
   virtual void render(ChunkResult& /*result*/) const {}
 
-  // For each chunk or shard, or each part of a large one. What it returns is called after the
-  // result's turn, and may view the listings.
+  // It is called for each chunk or shard, or each part of a large one. What it returns is called
+  // after the result's turn, and may view the listings.
   [[nodiscard]] virtual PendingWrite on_result(const ChunkResult& result) = 0;
   virtual void on_input(size_t input, const Tally& tally, std::span<const std::string> notes) = 0;
 };

@@ -34,6 +34,11 @@ void ResultWriter::finish() {
   if (!in_parts_ && take_header()) output_->write(header_);
 }
 
-bool ResultWriter::take_header() { return std::exchange(header_due_, false) && !header_.empty(); }
+// Returns whether the header must be written now, which it then need not be again.
+bool ResultWriter::take_header() {
+  const bool is_due = header_due_ && !header_.empty();
+  header_due_ = false;
+  return is_due;
+}
 
 }  // namespace mrclean

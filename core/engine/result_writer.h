@@ -11,13 +11,13 @@ namespace mrclean {
 // Writes results to an output, with the header at the top of each file. One thread at a time.
 class ResultWriter {
  public:
-  // For a job whose rows are not wanted.
+  // This one writes nothing, for a job whose rows are not wanted.
   ResultWriter() = default;
   // Without `in_parts`, all parts go to the one file.
   ResultWriter(Output& output, std::string header, bool in_parts)
       : output_(&output), header_(std::move(header)), in_parts_(in_parts) {}
 
-  // Settles where the result goes. It must live until the result has been called.
+  // Settles where the result goes. The result must live until the write has been called.
   [[nodiscard]] PendingWrite reserve(const ChunkResult& result);
   // Gives a file of no rows its header.
   void finish();

@@ -5,32 +5,44 @@
 namespace mrclean {
 namespace {
 
+// The line of the nth live row goes from the nth of these offsets to the next.
+using LineBounds = std::array<size_t, most_rows + 1>;
+
+void encode_rows(const Encoder& encoder, Batch& batch, Bytes& out, LineBounds& bounds) {
+  bounds[0] = out.size();
+  encoder.encode(batch, out, &bounds[1]);
+}
+
 class RowWriter final : public Sink {
  public:
   RowWriter(std::shared_ptr<const Encoder> encoder, Slot part)
       : encoder_(std::move(encoder)), part_(part) {}
 
   void add(size_t /*worker*/, Batch& batch) override {
-    ChunkResult& result = batch.result();
-    std::array<size_t, most_rows + 1> bounds;
-    bounds[0] = result.text.size();
-    encoder_->encode(batch, result.text, &bounds[1]);
-    result.tally.rows_out += batch.rows().size();
-    if (part_ == no_slot) return;
+    LineBounds bounds;
+    encode_rows(*encoder_, batch, batch.result().text, bounds);
+    batch.tally().rows_out += batch.rows().size();
+    if (part_ != no_slot) mark_parts(batch, bounds);
+  }
+
+ private:
+  // Notes each line at which the file changes.
+  void mark_parts(Batch& batch, const LineBounds& bounds) const {
+    std::vector<ChunkResult::Part>& parts = batch.result().parts;
     const Field* keys = batch.text(part_);
     std::string_view previous;
     const size_t* start = bounds.data();
     for (const Row row : batch.rows()) {
       const std::string_view key = keys[row].text();
+      // The sort gives the rows of one file the same view, which spares comparing their text.
       const bool is_same_view = key.data() == previous.data() && key.size() == previous.size();
-      if (!is_same_view && (result.parts.empty() || result.parts.back().key != key))
-        result.parts.push_back({std::string(key), *start});
+      if (!is_same_view && (parts.empty() || parts.back().key != key))
+        parts.push_back({std::string(key), *start});
       previous = key;
       ++start;
     }
   }
 
- private:
   std::shared_ptr<const Encoder> encoder_;
   Slot part_;
 };
@@ -66,13 +78,13 @@ std::unique_ptr<Sink> make_row_writer(std::shared_ptr<const Encoder> encoder, Sl
 std::unique_ptr<Step> make_render_step(std::shared_ptr<const Encoder> encoder, Slot line) {
   return make_step([encoder = std::move(encoder), line](Batch& batch) {
     Bytes& text = batch.new_buffer();
-    std::array<size_t, most_rows + 1> bounds;
-    bounds[0] = 0;
-    encoder->encode(batch, text, &bounds[1]);
+    LineBounds bounds;
+    encode_rows(*encoder, batch, text, bounds);
     Field* lines = batch.column(line);
     const size_t* start = bounds.data();
     for (const Row row : batch.rows()) {
-      lines[row] = Field({text.data() + start[0], start[1] - start[0] - 1});
+      const size_t size_without_end = start[1] - start[0] - 1;
+      lines[row] = Field({text.data() + start[0], size_without_end});
       ++start;
     }
   });

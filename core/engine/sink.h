@@ -10,6 +10,7 @@
 
 namespace mrclean {
 
+// The threads, memory and disk that a sink may use.
 struct Workspace {
   ThreadPool& pool;
   size_t memory;
@@ -18,7 +19,8 @@ struct Workspace {
 
   // Sets some memory aside for a hash table on each worker, and returns the size of one.
   size_t take_table_memory() {
-    const size_t each = std::min(memory / 3 / pool.size(), size_t{256} << 20);
+    constexpr size_t most_for_each = size_t{256} << 20;
+    const size_t each = std::min(memory / 3 / pool.size(), most_for_each);
     memory -= each * pool.size();
     return each / 2;  // a table holds its old memory while it grows
   }
@@ -35,7 +37,7 @@ class Sink {
   // NOLINTNEXTLINE(performance-unnecessary-value-param): a sink takes memory out of its copy
   virtual void start(Workspace /*space*/) {}
   virtual void add(size_t /*worker*/, Batch& /*batch*/) {}
-  // After the worker's last add().
+  // It is called once for each worker, after the last add() of any.
   virtual void end_rows(size_t /*worker*/) {}
 };
 

@@ -25,8 +25,10 @@ class WriteQueue {
     Bytes text;
   };
 
-  std::mutex mutex_;  // guards all else
-  size_t free_bytes_;
+  Bytes take_spare_text();
+
+  std::mutex mutex_;   // guards all else
+  size_t free_bytes_;  // for more text to wait in
   size_t writers_ = 0;
   std::deque<Waiting> waiting_;
   std::vector<Bytes> spare_texts_;

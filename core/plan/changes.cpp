@@ -5,14 +5,15 @@
 
 // --changes lists in input order. Until a step gathers rows, they come in that order, and so the
 // lines can stream. But a step that makes several rows of one works on a batch at a time. If cells
-// are changed on both sides of it, the order of their coming depends on where batches end, so then
-// all lines are sorted.
+// are changed on both sides of it, the order in which the lines come depends on where batches end,
+// so then all lines are sorted.
 namespace mrclean::plan {
 namespace {
 
-class TrimmingPass {
+// Makes the nodes that trim.
+class TrimmingNodes {
  public:
-  TrimmingPass(const Schema& schema, const ChangingStep& step, const std::set<Slot>& cells)
+  TrimmingNodes(const Schema& schema, const ChangingStep& step, const std::set<Slot>& cells)
       : schema_(schema), step_(step), cells_(cells) {}
 
   Node for_decoded_slots(uint32_t section) const {
@@ -62,15 +63,15 @@ void add_trimming_steps(Nodes& nodes, const Schema& schema, const ChangingStep& 
   for (const NestedSlot& nested : schema.nested_slots()) {
     if (nested.action == NestedSlot::Action::get) places.insert(nested.slot);
   }
-  const TrimmingPass pass(schema, step, cells);
+  const TrimmingNodes trimming(schema, step, cells);
   Nodes all;
-  all.push_back(pass.for_decoded_slots(0));
+  all.push_back(trimming.for_decoded_slots(0));
   for (Node& node : nodes) {
     const Slots writes = node.writes;
     const uint32_t section = node.section;
     all.push_back(std::move(node));
     for (const Slot slot : writes) {
-      if (places.contains(slot)) all.push_back(pass.for_place(slot, section));
+      if (places.contains(slot)) all.push_back(trimming.for_place(slot, section));
     }
   }
   nodes = std::move(all);
@@ -78,7 +79,7 @@ void add_trimming_steps(Nodes& nodes, const Schema& schema, const ChangingStep& 
 
 void place_changes(const Nodes& nodes) {
   uint32_t level = 0;
-  std::set<uint32_t> first_levels;
+  std::set<uint32_t> first_levels;  // at which the first section changes cells
   for (const Node& node : nodes) {
     if (node.is<Expansion>() || node.may_multiply) ++level;
     if (!node.changes) continue;

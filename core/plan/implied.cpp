@@ -6,7 +6,8 @@
 namespace mrclean::plan {
 namespace {
 
-// A place in the plan is the number of nodes before it. Slots of an earlier plan have none.
+// A place in the plan for each slot. A place is the number of nodes before it. Slots that were
+// written in an earlier part of the job have none.
 using Places = std::vector<std::optional<size_t>>;
 
 Places places_of_writes(const Nodes& nodes, const Slots& source, size_t slot_count) {
@@ -18,22 +19,25 @@ Places places_of_writes(const Nodes& nodes, const Slots& source, size_t slot_cou
   return places;
 }
 
-// For each place, the first node from there on that takes rows out of their batch.
+// Returns, for each place, the first node from there on that takes rows out of their batch.
 std::vector<size_t> ends_of_batches(const Nodes& nodes) {
   std::vector<size_t> ends(nodes.size() + 1, nodes.size());
-  for (size_t i = nodes.size(); i-- > 0;) {
+  for (size_t after = nodes.size(); after > 0; --after) {
+    const size_t i = after - 1;
     const bool ends_batch = nodes[i].is<Gathering>() || nodes[i].is<Expansion>();
     ends[i] = ends_batch ? i : ends[i + 1];
   }
   return ends;
 }
 
-// For each slot, the first node that orders rows by it.
+// Returns, for each slot, the first node that orders rows by it.
 Places first_orderings(const Nodes& nodes, size_t slot_count) {
   Places firsts(slot_count);
-  for (size_t i = nodes.size(); i-- > 0;) {
+  for (size_t i = 0; i < nodes.size(); ++i) {
     if (!nodes[i].is<Ordering>()) continue;
-    for (const SortKey& key : std::get<Ordering>(nodes[i].action).keys) firsts[key.slot] = i;
+    for (const SortKey& key : std::get<Ordering>(nodes[i].action).keys) {
+      if (!firsts[key.slot]) firsts[key.slot] = i;
+    }
   }
   return firsts;
 }
@@ -44,6 +48,20 @@ Node nested_node(const NestedSlot& nested, FieldStyle style) {
   if (nested.value != no_slot) node.reads.push_back(nested.value);
   node.needs_origins = nested.action == NestedSlot::Action::set;
   return node;
+}
+
+// `implied` has the nodes for each place. They join the section of the node before them.
+Nodes interleave(Nodes nodes, std::vector<Nodes> implied, uint32_t first_section) {
+  Nodes all;
+  for (size_t place = 0; place <= nodes.size(); ++place) {
+    const uint32_t section = all.empty() ? first_section : all.back().section;
+    for (Node& node : implied[place]) {
+      node.section = section;
+      all.push_back(std::move(node));
+    }
+    if (place < nodes.size()) all.push_back(std::move(nodes[place]));
+  }
+  return all;
 }
 
 }  // namespace
@@ -70,16 +88,7 @@ void add_implied_steps(Nodes& nodes, const Source& source, const Schema& schema,
          .needs_origins = census.numbers != nullptr || census.times != nullptr});
   }
 
-  Nodes all;
-  for (size_t place = 0; place <= nodes.size(); ++place) {
-    const uint32_t section = all.empty() ? source.section : all.back().section;
-    for (Node& node : implied[place]) {
-      node.section = section;
-      all.push_back(std::move(node));
-    }
-    if (place < nodes.size()) all.push_back(std::move(nodes[place]));
-  }
-  nodes = std::move(all);
+  nodes = interleave(std::move(nodes), std::move(implied), source.section);
 }
 
 }  // namespace mrclean::plan

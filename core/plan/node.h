@@ -22,7 +22,8 @@ struct RowStep {
   std::unique_ptr<Step> step;
 };
 
-// Makes several rows of one. It numbers them as they come, so the rows must come in order.
+// Copies its rows into new batches, as a step does that makes several rows of one. The rows must
+// come in order.
 struct Expansion {
   std::unique_ptr<Step> step;
   std::shared_ptr<Slots> carried;  // shared with the step, and filled by find_carried_slots()
@@ -52,10 +53,12 @@ struct Gathering {
   Output output;
   Make make;
   std::vector<SortKey> order{};                                // filled by settle_order()
-  std::shared_ptr<Slots> carried = std::make_shared<Slots>();  // and by find_carried_slots()
+  std::shared_ptr<Slots> carried = std::make_shared<Slots>();  // filled by find_carried_slots()
   // Set if it adds rows that stand for no record to the others, as a full join does.
   std::shared_ptr<const Encoder> added_rows{};
   Slots added_row_slots{};  // that the encoder reads
+  // Set if a step that streams can take its place wherever the rows already come in order.
+  std::function<std::unique_ptr<Step>(Carried)> make_streaming{};
 };
 
 // Ends the job. With `part`, each value of that column gets a file.
@@ -84,17 +87,23 @@ struct NewRows {
   Slots slots;  // that it reads
 };
 
+// One action, with what the passes need to know of it.
 struct Node {
   std::variant<RowStep, Expansion, Ordering, Gathering, Writing, Ending, Choice> action;
   Slots reads{};
   Slots writes{};
   // --rejects lists discards section by section. Each step that gathers rows begins one.
   uint32_t section = 0;
-  bool needs_origins = false;  // since it may discard a row, or name one in a message
-  OriginSlots origins{};       // where it finds them past the first stage; see add_origins()
-  std::shared_ptr<ChangingStep> changes{};  // shared with a step that lists changed cells
-  bool may_multiply = false;                // though it need not be an Expansion
-  std::optional<NewRows> new_rows{};        // if the rows after it are such
+  // Whether it may discard a row, or name one in a message.
+  bool needs_origins = false;
+  // Where it finds its rows' origins past the first stage; see add_origins().
+  OriginSlots origins{};
+  // Set if its step lists changed cells. The step shares it.
+  std::shared_ptr<ChangingStep> changes{};
+  // Whether it may make several rows of one, which not only an Expansion does.
+  bool may_multiply = false;
+  // Set if the rows after it stand for no record.
+  std::optional<NewRows> new_rows{};
 
   template <typename Action>
   bool is() const {

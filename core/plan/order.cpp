@@ -12,12 +12,20 @@
 namespace mrclean::plan {
 namespace {
 
+// Whether a node before the next group may name one of these rows.
 bool needs_row_numbers(std::span<const Node> nodes) {
   for (const Node& node : nodes) {
     if (node.needs_origins) return true;
     if (node.new_rows) break;
   }
   return false;
+}
+
+void stream_if_possible(Node& node) {
+  const auto* gathering = std::get_if<Gathering>(&node.action);
+  if (gathering == nullptr || !gathering->make_streaming) return;
+  Expansion streaming{gathering->make_streaming(gathering->carried), gathering->carried};
+  node.action = std::move(streaming);
 }
 
 class OrderPass {
@@ -28,7 +36,7 @@ class OrderPass {
   void take(Node node, std::span<const Node> later) {
     if (const auto* ordering = std::get_if<Ordering>(&node.action)) {
       // Sorts are stable, so the earlier keys break the ties of the later ones.
-      pending_.insert(pending_.begin(), ordering->keys.begin(), ordering->keys.end());
+      pending_keys_.insert(pending_keys_.begin(), ordering->keys.begin(), ordering->keys.end());
       // A group's rows are numbered as they come, and lists show them in the order of those
       // numbers.
       if (node.new_rows && needs_row_numbers(later)) {
@@ -37,6 +45,7 @@ class OrderPass {
       }
       return;
     }
+    if (!is_sort_due()) stream_if_possible(node);
     if (node.is<Expansion>() || (node.is<RowStep>() && widens_rows(node))) sort_now(node.section);
     if (node.is<Gathering>()) prepare_gathering(node);
     if (node.is<Writing>()) prepare_writing(node);
@@ -46,7 +55,7 @@ class OrderPass {
   Nodes finish() && { return std::move(done_); }
 
  private:
-  bool is_sort_due() const { return !pending_.empty() || is_scattered_; }
+  bool is_sort_due() const { return !pending_keys_.empty() || is_scattered_; }
 
   // A sort would have to hold what such a step adds, as a lookup of long texts does.
   bool widens_rows(const Node& node) const {
@@ -57,7 +66,7 @@ class OrderPass {
   }
 
   void read_pending_keys(Node& node) const {
-    for (const SortKey& key : pending_) node.reads.push_back(key.slot);
+    for (const SortKey& key : pending_keys_) node.reads.push_back(key.slot);
   }
 
   void sort_now(uint32_t section) {
@@ -73,18 +82,19 @@ class OrderPass {
     auto& gathering = std::get<Gathering>(node.action);
     if (gathering.input == Gathering::Input::in_order) sort_now(node.section);
     if (gathering.input == Gathering::Input::by_keys) {
-      gathering.order = pending_;
+      gathering.order = pending_keys_;
       read_pending_keys(node);
     }
     is_scattered_ = gathering.output == Gathering::Output::scattered;
-    if (!is_scattered_) pending_.clear();
+    if (!is_scattered_) pending_keys_.clear();
   }
 
   // Rows are rendered before their last sort, which leaves the merge only copying.
   void prepare_writing(Node& node) {
     auto& writing = std::get<Writing>(node.action);
     // The sort gives this column back from its key, so the rows need not carry it.
-    if (writing.part != no_slot) pending_.insert(pending_.begin(), {writing.part, KeyOrder::text});
+    if (writing.part != no_slot)
+      pending_keys_.insert(pending_keys_.begin(), {writing.part, KeyOrder::text});
     if (!is_sort_due()) return;
     const Slot line = schema_.add_slot();
     schema_.use(line);
@@ -100,8 +110,8 @@ class OrderPass {
   Schema& schema_;
   Nodes done_;
   // The rows' order is by these keys and then by position, though they may not come so.
-  std::vector<SortKey> pending_;
-  bool is_scattered_ = false;  // they do not even come by position
+  std::vector<SortKey> pending_keys_;
+  bool is_scattered_ = false;  // the rows do not even come in the order of their positions
 };
 
 }  // namespace

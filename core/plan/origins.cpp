@@ -20,16 +20,20 @@ bool lists_changes(std::span<const Node> nodes) {
   return std::ranges::any_of(nodes, [](const Node& node) { return node.changes != nullptr; });
 }
 
+// Returns the node after one that a search has found, or the end if it has found none.
+std::span<Node>::iterator past(std::span<Node>::iterator found, std::span<Node> nodes) {
+  return found == nodes.end() ? found : found + 1;
+}
+
 class OriginPass {
  public:
   OriginPass(Schema& schema, bool lists_discards)
       : schema_(schema), lists_discards_(lists_discards) {}
 
-  // Returns whether the rows carry their origins.
+  // Takes the stretch whose rows come from the inputs. Returns whether they carry their origins.
   bool take_input_rows(std::span<Node> stretch) {
     const auto gathering = std::ranges::find_if(stretch, &Node::is<Gathering>);
-    const std::span<Node> later(gathering == stretch.end() ? gathering : gathering + 1,
-                                stretch.end());
+    const std::span<Node> later(past(gathering, stretch), stretch.end());
     // A list shows a row that stands for no record by its columns.
     const bool shows_rows = lists_changes(later) && std::ranges::any_of(stretch, adds_rows);
     const OriginSlots origins = give_origins(later, lists_discards_ || shows_rows);
@@ -44,6 +48,7 @@ class OriginPass {
     return carries;
   }
 
+  // Takes a stretch whose rows come from a group. Their numbers are their origins.
   void take_new_rows(std::span<Node> stretch, const NewRows& group) {
     const OriginSlots origins = give_origins(stretch, lists_discards_ || lists_changes(stretch));
     if (origins.origin != no_slot) {
@@ -77,7 +82,8 @@ class OriginPass {
     return origins;
   }
 
-  // The rows that a gathering adds get their records here, if rows carry any.
+  // Passes a node on. If rows carry their records in `raw`, those that the node adds are rendered
+  // to stand in for theirs.
   void keep(Node node, Slot raw) {
     const bool renders = adds_rows(node) && raw != no_slot;
     done_.push_back(std::move(node));
@@ -111,10 +117,11 @@ bool add_origins(Nodes& nodes, const Source& source, Schema& schema, bool lists_
   OriginPass pass(schema, lists_discards);
   bool numbers_lines = false;
   std::optional<NewRows> rows = source.new_rows;
-  for (std::span<Node> rest = nodes; !rest.empty();) {
+  std::span<Node> rest = nodes;
+  while (!rest.empty()) {
     const auto last =
         std::ranges::find_if(rest, [](const Node& node) { return node.new_rows.has_value(); });
-    const std::span<Node> stretch(rest.begin(), last == rest.end() ? last : last + 1);
+    const std::span<Node> stretch(rest.begin(), past(last, rest));
     std::optional<NewRows> next = stretch.back().new_rows;
     if (rows) {
       pass.take_new_rows(stretch, *rows);

@@ -24,8 +24,9 @@ bool make_choices(Nodes& nodes, Schema& schema);
 // comes as soon as what it reads is written, and so sees rows that later steps discard.
 void add_implied_steps(Nodes& nodes, const Source& source, const Schema& schema, FieldStyle style);
 
-// For --trim with --changes, where the decoders and the implied steps leave the trimming to these.
-// Of the places within JSON, only those among `cells` have their changes listed.
+// Adds steps that trim and list what they change. With both --trim and --changes, the decoders and
+// the implied steps leave the trimming to these. A place within JSON has its changes listed only if
+// it is among `cells`.
 void add_trimming_steps(Nodes& nodes, const Schema& schema, const ChangingStep& step,
                         const std::set<Slot>& cells);
 
@@ -33,7 +34,8 @@ void add_trimming_steps(Nodes& nodes, const Schema& schema, const ChangingStep& 
 void place_changes(const Nodes& nodes);
 
 // Removes each Ordering. Its keys go to the gatherings that can compare them, and rows are sorted
-// only where something must see them in order.
+// only where something must see them in order. A gathering that can stream does so if its rows
+// already come in order.
 void settle_order(Nodes& nodes, Schema& schema);
 
 // Has rows carry their origins to the later stages that need them, and with `lists_discards` their
@@ -43,7 +45,7 @@ bool add_origins(Nodes& nodes, const Source& source, Schema& schema, bool lists_
 // Tells each gathering and expansion which slots are written before it and read after it.
 void find_carried_slots(Nodes& nodes, const Source& source, size_t slot_count);
 
-// Continues the job's last stage.
+// Turns the nodes into steps and sinks, which go on from the job's last stage.
 void add_stages(Nodes nodes, bool lists_discards, Job& job);
 
 }  // namespace mrclean::plan

@@ -8,7 +8,7 @@ namespace mrclean::plan {
 
 void add_stages(Nodes nodes, bool lists_discards, Job& job) {
   for (Node& node : nodes) {
-    assert(!node.is<Ordering>());
+    assert(!node.is<Ordering>() && !node.is<Choice>());  // earlier passes have removed them
     if (node.origins.origin != no_slot) job.stages.back().origins = node.origins;
     if (lists_discards && node.needs_origins && node.section > 0)
       job.add(make_step([section = node.section](Batch& batch) { batch.enter_section(section); }));

@@ -33,8 +33,10 @@ class Rounding {
     cut_to(Decimal::most_digits, INT32_MIN);
     while (scale_ > Decimal::most_scale) cut_digit();
     auto mantissa = static_cast<Int128>(digits_.narrowed());
-    const bool is_tie = last_cut_ == 5 && !more_was_cut_;
-    if (is_tie ? mantissa % 2 != 0 : last_cut_ >= 5) ++mantissa;
+    constexpr uint64_t half = 5;
+    const bool is_tie = last_cut_ == half && !more_was_cut_;
+    const bool rounds_up = is_tie ? mantissa % 2 != 0 : last_cut_ >= half;
+    if (rounds_up) ++mantissa;
     return fit(is_negative ? -mantissa : mantissa, scale_, out);
   }
 
@@ -93,7 +95,8 @@ bool DecimalSum::total(Decimal& out) const {
 
 bool DecimalSum::mean(uint64_t count, Decimal& out) const {
   if (count == 0) return false;
-  if (Decimal sum; narrow_total(sum) && divide(sum, Decimal(count, 0), out)) return true;
+  Decimal sum;
+  if (narrow_total(sum) && divide(sum, Decimal(count, 0), out)) return true;
 
   // With these zeros, any quotient has more digits and more places than are kept.
   constexpr int32_t spare_places = 30;
@@ -106,8 +109,9 @@ bool DecimalSum::mean(uint64_t count, Decimal& out) const {
   return mean.finish(is_negative(), out);
 }
 
-// The scale and whether it is wide. Then for each side its lowest word and, if the sum is wide, the
-// count of its other words and those.
+// All is saved as varints. The first holds the scale, and in its lowest bit whether the sum is
+// wide. Each side follows with its lowest word and, in a wide sum, the count of its other words and
+// those.
 char* DecimalSum::save(char* out) const {
   const bool is_wide = !is_narrow();
   out = write_varint(out, (scale_ - no_scale) * 2 + is_wide);

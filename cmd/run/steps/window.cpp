@@ -1,6 +1,7 @@
 #include "cmd/run/steps/aggregates.h"
 #include "cmd/run/steps/kinds.h"
 #include "core/collect/collectors.h"
+#include "core/collect/streaming_window.h"
 
 namespace mrclean {
 namespace {
@@ -28,13 +29,20 @@ void add_window(Slots keys, std::vector<BoundAggregate> functions, Binder& binde
     if (!each.function->is_running() || each.function->input == AggregateFunction::Input::number)
       binder.aggregates = true;
   }
-  const Gathering::Output output =
-      keys.empty() ? Gathering::Output::renumbered : Gathering::Output::scattered;
-  const auto make = [keys = std::move(keys), aggregations = std::move(aggregations)](
-                        const std::vector<SortKey>& order, Carried carried) {
+  const auto make = [keys, aggregations](const std::vector<SortKey>& order, Carried carried) {
     return make_window({keys, in_order(aggregations, order), order}, std::move(carried));
   };
-  binder.gather({Gathering::Input::by_keys, output, make});
+  const Gathering::Output output =
+      keys.empty() ? Gathering::Output::renumbered : Gathering::Output::scattered;
+  Gathering gathering{Gathering::Input::by_keys, output, make};
+  // On Spark no task sees the rows before its own.
+  const bool sees_all_rows = binder.settings().spark_master.empty();
+  if (keys.empty() && sees_all_rows && can_stream(aggregations)) {
+    gathering.make_streaming = [aggregations](Carried carried) {
+      return make_streaming_window(aggregations, std::move(carried));
+    };
+  }
+  binder.gather(std::move(gathering));
 }
 
 const OperationKind window_operation{
