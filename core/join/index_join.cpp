@@ -6,7 +6,8 @@ namespace {
 
 using Matches = JoinTable::Matches;
 
-// Fills Join::matched too. The result is indexed by Row.
+// Finds each live row's matches, and says in Join::matched whether it has any. The result is
+// indexed by Row.
 std::span<const Matches> probe(const Join& join, const JoinTable& table, Batch& batch) {
   const std::span<const Matches> found =
       table.find(batch.rows(), hash_columns(batch, join.keys), batch.arena());
@@ -17,12 +18,13 @@ std::span<const Matches> probe(const Join& join, const JoinTable& table, Batch& 
   return found;
 }
 
-// Moves `packed` past the fields of one match. Without any, the row gets nulls.
+// Moves `packed` past the fields of one match. If `packed` is null, the row gets nulls.
 void put_match(const char*& packed, std::span<Field* const> columns, size_t row) {
   for (Field* column : columns)
     column[row] = packed == nullptr ? Field(FieldKind::null) : unpack_field(packed);
 }
 
+// Makes a row of each match, and one of a row without any that the verdict keeps.
 class MultiplyingJoin final : public Step {
  public:
   MultiplyingJoin(Join join, const JoinTable& table, Carried carried)

@@ -32,7 +32,7 @@ void count_unmatched(const Join& join, Batch& batch) {
   unmatched.set_first(batch.origin(*first), mrclean::join(fields, between_fields), no_slot);
 }
 
-// In lower case, with no white space, and no zeros at the start of a number.
+// Returns the words in lower case, with no white space, and no zeros at the start of a number.
 std::string loose_key(std::string_view words) {
   const std::string lower = loose_name(words);
   std::string loose;
@@ -46,10 +46,12 @@ std::string loose_key(std::string_view words) {
 
 // Rules out nearly every key by its last bytes, which spares loose_key() the work.
 bool may_end_alike(std::string_view key, std::string_view loose) {
-  for (; !key.empty() && !loose.empty(); key.remove_suffix(1), loose.remove_suffix(1)) {
+  while (!key.empty() && !loose.empty()) {
     const bool is_plain = is_letter(key.back()) || is_digit(key.back());
     if (!is_plain || loose.back() == between_fields.front()) return true;
     if (to_lower(key.back()) != loose.back()) return false;
+    key.remove_suffix(1);
+    loose.remove_suffix(1);
   }
   return true;
 }

@@ -13,8 +13,8 @@
 #include "core/join/join_table.h"
 
 // One join, which runs in either of two ways with the same result: by the table's index, or through
-// the sorter. Both say in a slot whether each row has a match, and the same step then settles its
-// fate.
+// the sorter. Both say in a slot whether each row has a match, and the same step then keeps or
+// drops the row.
 namespace mrclean {
 
 enum class JoinKind : uint8_t {
@@ -43,23 +43,25 @@ struct Join {
 // What Join::matched holds for a row that has a match.
 Field match_mark();
 
-// For a table that has its index, and no key twice unless the join adds no columns.
+// Joins by the table's index, in place. No key may come twice in the table, unless the join adds no
+// columns.
 std::unique_ptr<Step> make_index_join(Join join, const JoinTable& table);
-// For any table that has its index. It makes a row of each match.
+// Joins by the table's index, and makes a row of each match.
 std::unique_ptr<Step> make_multiplying_index_join(Join join, const JoinTable& table,
                                                   Carried carried);
 
-// For a table without an index. Rows come in no useful order: theirs is by the verbatim keys that
-// it puts in `rank`. `order` is that of the rows that it is given.
+// Joins through the sorter, for a table without an index. `order` is that of the rows that it is
+// given. Its own rows come in no useful order, and a sort by the verbatim keys in `rank` restores
+// it.
 std::unique_ptr<Collector> make_sorted_join(Join join, const JoinTable& table, Slot rank,
                                             std::vector<SortKey> order, Carried carried);
 
 // Counts the rows without a match, and drops those that the kind of join does not keep.
 std::unique_ptr<Step> make_join_verdict(Join join);
 
-// A key's fields as messages show them. It is how Join::unmatched has its sample.
+// Spells a key's fields as messages show them, and as Join::unmatched has its sample.
 std::string key_in_words(std::string_view key, size_t field_count);
-// The least key of the table that is these words but for case, white space and leading zeros.
+// Finds the least key of the table that is these words but for case, white space and leading zeros.
 std::optional<std::string> find_near_match(std::string_view words, size_t field_count,
                                            JoinTable& table, ThreadPool& pool);
 

@@ -18,7 +18,8 @@ namespace mrclean {
 
 // The table of a join. It is filled as the sink of a job of its own, in memory for as long as its
 // workspace lasts, and on disk after that. If it has stayed in memory, it can be indexed by key.
-// Rows are parted by their hash from the start, so that each part is indexed by one thread.
+// Rows are partitioned by their hash from the start, so that threads can index partitions side by
+// side.
 class JoinTable final : public Sink {
  public:
   // The rows of one key, in their order.
@@ -29,8 +30,8 @@ class JoinTable final : public Sink {
 
   explicit JoinTable(Slots keys) : keys_(std::move(keys)) {}
   const Slots& keys() const { return keys_; }
-  // Before it is filled: the columns that are wanted of each row. A full join wants the keys after
-  // its others, for their kinds.
+  // Sets the columns that are wanted of each row, before the table is filled. A full join wants the
+  // keys after its others, for their kinds.
   void keep(Slots columns) { columns_ = std::move(columns); }
 
   void start(Workspace space) override;
@@ -44,11 +45,11 @@ class JoinTable final : public Sink {
   uint64_t bytes_spilled() const;
   size_t longest_row() const;
 
-  // Each of `workers` is given its share of the rows, in no order. Not after build_index().
+  // Gives one of `workers` its share of the rows, in no order. The table must have no index.
   void for_each_row(size_t worker, size_t workers,
                     const std::function<void(const TableRow&)>& visit) const;
 
-  // Only if it fits the memory. Then any number of threads may search it.
+  // The table must fit the memory. Afterwards, any number of threads may search it.
   void build_index(ThreadPool& pool);
   bool has_index() const { return !index_.empty(); }
   // The least key that several rows have, if any.
@@ -56,31 +57,34 @@ class JoinTable final : public Sink {
   // `keys` and the result are indexed by Row. The result lives in `arena`.
   std::span<const Matches> find(Rows rows, std::span<const HashedKey> keys, Arena& arena) const;
 
-  // The least key for which `is_wanted` holds, if any. All workers call that at once.
+  // Returns the least key for which `is_wanted` holds, if any. All workers call `is_wanted` at
+  // once.
   std::optional<std::string> search_keys(ThreadPool& pool,
                                          const std::function<bool(std::string_view)>& is_wanted);
 
  private:
-  static constexpr size_t part_count = 64;
+  static constexpr size_t partition_count = 64;
 
   // What one worker has been given.
   struct alignas(64) Lane {
     explicit Lane(const std::string& spill_folder) : spilled(spill_folder) {}
 
-    std::array<Bytes, part_count> parts;
+    std::array<Bytes, partition_count> partitions;
     size_t held_bytes = 0;
     size_t longest_row = 0;
     SpillBuffer spilled;
   };
 
-  struct IndexPart {
-    KeyTable table;  // a value is its size and the count of rows, as varints, and their fields
+  struct PartitionIndex {
+    // A key's value is | size of the rest: varint | count of rows: varint | each row's fields |
+    KeyTable table;
     std::optional<std::string> repeated_key;
   };
 
-  static size_t part_of(const HashedKey& key) { return (key.hash >> 32) % part_count; }
+  // A KeyTable uses the low half of the hash, so the high half chooses the partition.
+  static size_t partition_of(const HashedKey& key) { return (key.hash >> 32) % partition_count; }
   static void spill(Lane& lane);
-  void index_part(size_t part);
+  void index_partition(size_t partition);
 
   Slots keys_;
   Slots columns_;
@@ -88,7 +92,7 @@ class JoinTable final : public Sink {
   std::atomic<size_t> footprint_ = 0;
   std::atomic<bool> fits_ = true;
   std::deque<Lane> lanes_;
-  std::vector<IndexPart> index_;
+  std::vector<PartitionIndex> index_;
 };
 
 }  // namespace mrclean

@@ -47,11 +47,11 @@ class RowsSetAside {
 // What is known of one key. Its table rows are either set aside or in the shard.
 struct KeyRows {
   std::string_view partition = Field().text();
-  uint64_t count = 0;  // of the table's
+  uint64_t count = 0;  // of the table's rows
   bool has_input = false;
   std::shared_ptr<RowsSetAside> set_aside{};
   std::span<const SortEntry> in_shard{};
-  std::shared_ptr<const Bytes> own_partition{};  // if it outlives its shard
+  std::shared_ptr<const Bytes> own_partition{};  // holds `partition` once it outlives its shard
 };
 
 Side side_of(SortRecord record, std::string_view partition) {
@@ -93,10 +93,10 @@ class SortedJoin final : public Collector {
     for (const Row row : batch.rows()) {
       char* start = lane.room(record_overhead + keys[row].key.size() + ranks[row].size() +
                               packer.longest(row));
-      char* key_end =
-          copy_padded(store(write_partition(start, keys[row]), Side::input), ranks[row]);
-      lane.add({start, key_end},
-               packer.pack(store(key_end, position_size(batch.position(row))), row));
+      char* side = write_partition(start, keys[row]);
+      char* key_end = copy_padded(store(side, Side::input), ranks[row]);
+      char* packed = store(key_end, position_size(batch.position(row)));
+      lane.add({start, key_end}, packer.pack(packed, row));
     }
   }
 
@@ -154,7 +154,7 @@ class SortedJoin final : public Collector {
   std::string_view unit_of(SortRecord record) const override { return partition_of(record); }
 
  private:
-  static constexpr size_t record_overhead = partition_overhead + sizeof(Side) + 1;
+  static constexpr size_t record_overhead = partition_overhead + sizeof(Side) + position_size_bytes;
 
   // Makes the rows of one shard.
   struct Emitter {
@@ -165,13 +165,14 @@ class SortedJoin final : public Collector {
 
     void add_input_row(SortRecord record, const KeyRows& key) {
       const Join& join = owner.join_;
-      const bool has_match = key.count > 0 && !owner.is_empty(key);
-      const char* value = record.value().data();
+      const bool has_match = key.count > 0 && !owner.matches_nothing(key);
       // The rank gives the order, but lists tell the rows of one record apart by their positions.
-      Position position = read_position(value - *value);
-      position.part <<= 32;
+      // The row's own part goes in the high half, and the low half counts its matches.
+      constexpr int match_bits = 32;
+      Position position = position_of(record);
+      position.part <<= match_bits;
       const auto add_pair = [&](const TableRow* match) {
-        owner.rows_.unpack(record, value + 1, batch);
+        owner.rows_.unpack(record, record.value().data() + position_size_bytes, batch);
         bytes += record.bytes().size();
         add_row(RankLead::input_row, rank_of(record, key.partition), match, has_match, position);
         ++position.part;
@@ -185,13 +186,13 @@ class SortedJoin final : public Collector {
     void end_key(const KeyRows& key) {
       const Join& join = owner.join_;
       if (join.kind != JoinKind::full || key.count == 0) return;
-      if (key.has_input && !owner.is_empty(key)) return;
+      if (key.has_input && !owner.matches_nothing(key)) return;
       batch.tally().rows_added += key.count;
       for_each_match(key, [&](const TableRow& row) {
         for (const Slot slot : *owner.carried_) put(slot, Field(FieldKind::null));
         const char* keys = unpack_row(row.fields.data(), join.added, batch);
         unpack_row(keys, join.keys, batch);
-        add_row(RankLead::table_row_alone, Field().text(), &row, true,
+        add_row(RankLead::table_row_alone, Field().text(), &row, /*has_match=*/true,
                 read_position(row.rank.data()));
       });
     }
@@ -209,6 +210,7 @@ class SortedJoin final : public Collector {
 
     void put(Slot slot, Field field) { batch.column(slot)[batch.size()] = field; }
 
+    // `match` is the table row whose fields the row gains, or null.
     void add_row(RankLead lead, std::string_view input_rank, const TableRow* match, bool has_match,
                  Position position) {
       constexpr size_t most_bytes = size_t{256} << 10;
@@ -230,7 +232,7 @@ class SortedJoin final : public Collector {
     }
   };
 
-  bool is_empty(const KeyRows& key) const {
+  bool matches_nothing(const KeyRows& key) const {
     return is_empty_key(group_key_in(key.partition), join_.keys.size());
   }
 
@@ -240,7 +242,7 @@ class SortedJoin final : public Collector {
       join_.refuse_repeated_key(group_key_in(key.partition));
   }
 
-  // Takes entries of the open key into it.
+  // Takes in the next entries of the open key.
   void set_aside(std::span<const SortEntry> entries) {
     for (const SortEntry& entry : entries) {
       if (side_of(entry.record, open_.partition) == Side::input) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/bytes.h"
+#include "core/base/error.h"
 #include "core/system/file.h"
 
 namespace mrclean {
@@ -31,7 +32,8 @@ class SpillBuffer {
     uint64_t start = 0;
     for (const uint64_t end : ends_) {
       block.resize(end - start);
-      file_.read_at(block.data(), block.size(), start);
+      if (file_.read_at(block.data(), block.size(), start) != block.size())
+        throw failure("a spill file is shorter than what was written to it; try another --tmp-dir");
       visit(block.view());
       start = end;
     }
@@ -40,7 +42,7 @@ class SpillBuffer {
  private:
   std::string folder_;
   File file_;
-  std::vector<uint64_t> ends_;
+  std::vector<uint64_t> ends_;  // of the blocks, in the file
 };
 
 }  // namespace mrclean

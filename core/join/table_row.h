@@ -7,13 +7,14 @@
 
 namespace mrclean {
 
-// A row of a join's table, as it is kept. Each part is a size, as a varint, and that many bytes.
+// A row of a join's table, as it is kept. Each member is stored as its size, as a varint, and that
+// many bytes.
 struct TableRow {
   std::string_view key;     // as hash_columns() gives it
   std::string_view rank;    // its position, which compares as bytes
   std::string_view fields;  // packed
 
-  // The parts must be padded.
+  // The members must be padded.
   void append_to(Bytes& out) const {
     char* next = out.room(3 * longest_varint + key.size() + rank.size() + fields.size());
     for (const std::string_view part : {key, rank, fields})
@@ -32,7 +33,12 @@ void for_each_table_row(std::string_view rows, Visit visit) {
     next += size;
     return part;
   };
-  while (next != rows.end()) visit(TableRow{take_part(), take_part(), take_part()});
+  while (next != rows.end()) {
+    const std::string_view key = take_part();
+    const std::string_view rank = take_part();
+    const std::string_view fields = take_part();
+    visit(TableRow{key, rank, fields});
+  }
 }
 
 // Whether all `count` fields of a key are empty, so that it matches nothing. All but the last take

@@ -58,7 +58,7 @@ void expect_end_of_call(expr::Parser& parser) {
   if (parser.peek().kind != Token::Kind::end) parser.fail_expecting("',' or the end");
 }
 
-// The constant that some functions take after their input.
+// Parses the constant that some functions take after their input.
 void take_parameter(expr::Parser& parser, Aggregation& aggregation) {
   const Parameter parameter = aggregation.function->parameter;
   if (parameter == Parameter::none) return;
@@ -80,6 +80,29 @@ void take_parameter(expr::Parser& parser, Aggregation& aggregation) {
 bool needs_numbers(const AggregateFunction& function, ValueType input) {
   return function.input == Input::number ||
          (function.input == Input::comparable && input == ValueType::field);
+}
+
+bool passes_over_nulls(const AggregateFunction& function) {
+  return function.method != Method::previous && function.method != Method::next &&
+         function.method != Method::join;
+}
+
+// Gives the input a slot, and the step that fills it. `text` is the input as it was written.
+void compute_input(Term& input, std::string_view text, bool is_numeric, BoundAggregate& bound,
+                   Schema& schema, ComputedInputs& computed) {
+  const auto same = computed.find(text);
+  if (same != computed.end()) {
+    bound.aggregation.input = same->second;
+    return;
+  }
+  const bool gives_numbers = input.type == ValueType::number;
+  if (is_numeric) input = expr::term_of(as_number(input));
+  const Slot slot = schema.add_slot({}, column_type(input.type));
+  schema.use(slot);
+  schema.added_bytes(slot) = input.added_bytes;
+  bound.aggregation.input = slot;
+  bound.step = store_term(input, slot);
+  if (gives_numbers) computed.emplace(text, slot);
 }
 
 }  // namespace
@@ -127,26 +150,16 @@ BoundAggregate bind_aggregate(const AggregateCall& call, Schema& schema,
     aggregation.kind = column_type(input.type);
     bound.source = input.source_type;
   }
-  // Counting its codes takes a step of its own, and so a slot.
-  const bool passes_over_nulls = function.method != Method::previous &&
-                                 function.method != Method::next && function.method != Method::join;
-  if (!is_numeric && passes_over_nulls && watch_codes(input)) input.slot = no_slot;
-  aggregation.input = input.slot;
-  if (input.slot != no_slot) {
+  // NA may be Namibia, which must not be passed over as a null. Counting such codes takes a step,
+  // so even a plain column is then computed into a slot of its own.
+  const bool counts_codes = !is_numeric && passes_over_nulls(function) && watch_codes(input);
+  if (counts_codes) input.slot = no_slot;
+  if (input.slot == no_slot) {
+    compute_input(input, text, is_numeric, bound, schema, computed);
+  } else {
+    aggregation.input = input.slot;
     if (is_numeric && input.type != ValueType::number) bound.step = check_number(input);
-    return bound;
   }
-  if (const auto same = computed.find(text); same != computed.end()) {
-    aggregation.input = same->second;
-    return bound;
-  }
-  const bool gives_numbers = input.type == ValueType::number;
-  if (is_numeric) input = expr::term_of(as_number(input));
-  aggregation.input = schema.add_slot({}, column_type(input.type));
-  schema.use(aggregation.input);
-  schema.added_bytes(aggregation.input) = input.added_bytes;
-  bound.step = store_term(input, aggregation.input);
-  if (gives_numbers) computed.emplace(text, aggregation.input);
   return bound;
 } catch (const Mistake& mistake) {
   throw mistake.shown_in(call.list);

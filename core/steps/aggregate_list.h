@@ -19,8 +19,8 @@ struct AggregateCall {
   const AggregateFunction* function;
   std::string_view list;  // the whole argument
   size_t at;              // where the item begins in it
-  size_t input_at;        // and its expression
-  size_t end;
+  size_t input_at;        // where its expression begins
+  size_t end;             // where the item ends
   bool has_input = true;
 };
 
@@ -38,6 +38,7 @@ struct BoundAggregate {
 // The slots of the numbers that a list's earlier items compute, by their text.
 using ComputedInputs = std::map<std::string_view, Slot>;
 
+// Compiles the call's input. Throws a usage error.
 BoundAggregate bind_aggregate(const AggregateCall& call, Schema& schema, ComputedInputs& computed);
 
 }  // namespace mrclean

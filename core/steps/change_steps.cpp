@@ -10,6 +10,7 @@
 namespace mrclean {
 namespace {
 
+// A step that lists changes, by which changing_steps_of() finds it.
 class ListingStep : public Step {
  public:
   explicit ListingStep(std::shared_ptr<const ChangingStep> step) : step_(std::move(step)) {}
@@ -47,7 +48,7 @@ class ComparingStep final : public ListingStep {
   std::vector<JsonPath> paths_;
 };
 
-// Of a JSON value, only a string is trimmed.
+// A JSON value is trimmed only if it is a string.
 Field trimmed(const Field& field) {
   return field.is_string() ? Field(trim_white_space(field.text()), field.kind) : field;
 }
@@ -71,11 +72,13 @@ class TrimmingStep final : public ListingStep {
 
  private:
   void trim_cell(Batch& batch, Row row, std::string_view column, Field& cell) const {
-    const Field before = std::exchange(cell, trimmed(cell));
+    const Field before = cell;
+    cell = trimmed(before);
     if (cell.size != before.size)
       batch.add_change(row, changing_step(), column, before.text(), cell.text());
   }
 
+  // Trims the keys of JSON that have no column, which travel together as the text of members.
   void trim_members(Batch& batch) const {
     Field* all_members = batch.column(trimmings_.unknown_members);
     Arena& arena = batch.arena();

@@ -16,8 +16,8 @@ struct Replacement {
   Slot before;
   Slot after;
   std::string path{};            // if it is set, the cell before is that place within the slot
-  bool is_new = false;           // so that a row which lacked the place has gained a column
-  bool is_only_trimmed = false;  // so any other difference is no change
+  bool is_new = false;           // if so, a row that lacked the place has no change
+  bool is_only_trimmed = false;  // if so, any difference but trimming is no change
 };
 
 // Follows the step that made the replacements, and compares them.
@@ -35,7 +35,7 @@ struct Trimmings {
 std::unique_ptr<Step> make_trimming_step(std::shared_ptr<const ChangingStep> step,
                                          Trimmings trimmings);
 
-// Those whose changes the job lists, in their order.
+// Returns the steps whose changes the job lists, in their order.
 std::vector<ChangingStep> changing_steps_of(const Job& job);
 
 }  // namespace mrclean

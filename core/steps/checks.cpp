@@ -11,12 +11,12 @@
 namespace mrclean {
 namespace {
 
-// The last one that no quotes hold, or npos.
+// Returns the offset of the last colon outside quotes, or npos.
 size_t find_colon(std::string_view text) {
   size_t colon = text.npos;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    // That of "owner's id" opens nothing.
+    // The apostrophe in "owner's id" opens no quote.
     const bool is_apostrophe = c == '\'' && at > 0 && is_letter(text[at - 1]);
     if (c == ':') {
       colon = at;
@@ -27,13 +27,20 @@ size_t find_colon(std::string_view text) {
   return colon;
 }
 
+// Returns no_slot unless the term reads exactly one column.
+Slot only_source_of(const expr::Term& term) {
+  if (term.sources.empty()) return no_slot;
+  const Slot first = term.sources.front();
+  return std::ranges::count(term.sources, first) == std::ssize(term.sources) ? first : no_slot;
+}
+
 }  // namespace
 
 void Checks::add(std::string_view argument, Schema& schema) {
   const size_t colon = find_colon(argument);
-  const std::string name =
-      colon == argument.npos ? std::string(trim(argument)) : plain_name(argument.substr(0, colon));
-  if (name.empty() && colon != argument.npos)
+  if (colon == argument.npos) return add(std::string(trim(argument)), argument, 0, schema);
+  const std::string name = plain_name(argument.substr(0, colon));
+  if (name.empty())
     throw error_with_caret("the rule's name is missing; write NAME: EXPRESSION", argument, colon);
   add(name, argument, colon + 1, schema);
 }
@@ -43,9 +50,7 @@ void Checks::add(const std::string& name, std::string_view text, size_t from, Sc
   expr::Parser parser(text, from, schema);
   expr::Term term = parser.expression();
   parser.expect_end();
-  if (blamed == no_slot && !term.sources.empty() &&
-      std::ranges::count(term.sources, term.sources[0]) == std::ssize(term.sources))
-    blamed = term.sources[0];
+  if (blamed == no_slot) blamed = only_source_of(term);
   std::vector<Rule>& rules = schema.watch().rules;
   const auto rule =
       static_cast<uint32_t>(std::ranges::find(rules, name, &Rule::name) - rules.begin());
@@ -78,10 +83,10 @@ std::vector<Checks::Fault> Checks::find_faults(Batch& batch) const {
   for (const Check& check : checks_) {
     expr::Evaluation pass(batch);
     const expr::Values<bool> holds = check.holds->evaluate(pass, batch.rows());
-    const Verdict* unread = pass.verdicts();
+    const Verdict* failures = pass.verdicts();
     for (const Row row : batch.rows()) {
-      if (unread != nullptr && unread[row].reason != Reason::none) [[unlikely]] {
-        faults.push_back({row, check.rule, check.broken, unread[row]});
+      if (failures != nullptr && failures[row].reason != Reason::none) [[unlikely]] {
+        faults.push_back({row, check.rule, check.broken, failures[row]});
       } else if (!holds[row]) [[unlikely]] {
         faults.push_back({row, check.rule, check.broken, {Reason::check, check.blamed}});
       }
@@ -115,7 +120,8 @@ void Checks::reject(std::span<const Fault> faults, Batch& batch) {
     const auto first = next;
     const char* start = rules;
     for (; next != faults.end() && next->row == row; ++next) {
-      if (std::ranges::find(first, next, next->rule, &Fault::rule) != next) continue;
+      const bool is_rule_counted = std::ranges::find(first, next, next->rule, &Fault::rule) != next;
+      if (is_rule_counted) continue;
       rules = store(rules, next->rule);
       const Slot blamed = next->verdict.blamed;
       const std::string_view sample = blamed == no_slot ? "" : batch.field_of(blamed, row).text();

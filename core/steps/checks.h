@@ -16,7 +16,7 @@ namespace mrclean {
 // Checks that follow one another. All are tried on each row, which is rejected by its first fault.
 class Checks final : public Step {
  public:
-  // Where checks leave their findings for later ones, instead of rejecting a row.
+  // The slots in which checks leave a row's faults for later checks, instead of rejecting it.
   struct Deferral {
     Slot faults;
     Slot passes;  // 1 for a row without any, and otherwise 0
@@ -24,8 +24,8 @@ class Checks final : public Step {
 
   // Adds "NAME: EXPR" or "EXPR". Throws a usage error.
   void add(std::string_view argument, Schema& schema);
-  // The expression begins at `from`. A row that breaks the rule is blamed on a column, or else on
-  // the only one that it reads.
+  // The expression begins at `from`. A row that breaks the rule is blamed on `blamed`, or else on
+  // the only column that the expression reads.
   void add(const std::string& name, std::string_view text, size_t from, Schema& schema,
            Slot blamed = no_slot);
 
@@ -43,7 +43,7 @@ class Checks final : public Step {
     Event broken;
   };
 
-  // It is saved as its bytes.
+  // A deferred row's faults are saved in its field as their plain bytes.
   struct Fault {
     Row row;
     uint32_t rule;
@@ -51,7 +51,7 @@ class Checks final : public Step {
     Verdict verdict;
   };
 
-  // By row, and then in the order of the checks.
+  // Returns them by row, and then in the order of the checks.
   std::vector<Fault> find_faults(Batch& batch) const;
   static void save(std::span<const Fault> faults, Deferral deferral, Batch& batch);
   static void reject(std::span<const Fault> faults, Batch& batch);

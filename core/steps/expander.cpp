@@ -17,17 +17,20 @@ void Expander::finish() {
   flush();
 }
 
-// Discards keep their places among the rows.
+// Moves the discards up to the old row `last` to the new batch, in their places among the rows.
 void Expander::pass_discards(Row last) {
-  for (; !pending_.empty() && pending_.front().row <= last; pending_ = pending_.subspan(1)) {
+  while (!pending_.empty() && pending_.front().row <= last) {
     complete_rows();
     out_.add_discard(pending_.front());
+    pending_ = pending_.subspan(1);
     if (out_.room() == 0) flush();
   }
 }
 
+// Gives the waiting rows their carried columns, and adds them to the new batch.
 void Expander::complete_rows() {
-  const Rows sources(sources_.data(), std::exchange(waiting_, 0));
+  const Rows sources(sources_.data(), waiting_);
+  waiting_ = 0;
   for (const auto& [from, to] : columns_) {
     Field* next = to + out_.size();
 #pragma GCC unroll 4

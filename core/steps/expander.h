@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <span>
 #include <utility>
 #include <vector>
@@ -10,18 +11,19 @@
 
 namespace mrclean {
 
-// For a step that makes several rows of one. It fills batches with the new rows and passes them on.
-// The step writes only its own columns, from next_row() on, and then calls add(). The carried
+// Serves a step that makes several rows of one. It fills batches with the new rows and passes them
+// on. The step writes only its own columns, from next_row() on, and then calls add(). The carried
 // columns are copied from the old rows later, a column at a time.
 class Expander {
  public:
   Expander(Batch& old_rows, Downstream& next, const Slots& carried);
 
-  // Of the new rows. The arena is cleared whenever they are passed on, which add() may do.
+  // These two belong to the new rows. The arena is cleared whenever those are passed on, which
+  // add() may do.
   Field* column(Slot slot) { return out_.column(slot); }
   Arena& arena() { return out_.arena(); }
 
-  // The rows up to end() are made of this one. There must be at least one.
+  // The new rows up to end() are made of this old one. There must be at least one.
   void begin(Row row) {
     if (!pending_.empty()) pass_discards(row);
     row_ = row;
@@ -43,7 +45,7 @@ class Expander {
     bytes_ += count * row_size_;
     if (waiting_ == out_.room() || bytes_ > most_bytes) flush();
   }
-  // Since begin().
+  // How many rows were added since begin().
   size_t count() const { return count_; }
 
   void end() {
@@ -51,7 +53,7 @@ class Expander {
     out_.tally().rows_added += count_ - 1;
   }
 
-  // After the last old row.
+  // Passes on the last of the new rows. It must follow the last end().
   void finish();
 
  private:
@@ -69,10 +71,10 @@ class Expander {
   std::vector<std::pair<const Field*, Field*>> columns_;  // the carried ones, old and new
   std::array<Row, most_rows> sources_;  // the old row of each new one that waits for its columns
   size_t waiting_ = 0;
-  Row row_ = 0;
+  Row row_ = 0;  // the old row since begin()
   size_t row_size_ = 1;
   size_t count_ = 0;
-  size_t bytes_ = 0;
+  size_t bytes_ = 0;  // of the new rows that are not yet passed on
 };
 
 }  // namespace mrclean

@@ -84,6 +84,7 @@ class Explode final : public Step {
   }
 
  private:
+  // A single list needs no buffer for its items.
   [[gnu::flatten]] void explode_one(Batch& batch, Expander& expander) const {
     const Items items(lists_.front(), batch, style_);
     Field* const column = expander.column(lists_.front().item);
@@ -100,29 +101,29 @@ class Explode final : public Step {
   }
 
   void explode_in_step(Batch& batch, Expander& expander) const {
-    struct Track {
+    struct ListInStep {
       Items items;
       Field* column;
-      std::vector<Field> of_row{};
+      std::vector<Field> row_items{};
     };
-    std::vector<Track> tracks;
-    tracks.reserve(lists_.size());
+    std::vector<ListInStep> lists;
+    lists.reserve(lists_.size());
     for (const ExplodedList& list : lists_)
-      tracks.push_back({Items(list, batch, style_), expander.column(list.item)});
+      lists.push_back({Items(list, batch, style_), expander.column(list.item)});
 
     for (const Row row : batch.rows()) {
       size_t longest = 1;
-      for (Track& track : tracks) {
-        track.of_row.clear();
-        track.items.for_each(row, batch.arena(),
-                             [&](const Field& item) { track.of_row.push_back(item); });
-        longest = std::max(longest, track.of_row.size());
+      for (ListInStep& each : lists) {
+        each.row_items.clear();
+        each.items.for_each(row, batch.arena(),
+                            [&](const Field& item) { each.row_items.push_back(item); });
+        longest = std::max(longest, each.row_items.size());
       }
       expander.begin(row);
       for (size_t i = 0; i < longest; ++i) {
-        for (const Track& track : tracks) {
-          track.column[expander.next_row()] =
-              i < track.of_row.size() ? track.of_row[i] : Field(FieldKind::null);
+        for (const ListInStep& each : lists) {
+          each.column[expander.next_row()] =
+              i < each.row_items.size() ? each.row_items[i] : Field(FieldKind::null);
         }
         expander.add();
       }
@@ -144,7 +145,8 @@ std::unique_ptr<Step> make_explode(std::vector<ExplodedList> lists, Schema& sche
     if (list.separator != no_slot) schema.use(list.separator);
     list.item = list.target.slot == no_slot ? schema.set(list.target.name)
                                             : schema.replace(list.target, ValueType::field);
-    if (list.separator != no_slot || list.regex) continue;
+    const bool is_array = list.separator == no_slot && !list.regex;
+    if (!is_array) continue;
     schema.allow_nesting();
     if (list.source) schema.inherit_place(list.item, *list.source, "0");
   }

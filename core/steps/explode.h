@@ -18,7 +18,7 @@ using ParseJson = std::function<Field(std::string_view text, Arena& arena)>;
 
 // One list of an --explode. Without a separator or a regex, it is a JSON array.
 struct ExplodedList {
-  Column target;  // that gets the items; its slot is no_slot unless it was found by a list
+  Column target;  // gets the items; its slot is no_slot unless a list of columns named it
   Slot list = no_slot;
   Slot separator = no_slot;
   std::optional<Regex> regex{};
@@ -26,14 +26,15 @@ struct ExplodedList {
   Slot item = no_slot;
 };
 
-// "a=LIST,b=LIST" takes two steps. The first computes the lists.
+// An --explode takes two steps. This one computes the lists of "a=LIST,b=LIST".
 struct ExplodedLists {
   std::vector<ExplodedList> lists;
   std::unique_ptr<Step> step;
 };
 ExplodedLists compute_lists(std::string_view argument, Schema& schema, const ParseJson& parse_json);
 
-// The second makes a row of each item, going along the lists in step. JSON strings get the `style`.
+// Makes the second step, which gives a row of each item, going along the lists in step. JSON
+// strings get the `style`.
 std::unique_ptr<Step> make_explode(std::vector<ExplodedList> lists, Schema& schema, Carried carried,
                                    FieldStyle style);
 

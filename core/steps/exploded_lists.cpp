@@ -30,18 +30,21 @@ std::unique_ptr<Step> keep_arrays(Slot slot, Slot blamed, ParseJson parse_json) 
   });
 }
 
-// Whether all that is left is a call of that name with two operands.
+// Whether the next tokens are a call of that name with two operands.
 bool is_list_function(const expr::TokenReader& tokens, std::string_view name) {
   if (!tokens.peek().is(name) || !tokens.peek(1).is("(")) return false;
   size_t commas = 0;
-  size_t at = 2;
-  for (size_t depth = 1; depth > 0 && tokens.peek(at).kind != expr::Token::Kind::end; ++at) {
-    commas += depth == 1 && tokens.peek(at).is(",");
-    depth += size_t{tokens.peek(at).is("(")} - size_t{tokens.peek(at).is(")")};
+  size_t depth = 1;
+  for (size_t ahead = 2; depth > 0 && tokens.peek(ahead).kind != expr::Token::Kind::end; ++ahead) {
+    const expr::Token& token = tokens.peek(ahead);
+    if (depth == 1 && token.is(",")) ++commas;
+    if (token.is("(")) ++depth;
+    if (token.is(")")) --depth;
   }
   return commas == 1;
 }
 
+// Compiles the items of an --explode into its lists, and the steps that compute them.
 class ListBinder {
  public:
   ListBinder(Schema& schema, const ParseJson& parse_json)

@@ -26,7 +26,8 @@ std::unique_ptr<Step> store_values(expr::Term& term, Slot slot) {
   });
 }
 
-// A key that the record lacks stays missing where the expression hands that on.
+// Stores the new text of the column `replaced`. A key that the record lacks stays missing if the
+// expression passes it on as it is.
 std::unique_ptr<Step> store_in_place(expr::Term& term, Slot slot, Slot replaced) {
   const auto store = [slot, replaced](expr::Evaluation& pass, expr::Values<Field> values) {
     Field* column = pass.batch.column(slot);
@@ -41,7 +42,7 @@ std::unique_ptr<Step> store_in_place(expr::Term& term, Slot slot, Slot replaced)
   return step_of(as_text(term), store);
 }
 
-// The slot of the column `name`, if the term reads it and may give its field as it is.
+// Returns the slot of the column `name`, if the term reads it and may give its field as it is.
 Slot handed_on_by(const expr::Term& term, std::string_view name, const Schema& schema) {
   if (term.type != ValueType::field) return no_slot;
   const auto is_named = [&](Slot slot) {
@@ -58,7 +59,7 @@ expr::Term parse_to_end(std::string_view argument, size_t from, Schema& schema) 
   return term;
 }
 
-// The slot of `target` is no_slot unless a list has found it.
+// The slot of `target` is no_slot unless a list of columns named it.
 std::unique_ptr<Step> set_column(const Column& target, expr::Term& term, Schema& schema) {
   const Slot replaced = handed_on_by(term, target.name, schema);
   const ValueType kind = column_type(term.type);
@@ -77,7 +78,7 @@ bool has_placeholder(std::string_view argument, size_t from) {
   return false;
 }
 
-// All the expressions see the row as it was before the step.
+// Makes the step of "LIST=EXPR". All its expressions see the row as it was before the step.
 std::unique_ptr<Step> set_each(std::string_view argument, size_t equals, Schema& schema) {
   const std::vector<ListedColumn> targets =
       schema.without_repeats(schema.find_items(argument, split_list(argument.substr(0, equals))));
@@ -92,6 +93,12 @@ std::unique_ptr<Step> set_each(std::string_view argument, size_t equals, Schema&
   for (size_t i = 0; i < targets.size(); ++i)
     steps.push_back(set_column(targets[i].column, terms[i], schema));
   return in_turn(std::move(steps));
+}
+
+// Whether the '=' at that offset belongs to ==, <=, >= or !=.
+bool is_comparison(std::string_view argument, size_t equals) {
+  return argument.substr(equals).starts_with("==") ||
+         (equals > 0 && std::string_view("<>!").find(argument[equals - 1]) != argument.npos);
 }
 
 }  // namespace
@@ -135,11 +142,8 @@ std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema) try 
 std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema) try {
   const size_t equals = find_outside_backquotes(argument, '=');
   const std::string name = plain_name(argument.substr(0, equals));
-  if (equals == std::string_view::npos || name.empty() ||
-      argument.substr(equals).starts_with("==") ||
-      std::string_view("<>!").find(argument[equals - 1]) != std::string_view::npos) {
+  if (equals == argument.npos || name.empty() || is_comparison(argument, equals))
     throw expr::Mistake(0, "the column to set is missing; write name=EXPRESSION");
-  }
   const bool is_list = !schema.is_one_name(argument.substr(0, equals));
   if (has_placeholder(argument, equals + 1) && (is_list || !schema.has(expr::placeholder)))
     return set_each(argument, equals, schema);

@@ -19,17 +19,19 @@ struct RequiredColumn {
   std::optional<CodeColumn> codes;
 };
 
-// Whether a computed value could have been written so.
+// Whether the text is exactly how a computed value of that type would be written.
 bool is_written_as(ValueType type, std::string_view text) {
   Arena arena;
-  Number number;
-  Time time;
-  number.null =
-      type != ValueType::number || parse_decimal(text, '.', number.value) != NumberStatus::ok;
-  time.null = type != ValueType::time || !parse_time(text, {}, time.value);
-  if (type == ValueType::boolean) return text == "true" || text == "false";
-  return !text.empty() &&
-         (to_field(number, arena).text() == text || to_field(time, arena).text() == text);
+  if (type == ValueType::number) {
+    Number number{{}, false};
+    return parse_decimal(text, '.', number.value) == NumberStatus::ok &&
+           to_field(number, arena).text() == text;
+  }
+  if (type == ValueType::time) {
+    Time time{{}, false};
+    return parse_time(text, {}, time.value) && to_field(time, arena).text() == text;
+  }
+  return type == ValueType::boolean && (text == "true" || text == "false");
 }
 
 bool is_json_number(std::string_view text) {

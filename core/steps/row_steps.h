@@ -18,7 +18,7 @@ std::unique_ptr<Step> make_fill(std::string_view argument, Schema& schema);
 std::unique_ptr<Step> make_where(std::string_view argument, Schema& schema);
 std::unique_ptr<Step> make_set(std::string_view argument, Schema& schema);
 
-// One step that applies these in their order.
+// Makes one step that applies these in their order.
 std::unique_ptr<Step> in_turn(std::vector<std::unique_ptr<Step>> steps);
 // Puts the term's value in `slot`, which has the term's type.
 std::unique_ptr<Step> store_term(expr::Term& term, Slot slot);

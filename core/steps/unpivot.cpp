@@ -59,7 +59,8 @@ class Unpivot final : public Step {
   Carried carried_;
 };
 
-// Each field brings its own spelling along. A doubt about any column is one about the values.
+// Each field brings its own spelling along. But a doubt about any of the columns becomes a doubt
+// about the column of their values.
 ColumnTraits common_traits(std::span<const Column> columns, const Schema& schema) {
   ColumnTraits common;
   bool does_each_show_comma = true;
@@ -106,10 +107,10 @@ std::unique_ptr<Step> make_unpivot(std::span<const Column> columns, const std::s
   const Slot value_slot = schema.add(value, type.kind());
   schema.inherit(value_slot, type);
   for (const Column& column : columns) {
-    size_t& of_name = schema.added_bytes(name_slot);
-    size_t& of_value = schema.added_bytes(value_slot);
-    of_name = std::max(of_name, column.name.size());
-    of_value = std::max(of_value, schema.added_bytes(column.slot));
+    size_t& name_bytes = schema.added_bytes(name_slot);
+    size_t& value_bytes = schema.added_bytes(value_slot);
+    name_bytes = std::max(name_bytes, column.name.size());
+    value_bytes = std::max(value_bytes, schema.added_bytes(column.slot));
   }
   return std::make_unique<Unpivot>(columns, name_slot, value_slot, std::move(carried));
 }

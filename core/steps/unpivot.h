@@ -9,8 +9,8 @@
 
 namespace mrclean {
 
-// Makes a row of each of the columns, which the schema has already lost. Adds the two columns that
-// hold each one's name and value.
+// Makes a row of each of the columns, which must already be out of the schema. Adds the two columns
+// that hold each one's name and value.
 std::unique_ptr<Step> make_unpivot(std::span<const Column> columns, const std::string& name,
                                    const std::string& value, Schema& schema, Carried carried);
 
