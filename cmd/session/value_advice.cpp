@@ -32,13 +32,14 @@ class DateSample {
  public:
   explicit DateSample(std::string_view text) {
     text = trim(text);
-    date_ = text.substr(0, text.find_first_not_of("0123456789/."));
+    date_ = text.substr(0, text.find_first_not_of("0123456789/.-"));
     clock_ = text.substr(date_.size());
   }
 
-  bool has_slashes() const { return date_.find('/') != date_.npos; }
+  // A date with points is always day-first.
+  bool may_have_either_order() const { return separator() != '.'; }
   bool has_short_year() const {
-    const std::string_view last_number = date_.substr(date_.find_last_of("/.") + 1);
+    const std::string_view last_number = date_.substr(date_.find_last_of("/.-") + 1);
     return last_number.size() == 2;
   }
 
@@ -46,7 +47,7 @@ class DateSample {
   std::string pattern(std::string_view order) const {
     std::string text;
     for (const char part : order) {
-      if (!text.empty()) text += has_slashes() ? '/' : '.';
+      if (!text.empty()) text += separator();
       const bool is_long_year = part == 'y' && !has_short_year();
       text += '%';
       text += is_long_year ? 'Y' : part;
@@ -55,6 +56,11 @@ class DateSample {
   }
 
  private:
+  char separator() const {
+    const size_t at = date_.find_first_of("/-");
+    return at == date_.npos ? '.' : date_[at];
+  }
+
   std::string clock_pattern() const {
     const auto has = [&](std::string_view characters) {
       return clock_.find_first_of(characters) != clock_.npos;
@@ -109,7 +115,7 @@ std::string advice_on_order(const std::string& date, const Plan& plan) {
                                  : fmt::format("give --time-input '{}'", sample.pattern(order));
   };
   if (!is_only_day_first(date)) {
-    const bool is_told = plan.dialect.is_day_first && sample.has_slashes();
+    const bool is_told = plan.dialect.is_day_first && sample.may_have_either_order();
     return fmt::format("If the month comes first, {}{}.",
                        is_told ? "leave out --day-first, or " : "", by_pattern("mdy"));
   }
@@ -184,8 +190,8 @@ std::string advice_on_value(Reason reason, const std::string& value, const Plan&
            R"(time_between(time("1970-01-01"), x, "day").)";
   if (reason != Reason::bad_time) return {};
   // A date that was rejected and fits month-first was read day-first.
-  const bool has_slashes = DateSample(value).has_slashes();
-  if (fit == Fit::only_other || (fit == Fit::only_this && is_time && has_slashes))
+  const bool may_have_either_order = DateSample(value).may_have_either_order();
+  if (fit == Fit::only_other || (fit == Fit::only_this && is_time && may_have_either_order))
     return advice_on_order(value, plan);
   return advice_on_serial_time(value);
 }

@@ -13,22 +13,19 @@
 // trimmed.
 namespace mrclean {
 
-// The bytes that byte_mask() looks at.
-inline constexpr size_t mask_reach = 2 * lane_count;
-
 // A bit for each of the text's first bytes that `matches` (Lanes to LaneFlags) holds for.
 template <typename Matches>
 [[gnu::always_inline]] inline uint32_t byte_mask(std::string_view text, Matches matches) {
-  const uint32_t bits = lane_bits(matches(load<Lanes>(text.data()))) |
-                        lane_bits(matches(load<Lanes>(text.data() + lane_count))) << lane_count;
-  return bits & static_cast<uint32_t>((uint64_t{1} << std::min(text.size(), mask_reach)) - 1);
+  const uint32_t bits = matching_bytes(text.data(), matches);
+  return bits &
+         static_cast<uint32_t>((uint64_t{1} << std::min(text.size(), usual_field_reach)) - 1);
 }
 
 // Gives the answer of holds_any(), whose branch on a size of 16 bytes names and addresses would
 // often mispredict.
 template <typename Matches>
 [[gnu::always_inline]] inline bool holds_byte(std::string_view text, Matches matches) {
-  if (text.size() > mask_reach) return find_first(text, matches) < text.size();
+  if (text.size() > usual_field_reach) return find_first(text, matches) < text.size();
   return byte_mask(text, matches) != 0;
 }
 
@@ -74,7 +71,7 @@ std::string_view shape_of(std::string_view text, std::array<char, longest_shape>
 // The one shape that stands for all addresses of e-mail.
 inline constexpr std::string_view email_shape = "@";
 
-// Reads 31-1-2024 and 1-31-2024, which a job takes only by a pattern, as if they had slashes.
+// Reads 31-1-24 and 1-31-24, which a job takes only by a pattern, as if they had slashes.
 bool parse_dashed_time(std::string_view text, TimeSpelling spelling, CivilTime& out, Fit& fit);
 
 // How a time is written, but for its padding, seconds, fraction and zone.

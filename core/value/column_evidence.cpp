@@ -35,7 +35,7 @@ bool is_list(std::string_view text) {
 
 // Returns whether the text is a date whose order could be either.
 bool add_slashed_date(std::string_view text, ColumnEvidence& column) {
-  if (!may_be_time(text) || (text[1] != '/' && text[2] != '/')) return false;
+  if (!may_be_time(text) || !may_have_either_order(text)) return false;
   CivilTime time;
   Fit fit{};
   const bool is_time =

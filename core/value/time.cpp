@@ -76,18 +76,18 @@ bool take_date(TimeCursor& text, TimeSpelling spelling, CivilTime& out, Fit& fit
     }
     return text.take("年") && take_pair(out.month, "月", out.day) && text.take("日");
   }
-#pragma GCC unroll 2
-  for (const std::string_view separator : {"/", "."}) {
+#pragma GCC unroll 3
+  for (const std::string_view separator : {"/", "-", "."}) {
     text = start;
     if (!take_pair(out.month, separator, out.day)) continue;
     if (!text.take(separator)) return false;
     if (!text.take_number(4, 4, out.year)) {
-      // With points, it could as well be a version.
+      // With points it could as well be a version, and with dashes a bank's sort code.
       if (separator != "/" || !take_short_year(text, spelling.first_year, out)) return false;
       if (spelling.is_order_guessed) out.doubt = Doubt::order;
     }
     if (spelling.is_day_first || separator == ".") std::swap(out.month, out.day);
-    fit = fit_of_date(out, separator == "/");
+    fit = fit_of_date(out, separator != ".");
     return true;
   }
   text = start;

@@ -107,6 +107,13 @@ inline bool may_be_time(std::string_view text) {
   return digits <= 2 || digits == 4;
 }
 
+// Whether a time begins as 2/3/2024 and 2-3-2024 do, which may have either order. It is padded.
+inline bool may_have_either_order(std::string_view time) {
+  const size_t end = find_first(time, [](Lanes bytes) { return bytes - '0' > 9; });
+  return end >= 1 && end <= 2 && end + 1 < time.size() && (time[end] == '/' || time[end] == '-') &&
+         is_digit(time[end + 1]);
+}
+
 // As 2017-07-01 00:45:00, with its fraction and offset if it has them. May use all of longest_time
 // bytes.
 inline constexpr size_t longest_time = 64;

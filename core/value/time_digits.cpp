@@ -42,7 +42,9 @@ Stencils make_time_stencils() {
       for (const char separator : {'.', '/', '-'}) {
         add_clocks(stencils, fmt::format("abcd{0}{1}{0}{2}", separator, month, day), Lanes{});
       }
-      add_clocks(stencils, fmt::format("{}/{}/abcd", month, day), year_last);
+      for (const char separator : {'-', '/'}) {
+        add_clocks(stencils, fmt::format("{1}{0}{2}{0}abcd", separator, month, day), year_last);
+      }
     }
   }
   return stencils;

@@ -118,10 +118,9 @@ void Type::read_times(const Field* fields, Rows rows, bool is_guessed, Time* tim
   for (const Row row : rows) {
     if (is_guessed) {
       // A date with points is day-first by no guess.
-      const bool has_slash =
-          holds_any(fields[row].text(), [](Lanes bytes) { return bytes == '/'; });
-      fits.day_first += has_slash && each[row] != Fit::plain;
-      fits.only_day_first += has_slash && each[row] == Fit::only_this;
+      const bool is_by_guess = may_have_either_order(trim_padded(fields[row].text()));
+      fits.day_first += is_by_guess && each[row] != Fit::plain;
+      fits.only_day_first += is_by_guess && each[row] == Fit::only_this;
       if (each[row] == Fit::both) each[row] = Fit::plain;
     }
     fits.readable += !times[row].null;

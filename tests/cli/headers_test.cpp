@@ -185,3 +185,14 @@ TEST_CASE("the first of two columns keeps the name, and positions need --no-head
     1
   )");
 }
+
+TEST_CASE("a row that tells repeated names apart is no title") {
+  check_transcript(R"(
+    $ rows ,Sales,,Costs, shop,q1,q2,q1,q2 a,1,2,3,4 >t.csv; mrclean run t.csv
+    ! --header-rows 2
+    ? 3
+    $ mrclean run t.csv -q --header-rows 2
+    shop,Sales q1,Sales q2,Costs q1,Costs q2
+    a,1,2,3,4
+  )");
+}

@@ -26,6 +26,25 @@ TEST_CASE("plain columns sort as numbers, then times, then text") {
   )");
 }
 
+TEST_CASE("dates with dashes are read as those with slashes are") {
+  check_transcript(R"(
+    $ rows d,n 01-04-2025,1 17-03-2025,2 | mrclean run --sort d --select n --no-out-header
+    2
+    1
+    ! day-first
+    $ rows d,n 04-01-2025,1 03-17-2025,2 | mrclean run -q --sort d --select n --no-out-header
+    2
+    1
+    $ rows d,n 17-03-2025,1 18-03-2025,2 03-19-2025,3 | mrclean run --sort d -o out.csv
+    ! %d-%m-%Y
+    ? 3
+    $ rows code,n 20-00-00,1 11-12-13,2 09-01-28,3 | mrclean run -q --sort code --select n --no-out-header
+    3
+    2
+    1
+  )");
+}
+
 TEST_CASE("a column that reads better the other way stops the run") {
   check_transcript(R"(
     $ rows a,b 1/13/2024,13/1/2024 1/14/2024,14/3/2024 1/15/2024,4/15/2024 >d.csv

@@ -163,7 +163,7 @@ TEST_CASE("a placeholder is known in any case, and a word that is only like one 
 }
 
 TEST_CASE("holds_byte agrees with a search of each byte, at every size") {
-  constexpr size_t longest = 3 * mask_reach;
+  constexpr size_t longest = 3 * usual_field_reach;
   for (size_t place = 0; place < longest; ++place) {
     std::string text(longest, 'a');
     text[place] = '!';
