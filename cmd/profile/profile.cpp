@@ -160,7 +160,7 @@ class ProfileJob final : public Command {
     Slots whole_row;
     LateKeyFinder late_key_finder;
     // The nested columns are no names of the user's, so the job need not check that a row has them.
-    const size_t names_to_watch = schema.watch().nested_names.size();
+    const size_t names_to_watch = schema.audit().nested_names.size();
     for (const Column& column : schema.find_columns("*")) {
       columns.push_back(column);
       whole_row.push_back(column.slot);
@@ -171,7 +171,7 @@ class ProfileJob final : public Command {
       }
       if (keys != nullptr) add_nested_columns(column.name, *keys, schema, columns);
     }
-    schema.watch().nested_names.resize(names_to_watch);
+    schema.audit().nested_names.resize(names_to_watch);
     if (reading_.columns.empty()) late_key_finder.unknown_members = schema.unknown_members();
 
     std::vector<ProfiledColumn> profiled;

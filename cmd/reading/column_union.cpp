@@ -130,7 +130,7 @@ std::vector<const ColumnUnion::Variant*> ColumnUnion::variants_in_order() const 
   return variants;
 }
 
-std::vector<size_t> ColumnUnion::telling_inputs() const {
+std::vector<size_t> ColumnUnion::representative_inputs() const {
   std::vector<size_t> inputs;
   for (const Variant* variant : variants_in_order()) inputs.push_back(variant->first_input);
   return inputs;

@@ -28,7 +28,7 @@ class ColumnUnion {
   // Adds their columns to those of the first input. Throws where rows could land in wrong columns.
   void widen(InputShape& first, const ReadingOptions& options) const;
   // The first input of each variant. These alone would give the same columns as all inputs do.
-  std::vector<size_t> telling_inputs() const;
+  std::vector<size_t> representative_inputs() const;
 
  private:
   struct Variant {

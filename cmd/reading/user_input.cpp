@@ -43,7 +43,7 @@ UserInput::UserInput(ReadingOptions options, InputSet& inputs) : options_(std::m
   }
   // An input with another header may be of another kind altogether.
   shape_.columns.may_vary =
-      !inputs.telling_inputs.empty() ||
+      !inputs.representative_inputs.empty() ||
       (inputs.list().size() > 1 && may_spell_otherwise(shape_, options_.dialect));
   own_column_count_ = shape_.columns.names.size();
   add_partition_columns(inputs.list(), shape_.columns);
@@ -94,7 +94,7 @@ void UserInput::add_later_columns(InputSet& inputs, size_t first) {
   };
   survey_heads(inputs, inputs.only_inputs_to_survey.value_or(later), is_enough, add_input);
   all.widen(shape_, options_);
-  inputs.telling_inputs = all.telling_inputs();
+  inputs.representative_inputs = all.representative_inputs();
 }
 
 void UserInput::note_partial_columns(std::vector<std::string>& notes) const {
@@ -120,7 +120,7 @@ std::unique_ptr<Decoder> UserInput::open(const Head& head) const {
 }
 
 void UserInput::want(Schema& schema, OtherColumns others) {
-  const auto& readings = schema.watch().readings;
+  const auto& readings = schema.audit().readings;
   wanted_ = {.first = shape_,
              .used = schema.used_inputs(),
              .replaced = {},

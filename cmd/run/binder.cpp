@@ -75,7 +75,7 @@ void Binder::gather(plan::Gathering gathering, bool needs_origins) {
 
 void Binder::guard_codes(const Column& column) {
   std::optional<CodeColumn> codes =
-      schema_.watch().watch_codes(column.name, schema_.type_of(column.slot));
+      schema_.audit().audit_codes(column.name, schema_.type_of(column.slot));
   if (!codes) return;
   schema_.use(column.slot);
   add_step(make_step([counter = std::move(*codes), slot = column.slot](Batch& batch) {

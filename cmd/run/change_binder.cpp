@@ -31,7 +31,7 @@ ChangeBinder::ChangeBinder(Binder& binder) : binder_(binder), schema_(binder.sch
 }
 
 ChangingStep ChangeBinder::new_changing_step(std::string_view label) {
-  return {shortened(label), schema_.watch().add_events(1)};
+  return {shortened(label), schema_.audit().add_events(1)};
 }
 
 void ChangeBinder::bind(const Operation& operation) {

@@ -22,7 +22,7 @@ std::optional<const SideTable*> DateSources::source_of(const std::string& name, 
 }
 
 void DateSources::follow(const plan::Node& node, Schema& schema) {
-  const std::deque<Reading>& readings = schema.watch().readings;
+  const std::deque<Reading>& readings = schema.audit().readings;
   const size_t first_new_reading = std::exchange(readings_seen_, readings.size());
   if (of_slots_.empty()) return;
 

@@ -87,7 +87,7 @@ void JoinedTable::bind_rows(std::span<const std::string> keys, Binder& binder) {
   }
   is_json_ = schema.is_json();
   // Its numbers may be read later, so its decimal mark is worth a note.
-  schema.watch().add_reading({}, ValueType::number);
+  schema.audit().add_reading({}, ValueType::number);
   binder.writes_late_keys = false;
   auto sink = std::make_unique<JoinTable>(std::move(key_slots));
   rows = sink.get();

@@ -131,7 +131,7 @@ class Planner {
     plan::find_carried_slots(nodes, source, schema.slot_count());
     plan::add_stages(std::move(nodes), lists_discards, job);
     job.slots = schema.slots();
-    job.watch = schema.watch();
+    job.audit = schema.audit();
   }
 
   std::string explain_steps() const {

@@ -91,7 +91,7 @@ void Ledger::on_input(size_t input, const Tally& tally, std::span<const std::str
 }
 
 void Ledger::check_names(const Tally& total) const {
-  for (const auto& [seen, complaint] : plan_.job.watch.nested_names) {
+  for (const auto& [seen, complaint] : plan_.job.audit.nested_names) {
     const uint64_t rows = total.count(seen);
     const uint64_t rows_with_name = total.count(seen + 1);
     if (rows > 0 && rows_with_name == 0) throw usage_error("{}", complaint);

@@ -21,7 +21,7 @@ std::string counted(uint64_t count, std::string_view singular, std::string_view 
 }  // namespace
 
 std::string Ledger::report(const Tally& total) const {
-  return report_json(total, plan_.job.watch.rules, changing_steps_of(plan_.job));
+  return report_json(total, plan_.job.audit.rules, changing_steps_of(plan_.job));
 }
 
 std::string Ledger::summary(const Tally& total) const {
@@ -57,7 +57,7 @@ std::string Ledger::count_lines(const Tally& total) const {
     add_line(kind_of(reason), rows.count, name_of(reason),
              rows.first ? first_of(rows) : "cut by --top");
   }
-  for (const auto& [name, broken] : plan_.job.watch.rules) {
+  for (const auto& [name, broken] : plan_.job.audit.rules) {
     const Occurrence& rows = total.event(broken);
     if (rows.count > 0) add_line("broke", rows.count, name, first_of(rows));
   }
@@ -117,7 +117,7 @@ std::vector<std::string> Ledger::assumptions(const Tally& total) const {
     if (note.inputs > 1) inputs += fmt::format(" and {} more", note.inputs - 1);
     lines.push_back(message("{}: {}", inputs, note.text));
   }
-  for (const Unmatched& join : plan_.job.watch.joins) {
+  for (const Unmatched& join : plan_.job.audit.joins) {
     if (std::optional<std::string> note = note_on_unmatched(join, total)) {
       lines.push_back(std::move(*note));
     }

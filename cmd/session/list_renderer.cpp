@@ -41,7 +41,7 @@ void ListRenderer::render(ChunkResult& result) const {
     if (!job_.lists_drops && !is_rejection(discard.verdict.reason)) continue;
     const Slot blamed = discard.verdict.blamed;
     append_discard_json(rest, discard, blamed == no_slot ? nullptr : &job_.slots[blamed].name,
-                        job_.watch.rules);
+                        job_.audit.rules);
     // Rows come in input order only until a step has gathered them.
     const bool comes_in_order = discard.section == 0;
     add({discard.section, discard.origin, 0, discard.position}, comes_in_order, rest,

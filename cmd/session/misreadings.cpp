@@ -15,7 +15,7 @@ namespace mrclean {
 // The counts of one Reading.
 struct Misreadings::Counts {
   Counts(const Plan& plan, size_t index, const Tally& tally)
-      : Counts(plan.job.watch.readings[index], tally) {
+      : Counts(plan.job.audit.readings[index], tally) {
     const auto source = plan.date_sources.find(index);
     is_joined = source != plan.date_sources.end();
     if (is_joined) table = source->second;
@@ -149,7 +149,7 @@ std::optional<Error> Misreadings::judge_rejected(const Counts& seen) const {
 }
 
 std::optional<Error> Misreadings::refusal(const Tally& tally) const {
-  for (size_t index = 0; index < plan_.job.watch.readings.size(); ++index) {
+  for (size_t index = 0; index < plan_.job.audit.readings.size(); ++index) {
     const Counts seen(plan_, index, tally);
     if (!seen.is_judged()) continue;
     std::optional<Error> error =
@@ -157,7 +157,7 @@ std::optional<Error> Misreadings::refusal(const Tally& tally) const {
     if (!error) error = judge_rejected(seen);
     if (error) return error;
   }
-  for (const auto& [name, taken_for_null] : plan_.job.watch.codes) {
+  for (const auto& [name, taken_for_null] : plan_.job.audit.codes) {
     const Occurrence& taken = tally.event(taken_for_null);
     if (taken.count == 0) continue;
     return wrong_input(
@@ -193,7 +193,7 @@ std::string Misreadings::note_on_order(const Counts& seen) const {
 
 std::vector<std::string> Misreadings::assumptions(const Tally& tally, bool includes_tables) const {
   std::vector<std::string> notes;
-  for (size_t index = 0; index < plan_.job.watch.readings.size(); ++index) {
+  for (size_t index = 0; index < plan_.job.audit.readings.size(); ++index) {
     const Counts seen(plan_, index, tally);
     if (seen.is_joined && !includes_tables) continue;
     std::string note = note_on_order(seen);
@@ -202,7 +202,7 @@ std::vector<std::string> Misreadings::assumptions(const Tally& tally, bool inclu
     // A column and its copies may have the same name.
     if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
   }
-  for (const auto& [name, seen] : plan_.job.watch.keys) {
+  for (const auto& [name, seen] : plan_.job.audit.keys) {
     const uint64_t keys = tally.count(seen);
     const uint64_t oddly_spaced = tally.count(seen + 1);
     if (oddly_spaced == 0 || oddly_spaced == keys) continue;

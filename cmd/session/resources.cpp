@@ -75,9 +75,9 @@ struct ColumnMemory {
   static constexpr size_t for_reading_in_thread = 130;
 
   ColumnMemory(const Job& job, uint64_t fields)
-      : once(job.slots.size() * for_slot + job.watch.readings.size() * for_reading),
+      : once(job.slots.size() * for_slot + job.audit.readings.size() * for_reading),
         per_thread(job.slots.size() * for_slot_in_thread +
-                   job.watch.readings.size() * for_reading_in_thread) {
+                   job.audit.readings.size() * for_reading_in_thread) {
     for (const Stage& stage : job.stages)
       per_thread += stage.sink->fixed_memory(fields / (job.slots.size() + 1));
   }
@@ -123,7 +123,7 @@ void Resources::fit_to(const Job& job, InputSet& inputs, const Settings& setting
                        std::string_view compression) {
   const ColumnMemory columns(job, most_fields(inputs));
   if (const size_t least = columns.once + columns.per_thread;
-      least > std::max(memory, always_allowed)) {
+      least > std::max(memory, always_allowed_memory)) {
     throw failure(
         "the table has too many columns for this job in {} MB of memory; give at least --memory "
         "{}M, or choose columns with --select",

@@ -97,7 +97,7 @@ void launch(Command& command, const Settings& settings, const std::vector<std::s
     add_program(bundle, plan, settings);
     add_time_zones(bundle);
     spec.side_copies = bundle.side_inputs;
-    spec.telling_inputs = inputs.telling_inputs;
+    spec.representative_inputs = inputs.representative_inputs;
     cluster.ship(bundle, spec);
     Ledger ledger(settings, plan, inputs.list(), {rejects.local(), changes.local()});
     ledger.replaces_data = holds_data(cluster, paths.output);

@@ -86,9 +86,9 @@ struct JobSpec {
   std::vector<StoredFile> inputs;
   std::map<std::string, std::vector<StoredFile>> tables{};  // those that are not shipped, by path
   std::set<size_t> shuffled_tables{};                       // by their places in the plan
-  std::vector<size_t> telling_inputs{};                     // see InputSet
+  std::vector<size_t> representative_inputs{};              // see InputSet
   void serialize(auto& archive) {
-    archive(words, side_copies, inputs, tables, shuffled_tables, telling_inputs);
+    archive(words, side_copies, inputs, tables, shuffled_tables, representative_inputs);
   }
 };
 

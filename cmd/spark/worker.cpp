@@ -59,7 +59,7 @@ class Worker final : private Observer {
     return task_settings(line_.settings(), spec_, storage_);
   }
   Plan make_plan() {
-    inputs_.only_inputs_to_survey = spec_.telling_inputs;
+    inputs_.only_inputs_to_survey = spec_.representative_inputs;
     return line_.command().plan(inputs_, settings_);
   }
 

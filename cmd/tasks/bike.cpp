@@ -130,7 +130,7 @@ class Bike final : public Command {
     job.format = std::make_unique<BikeFormat>(format_, dialect_.text_kind());
     dialect_.groups_digits = false;
     job.name_slots(column_names, dialect_);
-    const Reading dates = job.watch.add_reading("", ValueType::time);
+    const Reading dates = job.audit.add_reading("", ValueType::time);
     const Slot start_text = job.add_slot();
     const Slot end_text = job.add_slot();
     const Slot lon_change = job.add_slot({}, ValueType::number);

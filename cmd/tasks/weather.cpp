@@ -71,7 +71,7 @@ class Weather final : public Command {
     const Slot line = job.add_slot();
     job.format = std::make_unique<JsonFormat>(std::move(layout));
     const auto count = static_cast<uint32_t>(keys.size());
-    const Counter objects = job.watch.add_counters(1 + count);
+    const Counter objects = job.audit.add_counters(1 + count);
     job.add(make_step([=](Batch& batch) { require_some_key(batch, count, objects); }));
     job.add(make_render_step(make_table_encoder(TableStyle::csv, std::move(written)), line));
     job.collect(make_distinct(line));

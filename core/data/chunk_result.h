@@ -41,7 +41,6 @@ struct ChunkResult {
     std::string key;
     size_t start;
   };
-  using Part = FileStart;
 
   // The engine sets these members before the work begins.
   bool lists_discards = false;

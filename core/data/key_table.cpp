@@ -113,7 +113,7 @@ void KeyTable::prefetch(Rows rows, std::span<const HashedKey> keys, size_t value
   // Finding the entries costs more, so it pays only in a larger table.
   constexpr size_t least_for_entries = size_t{2} << 20;
   if (footprint() < least_for_buckets) return;
-  for (const Row row : rows) prefetch_cell(keys[row].hash);
+  for (const Row row : rows) prefetch_bucket(keys[row].hash);
   if (footprint() < least_for_entries) return;
   for (const Row row : rows) prefetch_entry(keys[row].hash, value_size);
 }

@@ -54,9 +54,9 @@ class KeyTable {
   // Prefetches what a search for these keys will need, if the table has outgrown the cache. `keys`
   // is indexed by Row.
   void prefetch(Rows rows, std::span<const HashedKey> keys, size_t value_size) const;
-  // These two prefetch for one key. prefetch_entry() reads the bucket that prefetch_cell() asks
+  // These two prefetch for one key. prefetch_entry() reads the bucket that prefetch_bucket() asks
   // for, so it should come some time later.
-  void prefetch_cell(uint64_t hash) const { prefetch_near(&buckets()[home(check_of(hash))]); }
+  void prefetch_bucket(uint64_t hash) const { prefetch_near(&buckets()[home(check_of(hash))]); }
   void prefetch_entry(uint64_t hash, size_t value_size) const {
     constexpr size_t cache_line = 64;
     const uint32_t check = check_of(hash);

@@ -221,7 +221,7 @@ std::optional<std::pair<Column, std::string>> Schema::parent_of(std::string_view
 Reading& Schema::census_of(Slot slot, ValueType kind) {
   Reading*& reading = kind == ValueType::number ? censuses_[slot].numbers : censuses_[slot].times;
   if (reading == nullptr) {
-    reading = &watch_.add_reading(name_of(slot), kind);
+    reading = &audit_.add_reading(name_of(slot), kind);
     reading->is_only_key = true;
   }
   return *reading;
@@ -241,9 +241,9 @@ void Schema::order_by(Slot slot) {
 
 void Schema::match_by(Slot slot) {
   if (type_of(slot) != ValueType::field || censuses_[slot].spacing) return;
-  const Counter seen = watch_.add_counters(2);
+  const Counter seen = audit_.add_counters(2);
   censuses_[slot].spacing = seen;
-  watch_.keys.push_back({name_of(slot), seen});
+  audit_.keys.push_back({name_of(slot), seen});
 }
 
 std::string Schema::shown_columns() const {

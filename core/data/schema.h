@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/data/audit.h"
 #include "core/data/late_keys.h"
-#include "core/data/watch.h"
 #include "core/json/json_path.h"
 
 namespace mrclean {
@@ -177,7 +177,7 @@ class Schema {
   // These return what binding has asked for, from which the plan adds its implied steps.
   std::span<const NestedSlot> nested_slots() const { return nested_; }
   const std::map<Slot, Census>& censuses() const { return censuses_; }
-  Watch& watch() { return watch_; }
+  Audit& audit() { return audit_; }
   size_t slot_count() const { return slots_.size(); }
 
   const std::vector<SlotInfo>& slots() const { return slots_; }
@@ -267,7 +267,7 @@ class Schema {
   std::shared_ptr<const decltype(InputColumns::traits)> input_traits_;
   std::vector<NestedSlot> nested_;
   std::map<Slot, Census> censuses_;
-  Watch watch_;
+  Audit audit_;
   std::vector<std::string> other_names_;
   bool has_missed_other_name_ = false;
   bool is_json_;

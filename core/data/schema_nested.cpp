@@ -44,8 +44,8 @@ Counter Schema::count_nested_name(const Column& parent, const std::string& path)
       nearest.empty() || nearest == path
           ? "."
           : fmt::format("; did you mean {}?", in_quotes(parent.name + '.' + nearest));
-  const Counter seen = watch_.add_counters(2);
-  watch_.nested_names.push_back(
+  const Counter seen = audit_.add_counters(2);
+  audit_.nested_names.push_back(
       {seen, fmt::format("no record has {}{} If it may be missing, name it in --columns.",
                          in_quotes(parent.name + '.' + path), hint)});
   return seen;

@@ -30,7 +30,7 @@ struct Occurrence {
 };
 
 // The number of an Occurrence that costs no row. Those that every job has are listed here, and a
-// step can get more from Watch::add_events() while the job is planned.
+// step can get more from Audit::add_events() while the job is planned.
 using Event = uint32_t;
 namespace events {
 enum : Event {

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/data/audit.h"
 #include "core/data/decoder.h"
 #include "core/data/step.h"
-#include "core/data/watch.h"
 #include "core/engine/collector.h"
 
 namespace mrclean {
@@ -29,7 +29,7 @@ struct Job {
   std::unique_ptr<Format> format;
   std::vector<SlotInfo> slots;
   std::deque<Stage> stages{1};
-  Watch watch{};
+  Audit audit{};
   // Whether each chunk knows the number of its first line, which costs a pass over the text.
   bool numbers_lines = false;
   // Whether the lines of a list's first section come in their order, and so need no sorting.

@@ -12,7 +12,7 @@ PendingWrite ResultWriter::reserve(const ChunkResult& result) {
     writes.push_back(output_->reserve(result.text.view().substr(done, end - done)));
     done = end;
   };
-  for (const ChunkResult::Part& part : result.parts) {
+  for (const ChunkResult::FileStart& part : result.parts) {
     if (!in_parts_ || part_ == part.key) continue;
     reserve_until(part.start);
     output_->begin_part(part.key);

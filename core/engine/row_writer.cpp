@@ -28,7 +28,7 @@ class RowWriter final : public Sink {
  private:
   // Notes each line at which the file changes.
   void mark_parts(Batch& batch, const LineBounds& bounds) const {
-    std::vector<ChunkResult::Part>& parts = batch.result().parts;
+    std::vector<ChunkResult::FileStart>& parts = batch.result().parts;
     const Field* keys = batch.text(part_);
     std::string_view previous;
     const size_t* start = bounds.data();

@@ -47,7 +47,7 @@ Term hashing(Term& text, DigestOf digest_of, Keys&... keys) {
     if (type.is_null(field)) return text_from(field, field.text());
     return in_hexadecimal(digest_of(field.text(), key...), context.arena());
   };
-  watch_codes(text);
+  audit_codes(text);
   Term term = term_of(per_row(hash, as_text(text), as_text(keys)...));
   term.added_bytes = 2 * sizeof(Sha256Digest);
   return term;

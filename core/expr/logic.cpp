@@ -220,14 +220,14 @@ Term make_recode(Operands operands) {
 }
 
 Term make_coalesce(Operands operands) {
-  for (Term& operand : operands.first(operands.size() - 1)) watch_codes(operand);
+  for (Term& operand : operands.first(operands.size() - 1)) audit_codes(operand);
   return choose<Coalesce>(common_type(operands), operands);
 }
 
 Term make_is_null(Operands operands) {
   if (operands[0].type == ValueType::number) return test_for_null<Number>(operands[0]);
   if (operands[0].type == ValueType::time) return test_for_null<Time>(operands[0]);
-  watch_codes(operands[0]);
+  audit_codes(operands[0]);
   return test_for_null<Field>(operands[0]);
 }
 

@@ -58,7 +58,7 @@ Reader<T>::Reader(const Term& term, bool is_whole, std::vector<TimeReader> patte
   if (is_tried_ && schema.is_dialect_changed()) return;
   if (is_whole && patterns_.empty()) slot_ = term.slot;
   if (slot_ == no_slot) {
-    reading_ = schema.watch().add_reading(
+    reading_ = schema.audit().add_reading(
         sources_.empty() ? "an expression" : schema.name_of(sources_.front()), kind);
   } else if (type_ == ValueType::field) {
     reading_ = schema.read_as(kind, slot_);

@@ -201,11 +201,11 @@ NodePtr<bool> as_condition(Term& term) {
                  take<Field>(term));
 }
 
-bool watch_codes(Term& term) {
+bool audit_codes(Term& term) {
   if (!term.source_type || term.sources.empty() || term.schema->is_dialect_changed()) return false;
   Schema& schema = *term.schema;
   std::optional<CodeColumn> codes =
-      schema.watch().watch_codes(schema.name_of(term.sources.front()), *term.source_type);
+      schema.audit().audit_codes(schema.name_of(term.sources.front()), *term.source_type);
   if (codes) term.node = std::make_unique<const CodeCountNode>(std::move(*codes), as_text(term));
   return codes.has_value();
 }

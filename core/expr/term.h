@@ -64,7 +64,7 @@ NodePtr<T> as(Term& term) {
 
 // Says that the term's nulls are filled or passed over. If it holds codes of two letters, each NA
 // is then counted, which stops the job. Returns whether it holds codes.
-bool watch_codes(Term& term);
+bool audit_codes(Term& term);
 
 // Returns the value of a text constant. For any other term, it throws a Mistake that names `what`.
 const std::string& text_constant(const Term& term, std::string_view what);

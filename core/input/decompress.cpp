@@ -136,7 +136,8 @@ class ZstdReader final : public Filter {
   ZstdReader(Lookahead input, std::string name, uint64_t memory)
       : Filter(std::move(input)), name_(std::move(name)) {
     if (!context_) throw std::bad_alloc();
-    const int fitting_log = static_cast<int>(std::bit_width(std::max(memory, always_allowed))) - 1;
+    const int fitting_log =
+        static_cast<int>(std::bit_width(std::max(memory, always_allowed_memory))) - 1;
     const int highest_log = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, std::min(fitting_log, highest_log));
   }

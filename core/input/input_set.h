@@ -49,7 +49,7 @@ class InputSet {
 
   // Planning looks at every input for its columns, and notes here a few later inputs that together
   // show them all. A cluster's workers, which plan the job again, are told to look only at those.
-  std::vector<size_t> telling_inputs;
+  std::vector<size_t> representative_inputs;
   std::optional<std::vector<size_t>> only_inputs_to_survey;
 
  private:

@@ -82,7 +82,7 @@ class Filter : public Stream {
 
 // A thing that cannot be spilled, such as a decompressor's window, may have this size however small
 // the job's memory is. It is zstd's own default limit too.
-inline constexpr uint64_t always_allowed = uint64_t{128} << 20;
+inline constexpr uint64_t always_allowed_memory = uint64_t{128} << 20;
 
 // What one decompressor or transcoder may use.
 struct UnpackLimits {

@@ -17,7 +17,7 @@ class XzReader final : public Filter {
  public:
   XzReader(Lookahead input, std::string name, UnpackLimits limits)
       : Filter(std::move(input)), name_(std::move(name)) {
-    const uint64_t most_memory = std::max(limits.memory, always_allowed);
+    const uint64_t most_memory = std::max(limits.memory, always_allowed_memory);
     lzma_mt options{};
     options.flags = LZMA_CONCATENATED;
     options.threads = static_cast<uint32_t>(limits.threads);

@@ -44,7 +44,7 @@ bool add_unique_rows(std::span<const HashedRow> rows, KeyTable& table) {
   constexpr size_t lead = 16;
   Bytes buffer;
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (i + lead < rows.size()) table.prefetch_cell(rows[i + lead].hash);
+    if (i + lead < rows.size()) table.prefetch_bucket(rows[i + lead].hash);
     table.find_or_add({rows[i].row.key, rows[i].hash}, value_of(rows.subspan(i, 1), buffer));
     const bool was_known = table.size() == i;
     if (was_known) return false;
@@ -194,7 +194,7 @@ std::span<const JoinTable::Matches> JoinTable::find(Rows rows, std::span<const H
   };
   constexpr size_t cache_size = size_t{512} << 10;
   if (footprint_ > cache_size) {
-    for (const Row row : rows) table_of(row).prefetch_cell(keys[row].hash);
+    for (const Row row : rows) table_of(row).prefetch_bucket(keys[row].hash);
     for (const Row row : rows) table_of(row).prefetch_entry(keys[row].hash, padding);
   }
   const std::span<Matches> found = arena.array<Matches>(keys.size());

@@ -152,7 +152,7 @@ BoundAggregate bind_aggregate(const AggregateCall& call, Schema& schema,
   }
   // NA may be Namibia, which must not be passed over as a null. Counting such codes takes a step,
   // so even a plain column is then computed into a slot of its own.
-  const bool counts_codes = !is_numeric && passes_over_nulls(function) && watch_codes(input);
+  const bool counts_codes = !is_numeric && passes_over_nulls(function) && audit_codes(input);
   if (counts_codes) input.slot = no_slot;
   if (input.slot == no_slot) {
     compute_input(input, text, is_numeric, bound, schema, computed);

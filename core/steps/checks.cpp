@@ -51,10 +51,10 @@ void Checks::add(const std::string& name, std::string_view text, size_t from, Sc
   expr::Term term = parser.expression();
   parser.expect_end();
   if (blamed == no_slot) blamed = only_source_of(term);
-  std::vector<Rule>& rules = schema.watch().rules;
+  std::vector<Rule>& rules = schema.audit().rules;
   const auto rule =
       static_cast<uint32_t>(std::ranges::find(rules, name, &Rule::name) - rules.begin());
-  if (rule == rules.size()) rules.push_back({name, schema.watch().add_events(1)});
+  if (rule == rules.size()) rules.push_back({name, schema.audit().add_events(1)});
   checks_.push_back({as_condition(term), blamed, rule, rules[rule].broken});
 } catch (const expr::Mistake& mistake) {
   throw mistake.shown_in(text);

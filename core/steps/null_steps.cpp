@@ -57,7 +57,7 @@ FieldKind kind_of_filling(std::string_view text, ValueType type, const Type& col
 std::unique_ptr<Step> make_require(std::string_view argument, Schema& schema) {
   std::vector<RequiredColumn> required;
   for (const auto& [name, slot] : schema.find_columns(argument))
-    required.push_back({slot, schema.watch().watch_codes(name, schema.type_of(slot))});
+    required.push_back({slot, schema.audit().audit_codes(name, schema.type_of(slot))});
   return make_step([required = std::move(required)](Batch& batch) {
     for (const RequiredColumn& column : required) {
       const Slot slot = column.slot;
@@ -84,7 +84,7 @@ std::unique_ptr<Step> make_fill(std::string_view argument, Schema& schema) {
     const ValueType filled = is_written_as(type, value) ? type : ValueType::field;
     targets.push_back({column.slot, schema.replace(column, filled),
                        kind_of_filling(value, filled, source, schema),
-                       schema.watch().watch_codes(column.name, source)});
+                       schema.audit().audit_codes(column.name, source)});
     schema.inherit(targets.back().to, source);
     schema.added_bytes(targets.back().to) = value.size();
   }

@@ -126,7 +126,7 @@ bool round(const Decimal& number, int64_t places, Decimal& out);
 bool to_integer(const Decimal& number, int64_t& out);
 // False if the value has too many digits, or too large a scale, to be a Decimal.
 bool fit(Int128 mantissa, int64_t scale, Decimal& out);
-// The same value with no zero at the end of its mantissa.
+// Removes the zeros at the end of the mantissa, and keeps the value.
 Decimal normalized(Decimal number);
 
 // These take digits as digits_of() gives them. The whole part is the first `count`.

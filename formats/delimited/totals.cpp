@@ -113,7 +113,7 @@ Occurrence find_last_row(std::string_view records, uint64_t lines, const Syntax&
     const bool is_footnote =
         width > 1 && (!is_whole || (!row.has_figure && row.filled <= most_cells_of_footnote));
     const bool is_data = (!is_total && !is_footnote) || count > most_footnotes;
-    // Of several totals, the upper one is what counts.
+    // If there are several totals, the upper one counts.
     if (is_total || (is_data && !last.first)) {
       last.set_first({input, lines}, is_total ? row.label : "", no_slot);
       last.count = count;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/data/watch.h"
+#include "core/data/audit.h"
 
 // The account, as --report, --rejects and --changes write it.
 namespace mrclean {

@@ -12,8 +12,8 @@ namespace {
 // All that the census of one column has counted. If its values are kept, it reads every one.
 std::string census_of(const std::string& rows, bool keeps_values) {
   StepTable table("key");
-  Reading& numbers = table.schema.watch().add_reading("key", ValueType::number);
-  Reading& times = table.schema.watch().add_reading("key", ValueType::time);
+  Reading& numbers = table.schema.audit().add_reading("key", ValueType::number);
+  Reading& times = table.schema.audit().add_reading("key", ValueType::time);
   table.steps.push_back(make_census_step(0, {&numbers, &times, keeps_values, std::nullopt}));
   table.run(rows);
   const Tally& tally = table.result.tally;

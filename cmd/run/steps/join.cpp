@@ -83,8 +83,8 @@ Slot copy_key(const std::string& key, Binder& binder) {
   return copy;
 }
 
-void note_unmatched_rows(Join& join, JoinedTable& table, Watch& watch) {
-  join.unmatched = watch.add_events(1);
+void note_unmatched_rows(Join& join, JoinedTable& table, Audit& audit) {
+  join.unmatched = audit.add_events(1);
   // The search is made once, though the note may be wanted several times.
   struct Search {
     bool is_done = false;
@@ -95,7 +95,7 @@ void note_unmatched_rows(Join& join, JoinedTable& table, Watch& watch) {
     if (!search->is_done) *search = {true, find_near_match(key, count, *table.rows, *table.pool)};
     return search->found;
   };
-  watch.joins.push_back({table.name, *join.unmatched, join.kind == JoinKind::anti, near_match});
+  audit.joins.push_back({table.name, *join.unmatched, join.kind == JoinKind::anti, near_match});
 }
 
 // A column that a join adds.
@@ -231,7 +231,7 @@ Slot add_join(Join join, JoinedTable& table, std::span<const std::string> keys, 
     schema.use(key);
     schema.match_by(key);
   }
-  if (join.kind != JoinKind::mark) note_unmatched_rows(join, table, schema.watch());
+  if (join.kind != JoinKind::mark) note_unmatched_rows(join, table, schema.audit());
 
   std::vector<AddedColumn> columns;
   if (join.adds_columns()) columns = add_table_columns(table, binder);

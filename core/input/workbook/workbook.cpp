@@ -119,9 +119,9 @@ class Workbook {
   // Reads one of the small parts. Something is kept for each of their elements, so their size is
   // limited.
   void visit(const ZipMember& member, const ElementVisit& on_element) const {
-    if (member.size > always_allowed) {
+    if (member.size > always_allowed_memory) {
       throw failure("the part {} of {} is larger than the limit of {} MiB", member.path, name_,
-                    always_allowed >> 20);
+                    always_allowed_memory >> 20);
     }
     ElementVisitor visitor(on_element);
     XmlReader(open(member), name_, visitor).read_all();

@@ -1,4 +1,4 @@
-#include "core/data/watch.h"
+#include "core/data/audit.h"
 
 namespace mrclean {
 
@@ -33,7 +33,7 @@ void CodeColumn::count(const Field* fields, Rows rows, Batch& batch) const {
   }
 }
 
-std::optional<CodeColumn> Watch::watch_codes(const std::string& name, const Type& type) {
+std::optional<CodeColumn> Audit::audit_codes(const std::string& name, const Type& type) {
   if (!type.traits().holds_codes || !type.dialect().nulls.are_usual()) return std::nullopt;
   return codes.emplace_back(CodeColumn{name, add_events(1)});
 }

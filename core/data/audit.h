@@ -66,7 +66,7 @@ struct Unmatched {
 };
 
 // What a job counts besides its rows, to be judged when the counts are in.
-struct Watch {
+struct Audit {
   std::deque<Reading> readings;
   std::vector<Rule> rules;
   std::vector<Unmatched> joins;
@@ -86,7 +86,7 @@ struct Watch {
   }
   // A step that fills or drops a column's nulls calls this. It returns nothing unless the column
   // holds codes among which NA is taken for null.
-  std::optional<CodeColumn> watch_codes(const std::string& name, const Type& type);
+  std::optional<CodeColumn> audit_codes(const std::string& name, const Type& type);
 };
 
 }  // namespace mrclean
