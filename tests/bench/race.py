@@ -100,7 +100,9 @@ def _difference(expected: Path, actual: Path, command: Command) -> str | None:
     for key, file in ours.items():
         if command.rows == "none" or filecmp.cmp(file, theirs[key], shallow=False):
             continue
-        if _rows(file, command) != _rows(theirs[key], command):
+        # Lines are much quicker to compare than values, and are often enough.
+        ways = (replace(command, rows="bytes"), command)
+        if all(_rows(file, way) != _rows(theirs[key], way) for way in ways):
             return f"{file.name} differs"
     return None
 
