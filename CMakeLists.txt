@@ -13,6 +13,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${MRCLEAN_WERROR}>:-Werror>)
+# GCC would build each small struct, such as a Field, in a vector register, which costs more than
+# the store that it saves.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 if(MRCLEAN_SANITIZE)
   add_compile_options(-fsanitize=${MRCLEAN_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${MRCLEAN_SANITIZE})
