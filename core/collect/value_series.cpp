@@ -44,8 +44,7 @@ bool is_quantile_near(uint64_t count, const State& state) {
 
 void advance_quantile(const Item& item, State& state) {
   if (is_quantile_near(item.count, state)) {
-    const char* number = item.detail.data();
-    state.high = unpack_number(number).value;
+    state.high = read_decimal_key(item.key);
     if (state.low_index >= state.seen) state.low = state.high;
   }
   state.seen += item.count;
@@ -148,10 +147,9 @@ void ValueSeries::add_numbers(Batch& batch, std::span<const HashedKey> groups,
   const Number* numbers = batch.read<Number>(input_);
   for (const Row row : batch.rows()) {
     if (numbers[row].null) continue;
-    char* start = lane.room(record_overhead + groups[row].key.size() + Decimal::longest_key +
-                            longest_packed_number);
+    char* start = lane.room(record_overhead + groups[row].key.size() + Decimal::longest_key);
     char* key_end = write_decimal_key(write_start(start, groups[row]), numbers[row].value);
-    lane.add({start, key_end}, pack_number(store(key_end, count_of_one), numbers[row]));
+    lane.add({start, key_end}, store(key_end, count_of_one));
   }
 }
 

@@ -17,7 +17,7 @@ namespace mrclean {
 // small state gives the result. Equal values share a record. The tag is the series' index.
 //
 //              key                                      value
-//   numbers    | partition | tag | number's sort key |  | count | the number |
+//   numbers    | partition | tag | number's sort key |  | count |
 //   texts      | partition | tag | the text |           | count | first row's rank | its kind |
 //   sequence   | partition | tag | the row's rank |     | count | the text |
 //

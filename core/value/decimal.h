@@ -170,6 +170,8 @@ inline char* write_decimal(char* out, const Decimal& number) {
 // Bytes that compare as the numbers do. Equal numbers have equal keys, and no key begins another.
 // May use all of Decimal::longest_key bytes.
 char* write_decimal_key(char* out, const Decimal& number);
+// The number that has this key.
+Decimal read_decimal_key(std::string_view key);
 
 // A constant in the units of each usual scale, so that comparing with it takes no scaling. That
 // takes 9% off a filter of short rows.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdlib>
 #include <iterator>
 #include <span>
@@ -68,12 +69,12 @@ class Digits {
 constexpr char key_of_zero = '\x80';
 constexpr int key_exponent_bias = 0xC0;
 constexpr int longest_short_exponent = 60;
+constexpr int long_exponent_bias = 0x8000;
 
 char* write_key_exponent(char* out, int exponent) {
   constexpr int escape = longest_short_exponent + 1;
   *out++ = static_cast<char>(key_exponent_bias + std::clamp(exponent, -escape, escape));
   if (std::abs(exponent) < escape) return out;
-  constexpr int long_exponent_bias = 0x8000;
   return store(out, __builtin_bswap16(static_cast<uint16_t>(exponent + long_exponent_bias)));
 }
 
@@ -165,6 +166,28 @@ char* write_decimal_key(char* out, const Decimal& number) {
   *out = static_cast<char>(static_cast<uint64_t>(key_exponent_bias + exponent) ^ complement);
   store(out + 1, (pairs * 2 | more_follow) ^ complement);
   return out + 2 + last;
+}
+
+Decimal read_decimal_key(std::string_view key) {
+  assert(!key.empty());
+  if (key.front() == key_of_zero) return {};
+  const bool is_negative = static_cast<uint8_t>(key.front()) < static_cast<uint8_t>(key_of_zero);
+  const auto take_byte = [&] {
+    const auto byte = static_cast<uint8_t>(is_negative ? ~key.front() : key.front());
+    key.remove_prefix(1);
+    return byte;
+  };
+  int exponent = take_byte() - key_exponent_bias;
+  if (std::abs(exponent) > longest_short_exponent) {
+    const int high_byte = take_byte();
+    exponent = (high_byte << 8 | take_byte()) - long_exponent_bias;
+  }
+  Decimal number(0, -exponent);
+  while (!key.empty()) {
+    number.mantissa = number.mantissa * 100 + take_byte() / 2;
+    number.scale += 2;
+  }
+  return normalized(is_negative ? -number : number);
 }
 
 }  // namespace mrclean

@@ -26,6 +26,7 @@ std::string text_of(const Decimal& number) {
 std::string key_of(const Decimal& number) {
   std::string key = written<Decimal::longest_key>(general::write_decimal_key, number);
   require_same(written<Decimal::longest_key>(write_decimal_key, number), key);
+  require_same(text_of(read_decimal_key(key)), text_of(number));
   return key;
 }
 

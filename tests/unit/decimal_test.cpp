@@ -197,6 +197,15 @@ TEST_CASE("decimal keys order as the numbers do, and none begins another") {
   }
 }
 
+TEST_CASE("a decimal is read back from its key") {
+  for (const char* text : {"0", "1", "-1", "0.5", "-120.05", "1e59", "1e60", "-1e61", "1e-61",
+                           "-1e-62", "7e399", "-7e-400", "123456789012345678901234567890.123456"}) {
+    Decimal number;
+    REQUIRE(parse_decimal(text, '.', number) == NumberStatus::ok);
+    CHECK(text_of(read_decimal_key(key_of(number))) == text_of(number));
+  }
+}
+
 TEST_CASE("decimal arithmetic is exact, or fails") {
   CHECK(result_of(subtract, "0.3", "0.1") == "0.2");
   CHECK(result_of(subtract, "9000000000000000000", "-9000000000000000000") ==
