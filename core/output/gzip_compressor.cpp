@@ -13,6 +13,7 @@
 
 #include "core/base/error.h"
 #include "core/output/compressor.h"
+#include "core/system/cpu_shares.h"
 
 namespace mrclean {
 namespace {
@@ -41,6 +42,7 @@ struct Block {
   std::vector<uint8_t> workspace = std::vector<uint8_t>(ISAL_DEF_LVL1_DEFAULT);
 
   void deflate() {
+    const WorkScope on_any_thread(Work::parallel);
     const size_t room = text.size() + most_growth;
     packed.clear();
     packed.reserve(gzip_header.size() + room + gzip_trailer_size);
