@@ -7,7 +7,6 @@
 
 #include <bit>
 #include <cassert>
-#include <cstring>
 
 #include "formats/delimited/separator_masks.h"
 
@@ -15,22 +14,6 @@ namespace mrclean {
 namespace {
 
 constexpr Offset past_window = INT16_MAX;
-
-using MaskPair = uint64_t __attribute__((vector_size(16)));
-
-// Moves each bit of two masks to the next byte's place. `earlier` is the pair before them, and
-// becomes this one.
-MaskPair one_later_in_pair(MaskPair masks, MaskPair& earlier) {
-  const MaskPair before_each{earlier[1], masks[0]};
-  earlier = masks;
-  return masks << 1 | before_each >> 63;
-}
-
-bool any_set(std::span<const uint64_t> masks) {
-  uint64_t all = 0;
-  for (const uint64_t mask : masks) all |= mask;
-  return all != 0;
-}
 
 // Whether a byte of `masks` is next to an edge, or begins the text.
 bool touches_edge(std::span<const uint64_t> masks, const uint64_t* edges) {
@@ -112,56 +95,19 @@ size_t RowIndex::mask_escapes(std::string_view window, const Syntax& syntax, Mas
   return count;
 }
 
-// Clears the separators and line ends within quotes, two masks at a time.
 size_t RowIndex::mask_quoted_fields(Masks& quotes, const Syntax& syntax, size_t count) {
-  const uint64_t line_ends_are_odd = syntax.quoting == Quoting::within_line ? UINT64_MAX : 0;
-  if (count % 2 == 1) {
-    for (Masks* masks : {&quotes, &stops_, &ends_}) (*masks)[count] = 0;
-  }
+  static_assert(widest_window / mask_bytes % quote_mask_step == 0);
   Masks inner_ends;
-  Masks odd_bytes;
-  MaskPair is_open{};  // all ones within a quoted field
-  MaskPair last_stops{0, UINT64_MAX};
-  MaskPair last_closers{};
-  MaskPair any_doubled{};
-  MaskPair any_odd{};
-  for (size_t i = 0; i < count; i += 2) {
-    const auto get = [i](const Masks& masks) { return MaskPair{masks[i], masks[i + 1]}; };
-    const auto put = [i](Masks& masks, MaskPair pair) {
-      std::memcpy(&masks[i], &pair, sizeof pair);
-    };
-    const MaskPair marks = get(quotes);
-    const MaskPair stops = get(stops_);
-    const MaskPair ends = get(ends_);
-    // `inside` runs from each opening quote up to, but without, its closing one. A doubled quote
-    // closes and opens. Each mask is first worked out as if it began outside quotes, and is then
-    // inverted if an odd number of quotes came before it.
-    const MaskPair alone = between_pairs(marks);
-    const MaskPair flips = -(alone >> 63);
-    const MaskPair first_flips_second{0, flips[0]};
-    const MaskPair inside = alone ^ first_flips_second ^ is_open;
-    const MaskPair other_flips{flips[1], flips[0]};
-    is_open ^= flips ^ other_flips;
-
-    // A quote must open right after a separator or a closing quote, and close right before a
-    // separator or an opening one.
-    const MaskPair openers = marks & inside;
-    const MaskPair after_closers = one_later_in_pair(marks & ~inside, last_closers);
-    const MaskPair stray_openers = openers & ~one_later_in_pair(stops, last_stops) & ~after_closers;
-    const MaskPair text_after_closers = after_closers & ~stops & ~openers;
-    const MaskPair odd = stray_openers | text_after_closers | (ends & inside & line_ends_are_odd);
-    any_doubled |= after_closers & openers;
-    any_odd |= odd;
-    put(odd_bytes, odd);
-    put(inner_ends, ends & inside);
-    put(stops_, stops & ~inside);
-    put(ends_, ends & ~inside);
-  }
-  if ((any_odd[0] | any_odd[1]) != 0) count = stop_before_any(odd_bytes, count);
-  has_doubled_quotes_ = (any_doubled[0] | any_doubled[1]) != 0;
-  const auto inner = std::span(inner_ends).first(count);
-  if (any_set(inner))
-    inner_line_ends_[kernels().offsets(inner, inner_line_ends_.data())] = past_window;
+  Masks strays;
+  const QuoteFindings found = kernels().clear_quoted(
+      {count, quotes.data(), stops_.data(), ends_.data(), inner_ends.data(), strays.data()});
+  has_doubled_quotes_ = found.has_doubled_quotes;
+  if (found.has_strays) count = stop_before_any(strays, count);
+  if (!found.has_inner_ends) return count;
+  if (syntax.quoting == Quoting::within_line) return stop_before_any(inner_ends, count);
+  const size_t size =
+      kernels().offsets(std::span(inner_ends).first(count), inner_line_ends_.data());
+  inner_line_ends_[size] = past_window;
   return count;
 }
 

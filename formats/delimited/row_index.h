@@ -18,7 +18,8 @@ namespace mrclean {
 class RowIndex {
  public:
   static constexpr size_t widest_window = 16384;
-  using Masks = std::array<uint64_t, widest_window / mask_bytes>;
+  // No vector of masks straddles two cache lines.
+  struct alignas(64) Masks : std::array<uint64_t, widest_window / mask_bytes> {};
 
   static bool can_read(const Syntax& syntax);
 

@@ -37,6 +37,39 @@ TEST_CASE("every scanner agrees with the scalar one") {
   }
 }
 
+TEST_CASE("every scanner clears what is within quotes as the scalar one does") {
+  using Masks = std::array<uint64_t, 3 * quote_mask_step>;
+  std::mt19937_64 random(4);
+  for (int round = 0; round < 2000; ++round) {
+    const size_t count = 1 + random() % Masks().size();
+    Masks quotes;
+    Masks stops;
+    Masks ends;
+    for (size_t i = 0; i < quotes.size(); ++i) {
+      quotes[i] = random();
+      for (int halving = round % 9; halving > 0; --halving) quotes[i] &= random();
+      stops[i] = round % 2 == 0 ? ~quotes[i] : ~quotes[i] & random();
+      ends[i] = round % 5 == 0 ? 0 : stops[i] & random();
+    }
+    // A vector would find no stop after a quote that closes the very last mask.
+    quotes[count - 1] &= UINT64_MAX >> 1;
+    const auto result_of = [&](const Kernels& scan) {
+      std::array<Masks, 5> all{quotes, stops, ends};
+      const QuoteFindings found = scan.clear_quoted(
+          {count, all[0].data(), all[1].data(), all[2].data(), all[3].data(), all[4].data()});
+      std::vector<uint64_t> result{found.has_doubled_quotes, found.has_inner_ends,
+                                   found.has_strays};
+      for (const Masks& masks : all)
+        result.insert(result.end(), masks.begin(), masks.begin() + count);
+      return result;
+    };
+    for (const Kernels& scan : all_kernels().subspan(1)) {
+      INFO(std::string(scan.name));
+      REQUIRE(result_of(scan) == result_of(all_kernels().front()));
+    }
+  }
+}
+
 TEST_CASE("every scanner ranks numbers as the scalar one does") {
   std::mt19937_64 random(3);
   for (size_t count = 0; count <= 64; ++count) {

@@ -215,17 +215,20 @@ template <bool controls>
 
 std::vector<Kernels> detect_kernels() {
   std::vector<Kernels> found{
-      {"scalar", match_scalar<false>, match_scalar<true>, offsets_scalar, count_scalar,
-       ranks_scalar, &Stencils::read_scalar, read_numerals_scalar, write_no_numerals},
-      {"baseline", match_baseline<false>, match_baseline<true>, offsets_in_steps<4>, count_scalar,
-       ranks_scalar, &Stencils::read_baseline, read_numerals_scalar, write_no_numerals}};
+      {"scalar", match_scalar<false>, match_scalar<true>, offsets_scalar, clear_quoted_scalar,
+       count_scalar, ranks_scalar, &Stencils::read_scalar, read_numerals_scalar, write_no_numerals},
+      {"baseline", match_baseline<false>, match_baseline<true>, offsets_in_steps<4>,
+       clear_quoted_baseline, count_scalar, ranks_scalar, &Stencils::read_baseline,
+       read_numerals_scalar, write_no_numerals}};
 #if defined(__x86_64__)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return found;
-  found.push_back({"avx2", match_avx2<false>, match_avx2<true>, offsets_avx2, count_popcnt,
-                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2, write_numerals_avx2});
+  found.push_back({"avx2", match_avx2<false>, match_avx2<true>, offsets_avx2, clear_quoted_avx2,
+                   count_popcnt, ranks_avx2, &Stencils::read_avx2, read_numerals_avx2,
+                   write_numerals_avx2});
   if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2")) return found;
-  found.push_back({"avx512", match_avx512<false>, match_avx512<true>, offsets_avx512, count_popcnt,
-                   ranks_avx2, &Stencils::read_avx2, read_numerals_avx2, write_numerals_avx2});
+  found.push_back({"avx512", match_avx512<false>, match_avx512<true>, offsets_avx512,
+                   clear_quoted_avx512, count_popcnt, ranks_avx2, &Stencils::read_avx2,
+                   read_numerals_avx2, write_numerals_avx2});
 #endif
   return found;
 }

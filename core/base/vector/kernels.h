@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/base/number.h"
+#include "core/base/vector/quoted_fields.h"
 #include "core/base/vector/stencils.h"
 
 // The loops that gain most from wide vectors, with the best instructions at hand.
@@ -17,9 +18,8 @@ using Offset = int16_t;
 
 inline size_t mask_count(size_t text_size) { return (text_size + mask_bytes - 1) / mask_bytes; }
 
-// Sets the bits from each odd set bit up to the next set bit, in a mask or in each of a vector's.
-template <typename Mask>
-Mask between_pairs(Mask mask) {
+// Sets the bits from each odd set bit up to the next set bit.
+inline uint64_t between_pairs(uint64_t mask) {
 #pragma GCC unroll 6
   for (unsigned shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
   return mask;
@@ -38,6 +38,8 @@ struct Kernels {
   void (*match_with_controls)(std::string_view text, char a, char b, uint64_t* masks);
   // Writes the offset of each set bit, and returns how many. May write 64 entries more.
   size_t (*offsets)(std::span<const uint64_t> masks, Offset* out);
+  // Clears the separators and the line ends that stand within quotes.
+  QuoteFindings (*clear_quoted)(const QuoteMasks& masks);
   // The number of set bits.
   size_t (*count)(std::span<const uint64_t> masks);
   // Writes for each of a few numbers how many are less. May read and write 8 entries more.
