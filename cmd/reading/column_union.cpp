@@ -82,7 +82,7 @@ void pair_columns(std::span<const std::string> own, std::span<const std::string>
   }
   for (size_t i = 0; i < known.size() && !unused.empty(); ++i) {
     if (places[i] != npos) continue;
-    const std::string key = key_of(known[i]);
+    const std::string& key = key_of(known[i]);
     const auto match = unused.lower_bound(key);
     if (match == unused.end() || match->first != key) continue;
     places[i] = match->second;

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <span>
 
 #include "core/base/characters.h"
 #include "tests/model/random_job.h"

@@ -26,6 +26,6 @@ std::vector<Aggregation> in_order(std::vector<Aggregation> functions,
                                   const std::vector<SortKey>& order);
 
 // Sets a column for each function, over the rows that have the same text in `keys`.
-void add_window(Slots keys, std::vector<BoundAggregate> functions, Binder& binder);
+void add_window(const Slots& keys, std::vector<BoundAggregate> functions, Binder& binder);
 
 }  // namespace mrclean

@@ -22,7 +22,7 @@ std::string add_window_column(std::string_view function, const std::string& inpu
       {{result, &aggregate_function(function), input.empty() ? no_slot : schema.find(input)}});
   // A row of totals does no harm to these figures.
   const bool aggregates = binder.aggregates;
-  add_window(std::move(keys), std::move(figure), binder);
+  add_window(keys, std::move(figure), binder);
   binder.aggregates = aggregates;
   return result;
 }

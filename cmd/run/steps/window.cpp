@@ -11,12 +11,12 @@ void bind_window(const Operation& operation, Binder& binder) {
   Slots keys;
   operation.each("over", [&](const std::string& list) { keys = binder.schema().find_all(list); });
   for (const Slot key : keys) binder.schema().match_by(key);
-  add_window(std::move(keys), std::move(functions), binder);
+  add_window(keys, std::move(functions), binder);
 }
 
 }  // namespace
 
-void add_window(Slots keys, std::vector<BoundAggregate> functions, Binder& binder) {
+void add_window(const Slots& keys, std::vector<BoundAggregate> functions, Binder& binder) {
   using Gathering = plan::Gathering;
   Schema& schema = binder.schema();
   for (const Slot key : keys) schema.use(key);
