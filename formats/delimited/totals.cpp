@@ -71,6 +71,15 @@ bool is_counted(const SplitRecord& record, const Syntax& syntax) {
   return !record.is_comment && (is_row_of_tabs || !is_blank(record.raw));
 }
 
+// Takes most of a run of empty lines off the end, without splitting them, and returns how many. It
+// leaves two line ends, since the first of them may be escaped.
+uint64_t drop_empty_lines(std::string_view& records) {
+  const size_t run = records.size() - (records.find_last_not_of('\n') + 1);
+  const size_t count = run - std::min<size_t>(run, 2);
+  records.remove_suffix(count);
+  return count;
+}
+
 }  // namespace
 
 Occurrence find_leading_total(std::string_view records, const Syntax& syntax, uint32_t input) {
@@ -99,6 +108,7 @@ Occurrence find_last_row(std::string_view records, uint64_t lines, const Syntax&
   Occurrence last;
   uint64_t count = 0;
   while (!records.empty()) {
+    lines -= drop_empty_lines(records);
     std::string_view text = records.substr(start_of_last_record(records, syntax));
     records.remove_suffix(text.size());
     split_record(text, syntax, arena, record);

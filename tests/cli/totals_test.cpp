@@ -91,3 +91,11 @@ TEST_CASE("any number of empty lines may end an input") {
     a,1
   )");
 }
+
+TEST_CASE("a total above many empty lines is found at its line") {
+  check_transcript(R"(
+    $ rows k,n a,1 b,2 Total,3 '' '' '' '' '' >t.csv; mrclean run t.csv --agg 'sum(n)'
+    ! t.csv:4
+    ? 3
+  )");
+}
