@@ -1,7 +1,6 @@
 #include "formats/fixed_width.h"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 
 #include "core/base/error.h"
@@ -9,16 +8,6 @@
 
 namespace mrclean {
 namespace {
-
-// Nearly every fixed-width field is filled up with spaces, by a count that cannot be predicted.
-// This takes them off short, padded text without a loop, and so halves the time of a job with
-// --trim.
-std::string_view without_filling_spaces(std::string_view text) {
-  if (text.size() > lane_count) return trim(text);
-  const uint32_t others = lane_bits(load<Lanes>(text.data()) != ' ') & first_lanes(text.size());
-  if (others == 0) return text.substr(0, 0);
-  return {text.data() + std::countr_zero(others), text.data() + std::bit_width(others)};
-}
 
 class FixedWidthDecoder final : public Decoder {
  public:
@@ -57,7 +46,9 @@ class FixedWidthDecoder final : public Decoder {
     for (const SlotRange& range : ranges_) {
       std::string_view text = line.substr(std::min(range.start, line.size()), range.size);
       if (cuts_character(text.begin()) || cuts_character(text.end())) return Reason::bad_layout;
-      if (style_.trim != Trim::nothing) text = without_filling_spaces(text);
+      // Nearly every field is filled up with spaces, by a count that cannot be predicted. Taking
+      // them off without a loop halves the time of a job with --trim.
+      if (style_.trim != Trim::nothing) text = trim_padded(text);
       batch.column(range.slot)[batch.size()] = style_(text);
     }
     return Reason::none;
